@@ -1,0 +1,53 @@
+"""Regenerates media/. Run `python3 tools/make_media [FILE ...]`; with no names it makes every file."""
+
+import sys
+
+sys.dont_write_bytecode = True  # Set before the imports below, to keep __pycache__ out of the tree.
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import islet
+import lighthouse
+import planets
+import sprites
+import surfaces
+from noise import Field
+from paint import save
+
+MEDIA = Path(__file__).resolve().parents[2] / "media"
+MODEL = "lighthouse.obj"
+PICTURES: dict[str, Callable[[], Field]] = {
+    "crate.png": surfaces.crate,
+    "flagstones.jpg": surfaces.flagstones,
+    "marble.jpg": surfaces.marble,
+    "earth.jpg": planets.earth,
+    "sun.jpg": planets.sun,
+    "moon.jpg": planets.moon,
+    "desert_planet.jpg": planets.desert_planet,
+    "gas_giant.jpg": planets.gas_giant,
+    "rings.png": planets.rings,
+    "stars.jpg": planets.stars,
+    "glow.png": sprites.glow,
+    **{f"flame{i}.png": partial(sprites.flame, i) for i in range(sprites.FLAME_FRAMES)},
+    lighthouse.TOWER.texture: lighthouse.tower_texture,
+    islet.GROUND.texture: islet.ground_texture,
+}
+
+
+def main(names: list[str]) -> None:
+    known = [*PICTURES, MODEL]
+    if unknown := [name for name in names if name not in known]:
+        sys.exit(f"cannot make {', '.join(unknown)}; choose from {', '.join(known)}")
+    MEDIA.mkdir(exist_ok=True)
+    for name in names or known:
+        if name == MODEL:
+            lighthouse.diorama().save(MEDIA / name)
+        else:
+            save(MEDIA / name, PICTURES[name]())
+        print(name)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
