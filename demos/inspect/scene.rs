@@ -1,0 +1,99 @@
+//! A scene's nodes at chosen times.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
+use std::path::Path;
+
+use marshlight::irr::LoadedScene;
+use marshlight::prelude::*;
+use serde::Serialize;
+
+use super::mesh::texture_name;
+use super::tuple;
+
+/// Deeper nodes are indented no further, or the text would grow with the square of the depth.
+const MOST_INDENTS: usize = 32;
+
+#[derive(Serialize)]
+pub struct SceneReport {
+    format: &'static str,
+    samples: Vec<Sample>,
+}
+
+#[derive(Clone, Serialize)]
+struct Sample {
+    time: u64,
+    nodes: Vec<NodeReport>,
+}
+
+#[derive(Clone, Serialize)]
+struct NodeReport {
+    name: String,
+    #[serde(rename = "type")]
+    type_name: String,
+    id: i32,
+    /// An index into the sample's nodes.
+    parent: Option<usize>,
+    visible: bool,
+    texture: Option<String>,
+    /// Absolute, column by column.
+    transform: [f32; 16],
+}
+
+impl SceneReport {
+    pub fn load(device: &Device, file: &Path, times: &[u64]) -> marshlight::Result<Self> {
+        let loaded = device.scene_manager().load_scene(file)?;
+        // In rising order, because a deleted node does not come back.
+        let mut by_time = BTreeMap::new();
+        for &time in times.iter().collect::<BTreeSet<_>>() {
+            device.timer().set_time_ms(time);
+            device.scene_manager().animate()?;
+            by_time.insert(time, Sample { time, nodes: describe(&loaded) });
+        }
+        Ok(Self { format: "irr", samples: times.iter().map(|time| by_time[time].clone()).collect() })
+    }
+}
+
+fn describe(scene: &LoadedScene) -> Vec<NodeReport> {
+    let present = || scene.nodes().iter().filter(|loaded| loaded.node().is_in_scene());
+    #[expect(clippy::mutable_key_type, reason = "a node hashes by its identity")]
+    let index_of: HashMap<&SceneNode, usize> = present().map(|loaded| loaded.node()).zip(0..).collect();
+    let reports = present().map(|loaded| {
+        let node = loaded.node();
+        NodeReport {
+            name: node.name(),
+            type_name: loaded.type_name().to_owned(),
+            id: node.id(),
+            parent: node.parent().and_then(|parent| index_of.get(&parent).copied()),
+            visible: node.is_visible(),
+            texture: texture_name(&node.material()),
+            transform: *node.absolute_transform().as_ref(),
+        }
+    });
+    reports.collect()
+}
+
+impl fmt::Display for SceneReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for Sample { time, nodes } in &self.samples {
+            writeln!(f, "{} nodes at {time} ms", nodes.len())?;
+            let mut depths = Vec::with_capacity(nodes.len());
+            for node in nodes {
+                let depth = node.parent.map_or(1, |parent| MOST_INDENTS.min(depths[parent] + 1));
+                depths.push(depth);
+                writeln!(f, "{}{node}", "  ".repeat(depth))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for NodeReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = if self.name.is_empty() { String::new() } else { format!(" {:?}", self.name) };
+        write!(f, "{}{name} at {}", self.type_name, tuple(&self.transform[12..15]))?;
+        let (id, hidden) =
+            ((self.id != -1).then(|| format!("id {}", self.id)), (!self.visible).then(|| "hidden".to_owned()));
+        [id, self.texture.clone(), hidden].into_iter().flatten().try_for_each(|remark| write!(f, ", {remark}"))
+    }
+}

@@ -1,0 +1,55 @@
+//! The `marshlight` program: tutorials, a viewer, an inspector and benchmarks, all on the engine's public API.
+
+mod bench;
+mod demo;
+mod file_names;
+mod inspect;
+mod show;
+mod terminal;
+mod tutorials;
+mod view;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Tutorials and tools of the marshlight 3D engine. With no command it plays the Roll tutorial.
+#[derive(Parser)]
+#[command(
+    name = "marshlight",
+    version,
+    after_help = "Exit status: 1 for a bad file or another failure, 2 for bad usage."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a tutorial
+    Demo(demo::Arguments),
+    /// Draw a model (.obj) or a scene (.irr); drag to circle it, turn the wheel to zoom
+    View(view::Arguments),
+    /// Describe a model (.obj) or a scene (.irr)
+    Inspect(inspect::Arguments),
+    /// Time a workload, and print one line of JSON
+    Bench(bench::Arguments),
+}
+
+fn main() -> ExitCode {
+    terminal::show_warnings();
+    let outcome = match Arguments::parse().command.unwrap_or(Command::Demo(demo::Arguments::default())) {
+        Command::Demo(arguments) => demo::run(&arguments),
+        Command::View(arguments) => view::run(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Bench(arguments) => bench::run(&arguments),
+    };
+    outcome.map_or_else(
+        |error| {
+            log::error!("{error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,106 @@
+//! `marshlight view`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use marshlight::prelude::*;
+
+use crate::file_names::is_scene;
+use crate::show::ShowOptions;
+
+const MODEL_BACKGROUND: Color = Color::rgb8(44, 48, 58);
+const FRAMING_FOV_DEGREES: f32 = 40.0;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A model, which is framed and lit; or a scene, which is seen through its last camera
+    file: PathBuf,
+    /// Look from X,Y,Z at TX,TY,TZ instead
+    #[arg(long, value_name = "X,Y,Z,TX,TY,TZ", value_parser = parse_camera, allow_hyphen_values = true)]
+    camera: Option<(Vec3, Vec3)>,
+    #[command(flatten)]
+    show: ShowOptions,
+}
+
+fn parse_camera(text: &str) -> Result<(Vec3, Vec3), String> {
+    let number = |word: &str| word.trim().parse().ok().filter(|number: &f32| number.is_finite());
+    match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, y, z, target_x, target_y, target_z]) => Ok((vec3(x, y, z), vec3(target_x, target_y, target_z))),
+        _ => Err("give six numbers, as in 0,10,-30,0,0,0".to_owned()),
+    }
+}
+
+pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
+    let file = &arguments.file;
+    // A scene is drawn as Irrlicht draws it.
+    let (samples, background) = if is_scene(file) { (0, Color::BLACK) } else { (4, MODEL_BACKGROUND) };
+    let name = file.file_stem().unwrap_or_default().to_string_lossy();
+    arguments.show.show(&name, &Device::builder().multisampling(samples), |builder| {
+        let device = builder.build()?;
+        let (driver, scene) = (device.video_driver(), device.scene_manager());
+        if is_scene(file) {
+            scene.load_scene(file)?;
+        } else {
+            add_model(&scene, file)?;
+        }
+        let camera = match arguments.camera {
+            Some((eye, target)) => scene.add_camera(eye, target),
+            None => scene.active_camera().unwrap_or_else(|| add_framing_camera(&scene, arguments.show.is_recording())),
+        };
+        camera.set_aspect_ratio(None);
+        if camera.animators().is_empty() {
+            camera.add_animator(OrbitCamera::new());
+        }
+        if !is_scene(file) {
+            light_from_camera(&scene, &camera);
+        }
+        while device.run() {
+            driver.begin_scene(background)?;
+            scene.draw_all()?;
+            driver.end_scene()?;
+        }
+        Ok(())
+    })
+}
+
+fn add_model(scene: &SceneManager, file: &Path) -> marshlight::Result<()> {
+    // Many files give a black ambient colour, which would leave all that faces away from the lights unseen.
+    scene.add_mesh(&scene.mesh(file)?).edit_materials(|materials| {
+        materials.iter_mut().for_each(|material| material.color_material = ColorMaterial::DiffuseAndAmbient);
+    });
+    Ok(())
+}
+
+/// A key light over the viewer's left shoulder and a weaker one from the right, which follow the camera.
+fn light_from_camera(scene: &SceneManager, camera: &CameraNode) {
+    scene.set_ambient_light(Color::gray(0.25));
+    for (right, down, color) in [(0.6, 0.8, Color::rgb(0.8, 0.77, 0.7)), (-1.2, -0.1, Color::rgb(0.22, 0.25, 0.3))] {
+        let camera = camera.grab();
+        scene.add_directional_light(Vec3::unit_z(), color).add_animator(Animator::from_fn(move |light, _| {
+            let view = camera.view();
+            light.point_at(view.forward() + view.right() * right - view.up() * down);
+        }));
+    }
+}
+
+/// A camera that has all the meshes in view, from the front and a little above. In a recording it goes round them.
+fn add_framing_camera(scene: &SceneManager, circles: bool) -> CameraNode {
+    let boxes = scene
+        .root()
+        .descendants()
+        .into_iter()
+        .filter(|node| node.is_truly_visible() && !node.bounds().size().is_zero());
+    let bounds =
+        boxes.map(|node| node.absolute_bounds()).reduce(Aabb::union).unwrap_or(Aabb::new([-10.0; 3], [10.0; 3]));
+    let (radius, (width, height)) = (bounds.size().magnitude() / 2.0, scene.video_driver().screen_size());
+    let narrowest = (FRAMING_FOV_DEGREES / 2.0).to_radians().tan() * (width as f32 / height as f32).min(1.0);
+    let distance = radius / narrowest.atan().sin();
+
+    // Modelling programs have +Z as the front, and that survives the mirroring of X.
+    let camera = scene.add_camera(bounds.center() + vec3(-0.5, 0.4, 1.0).normalize() * distance, bounds.center());
+    camera.set_perspective(FRAMING_FOV_DEGREES);
+    camera.set_near_and_far(radius / 50.0, distance * 40.0);
+    let spin = if circles { 90.0 } else { 0.0 };
+    camera.add_animator(OrbitCamera::new().with_spin(spin).with_distance_limits(radius / 20.0, distance * 30.0));
+    camera
+}

@@ -1,0 +1,66 @@
+//! The compact form in which absolute transforms are stored and handed to the driver.
+
+use cgmath::InnerSpace;
+use wide::f32x4;
+
+use super::{Mat4, Vec3, vec3};
+
+/// The top three rows of a matrix whose last row is 0 0 0 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Affine {
+    pub(crate) rows: [f32x4; 3],
+}
+
+impl Affine {
+    pub(crate) const IDENTITY: Self = Self {
+        rows: [f32x4::new([1.0, 0.0, 0.0, 0.0]), f32x4::new([0.0, 1.0, 0.0, 0.0]), f32x4::new([0.0, 0.0, 1.0, 0.0])],
+    };
+
+    #[inline]
+    pub(crate) fn column(&self, index: usize) -> Vec3 {
+        self.rows.map(|row| row.as_array_ref()[index]).into()
+    }
+
+    #[inline]
+    pub(crate) fn position(&self) -> Vec3 {
+        self.column(3)
+    }
+
+    #[inline]
+    pub(crate) fn apply(&self, point: Vec3) -> Vec3 {
+        self.column(0) * point.x + self.column(1) * point.y + self.column(2) * point.z + self.position()
+    }
+
+    /// Whether it turns meshes inside out.
+    #[inline]
+    pub(crate) fn mirrors(&self) -> bool {
+        self.column(0).cross(self.column(1)).dot(self.column(2)) < 0.0
+    }
+
+    /// The columns of the inverse transpose times some positive factor, which is all that a normal needs.
+    #[inline]
+    pub(crate) fn normal_columns(&self) -> [Vec3; 3] {
+        let [x, y, z] = [0, 1, 2].map(|index| self.column(index));
+        let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
+        if self.mirrors() { cofactors.map(|column| -column) } else { cofactors }
+    }
+
+    /// Half the size of the axis-aligned box around a transformed box of half size `extent`.
+    pub(crate) fn apply_to_extent(&self, extent: Vec3) -> Vec3 {
+        let reach = |row: f32x4| (row.abs() * f32x4::new([extent.x, extent.y, extent.z, 0.0])).reduce_add();
+        vec3(reach(self.rows[0]), reach(self.rows[1]), reach(self.rows[2]))
+    }
+}
+
+impl From<Mat4> for Affine {
+    fn from(m: Mat4) -> Self {
+        Self { rows: [0, 1, 2].map(|row| f32x4::new([m.x[row], m.y[row], m.z[row], m.w[row]])) }
+    }
+}
+
+impl From<Affine> for Mat4 {
+    fn from(affine: Affine) -> Self {
+        let [x, y, z] = [0, 1, 2].map(|index| affine.column(index).extend(0.0));
+        Self::from_cols(x, y, z, affine.position().extend(1.0))
+    }
+}

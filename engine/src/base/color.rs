@@ -1,0 +1,109 @@
+//! Colours.
+
+use std::ops::Mul;
+
+use super::Finite;
+
+/// Red, green, blue and alpha, where 0 is none and 1 is full. A light may be brighter than 1.
+///
+/// Colours are lit and blended as stored, with no sRGB conversion, as in Irrlicht.
+#[doc(alias = "SColor", alias = "SColorf")]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the channels explain themselves")]
+pub struct Color {
+    pub r: f32,
+    pub g: f32,
+    pub b: f32,
+    pub a: f32,
+}
+
+#[expect(missing_docs, reason = "the names explain themselves")]
+impl Color {
+    pub const BLACK: Self = Self::gray(0.0);
+    pub const WHITE: Self = Self::gray(1.0);
+    pub const RED: Self = Self::rgb(1.0, 0.0, 0.0);
+    pub const GREEN: Self = Self::rgb(0.0, 1.0, 0.0);
+    pub const BLUE: Self = Self::rgb(0.0, 0.0, 1.0);
+    pub const YELLOW: Self = Self::rgb(1.0, 1.0, 0.0);
+    pub const TRANSPARENT: Self = Self::rgba(0.0, 0.0, 0.0, 0.0);
+}
+
+impl Color {
+    /// An opaque colour.
+    pub const fn rgb(r: f32, g: f32, b: f32) -> Self {
+        Self::rgba(r, g, b, 1.0)
+    }
+
+    /// A colour with alpha.
+    pub const fn rgba(r: f32, g: f32, b: f32, a: f32) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// An opaque grey.
+    pub const fn gray(level: f32) -> Self {
+        Self::rgb(level, level, level)
+    }
+
+    /// An opaque colour from channels of 0 to 255.
+    pub const fn rgb8(r: u8, g: u8, b: u8) -> Self {
+        Self::rgba8(r, g, b, 255)
+    }
+
+    /// A colour from channels of 0 to 255. Irrlicht's `SColor` takes alpha first; this takes it last.
+    pub const fn rgba8(r: u8, g: u8, b: u8, a: u8) -> Self {
+        Self::rgba(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, a as f32 / 255.0)
+    }
+
+    /// The same colour with another alpha.
+    #[must_use]
+    pub const fn with_alpha(self, a: f32) -> Self {
+        Self { a, ..self }
+    }
+
+    /// The colour `amount` of the way to `other`.
+    #[must_use]
+    pub fn lerp(self, other: Self, amount: f32) -> Self {
+        let mix = |from: f32, to: f32| from + (to - from) * amount;
+        Self::rgba(mix(self.r, other.r), mix(self.g, other.g), mix(self.b, other.b), mix(self.a, other.a))
+    }
+
+    /// Red, green, blue, alpha.
+    #[inline]
+    pub const fn to_array(self) -> [f32; 4] {
+        [self.r, self.g, self.b, self.a]
+    }
+
+    /// Red, green, blue and alpha, rounded and clamped to 0 to 255.
+    #[inline]
+    pub fn to_rgba8(self) -> [u8; 4] {
+        self.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+    }
+
+    pub(crate) const fn to_rgb(self) -> [f32; 3] {
+        [self.r, self.g, self.b]
+    }
+}
+
+/// Filters one colour through another, channel by channel.
+impl Mul for Color {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self::rgba(self.r * other.r, self.g * other.g, self.b * other.b, self.a * other.a)
+    }
+}
+
+/// Brightens or dims a colour, and keeps its alpha.
+impl Mul<f32> for Color {
+    type Output = Self;
+
+    fn mul(self, factor: f32) -> Self {
+        self * Self::gray(factor)
+    }
+}
+
+impl Finite for Color {
+    fn is_all_finite(&self) -> bool {
+        self.to_array().iter().all(|channel| channel.is_finite())
+    }
+}

@@ -1,0 +1,219 @@
+//! The device: opening it, its frame loop, and closing it.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::builder::{check_size, in_pixels};
+use super::capture::Capture;
+use super::pacer::Pacer;
+use super::window::Window;
+use super::{DeviceBuilder, headless};
+use crate::base::{Cursor, Event, Handle, IEventReceiver, Input, Randomizer, Result, Timer};
+use crate::io::FileSystem;
+use crate::scene::{SceneManager, Services};
+use crate::video::{DriverType, VideoDriver};
+
+/// The root of the engine: it owns a scene manager, a video driver, a timer and, usually, a window.
+///
+/// ```
+/// # use marshlight::prelude::*;
+/// let device = Device::builder().driver(DriverType::Null).frame_limit(3).build()?;
+/// let (driver, scene) = (device.video_driver(), device.scene_manager());
+/// while device.run() {
+///     driver.begin_scene(Color::BLACK)?;
+///     scene.draw_all()?;
+///     driver.end_scene()?;
+/// }
+/// # Ok::<(), marshlight::Error>(())
+/// ```
+///
+/// Dropping the last handle [closes](Self::close) it. None of the handles that it gives out owns it, so animators and
+/// receivers should capture those and not the device. Any number of devices may live in a process, each on the thread
+/// that made it; those that have windows must share one thread.
+#[doc(alias = "IrrlichtDevice")]
+pub struct Device {
+    services: Rc<Services>,
+    scene: Handle<SceneManager>,
+    randomizer: Handle<Randomizer>,
+    window: RefCell<Option<Window>>,
+    scale_factor: Option<f64>,
+    pacer: RefCell<Pacer>,
+    capture: Rc<Capture>,
+    is_closed: Cell<bool>,
+}
+
+impl Device {
+    /// The options to make a device with.
+    pub fn builder() -> DeviceBuilder {
+        DeviceBuilder::default()
+    }
+
+    pub(super) fn open(options: DeviceBuilder) -> Result<Self> {
+        let capture = Rc::new(Capture::new(&options)?);
+        let (window, renderer) = match options.driver {
+            DriverType::Null => (None, None),
+            DriverType::OpenGl if options.headless => (None, Some(headless::open(options.samples)?)),
+            DriverType::OpenGl => Window::open(&options).map(|(window, renderer)| (Some(window), Some(renderer)))?,
+        };
+        let files = Handle::new(FileSystem::new());
+        options.embedded_files.iter().for_each(|(path, bytes)| files.add_embedded(path, bytes));
+        let size = window.as_ref().map_or(in_pixels(options.size, options.scale_factor.unwrap_or(1.0)), Window::size);
+        let driver = Handle::new(VideoDriver::new(renderer, size, files.grab()));
+        let sink = Rc::clone(&capture);
+        driver.set_sink(Box::new(move |driver| sink.add_frame(driver)));
+        let services = Services::new(driver, files);
+        Ok(Self {
+            scene: SceneManager::new(&services),
+            randomizer: Handle::new(Randomizer::new(options.seed)),
+            window: RefCell::new(window),
+            scale_factor: options.scale_factor,
+            pacer: RefCell::new(Pacer::new(&options)),
+            is_closed: Cell::new(false),
+            services,
+            capture,
+        })
+    }
+
+    /// Starts a frame: delivers the window's events and moves the timer on.
+    ///
+    /// Returns `false` once the window was closed, the frame limit was reached, or the device was closed. While there
+    /// is nothing to see, as when the window is minimised, it sleeps a little so that the loop does not spin.
+    pub fn run(&self) -> bool {
+        let Services { driver, timer, input, cursor, .. } = &*self.services;
+        let (width, height) = driver.screen_size();
+        let is_idle = width == 0 || height == 0 || self.window.borrow().as_ref().is_some_and(Window::is_out_of_sight);
+        let Some(frame) = self.is_running().then(|| self.pacer.borrow_mut().next_frame(is_idle)).flatten() else {
+            return false;
+        };
+        let events = match &mut *self.window.borrow_mut() {
+            Some(window) => window.exchange(cursor),
+            None => cursor.take_destination().map(Event::MouseMoved).into_iter().collect(),
+        };
+        self.services.deliver_events();
+        events.into_iter().for_each(|event| self.post_event(event));
+        input.start_frame();
+        timer.tick(frame.step);
+        driver.set_discarding(!frame.is_seen);
+        self.capture.is_last_frame.set(frame.is_last);
+        self.is_running()
+    }
+
+    /// Sends `event` the way that the window's go: to the input state, the receiver, and then the animators.
+    /// Inside a callback it waits until that has returned.
+    ///
+    /// Posting [`Event::CloseRequested`] ends the frame loop as the window's close button does.
+    #[doc(alias = "postEventFromUser")]
+    pub fn post_event(&self, event: Event) {
+        self.services.post_event(event);
+    }
+
+    /// Gives every event to `receiver` first, in place of any earlier receiver.
+    pub fn set_event_receiver(&self, receiver: impl IEventReceiver) {
+        if !self.is_closed.get() {
+            self.services.set_receiver(Some(Box::new(receiver)));
+        }
+    }
+
+    /// Drops the event receiver.
+    pub fn remove_event_receiver(&self) {
+        self.services.set_receiver(None);
+    }
+
+    /// Ends the device now, whoever else owns it.
+    ///
+    /// It finishes any capture, drops the receiver and the animators of every node that it made, empties the scenes
+    /// and caches, frees what is on the GPU, and closes the window. Handles stay safe to use, but drawing is an error.
+    #[doc(alias = "closeDevice")]
+    pub fn close(&self) {
+        if !self.is_closed.replace(true) {
+            self.capture.finish(&self.services.driver).unwrap_or_else(|error| log::error!("{error}"));
+        }
+        // Animators may have been added since an earlier call.
+        self.services.close();
+        self.window.take();
+    }
+
+    /// The scene that it was made with.
+    #[doc(alias = "getSceneManager")]
+    pub fn scene_manager(&self) -> Handle<SceneManager> {
+        self.scene.grab()
+    }
+
+    /// What draws the frames and holds the textures.
+    #[doc(alias = "getVideoDriver")]
+    pub fn video_driver(&self) -> Handle<VideoDriver> {
+        self.services.driver.grab()
+    }
+
+    /// The clock that animators see.
+    pub fn timer(&self) -> Handle<Timer> {
+        self.services.timer.grab()
+    }
+
+    /// The state of keyboard, mouse and touch screen.
+    pub fn input(&self) -> Handle<Input> {
+        self.services.input.grab()
+    }
+
+    /// Control of the mouse cursor.
+    #[doc(alias = "getCursorControl")]
+    pub fn cursor(&self) -> Handle<Cursor> {
+        self.services.cursor.grab()
+    }
+
+    /// Where files are looked for.
+    pub fn file_system(&self) -> Handle<FileSystem> {
+        self.services.files.grab()
+    }
+
+    /// Random numbers from the builder's seed.
+    pub fn randomizer(&self) -> Handle<Randomizer> {
+        self.randomizer.grab()
+    }
+
+    /// Pixels to a point.
+    pub fn scale_factor(&self) -> f64 {
+        self.scale_factor.or(self.window.borrow().as_ref().map(Window::scale_factor)).unwrap_or(1.0)
+    }
+
+    /// Asks for a picture of this size in points. [`Event::Resized`] follows: at once if there is no window, and
+    /// otherwise when the window system agrees.
+    ///
+    /// # Errors
+    /// A side would have more than 32,768 pixels.
+    pub fn set_size(&self, width: u32, height: u32) -> Result<()> {
+        let pixels = in_pixels((width, height), self.scale_factor());
+        check_size(pixels)?;
+        let requested =
+            self.window.borrow().as_ref().map(|window| window.request_size((width, height), self.scale_factor));
+        requested.unwrap_or_else(|| self.post_event(Event::Resized(pixels.0, pixels.1)));
+        Ok(())
+    }
+
+    /// Changes the window's title, if there is a window.
+    #[doc(alias = "setWindowCaption")]
+    pub fn set_title(&self, title: &str) {
+        self.window.borrow().iter().for_each(|window| window.set_title(title));
+    }
+
+    /// Has the window, if there is one, cover the screen or stop doing so.
+    pub fn set_fullscreen(&self, fullscreen: bool) {
+        self.window.borrow().iter().for_each(|window| window.set_fullscreen(fullscreen));
+    }
+
+    fn is_running(&self) -> bool {
+        !self.is_closed.get() && !self.services.is_close_requested()
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+impl std::fmt::Debug for Device {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Device").field("driver", &*self.services.driver).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,108 @@
+//! A window with an OpenGL context on it.
+
+#![expect(unsafe_code, reason = "this is the OpenGL boundary")]
+
+use std::ffi::{CStr, c_void};
+use std::num::NonZeroU32;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::rc::Rc;
+
+use glutin::config::{Api, Config, ConfigTemplateBuilder};
+use glutin::context::PossiblyCurrentContext;
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSurface};
+use glutin_winit::{ApiPreference, DisplayBuilder, GlWindow};
+use winit::event_loop::ActiveEventLoop;
+use winit::raw_window_handle::HasWindowHandle;
+use winit::window::{Window, WindowAttributes};
+
+use super::event_loop::no_display;
+use super::{context_attributes, no_opengl};
+use crate::base::Result;
+use crate::video::GlContext;
+
+/// The fields are dropped in order, so the window outlives what draws on it.
+pub(super) struct WindowContext {
+    context: PossiblyCurrentContext,
+    surface: Surface<WindowSurface>,
+    pub(super) window: Window,
+}
+
+impl WindowContext {
+    pub(super) fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes, vsync: bool) -> Result<Self> {
+        // With GLX, a headless device on the same thread could not make its own context current.
+        let builder =
+            DisplayBuilder::new().with_preference(ApiPreference::PreferEgl).with_window_attributes(Some(attributes));
+        let template = ConfigTemplateBuilder::new()
+            .with_api(Api::OPENGL)
+            .with_alpha_size(0)
+            .with_depth_size(0)
+            .with_stencil_size(0);
+        let built = catch_unwind(AssertUnwindSafe(|| builder.build(event_loop, template, plainest)));
+        let (window, config) = built.map_err(|_| no_opengl("no pixel format suits a window"))?.map_err(no_opengl)?;
+        let window = window.ok_or_else(|| no_display("the window system refused it"))?;
+
+        let handle = window.window_handle().map_err(no_display)?.as_raw();
+        let surface = window
+            .build_surface_attributes(SurfaceAttributesBuilder::new().with_srgb(Some(false)))
+            .map_err(no_display)?;
+        // SAFETY: the handles are those of `window`, which is kept until the context and the surface are gone.
+        let (context, surface) = unsafe {
+            let context = config.display().create_context(&config, &context_attributes().build(Some(handle)));
+            (context.map_err(no_opengl)?, config.display().create_window_surface(&config, &surface).map_err(no_opengl)?)
+        };
+        let context = context.make_current(&surface).map_err(no_opengl)?;
+        let interval = if vsync { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
+        surface
+            .set_swap_interval(&context, interval)
+            .unwrap_or_else(|error| log::warn!("vsync cannot be set: {error}"));
+        Ok(Self { context, surface, window })
+    }
+
+    pub(super) fn fit_surface_to_window(&self) {
+        self.window.resize_surface(&self.surface, &self.context);
+    }
+}
+
+/// Frames are drawn elsewhere and copied in, so the window needs nothing but opaque 8-bit colours.
+fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
+    let eight_bits = Some(glutin::config::ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 });
+    let frills = |config: &Config| {
+        (config.color_buffer_type() != eight_bits, config.num_samples(), config.alpha_size(), config.depth_size())
+    };
+    // glutin-winit leaves no other way to say that there is none.
+    configs.min_by_key(frills).unwrap_or_else(|| resume_unwind(Box::new(())))
+}
+
+// SAFETY: the addresses and the answer both come from the platform's OpenGL library, for this context.
+unsafe impl GlContext for Rc<WindowContext> {
+    fn proc_address(&self, symbol: &CStr) -> *const c_void {
+        self.context.display().get_proc_address(symbol)
+    }
+
+    fn is_current(&self) -> bool {
+        self.context.is_current()
+    }
+
+    fn make_current(&self) {
+        self.context
+            .make_current(&self.surface)
+            .unwrap_or_else(|error| log::error!("OpenGL's context is lost: {error}"));
+    }
+
+    fn has_window(&self) -> bool {
+        true
+    }
+
+    fn swap_buffers(&self) -> bool {
+        self.surface.swap_buffers(&self.context).is_ok()
+    }
+}
+
+/// A context is only freed when it is not current.
+impl Drop for WindowContext {
+    fn drop(&mut self) {
+        _ = self.context.make_not_current_in_place();
+    }
+}

@@ -1,0 +1,119 @@
+//! The places where files are looked for.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::paths::{embedded_key, find_on_disk, with_forward_slashes};
+use super::{File, Limits, Location};
+use crate::base::{Error, ErrorKind, Result};
+
+/// Finds files by name: among the embedded files, then in the added folders in order, then from the working
+/// directory. A `\` counts as `/`, and letter case matters only where it tells two files apart.
+#[doc(alias = "IFileSystem")]
+#[derive(Default)]
+pub struct FileSystem {
+    embedded: RefCell<HashMap<String, Location>>,
+    folders: RefCell<Vec<PathBuf>>,
+    limits: Cell<Limits>,
+}
+
+impl FileSystem {
+    /// A file system that sees only the working directory.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Also looks for relative paths under `folder`.
+    ///
+    /// # Errors
+    /// There is no such folder.
+    #[doc(alias = "addFileArchive", alias = "addSearchPath")]
+    pub fn add_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
+        let found = find_on_disk(&with_forward_slashes(folder.as_ref())).filter(|found| found.is_dir());
+        let found = found.ok_or_else(|| Error::new(ErrorKind::NotFound, "there is no such folder").in_file(folder))?;
+        self.folders.borrow_mut().push(found);
+        Ok(())
+    }
+
+    /// Makes `bytes`, typically from `include_bytes!`, readable as the file `path`.
+    pub fn add_embedded(&self, path: impl AsRef<Path>, bytes: &'static [u8]) {
+        let path = with_forward_slashes(path.as_ref());
+        self.embedded.borrow_mut().insert(embedded_key(&path), Location { path, embedded: Some(bytes) });
+    }
+
+    /// Whether `path` can be found.
+    #[doc(alias = "existFile")]
+    pub fn exists(&self, path: impl AsRef<Path>) -> bool {
+        self.find(path.as_ref()).is_some()
+    }
+
+    /// Reads a whole file.
+    ///
+    /// # Errors
+    /// It is missing, unreadable, or larger than the [`Limits`].
+    #[doc(alias = "createAndOpenFile")]
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<File> {
+        self.locate(path.as_ref())?.read(&self.limits())
+    }
+
+    /// Reads a file that is named inside the file `referrer`, as a model names its textures.
+    ///
+    /// `path` is tried from the referrer's folder, then among the embedded files and added folders, then by its last
+    /// component alone in the referrer's folder (real files hold paths from their author's machine), and last from
+    /// the working directory.
+    ///
+    /// # Errors
+    /// As for [`read`](Self::read).
+    pub fn read_beside(&self, referrer: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<File> {
+        self.locate_beside(referrer.as_ref(), path.as_ref())?.read(&self.limits())
+    }
+
+    /// The most that is accepted from a file.
+    pub fn limits(&self) -> Limits {
+        self.limits.get()
+    }
+
+    /// Changes the limits for all later loading.
+    pub fn set_limits(&self, limits: Limits) {
+        self.limits.set(limits);
+    }
+
+    pub(crate) fn locate(&self, path: &Path) -> Result<Location> {
+        self.find(path).ok_or_else(|| not_found(path))
+    }
+
+    pub(crate) fn locate_beside(&self, referrer: &Path, path: &Path) -> Result<Location> {
+        let (folder, path) = (referrer.parent().unwrap_or(Path::new("")), with_forward_slashes(path));
+        let from_folder = |relative: &Path| self.find(&folder.join(relative));
+        from_folder(&path)
+            .or_else(|| self.find_mounted(&path))
+            .or_else(|| from_folder(path.file_name()?.as_ref()))
+            .or_else(|| self.find(&path))
+            .ok_or_else(|| not_found(&path))
+    }
+
+    fn find(&self, path: &Path) -> Option<Location> {
+        let path = with_forward_slashes(path);
+        self.find_mounted(&path).or_else(|| on_disk(&path))
+    }
+
+    fn find_mounted(&self, path: &Path) -> Option<Location> {
+        let embedded = self.embedded.borrow().get(&embedded_key(path)).cloned();
+        embedded.or_else(|| self.folders.borrow().iter().find_map(|folder| on_disk(&folder.join(path))))
+    }
+}
+
+impl std::fmt::Debug for FileSystem {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("FileSystem").field("folders", &self.folders.borrow()).finish_non_exhaustive()
+    }
+}
+
+fn on_disk(path: &Path) -> Option<Location> {
+    find_on_disk(path).map(|path| Location { path, embedded: None })
+}
+
+fn not_found(path: &Path) -> Error {
+    Error::new(ErrorKind::NotFound, "there is no such file").in_file(path)
+}

@@ -1,0 +1,43 @@
+//! The most that the engine accepts from a file.
+
+use crate::base::{Error, ErrorKind, Result};
+
+/// Sizes past which input is refused before memory is set aside for it.
+/// Change them with [`FileSystem::set_limits`](super::FileSystem::set_limits).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bytes in one file: 1 GiB.
+    pub file_bytes: u64,
+    /// Pixels along a side of a picture: 16,384.
+    pub image_side: u32,
+    /// Triangles in a shape that a file describes by numbers, such as a sphere's rows and columns: 4,194,304.
+    pub generated_triangles: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { file_bytes: 1 << 30, image_side: 16_384, generated_triangles: 1 << 22 }
+    }
+}
+
+impl Limits {
+    pub(crate) fn check_file_bytes(&self, bytes: u64) -> Result<()> {
+        check(bytes, "bytes", self.file_bytes, "file_bytes")
+    }
+
+    pub(crate) fn check_image_size(&self, (width, height): (u32, u32)) -> Result<()> {
+        check(width.max(height).into(), "pixels along a side", self.image_side.into(), "image_side")
+    }
+
+    pub(crate) fn check_generated_triangles(&self, triangles: u64) -> Result<()> {
+        check(triangles, "triangles", self.generated_triangles, "generated_triangles")
+    }
+}
+
+fn check(amount: u64, unit: &str, limit: u64, field: &str) -> Result<()> {
+    if amount <= limit {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::LimitExceeded, format!("{amount} {unit} are more than the {limit} of Limits::{field}")))
+}

@@ -1,0 +1,43 @@
+//! Writing a file whole or not at all.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::base::{Error, ErrorKind, Result};
+
+/// A file that takes its name only when it is committed. Dropped before that, it leaves nothing behind.
+pub(crate) struct OutputFile {
+    temporary: NamedTempFile,
+    path: PathBuf,
+}
+
+impl OutputFile {
+    pub(crate) fn create(path: &Path) -> Result<Self> {
+        let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+        // Committing would replace a device such as /dev/null with a plain file.
+        if path.exists() && !path.is_file() {
+            return Err(cannot_write(path, "it is a folder or a device"));
+        }
+        // `make_in` gives the usual permissions, where `new_in` would make the file private.
+        let temporary = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name));
+        Ok(Self { temporary: temporary.map_err(|error| cannot_write(path, error))?, path: path.to_owned() })
+    }
+
+    pub(crate) fn writer(&self) -> Result<fs::File> {
+        self.temporary.as_file().try_clone().map_err(|error| self.error(error))
+    }
+
+    pub(crate) fn error(&self, cause: impl std::fmt::Display) -> Error {
+        cannot_write(&self.path, cause)
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        self.temporary.persist(&self.path).map(drop).map_err(|failure| cannot_write(&self.path, failure.error))
+    }
+}
+
+fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot be written: {cause}")).in_file(path)
+}

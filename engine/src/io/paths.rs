@@ -1,0 +1,47 @@
+//! Paths as people write them: with either slash, and in any letter case.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+/// The extension in lower case, or "".
+pub(crate) fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(super) fn with_forward_slashes(path: &Path) -> PathBuf {
+    path.to_str().map_or_else(|| path.to_owned(), |text| text.replace('\\', "/").into())
+}
+
+/// One spelling for all the ways to write a path that is not on disk.
+pub(super) fn embedded_key(path: &Path) -> String {
+    let mut parts: Vec<String> = Vec::new();
+    for component in with_forward_slashes(path).components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if parts.last().is_some_and(|last| last != "..") => _ = parts.pop(),
+            other => parts.push(lower_case(other.as_os_str())),
+        }
+    }
+    parts.join("/")
+}
+
+/// The file at `path`, or else one whose path differs only in letter case.
+pub(super) fn find_on_disk(path: &Path) -> Option<PathBuf> {
+    let mut found = PathBuf::new();
+    for component in path.components() {
+        let exact = found.join(component);
+        found = if exact.exists() { exact } else { found.join(other_spelling(&found, component.as_os_str())?) };
+    }
+    found.exists().then_some(found)
+}
+
+fn other_spelling(folder: &Path, name: &OsStr) -> Option<PathBuf> {
+    let wanted = lower_case(name);
+    let names = fs::read_dir(Path::new(".").join(folder)).ok()?.flatten().map(|entry| entry.file_name());
+    names.filter(|name| lower_case(name) == wanted).min().map(PathBuf::from)
+}
+
+fn lower_case(name: &OsStr) -> String {
+    name.to_string_lossy().to_lowercase()
+}

@@ -1,0 +1,154 @@
+//! From the bytes of an `.irr` file to flat records. Nothing recurses, so nodes may be nested to any depth.
+
+use std::borrow::Cow;
+
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::Attributes;
+use crate::base::{Error, Place, Result};
+use crate::io::decode_text;
+
+/// The scene's own record, and then its nodes' in the file's order.
+pub(super) struct Document {
+    pub(super) records: Vec<Record>,
+}
+
+#[derive(Default)]
+pub(super) struct Record {
+    pub(super) type_name: String,
+    pub(super) line: usize,
+    /// The index of an earlier record.
+    pub(super) parent: usize,
+    pub(super) attributes: Attributes,
+    pub(super) materials: Vec<Attributes>,
+    pub(super) animators: Vec<Attributes>,
+    pub(super) user_data: Attributes,
+}
+
+/// An element that is open, with the index of the record that it belongs to.
+#[derive(Clone, Copy)]
+enum Element {
+    Node(usize),
+    List(usize, Section),
+    Attributes(usize, Section),
+    /// An attribute, or something unknown: what is inside is ignored.
+    Other,
+}
+
+#[derive(Clone, Copy)]
+enum Section {
+    Own,
+    Materials,
+    Animators,
+    UserData,
+}
+
+impl Document {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
+        let text = decode(bytes);
+        let (mut reader, mut document, mut open) = (Reader::from_str(&text), Self { records: Vec::new() }, Vec::new());
+        reader.config_mut().expand_empty_elements = true;
+        let mut lines = LineCounter { rest: text.as_bytes(), offset: 0, line: 1 };
+        loop {
+            let line = lines.line_at(reader.buffer_position());
+            let fault = |cause: &dyn std::fmt::Display| Error::malformed(Place::Line(line), cause);
+            match reader.read_event().map_err(|error| fault(&error))? {
+                Event::Start(tag) => {
+                    open.push(document.enter(open.last().copied(), &tag, line).map_err(|cause| fault(&cause))?)
+                }
+                Event::End(_) if open.len() == 1 => return Ok(document),
+                Event::End(_) => _ = open.pop(),
+                Event::Eof if open.is_empty() => {
+                    return Err(fault(&"this is not an Irrlicht scene: it has no <irr_scene>"));
+                }
+                Event::Eof => return Err(fault(&"the file ends early: <irr_scene> is never closed")),
+                _ => {}
+            }
+        }
+    }
+
+    fn enter(&mut self, parent: Option<Element>, tag: &BytesStart<'_>, line: usize) -> Result<Element, String> {
+        let is = |name: &str| tag.name().as_ref().eq_ignore_ascii_case(name.as_bytes());
+        Ok(match parent {
+            None if is("irr_scene") => self.add_record(Record { line, ..Record::default() }),
+            None => return Err("this is not an Irrlicht scene: it does not start with <irr_scene>".to_owned()),
+            Some(Element::Node(parent)) if is("node") => {
+                let type_name = value_of(tag, "type")?.unwrap_or_default().into_owned();
+                self.add_record(Record { type_name, line, parent, ..Record::default() })
+            }
+            Some(Element::Node(record)) if is("attributes") => self.start_attributes(record, Section::Own, line),
+            Some(Element::Node(record)) if is("materials") => Element::List(record, Section::Materials),
+            Some(Element::Node(record)) if is("animators") => Element::List(record, Section::Animators),
+            Some(Element::Node(record)) if is("userData") => Element::List(record, Section::UserData),
+            Some(Element::List(record, section)) if is("attributes") => self.start_attributes(record, section, line),
+            Some(Element::Attributes(record, section)) => {
+                if let (Some(name), Some(value)) = (value_of(tag, "name")?, value_of(tag, "value")?) {
+                    self.records[record].latest(section).into_iter().for_each(|all| all.push(&name, &value, line));
+                }
+                Element::Other
+            }
+            Some(_) => Element::Other,
+        })
+    }
+
+    fn add_record(&mut self, record: Record) -> Element {
+        self.records.push(record);
+        Element::Node(self.records.len() - 1)
+    }
+
+    fn start_attributes(&mut self, index: usize, section: Section, line: usize) -> Element {
+        let record = &mut self.records[index];
+        match section {
+            Section::Materials => record.materials.push(Attributes::default()),
+            Section::Animators => record.animators.push(Attributes::default()),
+            Section::Own | Section::UserData => {}
+        }
+        record.latest(section).into_iter().for_each(|attributes| attributes.line = line);
+        Element::Attributes(index, section)
+    }
+}
+
+impl Record {
+    fn latest(&mut self, section: Section) -> Option<&mut Attributes> {
+        match section {
+            Section::Own => Some(&mut self.attributes),
+            Section::Materials => self.materials.last_mut(),
+            Section::Animators => self.animators.last_mut(),
+            Section::UserData => Some(&mut self.user_data),
+        }
+    }
+}
+
+fn value_of<'a>(tag: &'a BytesStart<'_>, name: &str) -> Result<Option<Cow<'a, str>>, String> {
+    let attribute = tag.try_get_attribute(name).map_err(|error| error.to_string())?;
+    let value = attribute.map(|attribute| attribute.normalized_value(XmlVersion::Implicit1_0)).transpose();
+    value.map_err(|error| format!("the {name} of an element is not valid XML: {error}"))
+}
+
+/// Irrlicht writes its platform's wide characters, so besides the usual encodings there is UTF-32.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (units, read): (_, fn([u8; 4]) -> u32) = match bytes {
+        [0xFF, 0xFE, 0, 0, units @ ..] => (units, u32::from_le_bytes),
+        [0, 0, 0xFE, 0xFF, units @ ..] => (units, u32::from_be_bytes),
+        _ => return decode_text(bytes),
+    };
+    units.as_chunks().0.iter().map(|&unit| char::from_u32(read(unit)).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+struct LineCounter<'a> {
+    rest: &'a [u8],
+    offset: u64,
+    line: usize,
+}
+
+impl LineCounter<'_> {
+    /// Offsets must not fall. Irrlicht on macOS ends lines with a lone CR.
+    fn line_at(&mut self, offset: u64) -> usize {
+        let passed = ((offset - self.offset) as usize).min(self.rest.len());
+        let ends_line = |&at: &usize| !self.rest[at..].starts_with(b"\r\n");
+        self.line += memchr::memchr2_iter(b'\n', b'\r', &self.rest[..passed]).filter(ends_line).count();
+        (self.rest, self.offset) = (&self.rest[passed..], offset);
+        self.line
+    }
+}

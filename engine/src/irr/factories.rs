@@ -1,0 +1,159 @@
+//! The factories that turn a file's type names into nodes and animators, and what they are given to work with.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::rc::Rc;
+
+use super::{Attributes, animators, nodes};
+use crate::base::{ErrorKind, Handle, Result};
+use crate::mesh::Mesh;
+use crate::scene::{Animator, SceneManager, SceneNode};
+use crate::video::Texture;
+
+type Factory<T> = Rc<dyn Fn(&LoadContext<'_>, &Attributes) -> Result<T>>;
+
+/// The users' factories for `T`, by type name in lower case.
+struct Factories<T>(RefCell<HashMap<String, Factory<T>>>);
+
+impl<T> Default for Factories<T> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl SceneManager {
+    /// Has `<node type="…">` of this type made by `create`, in all scenes of this device, in place of any earlier
+    /// factory. It should add one node to the context's scene, and read only the attributes of its own kind: the
+    /// name, id, transform, visibility, materials, animators and children are seen to afterwards.
+    ///
+    /// ```
+    /// # use marshlight::prelude::*;
+    /// # let device = Device::builder().driver(DriverType::Null).build()?;
+    /// # let scene = device.scene_manager();
+    /// scene.add_node_factory("pillar", |context, attributes| {
+    ///     let mesh = Mesh::cylinder(1.0, attributes.get_or("Height", 10.0)?, 24);
+    ///     Ok(context.scene().add_mesh(&mesh).into())
+    /// });
+    /// # Ok::<(), marshlight::Error>(())
+    /// ```
+    #[doc(alias = "registerSceneNodeFactory", alias = "ISceneNodeFactory")]
+    pub fn add_node_factory(
+        &self,
+        type_name: &str,
+        create: impl Fn(&LoadContext<'_>, &Attributes) -> Result<SceneNode> + 'static,
+    ) {
+        self.add_factory(type_name, Rc::new(create));
+    }
+
+    /// Has animators whose `Type` is this made by `create`, in all scenes of this device, in place of any earlier factory.
+    #[doc(alias = "registerSceneNodeAnimatorFactory", alias = "ISceneNodeAnimatorFactory")]
+    pub fn add_animator_factory(
+        &self,
+        type_name: &str,
+        create: impl Fn(&LoadContext<'_>, &Attributes) -> Result<Animator> + 'static,
+    ) {
+        self.add_factory(type_name, Rc::new(create));
+    }
+
+    fn add_factory<T: 'static>(&self, type_name: &str, create: Factory<T>) {
+        let _replaced =
+            self.services.extension::<Factories<T>>().0.borrow_mut().insert(type_name.to_lowercase(), create);
+    }
+}
+
+/// The loading of one scene file, as a factory sees it.
+#[derive(Debug)]
+pub struct LoadContext<'a> {
+    scene: &'a SceneManager,
+    file: &'a Path,
+    /// By the path as the file spells it, so that a missing one is looked for once and has one placeholder.
+    textures: RefCell<HashMap<String, Handle<Texture>>>,
+    meshes: RefCell<HashMap<String, Handle<Mesh>>>,
+    warnings: RefCell<HashSet<String>>,
+}
+
+impl<'a> LoadContext<'a> {
+    pub(super) fn new(scene: &'a SceneManager, file: &'a Path) -> Self {
+        Self { scene, file, textures: RefCell::default(), meshes: RefCell::default(), warnings: RefCell::default() }
+    }
+
+    /// The scene that is being added to.
+    pub fn scene(&self) -> &SceneManager {
+        self.scene
+    }
+
+    /// The scene file.
+    pub fn file(&self) -> &Path {
+        self.file
+    }
+
+    /// A texture that the file names. If it cannot be loaded: a warning, and a white one.
+    ///
+    /// # Errors
+    /// The device is closed.
+    pub fn texture(&self, path: &str) -> Result<Handle<Texture>> {
+        remembered(&self.textures, path, || self.scene.services.driver.texture_beside(self.file, path))
+    }
+
+    /// A mesh that the file names. If it is missing or of an unknown format: a warning, and an empty one.
+    ///
+    /// # Errors
+    /// The mesh's file is there but damaged or unreadable, or the device is closed.
+    pub fn mesh(&self, path: &str) -> Result<Handle<Mesh>> {
+        remembered(&self.meshes, path, || {
+            let location = self.scene.services.files.locate_beside(self.file, path.as_ref());
+            match location.and_then(|location| self.scene.mesh_at(&location)) {
+                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Unsupported) => {
+                    self.warn(format!("a mesh is left out: {error}"));
+                    Ok(Mesh::new([]))
+                }
+                loaded => loaded,
+            }
+        })
+    }
+
+    pub(super) fn create_node(&self, type_name: &str, attributes: &Attributes) -> Result<SceneNode> {
+        let node = self.create(type_name, attributes, nodes::create)?;
+        Ok(node.unwrap_or_else(|| {
+            self.warn(format!("nodes of type {type_name:?} are kept, but not drawn"));
+            self.scene.add_empty()
+        }))
+    }
+
+    pub(super) fn create_animator(&self, attributes: &Attributes) -> Result<Option<Animator>> {
+        let type_name = attributes.text("Type").unwrap_or_default();
+        let animator = self.create(type_name, attributes, animators::create)?;
+        if animator.is_none() {
+            self.warn(format!("animators of type {type_name:?} are left out"));
+        }
+        Ok(animator)
+    }
+
+    /// Says each thing once.
+    pub(super) fn warn(&self, message: String) {
+        if self.warnings.borrow_mut().insert(message.clone()) {
+            log::warn!("{}: {message}", self.file.display());
+        }
+    }
+
+    fn create<T: 'static>(
+        &self,
+        type_name: &str,
+        attributes: &Attributes,
+        built_in: fn(&Self, &str, &Attributes) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let type_name = type_name.to_lowercase();
+        let factory = self.scene.services.extension::<Factories<T>>().0.borrow().get(&type_name).cloned();
+        factory.map_or_else(|| built_in(self, &type_name, attributes), |create| create(self, attributes).map(Some))
+    }
+}
+
+fn remembered<T>(
+    memory: &RefCell<HashMap<String, Handle<T>>>,
+    path: &str,
+    load: impl FnOnce() -> Result<Handle<T>>,
+) -> Result<Handle<T>> {
+    let known = memory.borrow().get(path).cloned();
+    known.map_or_else(|| load().inspect(|object| _ = memory.borrow_mut().insert(path.to_owned(), object.grab())), Ok)
+}

@@ -1,0 +1,103 @@
+//! Materials and fog as an `.irr` file gives them.
+
+use super::{Attributes, LoadContext};
+use crate::base::Result;
+use crate::video::{ColorMaterial, Culling, DepthTest, Filter, Fog, FogType, Material, MaterialType, Sampler, Wrap};
+
+const TYPES: [(&str, MaterialType); 5] = [
+    ("solid", MaterialType::Solid),
+    ("trans_add", MaterialType::Additive),
+    ("trans_alphach", MaterialType::Alpha),
+    ("trans_alphach_ref", MaterialType::AlphaTest),
+    ("trans_vertex_alpha", MaterialType::VertexAlpha),
+];
+
+const WRAPS: [(&str, Wrap); 8] = [
+    ("texture_clamp_repeat", Wrap::Repeat),
+    ("texture_clamp_clamp", Wrap::Clamp),
+    ("texture_clamp_clamp_to_edge", Wrap::Clamp),
+    ("texture_clamp_clamp_to_border", Wrap::ClampToBorder),
+    ("texture_clamp_mirror", Wrap::Mirror),
+    ("texture_clamp_mirror_clamp", Wrap::MirrorClamp),
+    ("texture_clamp_mirror_clamp_to_edge", Wrap::MirrorClamp),
+    ("texture_clamp_mirror_clamp_to_border", Wrap::MirrorClamp),
+];
+
+pub(super) fn material(context: &LoadContext<'_>, attributes: &Attributes) -> Result<Material> {
+    let default = Material::default();
+    let material_type = attributes.choice("Type", &TYPES);
+    if let Some(name) = attributes.text("Type").filter(|_| material_type.is_none()) {
+        context.warn(format!("materials of type {name:?} are drawn as solid ones, with their first texture"));
+    }
+    let texture = attributes.text("Texture1").filter(|path| !path.is_empty());
+    Ok(Material {
+        material_type: material_type.unwrap_or_default(),
+        texture: texture.map(|path| context.texture(path)).transpose()?,
+        sampler: sampler(attributes)?,
+        lighting: attributes.get_or("Lighting", true)?,
+        ambient: attributes.get_or("Ambient", default.ambient)?,
+        diffuse: attributes.get_or("Diffuse", default.diffuse)?,
+        specular: attributes.get_or("Specular", default.specular)?,
+        emissive: attributes.get_or("Emissive", default.emissive)?,
+        shininess: attributes.get_or("Shininess", 0.0)?,
+        color_material: color_material(attributes.get_or("ColorMaterial", 1)?),
+        alpha_cutoff: attributes.get_or("Param1", 0.0)?,
+        wireframe: attributes.get_or("Wireframe", false)?,
+        flat_shading: !attributes.get_or("GouraudShading", true)?,
+        culling: match (attributes.get_or("BackfaceCulling", true)?, attributes.get_or("FrontfaceCulling", false)?) {
+            (true, false) => Culling::Back,
+            (false, true) => Culling::Front,
+            (false, false) => Culling::None,
+            (true, true) => Culling::Both,
+        },
+        depth_test: depth_test(attributes.get_or("ZBuffer", 1)?),
+        depth_write: attributes.get_or("ZWriteEnable", true)?,
+        fog: attributes.get_or("FogEnable", false)?,
+        ..default
+    })
+}
+
+fn sampler(attributes: &Attributes) -> Result<Sampler> {
+    let bilinear = attributes.first_of(&["BilinearFilter1", "BilinearFilter"], true)?;
+    let trilinear = attributes.first_of(&["TrilinearFilter1", "TrilinearFilter"], false)?;
+    let anisotropy: i32 = attributes.first_of(&["AnisotropicFilter1", "AnisotropicFilter"], 0)?;
+    let wrap = |name| attributes.choice(name, &WRAPS).or(attributes.choice("TextureWrap1", &WRAPS)).unwrap_or_default();
+    Ok(Sampler {
+        filter: match (trilinear, bilinear) {
+            (true, _) => Filter::Trilinear,
+            (false, true) => Filter::Bilinear,
+            (false, false) => Filter::Nearest,
+        },
+        mipmaps: attributes.get_or("UseMipMaps", true)?,
+        anisotropy: anisotropy.clamp(1, 16) as u8,
+        wrap_u: wrap("TextureWrapU1"),
+        wrap_v: wrap("TextureWrapV1"),
+    })
+}
+
+fn color_material(number: i32) -> ColorMaterial {
+    use ColorMaterial::{Ambient, Diffuse, DiffuseAndAmbient, Emissive, None, Specular};
+    nth(&[None, Diffuse, Ambient, Emissive, Specular, DiffuseAndAmbient], number)
+}
+
+fn depth_test(number: i32) -> DepthTest {
+    use DepthTest::{Always, Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual, Off};
+    nth(&[Off, LessEqual, Equal, Less, NotEqual, GreaterEqual, Greater, Always], number)
+}
+
+fn nth<T: Copy + Default>(choices: &[T], number: i32) -> T {
+    usize::try_from(number).ok().and_then(|index| choices.get(index)).copied().unwrap_or_default()
+}
+
+/// What the file does not say stays as it is in `present`.
+pub(super) fn fog(attributes: &Attributes, present: Fog) -> Result<Fog> {
+    let types = [("FogLinear", FogType::Linear), ("FogExp", FogType::Exp), ("FogExp2", FogType::Exp2)];
+    Ok(Fog {
+        fog_type: attributes.choice("FogType", &types).unwrap_or(present.fog_type),
+        color: attributes.get_or("FogColor", present.color)?,
+        start: attributes.get_or("FogStart", present.start)?,
+        end: attributes.get_or("FogEnd", present.end)?,
+        density: attributes.get_or("FogDensity", present.density)?,
+        by_range: attributes.get_or("FogRange", present.by_range)?,
+    })
+}

@@ -1,0 +1,74 @@
+//! A 3D scene-graph engine in the Irrlicht style.
+//!
+//! A [`Device`](device::Device) owns a [`SceneManager`](scene::SceneManager), a [`VideoDriver`](video::VideoDriver)
+//! and a [`Timer`](base::Timer). [Nodes](scene::SceneNode) hold [animators](scene::ISceneNodeAnimator), which are
+//! called with absolute milliseconds. Everything is shared through counted [handles](base::Handle).
+//!
+//! ```no_run
+//! use marshlight::prelude::*;
+//!
+//! fn main() -> marshlight::Result<()> {
+//!     let device = Device::builder().title("A cube").build()?;
+//!     let (driver, scene) = (device.video_driver(), device.scene_manager());
+//!     scene.add_cube(10.0).add_animator(Rotation::new([20.0, 45.0, 0.0]));
+//!     scene.add_directional_light([1.0, -1.0, 2.0], Color::WHITE);
+//!     scene.add_camera([0.0, 0.0, -25.0], [0.0, 0.0, 0.0]);
+//!     while device.run() {
+//!         driver.begin_scene(Color::BLACK)?;
+//!         scene.draw_all()?;
+//!         driver.end_scene()?;
+//!     }
+//!     Ok(())
+//! }
+//! ```
+//!
+//! Space is Irrlicht's: left-handed, with Y up and Z into the screen, clockwise front faces, and angles in degrees.
+//! Warnings, such as for a missing texture, go to the [`log`] crate, and are seen once the program sets a logger.
+
+#![warn(missing_docs, missing_debug_implementations, unreachable_pub)]
+
+pub mod animators;
+pub mod base;
+pub mod device;
+pub mod io;
+pub mod irr;
+pub mod mesh;
+pub mod nodes;
+pub mod scene;
+pub mod testing;
+pub mod video;
+
+pub use base::{Error, ErrorKind, Place, Result};
+pub use cgmath;
+
+/// The names that most programs use, with cgmath's traits: `use marshlight::prelude::*`.
+pub mod prelude {
+    pub use cgmath::{
+        Deg, ElementWise as _, InnerSpace as _, Matrix as _, MetricSpace as _, One as _, Rad, Rotation as _,
+        Rotation3 as _, SquareMatrix as _, VectorSpace as _, Zero as _,
+    };
+
+    pub use crate::animators::{
+        Deletion, FlyCircle, FlyStraight, FollowSpline, FpsAction, FpsCamera, OrbitCamera, Playback, Rotation,
+        TextureAnimation,
+    };
+    pub use crate::base::{
+        Aabb, Color, Cursor, CursorIcon, Event, Handle, IEventReceiver, Input, IntoVec2, IntoVec3, Key, LiveObjects,
+        Mat4, MouseButton, Quat, Randomizer, Timer, TouchPhase, Transform, Vec2, Vec3, WeakHandle, vec2, vec3,
+    };
+    pub use crate::device::{Device, DeviceBuilder};
+    pub use crate::io::FileSystem;
+    pub use crate::mesh::{Mesh, MeshBuffer};
+    pub use crate::nodes::{
+        Billboard, BillboardNode, CameraNode, Cube, CubeNode, Light, LightNode, MeshInstance, MeshNode, Sphere,
+        SphereNode,
+    };
+    pub use crate::scene::{
+        Animator, Camera, DrawContext, ISceneNode, ISceneNodeAnimator, Node, PerNode, Projection, SceneManager,
+        SceneNode, WeakAnimator, WeakNode,
+    };
+    pub use crate::video::{
+        ColorMaterial, Culling, DepthTest, DriverType, Filter, Fog, Geometry, Image, LightData, LightType, Material,
+        MaterialType, Texture, Vertex, VideoDriver, Viewport, Wrap,
+    };
+}

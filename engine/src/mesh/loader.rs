@@ -1,0 +1,114 @@
+//! What a mesh format's parser is given, and the plain data that it gives back.
+
+use std::path::Path;
+
+use super::{Mesh, MeshBuffer};
+use crate::base::{Color, Error, ErrorKind, Handle, Result};
+use crate::io::{File, FileSystem};
+use crate::video::{Geometry, Material, MaterialType, Vertex, VideoDriver};
+
+/// A parser for one mesh format. Register yours with `SceneManager::add_mesh_loader`.
+pub trait IMeshLoader: 'static {
+    /// Whether it reads files with this extension, which is in lower case and has no dot.
+    #[doc(alias = "isALoadableFileExtension")]
+    fn reads_extension(&self, extension: &str) -> bool;
+
+    /// Parses `file`. Files that it names can be had from [`FileSystem::read_beside`].
+    ///
+    /// # Errors
+    /// Give the place and the cause, with [`Error::malformed`]; the engine adds the file's name.
+    #[doc(alias = "createMesh")]
+    fn load(&self, file: &File, files: &FileSystem) -> Result<MeshData>;
+}
+
+/// A parsed mesh. It holds no handle, so it can be made on any thread.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MeshData {
+    /// Each becomes a mesh buffer.
+    pub parts: Vec<MeshPart>,
+    /// The materials that the parts choose from.
+    pub materials: Vec<MaterialData>,
+}
+
+/// The triangles of one mesh buffer.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MeshPart {
+    /// What the file calls it.
+    pub name: String,
+    /// The vertices, in the engine's left-handed space.
+    pub vertices: Vec<Vertex>,
+    /// Three for each triangle, clockwise from the front.
+    pub indices: Vec<u32>,
+    /// An index into [`MeshData::materials`], or `None` for the default material.
+    pub material: Option<usize>,
+}
+
+impl MeshPart {
+    /// A part with no name, in the default material.
+    pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {
+        Self { vertices, indices, ..Self::default() }
+    }
+}
+
+/// A material as a file describes it. The other fields are those of [`Material`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "they are documented on Material")]
+pub struct MaterialData {
+    /// What the file calls it; `None` for one that the loader made up.
+    pub name: Option<String>,
+    /// The texture's path as the file gives it. The engine looks for it beside the mesh's file.
+    pub texture: Option<String>,
+    pub material_type: MaterialType,
+    pub ambient: Color,
+    pub diffuse: Color,
+    pub specular: Color,
+    pub emissive: Color,
+    pub shininess: f32,
+}
+
+impl Default for MaterialData {
+    fn default() -> Self {
+        let Material { material_type, ambient, diffuse, specular, emissive, shininess, .. } = Material::default();
+        Self { name: None, texture: None, material_type, ambient, diffuse, specular, emissive, shininess }
+    }
+}
+
+impl MaterialData {
+    fn load(&self, file: &Path, driver: &VideoDriver) -> Result<Material> {
+        let texture = self.texture.as_ref().map(|path| driver.texture_beside(file, path)).transpose()?;
+        let Self { material_type, ambient, diffuse, specular, emissive, shininess, .. } = *self;
+        Ok(Material { texture, material_type, ambient, diffuse, specular, emissive, shininess, ..Material::default() })
+    }
+}
+
+impl MeshData {
+    /// Checks the data, and only then loads the textures of the materials in use.
+    pub(crate) fn into_mesh(self, file: &Path, driver: &VideoDriver) -> Result<Handle<Mesh>> {
+        let Self { parts, materials } = self;
+        let check = |MeshPart { name, vertices, indices, material }| {
+            if let Some(index) = material.filter(|&index| index >= materials.len()) {
+                let cause = format!("a part uses material {index}, but there are only {}", materials.len());
+                return Err(Error::new(ErrorKind::Malformed, cause));
+            }
+            let geometry = Geometry::new(vertices, indices);
+            Ok((name, geometry.map_err(|error| Error::new(ErrorKind::Malformed, error.cause()))?, material))
+        };
+        let parts = parts.into_iter().map(check).collect::<Result<Vec<_>>>()?;
+
+        let mut loaded: Vec<Option<Material>> = vec![None; materials.len()];
+        let mut buffers = Vec::with_capacity(parts.len());
+        for (name, geometry, index) in parts {
+            if let Some(index) = index.filter(|&index| loaded[index].is_none()) {
+                loaded[index] = Some(materials[index].load(file, driver)?);
+            }
+            let material = index.and_then(|index| loaded[index].clone()).unwrap_or_default();
+            let mut buffer = MeshBuffer::new(&geometry, material);
+            (buffer.name, buffer.material_name) = (name, index.and_then(|index| materials[index].name.clone()));
+            buffers.push(buffer);
+        }
+        Ok(Mesh::with_names(buffers, materials.into_iter().filter_map(|material| material.name).collect()))
+    }
+}

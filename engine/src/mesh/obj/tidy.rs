@@ -1,0 +1,210 @@
+//! Checks an OBJ file's geometry, and feeds it to tobj in a form that tobj reads correctly.
+
+use std::io::{self, BufRead, Read};
+use std::sync::{Arc, mpsc};
+
+use super::statements::{Statement, Statements, excerpt, without_comment};
+use crate::base::{Error, ErrorKind, Result};
+
+const CHUNK_BYTES: usize = 1 << 17;
+
+/// What a file says besides its geometry.
+#[derive(Default)]
+pub(super) struct Outline {
+    pub(super) libraries: Vec<String>,
+    /// tobj makes one model of each.
+    pub(super) runs: Vec<Run>,
+}
+
+/// Consecutive faces that are alike in all of this.
+#[derive(Clone, Default)]
+pub(super) struct Run {
+    pub(super) group: Arc<str>,
+    pub(super) material: Arc<str>,
+    pub(super) smoothing: u32,
+    /// Whether corners have texture coordinates, and normals. tobj misaligns them if one model mixes forms.
+    form: [bool; 2],
+}
+
+/// Tidying runs on a thread of its own, a few chunks ahead of tobj.
+pub(super) fn parse_geometry(text: &str) -> Result<(Vec<tobj::Model>, Outline)> {
+    let (sender, receiver) = mpsc::sync_channel(4);
+    std::thread::scope(|scope| {
+        let tidying = std::thread::Builder::new().spawn_scoped(scope, move || tidy(text, &sender))?;
+        let no_libraries = |_: &_| Err(tobj::LoadError::OpenFileFailed);
+        let parsed = tobj::load_obj_buf(&mut Chunks::new(receiver), &tobj::GPU_LOAD_OPTIONS, no_libraries);
+        let outline = tidying.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        Ok((parsed.map_err(|error| Error::new(ErrorKind::Malformed, error))?.0, outline))
+    })
+}
+
+fn tidy(text: &str, sender: &mpsc::SyncSender<String>) -> Result<Outline> {
+    let mut tidier = Tidier { starts_run: true, ..Tidier::default() };
+    for statement in Statements::new(text) {
+        tidier.add(&statement).map_err(|cause| statement.error(cause))?;
+        if tidier.output.len() >= CHUNK_BYTES {
+            // If tobj has stopped listening, it has an error of its own to report.
+            _ = sender.send(std::mem::replace(&mut tidier.output, String::with_capacity(CHUNK_BYTES + 256)));
+        }
+    }
+    _ = sender.send(tidier.output);
+    Ok(tidier.outline)
+}
+
+#[derive(Default)]
+struct Tidier {
+    output: String,
+    outline: Outline,
+    run: Run,
+    starts_run: bool,
+    /// Positions, texture coordinates and normals so far.
+    counts: [usize; 3],
+}
+
+impl Tidier {
+    fn add(&mut self, statement: &Statement<'_>) -> Result<(), String> {
+        let (keyword, rest) = statement.keyword_and_rest();
+        let is = |name: &str| keyword.eq_ignore_ascii_case(name);
+        if is("f") {
+            return self.add_face(without_comment(rest));
+        }
+        if let Some(list) = ["v", "vt", "vn"].into_iter().position(is) {
+            return self.add_vector(list, without_comment(rest));
+        }
+        if is("mtllib") {
+            self.outline.libraries.push(rest.to_owned());
+        } else if is("usemtl") {
+            (self.run.material, self.starts_run) = (rest.into(), true);
+        } else if is("g") {
+            let name = Some(without_comment(rest)).filter(|name| !name.is_empty());
+            (self.run.group, self.starts_run) = (name.unwrap_or("default").into(), true);
+        } else if is("s") {
+            let group = without_comment(rest).parse().unwrap_or(rest.eq_ignore_ascii_case("on").into());
+            // Smoothing only matters to faces that have no normals.
+            self.starts_run |= group != self.run.smoothing && !self.run.form[1];
+            self.run.smoothing = group;
+        }
+        Ok(())
+    }
+
+    fn add_vector(&mut self, list: usize, numbers: &str) -> Result<(), String> {
+        let (keyword, needed, wanted) = [("v", 3, 3), ("vt", 1, 2), ("vn", 3, 3)][list];
+        let mut words = numbers.split_ascii_whitespace();
+        self.output.push_str(keyword);
+        for found in 0..wanted {
+            let number = match words.next() {
+                Some(word) if is_plain_decimal(word) || word.parse().is_ok_and(f32::is_finite) => word,
+                // Exporters write these for the normals and texture coordinates of triangles that have no area.
+                Some(word) if keyword != "v" && word.parse::<f32>().is_ok() => "0",
+                Some(word) => return Err(format!("`{keyword}` has {}, which is not a finite number", excerpt(word))),
+                None if found >= needed => "0",
+                None => return Err(format!("`{keyword}` has {found} of the {needed} numbers that it needs")),
+            };
+            self.output.extend([" ", number]);
+        }
+        self.output.push('\n');
+        self.counts[list] += 1;
+        Ok(())
+    }
+
+    fn add_face(&mut self, corners: &str) -> Result<(), String> {
+        let (mut count, mut in_all) = (0, [true; 2]);
+        for corner in corners.split_ascii_whitespace() {
+            let form = self.check_corner(corner)?;
+            in_all = [in_all[0] & form[0], in_all[1] & form[1]];
+            count += 1;
+        }
+        if count < 3 {
+            return Err(format!("a face has {count} of the 3 corners that it needs"));
+        }
+        if std::mem::take(&mut self.starts_run) || in_all != self.run.form {
+            self.run.form = in_all;
+            self.outline.runs.push(self.run.clone());
+            self.output.push_str("g\n");
+        }
+        self.output.push_str("f ");
+        if in_all == [true; 2] {
+            self.output.push_str(corners);
+        } else {
+            corners.split_ascii_whitespace().for_each(|corner| self.write_corner(corner));
+        }
+        self.output.push('\n');
+        Ok(())
+    }
+
+    /// Returns the corner's form.
+    fn check_corner(&self, corner: &str) -> Result<[bool; 2], String> {
+        let mut present = [false; 3];
+        let malformed = || format!("a face has the corner {}, which is not v, v/vt, v//vn or v/vt/vn", excerpt(corner));
+        for (list, digits) in corner.as_bytes().split(|&byte| byte == b'/').enumerate() {
+            let count = *self.counts.get(list).ok_or_else(malformed)?;
+            if list > 0 && digits.is_empty() {
+                continue;
+            }
+            let distance = magnitude(digits).ok_or_else(malformed)?;
+            // Some exporters index a list that they never wrote, or write 0 for "none".
+            present[list] = list == 0 || (count > 0 && distance > 0);
+            if present[list] && !(1..=count).contains(&distance) {
+                let (index, what) = (String::from_utf8_lossy(digits), ["vertex", "texture coordinate", "normal"][list]);
+                return Err(format!("a face uses {what} {index}, but only {count} come before it"));
+            }
+        }
+        Ok([present[1], present[2]])
+    }
+
+    /// Writes only the indices that every corner of the face has.
+    fn write_corner(&mut self, corner: &str) {
+        let [has_uv, has_normal] = self.run.form;
+        for (index, keep) in corner.split('/').zip([true, has_uv, has_normal]) {
+            self.output.extend([if keep { index } else { "" }, "/"]);
+        }
+        self.output.pop();
+        self.output.push(' ');
+    }
+}
+
+/// Whether `word` is like `-12.5`, and short enough to be finite. Far cheaper than parsing it.
+fn is_plain_decimal(word: &str) -> bool {
+    let unsigned = word.strip_prefix('-').unwrap_or(word);
+    let digits = unsigned.bytes().filter(u8::is_ascii_digit).count();
+    (1..30).contains(&digits) && (digits == unsigned.len() || (digits + 1 == unsigned.len() && unsigned.contains('.')))
+}
+
+/// The size of a whole number that may have a sign.
+fn magnitude(number: &[u8]) -> Option<usize> {
+    let digits = number.strip_prefix(b"-").or(number.strip_prefix(b"+")).unwrap_or(number);
+    let add = |sum: usize, digit: &u8| digit.is_ascii_digit().then(|| sum * 10 + usize::from(digit - b'0'));
+    (1..10).contains(&digits.len()).then(|| digits.iter().try_fold(0, add))?
+}
+
+/// The tidy text, as it arrives.
+struct Chunks {
+    receiver: mpsc::Receiver<String>,
+    chunk: io::Cursor<String>,
+}
+
+impl Chunks {
+    fn new(receiver: mpsc::Receiver<String>) -> Self {
+        Self { receiver, chunk: io::Cursor::default() }
+    }
+}
+
+impl Read for Chunks {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.fill_buf()?;
+        self.chunk.read(buffer)
+    }
+}
+
+impl BufRead for Chunks {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.chunk.fill_buf()?.is_empty() {
+            self.chunk = io::Cursor::new(self.receiver.recv().unwrap_or_default());
+        }
+        self.chunk.fill_buf()
+    }
+
+    fn consume(&mut self, amount: usize) {
+        self.chunk.consume(amount);
+    }
+}

@@ -1,0 +1,44 @@
+//! Nodes that show any mesh.
+
+use crate::base::Handle;
+use crate::mesh::Mesh;
+use crate::scene::{ISceneNode, Node, SceneManager};
+
+/// A handle to a [`MeshInstance`].
+#[doc(alias = "IMeshSceneNode")]
+pub type MeshNode = Node<MeshInstance>;
+
+/// The node kind that shows a mesh, of which it is an owner. Nodes that share a mesh and materials are one batch.
+#[derive(Clone, Debug)]
+pub struct MeshInstance(Handle<Mesh>);
+
+impl ISceneNode for MeshInstance {
+    fn mesh(&self) -> Option<&Handle<Mesh>> {
+        Some(&self.0)
+    }
+
+    fn create_clone(&self) -> Box<dyn ISceneNode> {
+        Box::new(self.clone())
+    }
+}
+
+impl SceneManager {
+    /// Adds a node that grabs `mesh` and shows it in the mesh's own materials.
+    #[doc(alias = "addMeshSceneNode")]
+    pub fn add_mesh(&self, mesh: &Handle<Mesh>) -> MeshNode {
+        self.add_node(MeshInstance(mesh.grab()))
+    }
+}
+
+impl MeshNode {
+    /// The mesh that it shows.
+    pub fn mesh(&self) -> Handle<Mesh> {
+        self.get_or(None, |instance| Some(instance.0.grab())).unwrap_or_else(|| Mesh::new([]))
+    }
+
+    /// Shows another mesh, in that mesh's materials.
+    pub fn set_mesh(&self, mesh: &Handle<Mesh>) {
+        self.set(|instance| instance.0 = mesh.grab());
+        self.reset_materials();
+    }
+}

@@ -1,0 +1,17 @@
+//! The built-in kinds of node. Each file adds its own `SceneManager::add_*`, and uses the same
+//! [`ISceneNode`](crate::scene::ISceneNode) that your kinds do.
+
+mod billboard;
+mod camera;
+mod cube;
+mod light;
+mod mesh;
+mod shared;
+mod sphere;
+
+pub use billboard::{Billboard, BillboardNode};
+pub use camera::CameraNode;
+pub use cube::{Cube, CubeNode};
+pub use light::{Light, LightNode};
+pub use mesh::{MeshInstance, MeshNode};
+pub use sphere::{Sphere, SphereNode};

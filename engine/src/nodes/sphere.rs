@@ -1,0 +1,65 @@
+//! Spheres.
+
+use super::shared::{Shape, shared_mesh};
+use crate::base::{Handle, accept};
+use crate::mesh::Mesh;
+use crate::scene::{ISceneNode, Node, SceneManager};
+
+/// A handle to a [`Sphere`].
+pub type SphereNode = Node<Sphere>;
+
+/// The node kind that shows [`Mesh::sphere`]. Equal spheres share a mesh.
+#[derive(Clone, Debug)]
+pub struct Sphere {
+    mesh: Handle<Mesh>,
+    radius: f32,
+    columns: u32,
+    rows: u32,
+}
+
+impl Sphere {
+    fn new(scene: Option<&SceneManager>, radius: f32, columns: u32, rows: u32) -> Self {
+        let radius = if accept("a sphere's radius", &radius) { radius } else { 0.0 };
+        let shape = Shape::Sphere { radius: radius.to_bits(), columns, rows };
+        Self { mesh: shared_mesh(scene, shape, || Mesh::sphere(radius, columns, rows)), radius, columns, rows }
+    }
+}
+
+impl ISceneNode for Sphere {
+    fn mesh(&self) -> Option<&Handle<Mesh>> {
+        Some(&self.mesh)
+    }
+
+    fn create_clone(&self) -> Box<dyn ISceneNode> {
+        Box::new(self.clone())
+    }
+}
+
+impl SceneManager {
+    /// Adds a white, lit sphere of 48 columns and 24 rows.
+    #[doc(alias = "addSphereSceneNode")]
+    pub fn add_sphere(&self, radius: f32) -> SphereNode {
+        self.add_sphere_with_detail(radius, 48, 24)
+    }
+
+    /// Adds a sphere with these numbers of columns round it and rows down it. Irrlicht's default is 16 and 16.
+    pub fn add_sphere_with_detail(&self, radius: f32, columns: u32, rows: u32) -> SphereNode {
+        self.add_node(Sphere::new(Some(self), radius, columns, rows))
+    }
+}
+
+impl SphereNode {
+    /// Its radius, before scaling.
+    pub fn radius(&self) -> f32 {
+        self.get_or(0.0, |sphere| sphere.radius)
+    }
+
+    /// Gives it a mesh of another radius. To animate the radius, scale the node instead.
+    pub fn set_radius(&self, radius: f32) {
+        if accept("SphereNode::set_radius", &radius) {
+            self.set(|sphere| {
+                *sphere = Sphere::new(self.scene_manager().as_deref(), radius, sphere.columns, sphere.rows)
+            });
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! A scene's frame: animating, and then turning what is in view into a draw list.
+
+use super::{SceneManager, SceneNode, WeakNode};
+use crate::base::{Affine, Color, Handle, IntoVec3, Mat4, Result, accept};
+use crate::video::{DrawList, Geometry, LightData, Material, VideoDriver, View};
+
+/// The work of a scene's last `animate` and `draw`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SceneStats {
+    /// Calls of `animate_node`.
+    pub animators_run: usize,
+    /// Nodes that had moved, or whose ancestors had, when the scene was drawn.
+    pub transforms_updated: usize,
+    /// Nodes that passed culling, with the cameras, lights and others that are never culled.
+    pub nodes_in_view: usize,
+}
+
+/// What [`ISceneNode::render`](super::ISceneNode::render) draws with. The engine sorts and batches what is put in,
+/// and applies the node's tint and opacity.
+pub struct DrawContext<'a> {
+    list: &'a mut DrawList,
+    driver: &'a VideoDriver,
+    view: &'a View,
+    transform: Affine,
+    tint: Color,
+    arrival: u64,
+}
+
+impl DrawContext<'_> {
+    /// What the camera sees.
+    pub fn view(&self) -> &View {
+        self.view
+    }
+
+    /// Draws `geometry` in the node's own space.
+    #[doc(alias = "drawMeshBuffer")]
+    pub fn draw(&mut self, geometry: &Handle<Geometry>, material: &Material) {
+        self.list.add(self.view, (geometry, material), (self.transform, self.tint), self.arrival);
+    }
+
+    /// Draws `geometry` where `to_world` puts it, whatever the node's transform.
+    pub fn draw_at(&mut self, geometry: &Handle<Geometry>, material: &Material, to_world: Mat4) {
+        self.list.add(self.view, (geometry, material), (to_world.into(), self.tint), self.arrival);
+    }
+
+    /// Draws a line for debugging, between two points of the node's own space.
+    pub fn draw_line(&mut self, from: impl IntoVec3, to: impl IntoVec3, color: Color) {
+        self.driver.draw_line(self.transform.apply(from.into_vec3()), self.transform.apply(to.into_vec3()), color);
+    }
+
+    /// Lights the scene from the node's position, along its +Z. A kind that does this should have no bounds, or its
+    /// light goes out when it leaves the picture.
+    pub fn add_light(&mut self, light: LightData) {
+        if accept("DrawContext::add_light", &light) {
+            self.list.add_light(light, &self.transform);
+        }
+    }
+}
+
+impl std::fmt::Debug for DrawContext<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("DrawContext").field("view", self.view).finish_non_exhaustive()
+    }
+}
+
+/// Memory that is kept from frame to frame.
+#[derive(Default)]
+pub(super) struct Scratch {
+    list: DrawList,
+    self_drawn: Vec<WeakNode>,
+}
+
+impl SceneManager {
+    /// [`animate`](Self::animate), then [`draw`](Self::draw).
+    ///
+    /// # Errors
+    /// As for those two.
+    #[doc(alias = "drawAll")]
+    pub fn draw_all(&self) -> Result<()> {
+        self.animate()?;
+        self.draw()
+    }
+
+    /// Runs the animators for the timer's present time, and then removes the nodes that were queued for it.
+    ///
+    /// Parents go before their children; siblings, and a node's animators, go in the order in which they were added.
+    ///
+    /// # Errors
+    /// [`Busy`](crate::ErrorKind::Busy) inside a callback, or the device is closed.
+    pub fn animate(&self) -> Result<()> {
+        self.services.run_frame_step(|| {
+            let animators_run = self.graph.animate(self.services.timer.time_ms());
+            self.stats.set(SceneStats { animators_run, ..self.stats.get() });
+            self.graph.deletion_queue.take().iter().filter_map(WeakNode::upgrade).for_each(|node| node.remove());
+            Ok(())
+        })
+    }
+
+    /// Draws the scene as it is, through the active camera into the driver's viewport. With no camera it draws nothing.
+    ///
+    /// # Errors
+    /// [`Busy`](crate::ErrorKind::Busy) inside a callback; no frame was begun; the device is closed; a material holds
+    /// another device's texture; or OpenGL failed.
+    pub fn draw(&self) -> Result<()> {
+        self.services.run_frame_step(|| {
+            let driver = &self.services.driver;
+            driver.ensure_in_frame()?;
+            driver.flush_lines()?;
+            let Some(view) = self.active_camera().map(|camera| camera.view()) else { return Ok(()) };
+            let mut scratch = self.scratch.take();
+            let drawn = self.draw_through(&view, &mut scratch);
+            scratch.list.clear();
+            self.scratch.set(scratch);
+            drawn
+        })
+    }
+
+    /// The work of the last `animate` and `draw`.
+    pub fn stats(&self) -> SceneStats {
+        self.stats.get()
+    }
+
+    fn draw_through(&self, view: &View, Scratch { list, self_drawn }: &mut Scratch) -> Result<()> {
+        let (store, driver) = (&self.graph.store, &*self.services.driver);
+        let transforms_updated = store.borrow_mut().refresh_transforms();
+        let nodes_in_view = store.borrow_mut().cull(&view.frustum, self_drawn);
+        self.stats.set(SceneStats { transforms_updated, nodes_in_view, ..self.stats.get() });
+
+        for node in self_drawn.drain(..).filter_map(|node| node.upgrade()).filter(SceneNode::is_truly_visible) {
+            let Some(kind) = node.0.kind.as_ref().and_then(|kind| kind.value.try_borrow().ok()) else { continue };
+            let (tint, arrival) = node.with_store(|store, slot| (store.tint(slot), store.arrival(slot)));
+            kind.render(&node, &mut DrawContext { list, driver, view, transform: node.affine(), tint, arrival });
+        }
+        // Those calls may have done anything, even closed the device.
+        driver.ensure_in_frame()?;
+        let mut store = store.borrow_mut();
+        store.refresh_transforms();
+        store.gather(view, list);
+        list.draw(driver, (view, self.ambient_light(), self.fog()), |draw| store.for_each_opaque_batch(draw))
+    }
+}

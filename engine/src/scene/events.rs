@@ -1,0 +1,92 @@
+//! The way of an event: to the input state, the receiver, and then the animators.
+//!
+//! Callbacks are never re-entered, so an event that is raised inside one waits in a queue until that has returned.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+use super::Services;
+use crate::base::{Error, ErrorKind, Event, IEventReceiver, Result};
+
+/// How many events that were raised by other events are delivered in one go. The rest wait, so that a receiver which
+/// answers every event with another cannot hang the program.
+const MOST_FOLLOW_UPS: usize = 1024;
+
+#[derive(Default)]
+pub(super) struct Events {
+    queue: RefCell<VecDeque<Event>>,
+    receiver: Cell<Option<Box<dyn IEventReceiver>>>,
+    receiver_was_replaced: Cell<bool>,
+    in_callback: Cell<bool>,
+    close_requested: Cell<bool>,
+}
+
+/// Puts the flag back, also if a callback panics.
+struct Restore<'a>(&'a Cell<bool>, bool);
+
+impl Drop for Restore<'_> {
+    fn drop(&mut self) {
+        self.0.set(self.1);
+    }
+}
+
+impl Services {
+    pub(crate) fn set_receiver(&self, receiver: Option<Box<dyn IEventReceiver>>) {
+        self.events.receiver_was_replaced.set(true);
+        self.events.receiver.set(receiver);
+    }
+
+    pub(crate) fn post_event(&self, event: Event) {
+        if let Event::Resized(width, height) = event {
+            self.driver.resize((width, height));
+        }
+        self.input.record(event, |event| self.events.queue.borrow_mut().push_back(event));
+        self.deliver_events();
+    }
+
+    pub(crate) fn is_close_requested(&self) -> bool {
+        self.events.close_requested.get()
+    }
+
+    pub(crate) fn deliver_events(&self) {
+        if self.events.in_callback.replace(true) {
+            return;
+        }
+        let _restore = Restore(&self.events.in_callback, false);
+        let most = self.events.queue.borrow().len() + MOST_FOLLOW_UPS;
+        for event in std::iter::from_fn(|| self.events.queue.borrow_mut().pop_front()).take(most) {
+            let consumed = self.offer_to_receiver(&event) || self.graphs().iter().any(|graph| graph.offer(&event));
+            if event == Event::CloseRequested && !consumed {
+                self.events.close_requested.set(true);
+            }
+        }
+    }
+
+    /// Runs user code, and afterwards delivers the events that it raised.
+    pub(super) fn run_callbacks<R>(&self, callbacks: impl FnOnce() -> R) -> R {
+        let restore = Restore(&self.events.in_callback, self.events.in_callback.replace(true));
+        let result = callbacks();
+        drop(restore);
+        self.deliver_events();
+        result
+    }
+
+    /// As `run_callbacks`, for work that must not start inside a callback.
+    pub(super) fn run_frame_step(&self, step: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.driver.ensure_open()?;
+        if self.events.in_callback.get() {
+            return Err(Error::new(ErrorKind::Busy, "a scene cannot be animated or drawn from inside a callback"));
+        }
+        self.run_callbacks(step)
+    }
+
+    fn offer_to_receiver(&self, event: &Event) -> bool {
+        let Some(mut receiver) = self.events.receiver.take() else { return false };
+        self.events.receiver_was_replaced.set(false);
+        let consumed = receiver.on_event(event);
+        if !self.events.receiver_was_replaced.get() {
+            self.events.receiver.set(Some(receiver));
+        }
+        consumed
+    }
+}

@@ -1,0 +1,156 @@
+//! Which animators each node holds, and what time it is for each.
+
+use smallvec::SmallVec;
+
+use super::{Slot, Store};
+use crate::scene::Animator;
+
+pub(super) type Attachments = SmallVec<[Attachment; 2]>;
+
+/// One animator on one node.
+pub(in crate::scene) struct Attachment {
+    pub(in crate::scene) animator: Animator,
+    start_ms: u64,
+    /// All the time spent paused. The clock is subtracted as a pause begins and added as it ends.
+    lag_ms: i64,
+    /// The last pass in which it ran or was added. It is not due again in that one.
+    pass: u32,
+    phase: Phase,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Its node has not been in the scene since it was added.
+    Waiting,
+    /// It has a start time, but has not been told.
+    Scheduled,
+    /// `on_attach` has been called.
+    Running,
+}
+
+/// An attachment whose turn has come.
+pub(in crate::scene) struct Due {
+    pub(in crate::scene) animator: Animator,
+    pub(in crate::scene) lag_ms: i64,
+    pub(in crate::scene) is_running: bool,
+    pub(in crate::scene) is_last: bool,
+}
+
+impl Attachment {
+    pub(in crate::scene) fn is_running(&self) -> bool {
+        self.phase == Phase::Running
+    }
+
+    pub(super) fn enter_scene(&mut self, now_ms: u64, pass: u32, paused: bool) {
+        self.pass = pass;
+        if self.phase == Phase::Waiting {
+            (self.phase, self.start_ms, self.lag_ms) = (Phase::Scheduled, now_ms, 0);
+            if paused {
+                self.set_paused(now_ms, true);
+            }
+        }
+    }
+
+    pub(super) fn set_paused(&mut self, now_ms: u64, paused: bool) {
+        let now_ms = now_ms.cast_signed();
+        self.lag_ms = if paused { self.lag_ms.wrapping_sub(now_ms) } else { self.lag_ms.wrapping_add(now_ms) };
+    }
+}
+
+impl Store {
+    pub(in crate::scene) fn attachments(&self, slot: Slot) -> &[Attachment] {
+        &self.attachments[slot as usize]
+    }
+
+    pub(in crate::scene) fn position_of(&self, slot: Slot, animator: &Animator) -> Option<usize> {
+        self.attachments(slot).iter().position(|attachment| attachment.animator == *animator)
+    }
+
+    /// Grabs `animator`, unless the node has it already.
+    pub(in crate::scene) fn attach(&mut self, slot: Slot, animator: &Animator) {
+        if self.position_of(slot, animator).is_some() {
+            return;
+        }
+        let (now_ms, paused) = (self.clock.get(), self.frozen.contains(slot));
+        let mut attachment =
+            Attachment { animator: animator.grab(), start_ms: 0, lag_ms: 0, pass: self.pass, phase: Phase::Waiting };
+        if paused {
+            attachment.set_paused(now_ms, true);
+        }
+        if self.in_scene.contains(slot) {
+            attachment.enter_scene(now_ms, self.pass, paused);
+            self.order.set_wanted(slot, true);
+        }
+        self.attachments[slot as usize].push(attachment);
+    }
+
+    pub(in crate::scene) fn detach(&mut self, slot: Slot, animator: &Animator) -> Option<Attachment> {
+        let index = self.position_of(slot, animator)?;
+        let attachment = self.attachments[slot as usize].remove(index);
+        self.detachments += 1;
+        if self.attachments(slot).is_empty() {
+            self.order.set_wanted(slot, false);
+        }
+        Some(attachment)
+    }
+
+    pub(in crate::scene) fn detach_all(&mut self, slot: Slot) -> Attachments {
+        self.order.set_wanted(slot, false);
+        std::mem::take(&mut self.attachments[slot as usize])
+    }
+
+    /// Marks the attachment as running. Returns its start time if it was not, which is `or_ms` if it had none yet.
+    pub(in crate::scene) fn start(&mut self, slot: Slot, index: usize, or_ms: u64) -> Option<u64> {
+        let attachment = &mut self.attachments[slot as usize][index];
+        match std::mem::replace(&mut attachment.phase, Phase::Running) {
+            Phase::Waiting => Some(or_ms),
+            Phase::Scheduled => Some(attachment.start_ms),
+            Phase::Running => None,
+        }
+    }
+
+    /// Makes every attachment due, and lends out the animated nodes in tree order.
+    pub(in crate::scene) fn begin_pass(&mut self) -> Vec<Slot> {
+        self.pass = self.pass.wrapping_add(1);
+        self.order.update(&self.tree);
+        std::mem::take(&mut self.order.slots)
+    }
+
+    pub(in crate::scene) fn end_pass(&mut self, slots: Vec<Slot>) {
+        self.order.slots = slots;
+    }
+
+    /// Whether the node is in the scene, and neither hidden nor paused.
+    #[inline]
+    pub(in crate::scene) fn is_active(&self, slot: Slot) -> bool {
+        self.shown.contains(slot) && !self.frozen.contains(slot)
+    }
+
+    /// Takes the node's next turn in this pass, looking from `cursor` on.
+    #[inline]
+    pub(in crate::scene) fn next_due(&mut self, slot: Slot, cursor: &mut Cursor) -> Option<Due> {
+        if !self.is_active(slot) {
+            return None;
+        }
+        if std::mem::replace(&mut cursor.detachments, self.detachments) != self.detachments {
+            cursor.index = 0;
+        }
+        let attachments = self.attachments[slot as usize].as_mut_slice();
+        let count = attachments.len();
+        loop {
+            let attachment = attachments.get_mut(cursor.index)?;
+            cursor.index += 1;
+            if std::mem::replace(&mut attachment.pass, self.pass) != self.pass {
+                let (animator, is_last) = (attachment.animator.grab(), cursor.index == count);
+                return Some(Due { animator, lag_ms: attachment.lag_ms, is_running: attachment.is_running(), is_last });
+            }
+        }
+    }
+}
+
+/// A place in a node's animators. It starts again when a detachment may have shifted them.
+#[derive(Default)]
+pub(in crate::scene) struct Cursor {
+    index: usize,
+    detachments: u64,
+}

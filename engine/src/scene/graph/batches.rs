@@ -1,0 +1,74 @@
+//! Mesh nodes grouped by look, so that a frame sorts them into batches with one array look-up each.
+
+use rustc_hash::FxHashMap;
+
+use super::Slot;
+use crate::base::WeakHandle;
+use crate::mesh::Mesh;
+use crate::video::{Material, MaterialKey};
+
+/// What nodes must share to be drawn together: the mesh's address, and the materials that override the mesh's.
+type Look = (usize, Box<[MaterialKey]>);
+
+#[derive(Default)]
+pub(super) struct Batches {
+    pub(super) groups: Vec<Group>,
+    /// By slot. Group 0 is no group, and stays empty.
+    pub(super) group_of: Vec<u32>,
+    by_look: FxHashMap<Look, u32>,
+    vacant: Vec<u32>,
+}
+
+/// It owns nothing: the materials are read from any one of its nodes.
+#[derive(Default)]
+pub(super) struct Group {
+    pub(super) mesh: Option<WeakHandle<Mesh>>,
+    look: Look,
+    nodes: usize,
+    /// The nodes that are in view in this frame, and fully opaque.
+    pub(super) members: Vec<Slot>,
+}
+
+impl Batches {
+    pub(super) fn grow_to(&mut self, slots: usize) {
+        self.group_of.resize(slots, 0);
+        if self.groups.is_empty() {
+            self.groups.push(Group::default());
+        }
+    }
+
+    pub(super) fn mesh_of(&self, slot: Slot) -> Option<&WeakHandle<Mesh>> {
+        self.groups[self.group_of[slot as usize] as usize].mesh.as_ref()
+    }
+
+    pub(super) fn assign(&mut self, slot: Slot, mesh: Option<WeakHandle<Mesh>>, materials: &[Material]) {
+        let joined = mesh.map_or(0, |mesh| self.join(mesh, materials));
+        let left = std::mem::replace(&mut self.group_of[slot as usize], joined);
+        if left != 0 {
+            self.leave(left);
+        }
+    }
+
+    fn join(&mut self, mesh: WeakHandle<Mesh>, materials: &[Material]) -> u32 {
+        let look = (mesh.address(), materials.iter().map(Material::key).collect());
+        let index = *self.by_look.entry(look).or_insert_with_key(|look| {
+            let index = self.vacant.pop().unwrap_or_else(|| {
+                self.groups.push(Group::default());
+                self.groups.len() as u32 - 1
+            });
+            self.groups[index as usize] = Group { mesh: Some(mesh), look: look.clone(), ..Group::default() };
+            index
+        });
+        self.groups[index as usize].nodes += 1;
+        index
+    }
+
+    fn leave(&mut self, index: u32) {
+        let group = &mut self.groups[index as usize];
+        group.nodes -= 1;
+        if group.nodes == 0 {
+            self.by_look.remove(&std::mem::take(group).look);
+            self.vacant.push(index);
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! The arrays themselves: taking and freeing slots, linking them, and the state that children inherit.
+
+use super::attachments::Attachments;
+use super::batches::Batches;
+use super::bit_set::BitSet;
+use super::order::Order;
+use super::transforms::Transforms;
+use super::tree::Tree;
+use super::visible::Visible;
+use super::{NONE, Slot};
+use crate::base::{Aabb, Clock, Color, Transform, WeakHandle};
+use crate::mesh::Mesh;
+use crate::scene::{SceneNode, WeakNode};
+use crate::video::Material;
+
+#[derive(Default)]
+pub(in crate::scene) struct Store {
+    pub(in crate::scene) tree: Tree,
+    pub(in crate::scene) transforms: Transforms,
+    pub(super) order: Order,
+    pub(super) batches: Batches,
+    pub(super) visible: Visible,
+    pub(super) attachments: Vec<Attachments>,
+    pub(in crate::scene) details: Vec<Details>,
+    /// Alpha is the opacity.
+    pub(super) tints: Vec<Color>,
+    /// The handle that each node's parent holds.
+    owned: Vec<Option<SceneNode>>,
+    vacant: Vec<Slot>,
+    root: Slot,
+
+    /// A node's own switches.
+    hidden: BitSet,
+    paused: BitSet,
+    /// What follows from them and from the ancestors'.
+    pub(super) in_scene: BitSet,
+    pub(super) shown: BitSet,
+    pub(super) frozen: BitSet,
+
+    /// How a node is drawn.
+    pub(super) meshes: BitSet,
+    pub(super) self_drawn: BitSet,
+    pub(super) unbounded: BitSet,
+    pub(super) faded: BitSet,
+
+    pub(super) clock: Clock,
+    pub(super) pass: u32,
+    pub(super) detachments: u64,
+}
+
+/// What a frame rarely reads.
+#[derive(Default)]
+pub(in crate::scene) struct Details {
+    node: Option<WeakNode>,
+    pub(in crate::scene) id: i32,
+    /// These override the first so many of the mesh's.
+    pub(super) materials: Box<[Material]>,
+}
+
+/// What a node's kind has said about drawing it.
+#[derive(Clone, Default)]
+pub(in crate::scene) struct Appearance {
+    pub(in crate::scene) mesh: Option<WeakHandle<Mesh>>,
+    pub(in crate::scene) draws_itself: bool,
+    pub(in crate::scene) bounds: Option<Aabb>,
+}
+
+/// A node's own state but for its animators, for copying it or for moving it to another store.
+pub(in crate::scene) struct Snapshot {
+    transform: Transform,
+    materials: Box<[Material]>,
+    tint: Color,
+    id: i32,
+    visible: bool,
+    paused: bool,
+}
+
+impl Store {
+    pub(super) fn new(clock: Clock) -> Self {
+        let mut store = Self { clock, ..Self::default() };
+        store.grow();
+        store.vacant.retain(|&slot| slot != NONE);
+        store
+    }
+
+    fn grow(&mut self) {
+        let (old, slots) = (self.details.len(), self.details.len() + 4);
+        self.tree.grow_to(slots);
+        self.transforms.grow_to(slots);
+        self.order.grow_to(slots);
+        self.batches.grow_to(slots);
+        self.attachments.resize_with(slots, Attachments::new);
+        self.details.resize_with(slots, Details::default);
+        self.tints.resize(slots, Color::WHITE);
+        self.owned.resize_with(slots, || None);
+        let states = [&mut self.hidden, &mut self.paused, &mut self.in_scene, &mut self.shown, &mut self.frozen];
+        let drawing = [&mut self.meshes, &mut self.self_drawn, &mut self.unbounded, &mut self.faded];
+        states.into_iter().chain(drawing).for_each(|set| set.grow_to(slots));
+        self.vacant.extend((old as Slot..slots as Slot).rev());
+    }
+
+    /// How many nodes it holds.
+    pub(in crate::scene) fn len(&self) -> usize {
+        self.details.len() - self.vacant.len() - 1
+    }
+
+    /// Gives `node` a slot, as an empty node with no parent.
+    pub(in crate::scene) fn occupy(&mut self, node: WeakNode) -> Slot {
+        if self.vacant.is_empty() {
+            self.grow();
+        }
+        let slot = self.vacant.pop().unwrap_or(NONE);
+        self.details[slot as usize] = Details { node: Some(node), id: -1, materials: Box::default() };
+        self.transforms.set_relative(&self.tree, slot, Transform::IDENTITY);
+        self.transforms.invalidate(&self.tree, slot);
+        slot
+    }
+
+    /// Frees the slot of a node that has no parent, no children and no animators.
+    pub(in crate::scene) fn vacate(&mut self, slot: Slot) {
+        self.details[slot as usize] = Details::default();
+        self.set_appearance(slot, Appearance::default());
+        self.set_tint(slot, Color::WHITE);
+        if slot == self.root {
+            self.root = NONE;
+        }
+        self.hidden.remove(slot);
+        self.set_paused(slot, false);
+        self.vacant.push(slot);
+    }
+
+    pub(in crate::scene) fn make_root(&mut self, slot: Slot) {
+        self.root = slot;
+        self.inherit(slot);
+    }
+
+    pub(in crate::scene) fn is_root(&self, slot: Slot) -> bool {
+        slot == self.root
+    }
+
+    /// A new handle to the node in `slot`. It is never the last, so it may be dropped at any time.
+    pub(in crate::scene) fn node(&self, slot: Slot) -> Option<SceneNode> {
+        self.details[slot as usize].node.as_ref()?.upgrade()
+    }
+
+    /// As `node`, and quicker where there is a parent.
+    #[inline]
+    pub(in crate::scene) fn child(&self, slot: Slot) -> Option<SceneNode> {
+        self.owned[slot as usize].clone().or_else(|| self.node(slot))
+    }
+
+    pub(in crate::scene) fn all_nodes(&self) -> Vec<SceneNode> {
+        (0..self.details.len() as Slot).filter_map(|slot| self.node(slot)).collect()
+    }
+
+    /// Makes `child` the last child of `parent`, which grabs it. The caller has ruled out a cycle.
+    pub(in crate::scene) fn link(&mut self, parent: Slot, child: &SceneNode) {
+        let slot = child.slot();
+        self.tree.unlink(slot);
+        self.tree.link(parent, slot);
+        self.owned[slot as usize].get_or_insert_with(|| child.grab());
+        self.settle(slot);
+    }
+
+    /// Returns the handle that the parent held.
+    #[must_use]
+    pub(in crate::scene) fn unlink(&mut self, slot: Slot) -> Option<SceneNode> {
+        let node = self.owned[slot as usize].take()?;
+        self.tree.unlink(slot);
+        self.settle(slot);
+        Some(node)
+    }
+
+    fn settle(&mut self, moved: Slot) {
+        self.transforms.invalidate(&self.tree, moved);
+        self.order.displace(&self.tree, moved);
+        self.inherit(moved);
+    }
+
+    /// Passes a change of state down from `top`, as far as it makes a difference.
+    fn inherit(&mut self, top: Slot) {
+        let now_ms = self.clock.get();
+        self.tree.walk(top, |slot| {
+            let (parent, is_root) = (self.tree.parent(slot), slot == self.root);
+            let in_scene = is_root || self.in_scene.contains(parent);
+            let shown = (is_root || self.shown.contains(parent)) && !self.hidden.contains(slot);
+            let frozen = self.frozen.contains(parent) || self.paused.contains(slot);
+
+            let attachments = &mut self.attachments[slot as usize];
+            let froze_or_thawed = self.frozen.set(slot, frozen) != frozen;
+            if froze_or_thawed {
+                attachments.iter_mut().for_each(|attachment| attachment.set_paused(now_ms, frozen));
+            }
+            let came_or_went = self.in_scene.set(slot, in_scene) != in_scene;
+            if came_or_went {
+                self.order.set_wanted(slot, in_scene && !attachments.is_empty());
+            }
+            if came_or_went && in_scene {
+                attachments.iter_mut().for_each(|attachment| attachment.enter_scene(now_ms, self.pass, frozen));
+            }
+            (self.shown.set(slot, shown) != shown) | froze_or_thawed | came_or_went
+        });
+    }
+
+    pub(in crate::scene) fn is_in_scene(&self, slot: Slot) -> bool {
+        self.in_scene.contains(slot)
+    }
+
+    pub(in crate::scene) fn is_shown(&self, slot: Slot) -> bool {
+        self.shown.contains(slot)
+    }
+
+    pub(in crate::scene) fn is_visible(&self, slot: Slot) -> bool {
+        !self.hidden.contains(slot)
+    }
+
+    pub(in crate::scene) fn set_visible(&mut self, slot: Slot, visible: bool) {
+        self.hidden.set(slot, !visible);
+        self.inherit(slot);
+    }
+
+    pub(in crate::scene) fn is_paused(&self, slot: Slot) -> bool {
+        self.paused.contains(slot)
+    }
+
+    pub(in crate::scene) fn set_paused(&mut self, slot: Slot, paused: bool) {
+        self.paused.set(slot, paused);
+        self.inherit(slot);
+    }
+
+    pub(in crate::scene) fn snapshot(&self, slot: Slot) -> Snapshot {
+        let Details { id, materials, .. } = &self.details[slot as usize];
+        let (transform, tint) = (self.transforms.relative(slot), self.tint(slot));
+        let (visible, paused) = (self.is_visible(slot), self.is_paused(slot));
+        Snapshot { transform, materials: materials.clone(), tint, id: *id, visible, paused }
+    }
+
+    pub(in crate::scene) fn restore(&mut self, slot: Slot, snapshot: Snapshot) {
+        self.transforms.set_relative(&self.tree, slot, snapshot.transform);
+        self.set_materials(slot, snapshot.materials);
+        self.set_tint(slot, snapshot.tint);
+        self.details[slot as usize].id = snapshot.id;
+        self.set_visible(slot, snapshot.visible);
+        self.set_paused(slot, snapshot.paused);
+    }
+
+    /// Moves a node that has no parent and no children to another store, and returns its slot there.
+    pub(in crate::scene) fn transfer(&mut self, node: &SceneNode, to: &mut Self) -> Slot {
+        let (from, slot) = (node.slot(), to.occupy(node.downgrade()));
+        let snapshot = self.snapshot(from);
+        // The pause ends on this store's clock, and begins again on the other's.
+        self.set_paused(from, false);
+        to.attachments[slot as usize] = self.detach_all(from);
+        to.set_appearance(slot, self.appearance(from));
+        to.restore(slot, snapshot);
+        self.vacate(from);
+        slot
+    }
+}

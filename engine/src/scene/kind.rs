@@ -1,0 +1,42 @@
+//! The trait behind every kind of node, the built-in ones too.
+
+use std::any::Any;
+
+use super::graph::Appearance;
+use super::{DrawContext, SceneNode};
+use crate::base::{Aabb, Handle, accept};
+use crate::mesh::Mesh;
+
+/// What makes a node a cube, a light, or a kind of your own. Add one with
+/// [`SceneManager::add_node`](super::SceneManager::add_node), and reach it again through [`Node`](super::Node).
+///
+/// A kind is drawn in one of two ways. If it has a [`mesh`](Self::mesh), the engine culls, batches and draws that
+/// with no call a frame. Otherwise [`render`](Self::render) is called in each frame in which it may be seen.
+///
+/// `mesh` and `bounds` are asked when the node is made, and again after each [`Node::with_mut`](super::Node::with_mut).
+pub trait ISceneNode: Any {
+    /// The mesh that it shows, in the node's materials.
+    fn mesh(&self) -> Option<&Handle<Mesh>> {
+        None
+    }
+
+    /// The box around what it draws, in the node's own space: by default its mesh's. With `None` it is never culled.
+    #[doc(alias = "getBoundingBox")]
+    fn bounds(&self) -> Option<Aabb> {
+        self.mesh().map(|mesh| mesh.bounds())
+    }
+
+    /// Puts what it draws in this frame into the draw list. Not called if it has a mesh.
+    #[expect(unused_variables, reason = "the names are for implementers")]
+    fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {}
+
+    /// An independent copy, for [`SceneNode::duplicate`]. Usually `Box::new(self.clone())`.
+    #[doc(alias = "clone")]
+    fn create_clone(&self) -> Box<dyn ISceneNode>;
+}
+
+pub(super) fn appearance_of(kind: &dyn ISceneNode) -> Appearance {
+    let mesh = kind.mesh().map(Handle::downgrade);
+    let bounds = kind.bounds().filter(|bounds| accept("ISceneNode::bounds", bounds));
+    Appearance { draws_itself: mesh.is_none(), mesh, bounds }
+}

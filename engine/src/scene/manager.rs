@@ -1,0 +1,179 @@
+//! The scene manager: a tree of nodes, with the settings that hold for all of it.
+
+use std::any::type_name;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::drawing::Scratch;
+use super::graph::Graph;
+use super::{Camera, ISceneNode, Node, SceneNode, SceneStats, Services};
+use crate::base::{Color, Cursor, Error, ErrorKind, Handle, Input, Result, Timer, accept};
+use crate::io::FileSystem;
+use crate::video::{Fog, VideoDriver};
+
+/// A scene: a tree of nodes that is animated and drawn together.
+///
+/// Each `add_*` puts a new node under the root and returns a handle to it.
+#[doc(alias = "ISceneManager")]
+pub struct SceneManager {
+    root: SceneNode,
+    camera: RefCell<Option<Node<Camera>>>,
+    ambient_light: Cell<Color>,
+    fog: Cell<Fog>,
+    pub(super) stats: Cell<SceneStats>,
+    pub(super) scratch: Cell<Scratch>,
+    pub(super) graph: Rc<Graph>,
+    pub(crate) services: Rc<Services>,
+}
+
+impl SceneManager {
+    pub(crate) fn new(services: &Rc<Services>) -> Handle<Self> {
+        let graph = services.new_graph();
+        let root = SceneNode::create(&graph, None, "SceneNode");
+        root.set_name("root");
+        root.with_store(|store, slot| store.make_root(slot));
+        let scene = Handle::new(Self {
+            root,
+            camera: RefCell::default(),
+            ambient_light: Cell::new(Color::BLACK),
+            fog: Cell::default(),
+            stats: Cell::default(),
+            scratch: Cell::default(),
+            graph,
+            services: Rc::clone(services),
+        });
+        scene.graph.scene.get_or_init(|| scene.downgrade());
+        scene
+    }
+
+    /// Another, empty scene on the same device, with the same timer, driver, caches, loaders and factories.
+    #[doc(alias = "createNewSceneManager")]
+    pub fn create_scene_manager(&self) -> Handle<Self> {
+        Self::new(&self.services)
+    }
+
+    /// The node above all others.
+    #[doc(alias = "getRootSceneNode")]
+    pub fn root(&self) -> &SceneNode {
+        &self.root
+    }
+
+    /// Adds a node that draws nothing, to group or carry others.
+    #[doc(alias = "addEmptySceneNode")]
+    pub fn add_empty(&self) -> SceneNode {
+        self.adopt(SceneNode::create(&self.graph, None, "SceneNode"))
+    }
+
+    /// Adds a node of any kind, such as one of your own.
+    pub fn add_node<K: ISceneNode>(&self, kind: K) -> Node<K> {
+        Node::new(self.adopt(SceneNode::create(&self.graph, Some(Box::new(kind)), type_name::<K>())))
+    }
+
+    /// The first node, in tree order, that has this name.
+    #[doc(alias = "getSceneNodeFromName")]
+    pub fn find_by_name(&self, name: &str) -> Option<SceneNode> {
+        self.root.find_by_name(name)
+    }
+
+    /// The first node, in tree order, that has this id.
+    #[doc(alias = "getSceneNodeFromId")]
+    pub fn find_by_id(&self, id: i32) -> Option<SceneNode> {
+        self.root.find_by_id(id)
+    }
+
+    /// Removes every node and lets go of the active camera. The caches keep what they hold.
+    pub fn clear(&self) {
+        self.camera.take();
+        self.root.remove_children();
+    }
+
+    /// The camera that the scene is drawn through.
+    pub fn active_camera(&self) -> Option<Node<Camera>> {
+        self.camera.borrow().clone()
+    }
+
+    /// Draws through `camera` from now on, or with `None` through none. The scene grabs it, and it stays active even
+    /// if it is removed from the tree.
+    ///
+    /// # Errors
+    /// The camera is another device's.
+    pub fn set_active_camera<'a>(&self, camera: impl Into<Option<&'a Node<Camera>>>) -> Result<()> {
+        let camera = camera.into();
+        if camera.is_some_and(|camera| !camera.graph().can_mix_with(&self.graph)) {
+            return Err(Error::new(ErrorKind::WrongDevice, "a scene cannot be seen through another device's camera"));
+        }
+        self.replace_camera(camera.cloned());
+        Ok(())
+    }
+
+    pub(crate) fn replace_camera(&self, camera: Option<Node<Camera>>) {
+        self.camera.replace(camera);
+    }
+
+    /// The light that reaches everything; black unless set.
+    pub fn ambient_light(&self) -> Color {
+        self.ambient_light.get()
+    }
+
+    /// Sets the light that reaches everything.
+    pub fn set_ambient_light(&self, color: Color) {
+        if accept("SceneManager::set_ambient_light", &color) {
+            self.ambient_light.set(color);
+        }
+    }
+
+    /// The fog over those materials that ask for it.
+    pub fn fog(&self) -> Fog {
+        self.fog.get()
+    }
+
+    /// Sets the fog. It covers only the materials made [`with_fog`](crate::video::Material::with_fog).
+    pub fn set_fog(&self, fog: Fog) {
+        if accept("SceneManager::set_fog", &fog) {
+            self.fog.set(fog);
+        }
+    }
+
+    /// The device's driver.
+    pub fn video_driver(&self) -> Handle<VideoDriver> {
+        self.services.driver.grab()
+    }
+
+    /// The device's file system.
+    pub fn file_system(&self) -> Handle<FileSystem> {
+        self.services.files.grab()
+    }
+
+    /// The device's timer.
+    pub fn timer(&self) -> Handle<Timer> {
+        self.services.timer.grab()
+    }
+
+    /// The device's input state.
+    pub fn input(&self) -> Handle<Input> {
+        self.services.input.grab()
+    }
+
+    /// The device's cursor.
+    pub fn cursor(&self) -> Handle<Cursor> {
+        self.services.cursor.grab()
+    }
+
+    fn adopt(&self, node: SceneNode) -> SceneNode {
+        self.root.with_store(|store, root| store.link(root, &node));
+        node
+    }
+}
+
+/// The root may have other owners, but the scene ends here.
+impl Drop for SceneManager {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+impl std::fmt::Debug for SceneManager {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("SceneManager").field("stats", &self.stats.get()).finish_non_exhaustive()
+    }
+}

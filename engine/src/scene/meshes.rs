@@ -1,0 +1,58 @@
+//! Loading meshes through the cache, with the built-in loaders and the user's.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::SceneManager;
+use crate::base::{Error, ErrorKind, Handle, Result};
+use crate::io::{Cache, Location, extension_of};
+use crate::mesh::{IMeshLoader, Mesh, ObjLoader};
+
+/// Oldest first.
+struct Loaders(RefCell<Vec<Rc<dyn IMeshLoader>>>);
+
+impl Default for Loaders {
+    fn default() -> Self {
+        Self(RefCell::new(vec![Rc::new(ObjLoader)]))
+    }
+}
+
+impl SceneManager {
+    /// The mesh in a file: OBJ, or a format that a loader was [added](Self::add_mesh_loader) for.
+    ///
+    /// A file is loaded once, however its path is spelled. A new mesh has a count of 2: the handle and the cache.
+    /// A missing texture or material library is only a logged warning.
+    ///
+    /// # Errors
+    /// The file is missing, malformed or of an unknown format, or the device is closed. The caches are then unchanged.
+    #[doc(alias = "getMesh")]
+    pub fn mesh(&self, path: impl AsRef<Path>) -> Result<Handle<Mesh>> {
+        self.mesh_at(&self.services.files.locate(path.as_ref())?)
+    }
+
+    /// The cache, for removing meshes.
+    pub fn mesh_cache(&self) -> &Cache<Mesh> {
+        &self.services.meshes
+    }
+
+    /// Teaches all scenes of this device a format. The newest loader for an extension is the one that is used.
+    #[doc(alias = "addExternalMeshLoader")]
+    pub fn add_mesh_loader(&self, loader: impl IMeshLoader) {
+        self.services.extension::<Loaders>().0.borrow_mut().push(Rc::new(loader));
+    }
+
+    pub(crate) fn mesh_at(&self, location: &Location) -> Result<Handle<Mesh>> {
+        let (files, driver) = (&self.services.files, &self.services.driver);
+        driver.ensure_open()?;
+        self.mesh_cache().get_or_load(location, || {
+            let (extension, loaders) =
+                (extension_of(&location.path), self.services.extension::<Loaders>().0.borrow().clone());
+            let Some(loader) = loaders.iter().rfind(|loader| loader.reads_extension(&extension)) else {
+                return Err(Error::new(ErrorKind::Unsupported, format!("no mesh loader reads .{extension} files")));
+            };
+            let data = loader.load(&location.read(&files.limits())?, files)?;
+            data.into_mesh(&location.path, driver)
+        })
+    }
+}

@@ -1,0 +1,204 @@
+//! The handle to a node, and the node's life from making to destruction.
+
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::rc::Rc;
+
+use super::graph::{Graph, NONE, Slot, Store};
+use super::kind::appearance_of;
+use super::{ISceneNode, SceneManager};
+use crate::base::{Counted, Handle, WeakHandle};
+
+/// A counted handle to a node of any kind. Handles are equal when they share one node.
+///
+/// A node's owners are its handles, its parent and, for a camera, the scene's active-camera slot. So a node fresh from
+/// `add_cube` has a count of 2, and letting the handle go leaves it in the scene.
+///
+/// ```compile_fail,E0382
+/// # use marshlight::prelude::*;
+/// let node = SceneNode::new();
+/// node.drop();
+/// node.drop(); // A double drop does not compile.
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct SceneNode(pub(super) Handle<NodeCore>);
+
+/// Kept small, because every animated node's is read in every frame.
+pub(super) struct NodeCore {
+    /// Changes, with the slot, when the node moves to another scene manager.
+    pub(super) graph: RefCell<Rc<Graph>>,
+    pub(super) slot: Cell<Slot>,
+    pub(super) kind: Option<Box<Kind>>,
+}
+
+pub(super) struct Kind {
+    /// Known even while the value is borrowed.
+    pub(super) type_id: TypeId,
+    pub(super) value: RefCell<Box<dyn ISceneNode>>,
+}
+
+impl SceneNode {
+    /// An empty node that belongs to no device, with a count of 1. It joins one by becoming a child of its nodes.
+    pub fn new() -> Self {
+        Self::create(&Graph::new(None), None, "SceneNode")
+    }
+
+    pub(super) fn create(graph: &Rc<Graph>, kind: Option<Box<dyn ISceneNode>>, type_name: &'static str) -> Self {
+        let appearance = kind.as_deref().map(appearance_of).unwrap_or_default();
+        let kind = kind.map(|kind| Box::new(Kind { type_id: (&*kind as &dyn Any).type_id(), value: kind.into() }));
+        let core = NodeCore { graph: Rc::clone(graph).into(), slot: NONE.into(), kind };
+        let node = Self(Handle::from_counted(Counted::register(core, type_name)));
+        let mut store = graph.store.borrow_mut();
+        node.0.slot.set(store.occupy(node.downgrade()));
+        store.set_appearance(node.slot(), appearance);
+        node
+    }
+
+    /// Adds an owner. `clone` does the same.
+    #[must_use = "the new owner is the handle returned"]
+    #[inline]
+    pub fn grab(&self) -> Self {
+        self.clone()
+    }
+
+    /// Gives up this share, as leaving scope does, and says whether that destroyed the node.
+    pub fn drop(self) -> bool {
+        let node = self.0.downgrade();
+        std::mem::drop(self);
+        !node.is_alive()
+    }
+
+    /// How many owners the node has.
+    #[inline]
+    pub fn reference_count(&self) -> usize {
+        self.0.reference_count()
+    }
+
+    /// A reference that does not keep the node alive.
+    pub fn downgrade(&self) -> WeakNode {
+        WeakNode::new(self, |node| node)
+    }
+
+    /// Its name, which need not be unique; empty unless one was set. It is the node's debug name too.
+    pub fn name(&self) -> String {
+        self.0.debug_name()
+    }
+
+    /// Names it.
+    pub fn set_name(&self, name: &str) {
+        self.0.set_debug_name(name);
+    }
+
+    /// A number for the program's own use; -1 unless one was set.
+    pub fn id(&self) -> i32 {
+        self.with_store(|store, slot| store.details[slot as usize].id)
+    }
+
+    /// Numbers it.
+    pub fn set_id(&self, id: i32) {
+        self.with_store(|store, slot| store.details[slot as usize].id = id);
+    }
+
+    /// The scene manager that made it or took it over, while that lives.
+    pub fn scene_manager(&self) -> Option<Handle<SceneManager>> {
+        self.0.graph.borrow().scene.get()?.upgrade()
+    }
+
+    #[inline]
+    pub(super) fn slot(&self) -> Slot {
+        self.0.slot.get()
+    }
+
+    pub(super) fn graph(&self) -> Rc<Graph> {
+        Rc::clone(&self.0.graph.borrow())
+    }
+
+    /// `work` must run no user code, and must return any handle that may be the last.
+    #[inline]
+    pub(super) fn with_store<R>(&self, work: impl FnOnce(&mut Store, Slot) -> R) -> R {
+        work(&mut self.0.graph.borrow().store.borrow_mut(), self.slot())
+    }
+
+    /// Destroys the subtree from a work list: each node is bare by the time that its own handle goes.
+    #[inline(never)]
+    fn dismantle(&self) {
+        let mut orphans = Vec::new();
+        while self.strip(&mut orphans) {
+            while let Some(orphan) = orphans.pop() {
+                orphan.strip(&mut orphans);
+            }
+        }
+    }
+
+    /// If this is the last handle, takes the node's animators and children from it. Says whether it had any.
+    fn strip(&self, orphans: &mut Vec<Self>) -> bool {
+        let (animated, parent) =
+            self.with_store(|store, slot| (!store.attachments(slot).is_empty(), store.tree.first_child(slot) != NONE));
+        if animated && self.reference_count() == 1 {
+            self.remove_animators();
+        }
+        // An animator's `on_detach` may have grabbed the node.
+        if parent && self.reference_count() == 1 {
+            orphans.extend(self.take_children().into_iter().rev());
+        }
+        (animated || parent) && self.reference_count() == 1
+    }
+}
+
+impl Drop for SceneNode {
+    #[inline]
+    fn drop(&mut self) {
+        if self.reference_count() == 1 {
+            self.dismantle();
+        }
+    }
+}
+
+impl Drop for NodeCore {
+    fn drop(&mut self) {
+        self.graph.get_mut().store.borrow_mut().vacate(self.slot.get());
+    }
+}
+
+impl Default for SceneNode {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for SceneNode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::hash::Hash for SceneNode {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.0.ticket().number().hash(state);
+    }
+}
+
+/// A reference to a node that does not count as an owner. `N` is the handle that it upgrades to.
+#[derive(Clone)]
+pub struct WeakNode<N = SceneNode> {
+    core: WeakHandle<NodeCore>,
+    wrap: fn(SceneNode) -> N,
+}
+
+impl<N> WeakNode<N> {
+    pub(super) fn new(node: &SceneNode, wrap: fn(SceneNode) -> N) -> Self {
+        Self { core: node.0.downgrade(), wrap }
+    }
+
+    /// Becomes an owner, if the node is still alive.
+    pub fn upgrade(&self) -> Option<N> {
+        self.core.upgrade().map(SceneNode).map(self.wrap)
+    }
+}
+
+impl<N> fmt::Debug for WeakNode<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.core.fmt(f)
+    }
+}

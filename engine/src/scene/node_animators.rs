@@ -1,0 +1,57 @@
+//! A node's animators: adding, removing and pausing.
+
+use super::graph::Attachment;
+use super::{Animator, SceneNode};
+
+impl SceneNode {
+    /// Adds an animator, given as a value or as an `&Animator`, which the node grabs.
+    ///
+    /// It starts at the timer's present time or, on a node outside the scene, when the node enters it. It runs after
+    /// the node's earlier animators. Adding one that the node already has does nothing.
+    pub fn add_animator(&self, animator: impl Into<Animator>) {
+        let animator = animator.into();
+        self.with_store(|store, slot| store.attach(slot, &animator));
+    }
+
+    /// Detaches and drops `animator`, and says whether the node had it.
+    pub fn remove_animator(&self, animator: &Animator) -> bool {
+        let attachment = self.with_store(|store, slot| store.detach(slot, animator));
+        attachment.map(|attachment| self.release(attachment)).is_some()
+    }
+
+    /// Detaches and drops all its animators.
+    pub fn remove_animators(&self) {
+        let attachments = self.with_store(|store, slot| store.detach_all(slot));
+        attachments.into_iter().for_each(|attachment| self.release(attachment));
+    }
+
+    /// Its animators, in the order in which they run.
+    pub fn animators(&self) -> Vec<Animator> {
+        self.with_store(|store, slot| store.attachments(slot).iter().map(|held| held.animator.grab()).collect())
+    }
+
+    /// Its own switch, whatever its ancestors' are.
+    pub fn is_paused(&self) -> bool {
+        self.with_store(|store, slot| store.is_paused(slot))
+    }
+
+    /// Stops time for the animators of this node and its descendants, which are still drawn. When they go on, the
+    /// time that they are given is the timer's less the pause, so nothing jumps.
+    pub fn set_paused(&self, paused: bool) {
+        self.with_store(|store, slot| store.set_paused(slot, paused));
+    }
+
+    fn release(&self, attachment: Attachment) {
+        if attachment.is_running() {
+            self.run_callbacks(|| attachment.animator.notify_detached(self));
+        }
+    }
+
+    /// Runs user code with the device's events held back until it has returned.
+    pub(super) fn run_callbacks<R>(&self, callbacks: impl FnOnce() -> R) -> R {
+        match self.graph().services() {
+            Some(services) => services.run_callbacks(callbacks),
+            None => callbacks(),
+        }
+    }
+}

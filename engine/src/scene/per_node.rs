@@ -1,0 +1,88 @@
+//! State that an animator keeps for each node that it serves.
+
+use rustc_hash::FxHashMap;
+
+use super::SceneNode;
+
+/// A value for each node that an animator serves: [`insert`](Self::insert) in `on_attach`, and
+/// [`remove`](Self::remove) in `on_detach`. It owns no node, and allocates nothing while there is only one.
+///
+/// Its clone is empty, because a cloned animator starts afresh on its own nodes.
+#[derive(Debug)]
+pub struct PerNode<T>(Values<T>);
+
+#[derive(Debug)]
+enum Values<T> {
+    None,
+    One(u32, T),
+    /// Boxed, to keep the usual case small.
+    Many(Box<FxHashMap<u32, T>>),
+}
+
+#[inline]
+fn key(node: &SceneNode) -> u32 {
+    node.0.ticket().number()
+}
+
+impl<T> PerNode<T> {
+    /// No values yet.
+    pub const fn new() -> Self {
+        Self(Values::None)
+    }
+
+    /// Sets the value for `node`.
+    pub fn insert(&mut self, node: &SceneNode, value: T) {
+        self.0 = match std::mem::replace(&mut self.0, Values::None) {
+            Values::One(other, kept) if other != key(node) => {
+                Values::Many(Box::new([(other, kept), (key(node), value)].into_iter().collect()))
+            }
+            Values::None | Values::One(..) => Values::One(key(node), value),
+            Values::Many(mut values) => {
+                values.insert(key(node), value);
+                Values::Many(values)
+            }
+        };
+    }
+
+    /// The value for `node`.
+    #[inline]
+    pub fn get(&self, node: &SceneNode) -> Option<&T> {
+        match &self.0 {
+            Values::One(only, value) if *only == key(node) => Some(value),
+            Values::Many(values) => values.get(&key(node)),
+            _ => None,
+        }
+    }
+
+    /// The value for `node`, to change.
+    #[inline]
+    pub fn get_mut(&mut self, node: &SceneNode) -> Option<&mut T> {
+        match &mut self.0 {
+            Values::One(only, value) if *only == key(node) => Some(value),
+            Values::Many(values) => values.get_mut(&key(node)),
+            _ => None,
+        }
+    }
+
+    /// Takes the value for `node` out.
+    pub fn remove(&mut self, node: &SceneNode) -> Option<T> {
+        match std::mem::replace(&mut self.0, Values::None) {
+            Values::One(only, value) if only == key(node) => return Some(value),
+            others => self.0 = others,
+        }
+        let Values::Many(values) = &mut self.0 else { return None };
+        values.remove(&key(node))
+    }
+}
+
+impl<T> Default for PerNode<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> Clone for PerNode<T> {
+    fn clone(&self) -> Self {
+        Self::new()
+    }
+}

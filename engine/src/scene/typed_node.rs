@@ -1,0 +1,142 @@
+//! Handles that know their node's kind.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use super::kind::appearance_of;
+use super::{ISceneNode, SceneNode, WeakNode};
+use crate::base::{Error, ErrorKind, Result};
+
+/// A counted handle to a node of kind `K`. It has the kind's methods and, through `Deref`, all of [`SceneNode`]'s,
+/// so `&node` passes wherever a `&SceneNode` is wanted. [`SceneNode::downcast`] leads back.
+pub struct Node<K> {
+    node: SceneNode,
+    kind: PhantomData<fn() -> K>,
+}
+
+impl SceneNode {
+    /// A typed handle to this node, if it is of kind `K`.
+    #[doc(alias = "getType")]
+    pub fn downcast<K: ISceneNode>(&self) -> Option<Node<K>> {
+        self.0.kind.as_ref().filter(|kind| kind.type_id == TypeId::of::<K>()).map(|_| Node::new(self.grab()))
+    }
+}
+
+impl<K> Node<K> {
+    pub(super) fn new(node: SceneNode) -> Self {
+        Self { node, kind: PhantomData }
+    }
+
+    /// Adds an owner. `clone` does the same.
+    #[must_use = "the new owner is the handle returned"]
+    pub fn grab(&self) -> Self {
+        Self::new(self.node.grab())
+    }
+
+    /// Gives up this share, as leaving scope does, and says whether that destroyed the node.
+    pub fn drop(self) -> bool {
+        self.node.drop()
+    }
+
+    /// A reference that does not keep the node alive.
+    pub fn downgrade(&self) -> WeakNode<Self> {
+        WeakNode::new(&self.node, Self::new)
+    }
+}
+
+impl<K: ISceneNode> Node<K> {
+    /// Lets `read` look at the kind.
+    ///
+    /// # Errors
+    /// [`Busy`](ErrorKind::Busy) inside this node's [`with_mut`](Self::with_mut).
+    pub fn with<R>(&self, read: impl FnOnce(&K) -> R) -> Result<R> {
+        let kind = self.node.0.kind.as_ref().and_then(|kind| kind.value.try_borrow().ok()).ok_or_else(busy)?;
+        (&**kind as &dyn Any).downcast_ref().map(read).ok_or_else(busy)
+    }
+
+    /// Lets `change` alter the kind, and then asks it for its mesh and bounds again.
+    ///
+    /// # Errors
+    /// [`Busy`](ErrorKind::Busy) inside this node's `with`, `with_mut` or `render`.
+    pub fn with_mut<R>(&self, change: impl FnOnce(&mut K) -> R) -> Result<R> {
+        let mut kind = self.node.0.kind.as_ref().and_then(|kind| kind.value.try_borrow_mut().ok()).ok_or_else(busy)?;
+        let result = (&mut **kind as &mut dyn Any).downcast_mut().map(change).ok_or_else(busy)?;
+        let appearance = appearance_of(&**kind);
+        self.with_store(|store, slot| store.set_appearance(slot, appearance));
+        Ok(result)
+    }
+
+    /// As [`SceneNode::duplicate`], with a typed handle.
+    ///
+    /// # Errors
+    /// As there, or the kind's `create_clone` gave another type.
+    pub fn duplicate(&self) -> Result<Self> {
+        let copy = self.node.duplicate()?;
+        copy.downcast().ok_or_else(|| {
+            copy.remove();
+            Error::new(ErrorKind::InvalidCall, "this kind's create_clone returned a value of another type")
+        })
+    }
+
+    /// For the built-in kinds' getters, which can only be busy inside the user's own `with_mut`.
+    pub(crate) fn get_or<R>(&self, if_busy: R, read: impl FnOnce(&K) -> R) -> R {
+        self.with(read).inspect_err(|error| log::warn!("{error}")).unwrap_or(if_busy)
+    }
+
+    /// For the built-in kinds' setters, likewise.
+    pub(crate) fn set(&self, change: impl FnOnce(&mut K)) {
+        self.with_mut(change).unwrap_or_else(|error| log::warn!("{error}"));
+    }
+}
+
+pub(super) fn busy() -> Error {
+    Error::new(ErrorKind::Busy, "the node is in use by a call further up: its `with`, `with_mut` or `render`")
+}
+
+impl<K> Deref for Node<K> {
+    type Target = SceneNode;
+
+    fn deref(&self) -> &SceneNode {
+        &self.node
+    }
+}
+
+impl<K> From<Node<K>> for SceneNode {
+    fn from(typed: Node<K>) -> Self {
+        typed.node
+    }
+}
+
+impl<K> Clone for Node<K> {
+    fn clone(&self) -> Self {
+        self.grab()
+    }
+}
+
+impl<K> PartialEq for Node<K> {
+    fn eq(&self, other: &Self) -> bool {
+        self.node == other.node
+    }
+}
+
+impl<K> Eq for Node<K> {}
+
+impl<K> PartialEq<SceneNode> for Node<K> {
+    fn eq(&self, other: &SceneNode) -> bool {
+        self.node == *other
+    }
+}
+
+impl<K> PartialEq<Node<K>> for SceneNode {
+    fn eq(&self, other: &Node<K>) -> bool {
+        *self == other.node
+    }
+}
+
+impl<K> fmt::Debug for Node<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.node.fmt(f)
+    }
+}

@@ -1,0 +1,117 @@
+//! What one frame of a scene draws beside its ready-made batches, and the order in which everything is drawn.
+//!
+//! The list keeps its memory from frame to frame, but no handle: drawing a frame never changes a count.
+
+use cgmath::InnerSpace;
+
+use super::lighting::{MAX_LIGHTS, PlacedLight};
+use super::pass::Environment;
+use super::{Batch, Fog, Geometry, LightData, LightType, Material, Placements, VideoDriver, View};
+use crate::base::{Affine, Color, Handle, Result, Vec3, unit};
+
+#[derive(Default)]
+pub(crate) struct DrawList {
+    looks: Vec<(Handle<Geometry>, Material)>,
+    opaque: Vec<Item>,
+    blended: Vec<Item>,
+    transforms: Vec<Affine>,
+    tints: Vec<Color>,
+    lights: Vec<PlacedLight>,
+    members: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Item {
+    look: u32,
+    placement: u32,
+    remoteness: f32,
+    /// Breaks ties, so that equally remote things keep one order from frame to frame.
+    arrival: u64,
+}
+
+impl DrawList {
+    pub(crate) fn add(
+        &mut self,
+        view: &View,
+        (geometry, material): (&Handle<Geometry>, &Material),
+        (transform, tint): (Affine, Color),
+        arrival: u64,
+    ) {
+        if self.looks.last().is_none_or(|last| last.0 != *geometry || last.1 != *material) {
+            self.looks.push((geometry.grab(), material.clone()));
+        }
+        let (look, placement) = (self.looks.len() as u32 - 1, self.transforms.len() as u32);
+        let remoteness = view.remoteness(transform.apply(geometry.bounds().center()));
+        let items = if material.is_blended() || tint.a < 1.0 { &mut self.blended } else { &mut self.opaque };
+        items.push(Item { look, placement, remoteness, arrival });
+        self.transforms.push(transform);
+        self.tints.push(tint);
+    }
+
+    pub(crate) fn add_light(&mut self, data: LightData, transform: &Affine) {
+        let direction = unit(transform.column(2)).unwrap_or(Vec3::unit_z());
+        self.lights.push(PlacedLight { data, position: transform.position(), direction });
+    }
+
+    /// Draws the ready-made batches and the opaque items, then the debugging lines, then the blended items from far to near.
+    pub(crate) fn draw(
+        &mut self,
+        driver: &VideoDriver,
+        (view, ambient, fog): (&View, Color, Fog),
+        for_each_batch: impl FnOnce(&mut dyn FnMut(Batch<'_>)),
+    ) -> Result<()> {
+        self.choose_lights(view.eye());
+        self.sort_items();
+        let environment = Environment { view, ambient, fog, lights: &self.lights };
+        let placements = Placements { transforms: &self.transforms, tints: &self.tints };
+        let look = |item: &Item| &self.looks[item.look as usize];
+        let mut draw_items = |items: &[Item], blended| {
+            items.chunk_by(|a, b| a.look == b.look || look(a) == look(b)).try_for_each(|run| {
+                self.members.clear();
+                self.members.extend(run.iter().map(|item| item.placement));
+                let ((geometry, material), members) = (look(&run[0]), &self.members);
+                driver.draw_batch(&environment, Batch { geometry, material, placements, members, blended })
+            })
+        };
+        let mut outcome = Ok(());
+        for_each_batch(&mut |batch| {
+            if outcome.is_ok() {
+                outcome = driver.draw_batch(&environment, batch);
+            }
+        });
+        outcome?;
+        draw_items(&self.opaque, false)?;
+        driver.draw_lines_through(view)?;
+        draw_items(&self.blended, true)
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.looks.clear();
+        self.opaque.clear();
+        self.blended.clear();
+        self.transforms.clear();
+        self.tints.clear();
+        self.lights.clear();
+    }
+
+    /// Keeps the directional lights and then the nearest others.
+    fn choose_lights(&mut self, eye: Vec3) {
+        let remoteness = |light: &PlacedLight| match light.data.light_type {
+            LightType::Directional => -1.0,
+            _ => (light.position - eye).magnitude2(),
+        };
+        self.lights.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
+        self.lights.truncate(MAX_LIGHTS);
+    }
+
+    fn sort_items(&mut self) {
+        self.opaque.sort_unstable_by_key(|item| {
+            let (geometry, material) = &self.looks[item.look as usize];
+            let texture = material.texture.as_ref().map(|texture| texture.ticket().number());
+            (texture, geometry.ticket().number(), item.placement)
+        });
+        self.blended.sort_unstable_by(|a, b| {
+            b.remoteness.total_cmp(&a.remoteness).then((a.arrival, a.placement).cmp(&(b.arrival, b.placement)))
+        });
+    }
+}

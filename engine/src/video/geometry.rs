@@ -1,0 +1,113 @@
+//! Triangles.
+
+use std::cell::{OnceCell, RefCell};
+
+use super::gl::{GpuGeometry, MergeSource};
+use super::pool::Resident;
+use crate::base::{Aabb, Color, Error, ErrorKind, Finite, Handle, IntoVec2, IntoVec3, Result, Vec2, Vec3, vec2, vec3};
+
+/// A corner of a triangle.
+#[doc(alias = "S3DVertex")]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Vertex {
+    /// Where it is, in its node's space.
+    pub position: Vec3,
+    /// The way that the surface faces, for lighting.
+    pub normal: Vec3,
+    /// Its place on the texture: (0, 0) is the top left corner and (1, 1) the bottom right.
+    pub uv: Vec2,
+    /// Its colour.
+    pub color: Color,
+}
+
+impl Vertex {
+    /// A white vertex that faces up, at the texture's top left corner.
+    pub fn new(position: impl IntoVec3) -> Self {
+        Self { position: position.into_vec3(), normal: vec3(0.0, 1.0, 0.0), uv: vec2(0.0, 0.0), color: Color::WHITE }
+    }
+
+    /// With this normal.
+    #[must_use]
+    pub fn with_normal(self, normal: impl IntoVec3) -> Self {
+        Self { normal: normal.into_vec3(), ..self }
+    }
+
+    /// With these texture coordinates.
+    #[must_use]
+    pub fn with_uv(self, uv: impl IntoVec2) -> Self {
+        Self { uv: uv.into_vec2(), ..self }
+    }
+
+    /// With this colour.
+    #[must_use]
+    pub fn with_color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+}
+
+/// A list of triangles that never changes. It is copied to a GPU when it is first drawn there.
+pub struct Geometry {
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+    bounds: Aabb,
+    /// If all vertices have one colour, a shader need not interpolate it.
+    pub(super) only_color: Option<Color>,
+    /// One for each device that has drawn it.
+    pub(super) uploads: RefCell<Vec<Resident<GpuGeometry>>>,
+    pub(super) merge_source: OnceCell<MergeSource>,
+}
+
+impl Geometry {
+    /// Triangles from three indices each, clockwise as seen from the front.
+    ///
+    /// # Errors
+    /// The indices are not a multiple of three, one is out of range, or a position is not finite.
+    pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>) -> Result<Handle<Self>> {
+        let invalid = |cause: String| Err(Error::new(ErrorKind::InvalidCall, cause));
+        if indices.len() % 3 != 0 {
+            return invalid(format!("{} indices are not a whole number of triangles", indices.len()));
+        }
+        if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
+            return invalid(format!("a triangle uses vertex {index}, but there are only {}", vertices.len()));
+        }
+        if let Some(index) = vertices.iter().position(|vertex| !vertex.position.is_all_finite()) {
+            return invalid(format!("the position of vertex {index} is not finite"));
+        }
+        Ok(Self::from_valid(vertices, indices))
+    }
+
+    pub(crate) fn from_valid(vertices: Vec<Vertex>, indices: Vec<u32>) -> Handle<Self> {
+        let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
+        let first_color = vertices.first().map(|vertex| vertex.color);
+        let only_color = first_color.filter(|&color| vertices.iter().all(|vertex| vertex.color == color));
+        let (uploads, merge_source) = Default::default();
+        Handle::new(Self { vertices, indices, bounds, only_color, uploads, merge_source })
+    }
+
+    /// The vertices.
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.vertices
+    }
+
+    /// Three indices into the vertices for each triangle.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    /// The corners of each triangle.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [&Vertex; 3]> {
+        self.indices.as_chunks().0.iter().map(|corners| corners.map(|index| &self.vertices[index as usize]))
+    }
+
+    /// The box around the vertices.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+}
+
+impl std::fmt::Debug for Geometry {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Geometry({} vertices, {} triangles)", self.vertices.len(), self.triangles().len())
+    }
+}

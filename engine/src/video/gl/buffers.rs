@@ -1,0 +1,136 @@
+//! Vertices as the GPU reads them, in buffers that last and in buffers that are refilled for each draw.
+
+use std::rc::Rc;
+
+use glium::backend::Context;
+use glium::index::{IndexBufferSlice, PrimitiveType};
+use glium::vertex::VertexBufferSlice;
+use glium::{IndexBuffer, VertexBuffer};
+
+use super::failed;
+use crate::base::{Affine, Color, Error, ErrorKind, Result};
+use crate::video::{Geometry, Vertex};
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct GpuVertex {
+    pub(super) a_position: [f32; 3],
+    pub(super) a_normal: [f32; 3],
+    pub(super) a_uv: [f32; 2],
+    pub(super) a_color: [u8; 4],
+    /// White, except where many nodes were merged into one buffer.
+    pub(super) a_tint: [u8; 4],
+}
+
+glium::implement_vertex!(GpuVertex,
+    a_position normalize(false), a_normal normalize(false), a_uv normalize(false),
+    a_color normalize(true), a_tint normalize(true));
+
+impl From<&Vertex> for GpuVertex {
+    fn from(vertex: &Vertex) -> Self {
+        let (a_position, a_normal, a_uv) = (vertex.position.into(), vertex.normal.into(), vertex.uv.into());
+        Self { a_position, a_normal, a_uv, a_color: vertex.color.to_rgba8(), a_tint: [u8::MAX; 4] }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct GpuInstance {
+    i_row_x: [f32; 4],
+    i_row_y: [f32; 4],
+    i_row_z: [f32; 4],
+    i_tint: [f32; 4],
+}
+
+glium::implement_vertex!(GpuInstance, i_row_x, i_row_y, i_row_z, i_tint);
+
+impl GpuInstance {
+    pub(super) fn new((transform, tint): (&Affine, Color)) -> Self {
+        let [i_row_x, i_row_y, i_row_z] = transform.rows.map(|row| row.to_array());
+        Self { i_row_x, i_row_y, i_row_z, i_tint: tint.to_array() }
+    }
+}
+
+pub(in crate::video) struct GpuGeometry {
+    pub(super) vertices: VertexBuffer<GpuVertex>,
+    pub(super) indices: IndexBuffer<u32>,
+}
+
+impl GpuGeometry {
+    pub(super) fn new(context: &Rc<Context>, geometry: &Geometry) -> Result<Self> {
+        let vertices: Vec<GpuVertex> = geometry.vertices().iter().map(GpuVertex::from).collect();
+        let indices = IndexBuffer::immutable(context, PrimitiveType::TrianglesList, geometry.indices());
+        Ok(Self {
+            vertices: VertexBuffer::immutable(context, &vertices).map_err(failed("store vertices"))?,
+            indices: indices.map_err(failed("store indices"))?,
+        })
+    }
+}
+
+pub(super) struct Streams {
+    pub(super) vertices: VertexStream<GpuVertex>,
+    pub(super) instances: VertexStream<GpuInstance>,
+    pub(super) indices: IndexStream,
+}
+
+impl Streams {
+    pub(super) fn new(context: &Rc<Context>) -> Result<Self> {
+        Ok(Self {
+            vertices: VertexStream::new(context, 1)?,
+            instances: VertexStream::new(context, 1)?,
+            indices: IndexStream { staged: Vec::new(), buffer: IndexStream::allocate(context, 1)? },
+        })
+    }
+}
+
+/// Always filled from its start: glium keeps a vertex array object for every offset that it ever sees.
+pub(super) struct VertexStream<V: Copy> {
+    pub(super) staged: Vec<V>,
+    buffer: VertexBuffer<V>,
+}
+
+impl<V: glium::Vertex> VertexStream<V> {
+    fn new(context: &Rc<Context>, capacity: usize) -> Result<Self> {
+        let buffer = VertexBuffer::empty_dynamic(context, capacity).map_err(failed("make a vertex buffer"))?;
+        Ok(Self { staged: Vec::new(), buffer })
+    }
+
+    /// Moves what was staged to the GPU.
+    pub(super) fn upload(&mut self, context: &Rc<Context>) -> Result<VertexBufferSlice<'_, V>> {
+        let staged = self.staged.drain(..);
+        if self.buffer.len() < staged.len() {
+            self.buffer = Self::new(context, staged.len().next_power_of_two())?.buffer;
+        }
+        // This lets the GPU go on reading the old content while the new is written.
+        self.buffer.invalidate();
+        let slice = self.buffer.slice(..staged.len()).ok_or_else(too_small)?;
+        slice.write(staged.as_slice());
+        Ok(slice)
+    }
+}
+
+pub(super) struct IndexStream {
+    pub(super) staged: Vec<u16>,
+    buffer: IndexBuffer<u16>,
+}
+
+impl IndexStream {
+    fn allocate(context: &Rc<Context>, capacity: usize) -> Result<IndexBuffer<u16>> {
+        IndexBuffer::empty_dynamic(context, PrimitiveType::TrianglesList, capacity).map_err(failed("make indices"))
+    }
+
+    /// Moves what was staged to the GPU.
+    pub(super) fn upload(&mut self, context: &Rc<Context>) -> Result<IndexBufferSlice<'_, u16>> {
+        let staged = self.staged.drain(..);
+        if self.buffer.len() < staged.len() {
+            self.buffer = Self::allocate(context, staged.len().next_power_of_two())?;
+        }
+        let slice = self.buffer.slice(..staged.len()).ok_or_else(too_small)?;
+        slice.write(staged.as_slice());
+        Ok(slice)
+    }
+}
+
+fn too_small() -> Error {
+    Error::new(ErrorKind::Graphics, "OpenGL made a smaller buffer than was asked for")
+}

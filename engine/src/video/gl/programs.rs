@@ -1,0 +1,128 @@
+//! One pair of shaders, compiled once for each mix of features in use.
+//!
+//! A feature that is off costs nothing, which matters most on a software renderer: there every value that is
+//! passed from vertex to pixel is paid for in each triangle.
+
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use glium::Program;
+use glium::backend::Context;
+use glium::program::ProgramCreationInput;
+use rustc_hash::FxHashMap;
+
+use super::failed;
+use crate::base::{Color, Result};
+use crate::video::pass::Environment;
+use crate::video::{Batch, ColorMaterial, FogType, LightType, MaterialType};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Features {
+    pub(super) material_type: MaterialType,
+    pub(super) instanced: bool,
+    pub(super) textured: bool,
+    pub(super) vertex_colors: bool,
+    pub(super) tinted: bool,
+    pub(super) lighting: Option<Lighting>,
+    /// Its type, and whether it goes by range.
+    pub(super) fog: Option<(FogType, bool)>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Lighting {
+    lights: usize,
+    directional_lights: usize,
+    spots: bool,
+    highlights: bool,
+    flat: bool,
+    color_material: ColorMaterial,
+}
+
+impl Features {
+    pub(super) fn of(environment: &Environment<'_>, batch: &Batch<'_>, instanced: bool) -> Self {
+        let material = batch.material;
+        let count = |light_type| environment.lights.iter().filter(|light| light.data.light_type == light_type).count();
+        Self {
+            material_type: material.material_type,
+            instanced,
+            textured: material.texture.is_some(),
+            vertex_colors: batch.geometry.only_color.is_none(),
+            tinted: batch.instances().any(|(_, tint)| tint != Color::WHITE),
+            lighting: material.lighting.then(|| Lighting {
+                lights: environment.lights.len(),
+                directional_lights: count(LightType::Directional),
+                spots: count(LightType::Spot) > 0,
+                highlights: material.shininess > 0.0,
+                flat: material.flat_shading,
+                color_material: material.color_material,
+            }),
+            fog: material.fog.then_some((environment.fog.fog_type, environment.fog.by_range)),
+        }
+    }
+
+    /// The `#define`s that the shaders test, each 0, 1 or a count.
+    fn preamble(self) -> String {
+        let Lighting { lights, directional_lights, spots, highlights, flat, color_material } =
+            self.lighting.unwrap_or_default();
+        let replaces = |colors: &[ColorMaterial]| colors.contains(&color_material);
+        let fog_type = self.fog.map(|fog| fog.0);
+        let switches = [
+            ("ADDITIVE", self.material_type == MaterialType::Additive),
+            ("TEXTURE_ALPHA", self.material_type == MaterialType::Alpha),
+            ("ALPHA_TEST", self.material_type == MaterialType::AlphaTest),
+            ("VERTEX_ALPHA", self.material_type == MaterialType::VertexAlpha),
+            ("INSTANCED", self.instanced),
+            ("TEXTURED", self.textured),
+            ("VERTEX_COLORS", self.vertex_colors),
+            ("TINTED", self.tinted),
+            ("LIT", self.lighting.is_some()),
+            ("SPOTS", spots),
+            ("HIGHLIGHTS", highlights),
+            ("FLAT_SHADING", flat),
+            ("VERTEX_IS_DIFFUSE", replaces(&[ColorMaterial::Diffuse, ColorMaterial::DiffuseAndAmbient])),
+            ("VERTEX_IS_AMBIENT", replaces(&[ColorMaterial::Ambient, ColorMaterial::DiffuseAndAmbient])),
+            ("VERTEX_IS_EMISSIVE", replaces(&[ColorMaterial::Emissive])),
+            ("VERTEX_IS_SPECULAR", replaces(&[ColorMaterial::Specular])),
+            ("FOG", self.fog.is_some()),
+            ("FOG_LINEAR", fog_type == Some(FogType::Linear)),
+            ("FOG_EXP", fog_type == Some(FogType::Exp)),
+            ("FOG_BY_RANGE", self.fog.is_some_and(|fog| fog.1)),
+            ("NEEDS_POSITION", self.fog.is_some() || highlights || flat || lights > directional_lights),
+        ];
+        let counts = [("LIGHTS", lights), ("DIRECTIONAL_LIGHTS", directional_lights)];
+        let values = switches.into_iter().map(|(name, on)| (name, usize::from(on))).chain(counts);
+        values.fold("#version 330 core\n".to_owned(), |text, (name, value)| text + &format!("#define {name} {value}\n"))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Programs(FxHashMap<Features, Program>);
+
+impl Programs {
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn get(&mut self, context: &Rc<Context>, features: Features) -> Result<&Program> {
+        Ok(match self.0.entry(features) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(compile(context, features)?),
+        })
+    }
+}
+
+fn compile(context: &Rc<Context>, features: Features) -> Result<Program> {
+    let preamble = features.preamble();
+    let source = ProgramCreationInput::SourceCode {
+        vertex_shader: &[&preamble, include_str!("surface.vert")].concat(),
+        fragment_shader: &[&preamble, include_str!("surface.frag")].concat(),
+        tessellation_control_shader: None,
+        tessellation_evaluation_shader: None,
+        geometry_shader: None,
+        transform_feedback_varyings: None,
+        // Tells glium to store the shader's colours unconverted, on any framebuffer.
+        outputs_srgb: true,
+        uses_point_size: false,
+    };
+    Program::new(context, source).map_err(failed("compile a shader"))
+}

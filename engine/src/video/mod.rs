@@ -1,0 +1,33 @@
+//! The driver and what it draws with: textures, materials, geometry, lights and fog.
+//!
+//! Nothing here knows of a scene. A scene hands the driver batches: one geometry and one material at many places.
+
+mod draw_list;
+mod driver;
+mod geometry;
+mod gl;
+mod image;
+mod lighting;
+mod lines;
+mod material;
+mod pass;
+mod pool;
+mod sampler;
+mod stats;
+mod texture;
+mod view;
+
+pub use self::image::Image;
+pub use driver::{DriverType, VideoDriver};
+pub use geometry::{Geometry, Vertex};
+pub use lighting::{Fog, FogType, LightData, LightType};
+pub use material::{ColorMaterial, Culling, DepthTest, Material, MaterialType};
+pub use sampler::{Filter, Sampler, Wrap};
+pub use stats::{FrameStats, GpuResources};
+pub use texture::Texture;
+pub use view::{View, Viewport};
+
+pub(crate) use draw_list::DrawList;
+pub(crate) use gl::{GlContext, Renderer};
+pub(crate) use material::MaterialKey;
+pub(crate) use pass::{Batch, Placements};

@@ -1,0 +1,56 @@
+//! One drawing of one scene: the terms in which the driver is given work.
+
+use super::lighting::PlacedLight;
+use super::{Fog, Geometry, Material, VideoDriver, View};
+use crate::base::{Affine, Color, Error, ErrorKind, Result};
+
+/// What all batches of a pass share.
+pub(super) struct Environment<'a> {
+    pub(super) view: &'a View,
+    pub(super) ambient: Color,
+    pub(super) fog: Fog,
+    /// Directional ones first.
+    pub(super) lights: &'a [PlacedLight],
+}
+
+/// Where things are and how they are tinted, by index. A scene lends its own arrays, so nothing is copied.
+#[derive(Clone, Copy)]
+pub(crate) struct Placements<'a> {
+    pub(crate) transforms: &'a [Affine],
+    /// Alpha is the opacity.
+    pub(crate) tints: &'a [Color],
+}
+
+/// One geometry in one material, at each of the placements that `members` lists, in that order.
+#[derive(Clone, Copy)]
+pub(crate) struct Batch<'a> {
+    pub(crate) geometry: &'a Geometry,
+    pub(crate) material: &'a Material,
+    pub(crate) placements: Placements<'a>,
+    pub(crate) members: &'a [u32],
+    /// Whether it is mixed with what is behind it, for its material or for its opacity.
+    pub(crate) blended: bool,
+}
+
+impl<'a> Batch<'a> {
+    pub(super) fn instances(&self) -> impl Iterator<Item = (&'a Affine, Color)> + Clone + use<'a> {
+        let Placements { transforms, tints } = self.placements;
+        self.members.iter().map(move |&member| (&transforms[member as usize], tints[member as usize]))
+    }
+}
+
+impl VideoDriver {
+    pub(super) fn draw_batch(&self, environment: &Environment<'_>, batch: Batch<'_>) -> Result<()> {
+        if let Some(texture) = batch.material.texture.as_ref().filter(|texture| !self.textures.owns(&texture.gpu)) {
+            let cause = "this texture belongs to another device; load it again with this device's driver";
+            return Err(Error::new(ErrorKind::WrongDevice, cause).in_file(texture.name()));
+        }
+        let draw_calls = self.render(|renderer| renderer.draw(environment, batch))?;
+        self.count(|stats| {
+            stats.batches += 1;
+            stats.draw_calls += draw_calls;
+            stats.triangles += batch.geometry.triangles().len() * batch.members.len();
+        });
+        Ok(())
+    }
+}
