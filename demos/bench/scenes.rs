@@ -62,8 +62,10 @@ pub fn churn(count: usize, frames: u32) -> Result<Outcome> {
     stage.run(frames, &mut cubes, |_, cubes| {
         for change in changes.by_ref().take(count / 20) {
             let index = ((change % 1_000_003).pow(2) % 1_000_003) as usize % count;
-            cubes[index].remove();
-            cubes[index] = stage.add_cube(index, stage.cell(index) + vec3(0.0, 0.0, (change % 8) as f32 / 8.0));
+            // The old cube is destroyed before the new one is made, which then takes its place in the list.
+            cubes.swap_remove(index).remove();
+            cubes.push(stage.add_cube(index, stage.cell(index) + vec3(0.0, 0.0, (change % 8) as f32 / 8.0)));
+            cubes.swap(index, count - 1);
         }
     })
 }
@@ -140,7 +142,12 @@ impl Stage {
     }
 
     /// `edit` is given the frame's number, from 1.
-    fn run(&self, frames: u32, cubes: &mut [MeshNode], mut edit: impl FnMut(u32, &mut [MeshNode])) -> Result<Outcome> {
+    fn run(
+        &self,
+        frames: u32,
+        cubes: &mut Vec<MeshNode>,
+        mut edit: impl FnMut(u32, &mut Vec<MeshNode>),
+    ) -> Result<Outcome> {
         let (driver, mut stopwatch) = (self.device.video_driver(), Stopwatch::default());
         for frame in 1..=WARM_UP_FRAMES + frames {
             self.device.timer().set_time_ms(FRAME_MS * u64::from(frame));

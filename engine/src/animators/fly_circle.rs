@@ -2,10 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use wide::f32x4;
-
 use super::stopwatches::{Stopwatches, timed_animator_methods};
-use crate::base::{IntoVec3, Vec3, sin_cos_degrees, unit};
+use crate::base::{IntoVec3, Vec3, phase_of, sin_cos_of_phase, unit};
 use crate::scene::{ISceneNodeAnimator, SceneNode};
 
 /// Carries a node round a circle or an ellipse in its parent's space.
@@ -18,8 +16,9 @@ pub struct FlyCircle {
     /// The directions of the start and of the point a quarter lap on.
     spokes: [Vec3; 2],
     radii: [f32; 2],
-    start_laps: f32,
-    laps_per_ms: f64,
+    /// The upper half of a phase.
+    start: u32,
+    phase_per_ms: u64,
     stopwatches: Stopwatches,
 }
 
@@ -30,8 +29,8 @@ impl FlyCircle {
             center: center.into_vec3(),
             spokes: [-Vec3::unit_x(), Vec3::unit_z()],
             radii: [radius; 2],
-            start_laps: 0.0,
-            laps_per_ms: 0.001 / TAU,
+            start: 0,
+            phase_per_ms: phase_of(0.001 / TAU),
             stopwatches: Stopwatches::default(),
         }
     }
@@ -39,13 +38,13 @@ impl FlyCircle {
     /// With one lap every `lap_ms`; 0 stands still.
     #[must_use]
     pub fn with_lap_ms(self, lap_ms: u64) -> Self {
-        Self { laps_per_ms: if lap_ms == 0 { 0.0 } else { (lap_ms as f64).recip() }, ..self }
+        Self { phase_per_ms: phase_of((lap_ms as f64).recip()), ..self }
     }
 
     /// At Irrlicht's `speed`, in radians a millisecond. A negative one goes the other way round.
     #[must_use]
     pub fn with_radians_per_ms(self, speed: f64) -> Self {
-        Self { laps_per_ms: speed / TAU, ..self }
+        Self { phase_per_ms: phase_of(speed / TAU), ..self }
     }
 
     /// Around this axis instead of +Y.
@@ -69,18 +68,18 @@ impl FlyCircle {
     #[doc(alias = "startPosition")]
     #[must_use]
     pub fn with_start(self, start_laps: f32) -> Self {
-        Self { start_laps, ..self }
+        Self { start: (phase_of(start_laps.into()) >> 32) as u32, ..self }
     }
 }
 
 impl ISceneNodeAnimator for FlyCircle {
     #[inline]
     fn animate_node(&mut self, node: &SceneNode, time_ms: u64) {
-        let laps = self.stopwatches.advance(node, time_ms) as f64 * self.laps_per_ms + f64::from(self.start_laps);
-        // Whole laps go first: past 4.7 hours an f32 no longer holds every millisecond.
-        let (sin, cos) = sin_cos_degrees(f32x4::splat(((laps - laps as i64 as f64) * 360.0) as f32));
-        let reach = [self.radii[0] * cos.to_array()[0], self.radii[1] * sin.to_array()[0]];
-        node.set_position(self.center + self.spokes[0] * reach[0] + self.spokes[1] * reach[1]);
+        let gone = self.phase_per_ms.wrapping_mul(self.stopwatches.advance(node, time_ms));
+        let (sin, cos) = sin_cos_of_phase(gone.wrapping_add(u64::from(self.start) << 32));
+        node.set_position(
+            self.center + self.spokes[0] * (self.radii[0] * cos) + self.spokes[1] * (self.radii[1] * sin),
+        );
     }
 
     timed_animator_methods!();

@@ -1,7 +1,7 @@
 //! The compact form in which absolute transforms are stored and handed to the driver.
 
 use cgmath::InnerSpace;
-use wide::f32x4;
+use wide::{CmpEq, f32x4};
 
 use super::{Mat4, Vec3, vec3};
 
@@ -15,6 +15,12 @@ impl Affine {
     pub(crate) const IDENTITY: Self = Self {
         rows: [f32x4::new([1.0, 0.0, 0.0, 0.0]), f32x4::new([0.0, 1.0, 0.0, 0.0]), f32x4::new([0.0, 0.0, 1.0, 0.0])],
     };
+
+    #[inline]
+    pub(crate) fn is_identity(&self) -> bool {
+        let is_same = |row: usize| self.rows[row].cmp_eq(Self::IDENTITY.rows[row]);
+        (is_same(0) & is_same(1) & is_same(2)).all()
+    }
 
     #[inline]
     pub(crate) fn column(&self, index: usize) -> Vec3 {

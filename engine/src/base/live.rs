@@ -11,26 +11,43 @@ thread_local! {
     static REGISTRY: RefCell<Registry> = RefCell::default();
 }
 
+/// By ticket number. Every node and animator is in here, so an entry is kept to 18 bytes.
 #[derive(Default)]
 struct Registry {
-    entries: Vec<Option<Entry>>,
+    objects: Vec<Option<Weak<dyn Any>>>,
+    /// Indices into `type_names`.
+    types: Vec<u16>,
+    type_names: Vec<&'static str>,
     vacant: Vec<u32>,
     /// Kept apart because most objects have none.
     names: FxHashMap<u32, Box<str>>,
 }
 
-struct Entry {
-    object: Weak<dyn Any>,
-    type_name: &'static str,
-}
-
 impl Registry {
+    fn add(&mut self, object: Weak<dyn Any>, type_name: &'static str) -> u32 {
+        let number = self.vacant.pop().unwrap_or_else(|| {
+            self.objects.push(None);
+            self.types.push(0);
+            self.objects.len() as u32 - 1
+        });
+        let type_index =
+            self.type_names.iter().rposition(|known| std::ptr::eq(*known, type_name)).unwrap_or_else(|| {
+                self.type_names.push(type_name);
+                self.type_names.len() - 1
+            });
+        (self.objects[number as usize], self.types[number as usize]) = (Some(object), type_index as u16);
+        number
+    }
+
+    fn type_name(&self, number: u32) -> &'static str {
+        self.type_names[usize::from(self.types[number as usize])]
+    }
+
     fn describe(&self, number: u32) -> Option<LiveObject> {
-        let entry = self.entries.get(number as usize)?.as_ref()?;
         Some(LiveObject {
-            type_name: without_module_paths(entry.type_name),
+            reference_count: self.objects.get(number as usize)?.as_ref()?.strong_count(),
+            type_name: without_module_paths(self.type_name(number)),
             name: self.names.get(&number).map(|name| name.to_string()).unwrap_or_default(),
-            reference_count: entry.object.strong_count(),
             number,
         })
     }
@@ -52,15 +69,7 @@ pub(crate) struct Ticket(u32);
 
 impl Ticket {
     pub(super) fn issue(object: Weak<dyn Any>, type_name: &'static str) -> Self {
-        let number = with_registry(|registry| {
-            let number = registry.vacant.pop().unwrap_or_else(|| {
-                registry.entries.push(None);
-                registry.entries.len() as u32 - 1
-            });
-            registry.entries[number as usize] = Some(Entry { object, type_name });
-            number
-        });
-        Self(number.unwrap_or_default())
+        Self(with_registry(|registry| registry.add(object, type_name)).unwrap_or_default())
     }
 
     /// Differs from the number of every other live object of this thread.
@@ -70,7 +79,7 @@ impl Ticket {
     }
 
     pub(crate) fn type_name(&self) -> &'static str {
-        with_registry(|registry| Some(registry.entries[self.0 as usize].as_ref()?.type_name)).flatten().unwrap_or("")
+        with_registry(|registry| registry.type_name(self.0)).unwrap_or_default()
     }
 
     /// `read` must not touch any handle.
@@ -96,7 +105,7 @@ impl fmt::Debug for Ticket {
 impl Drop for Ticket {
     fn drop(&mut self) {
         with_registry(|registry| {
-            registry.entries[self.0 as usize] = None;
+            registry.objects[self.0 as usize] = None;
             registry.vacant.push(self.0);
             if !registry.names.is_empty() {
                 registry.names.remove(&self.0);
@@ -148,10 +157,10 @@ impl LiveObjects {
     pub fn now() -> Self {
         let mut report = Self { objects: Vec::new(), identities: FxHashMap::default() };
         with_registry(|registry| {
-            for (number, entry) in (0..).zip(&registry.entries) {
-                let Some(entry) = entry.as_ref().filter(|entry| entry.object.strong_count() > 0) else { continue };
+            for (number, object) in (0..).zip(&registry.objects) {
+                let Some(object) = object.as_ref().filter(|object| object.strong_count() > 0) else { continue };
                 report.objects.extend(registry.describe(number));
-                report.identities.insert(number, entry.object.clone());
+                report.identities.insert(number, object.clone());
             }
         });
         report

@@ -83,8 +83,8 @@ impl Finite for f32 {
 impl Finite for Vec3 {
     #[inline]
     fn is_all_finite(&self) -> bool {
-        // Only a finite number times zero is zero.
-        self.x * 0.0 + self.y * 0.0 + self.z * 0.0 == 0.0
+        // The sum nearly always tells, in one test instead of three.
+        (self.x + self.y + self.z).is_finite() || [self.x, self.y, self.z].into_iter().all(f32::is_finite)
     }
 }
 
@@ -92,6 +92,7 @@ impl Finite for Vec3 {
 #[inline]
 pub(crate) fn accept(name: &str, value: &impl Finite) -> bool {
     #[cold]
+    #[inline(never)]
     fn warn(name: &str, value: &dyn Debug) {
         log::warn!("{name} was given {value:?}, which is not finite; nothing was changed");
     }

@@ -65,38 +65,6 @@ pub trait ISceneNodeAnimator: Any {
     }
 }
 
-/// An animator as its handle keeps it: by value, or in the box that `create_clone` gave.
-pub(super) trait Held {
-    fn get(&mut self) -> &mut dyn ISceneNodeAnimator;
-
-    /// Animates, and says whether that was the end. One dynamic call serves for both, and they are inlined into it.
-    fn advance(&mut self, node: &SceneNode, time_ms: u64) -> bool;
-}
-
-impl<A: ISceneNodeAnimator> Held for A {
-    fn get(&mut self) -> &mut dyn ISceneNodeAnimator {
-        self
-    }
-
-    fn advance(&mut self, node: &SceneNode, time_ms: u64) -> bool {
-        self.animate_node(node, time_ms);
-        self.has_finished(node)
-    }
-}
-
-pub(super) struct Boxed(pub(super) Box<dyn ISceneNodeAnimator>);
-
-impl Held for Boxed {
-    fn get(&mut self) -> &mut dyn ISceneNodeAnimator {
-        &mut *self.0
-    }
-
-    fn advance(&mut self, node: &SceneNode, time_ms: u64) -> bool {
-        self.0.animate_node(node, time_ms);
-        self.0.has_finished(node)
-    }
-}
-
 #[derive(Clone)]
 pub(super) struct FromFn<F>(pub(super) F);
 

@@ -1,12 +1,12 @@
-//! The handle to an animator, which sees to it that its callbacks are never re-entered.
+//! The handle to an animator.
 
 use std::any::{Any, type_name};
-use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::rc::Rc;
 
-use super::animator::{Boxed, FromFn, Held};
-use super::{ISceneNodeAnimator, SceneNode, WeakNode};
+use super::animator::FromFn;
+use super::animator_core::{AnyCore, Boxed, Busy, Core, Held};
+use super::{ISceneNodeAnimator, SceneNode};
 use crate::base::{Counted, Error, ErrorKind, Handle, Result, WeakHandle};
 
 /// A counted handle to an animator. Each node that holds the animator is one of its owners.
@@ -18,21 +18,7 @@ use crate::base::{Counted, Error, ErrorKind, Handle, Result, WeakHandle};
 /// animator.drop(); // A double drop does not compile.
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct Animator(Handle<Core<dyn Held>>);
-
-struct Core<H: ?Sized> {
-    /// Boxed and mostly absent, because every animator is read in every frame.
-    notes: Cell<Option<Box<Notes>>>,
-    held: RefCell<H>,
-}
-
-#[derive(Default)]
-struct Notes {
-    /// Nodes that it was taken from while it ran. It is told when it has returned.
-    detached_from: Vec<SceneNode>,
-    /// Nodes that do not hold it, on which `step` has started it.
-    stepped_on: Vec<WeakNode>,
-}
+pub struct Animator(Handle<dyn AnyCore>);
 
 impl Animator {
     /// Makes `animator` a counted object, with a count of 1.
@@ -45,11 +31,9 @@ impl Animator {
         Self::hold(FromFn(animate), "Animator")
     }
 
-    fn hold(held: impl Held + 'static, type_name: &'static str) -> Self {
-        let core: Rc<Counted<Core<dyn Held>>> =
-            Counted::register(Core { notes: Cell::default(), held: RefCell::new(held) }, type_name)
-                as Rc<Counted<Core<_>>>;
-        Self(Handle::from_counted(core))
+    fn hold<H: Held>(held: H, type_name: &'static str) -> Self {
+        let core: Rc<Counted<Core<H>>> = Counted::register(Core::new(held), type_name);
+        Self(Handle::from_counted(core as Rc<Counted<dyn AnyCore>>))
     }
 
     /// Adds an owner. `clone` does the same.
@@ -126,42 +110,21 @@ impl Animator {
     /// The time to start it at, unless it has been started on `node`.
     fn start_for_step(&self, node: &SceneNode, time_ms: u64) -> Option<u64> {
         let attached = node.with_store(|store, slot| Some(store.start(slot, store.position_of(slot, self)?, time_ms)));
-        attached.unwrap_or_else(|| {
-            self.edit_notes(|Notes { stepped_on, .. }| {
-                stepped_on.retain(|other| other.upgrade().is_some());
-                let is_new = stepped_on.iter().all(|other| other.upgrade().as_ref() != Some(node));
-                is_new.then(|| stepped_on.push(node.downgrade())).map(|()| time_ms)
-            })
-        })
+        attached.unwrap_or_else(|| self.0.erased().note_step(node).then_some(time_ms))
     }
 
-    #[inline]
     pub(super) fn call<R>(&self, callback: impl FnOnce(&mut dyn Held) -> R) -> Result<R> {
-        let result = callback(&mut *self.0.held.try_borrow_mut().map_err(|_| busy())?);
-        if let Some(notes) = self.0.notes.take() {
-            self.catch_up(notes);
-        }
-        Ok(result)
+        self.0.erased().guard(|held| callback(held)).map_err(|Busy| busy())
+    }
+
+    /// Animates, and says whether that was the end. A busy animator misses its turn.
+    #[inline]
+    pub(super) fn advance(&self, node: &SceneNode, time_ms: u64) -> bool {
+        self.0.advance(node, time_ms).unwrap_or(false)
     }
 
     pub(super) fn notify_detached(&self, node: &SceneNode) {
-        if self.call(|held| held.get().on_detach(node)).is_err() {
-            self.edit_notes(|notes| notes.detached_from.push(node.grab()));
-        }
-    }
-
-    #[cold]
-    fn catch_up(&self, mut notes: Box<Notes>) {
-        let nodes = std::mem::take(&mut notes.detached_from);
-        self.0.notes.set((!notes.stepped_on.is_empty()).then_some(notes));
-        nodes.iter().for_each(|node| self.notify_detached(node));
-    }
-
-    fn edit_notes<R>(&self, edit: impl FnOnce(&mut Notes) -> R) -> R {
-        let mut notes = self.0.notes.take().unwrap_or_default();
-        let result = edit(&mut notes);
-        self.0.notes.set(Some(notes));
-        result
+        self.0.erased().notify_detached(node);
     }
 }
 
@@ -196,7 +159,7 @@ impl fmt::Debug for Animator {
 
 /// A reference to an animator that does not count as an owner.
 #[derive(Clone, Debug)]
-pub struct WeakAnimator(WeakHandle<Core<dyn Held>>);
+pub struct WeakAnimator(WeakHandle<dyn AnyCore>);
 
 impl WeakAnimator {
     /// Becomes an owner, if the animator is still alive.

@@ -29,7 +29,7 @@ impl Graph {
             if due.is_running || start(node, due, now_ms) {
                 let time_ms = now_ms.saturating_add_signed(due.lag_ms.wrapping_neg());
                 count += 1;
-                if let Ok(true) = due.animator.call(|held| held.advance(node, time_ms)) {
+                if due.animator.advance(node, time_ms) {
                     node.remove_animator(&due.animator);
                 }
             }

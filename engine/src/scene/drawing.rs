@@ -128,7 +128,8 @@ impl SceneManager {
         self.stats.set(SceneStats { transforms_updated, nodes_in_view, ..self.stats.get() });
 
         for node in self_drawn.drain(..).filter_map(|node| node.upgrade()).filter(SceneNode::is_truly_visible) {
-            let Some(kind) = node.0.kind.as_ref().and_then(|kind| kind.value.try_borrow().ok()) else { continue };
+            let Ok(kind) = node.0.kind.try_borrow() else { continue };
+            let Some(kind) = kind.as_deref() else { continue };
             let (tint, arrival) = node.with_store(|store, slot| (store.tint(slot), store.arrival(slot)));
             kind.render(&node, &mut DrawContext { list, driver, view, transform: node.affine(), tint, arrival });
         }

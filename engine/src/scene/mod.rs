@@ -3,6 +3,7 @@
 //! One frame flows one way: animators, changed transforms, culling, the draw list, the driver.
 
 mod animator;
+mod animator_core;
 mod animator_handle;
 mod animator_pass;
 mod camera;

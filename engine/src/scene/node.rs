@@ -1,6 +1,5 @@
 //! The handle to a node, and the node's life from making to destruction.
 
-use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::rc::Rc;
@@ -29,13 +28,7 @@ pub(super) struct NodeCore {
     /// Changes, with the slot, when the node moves to another scene manager.
     pub(super) graph: RefCell<Rc<Graph>>,
     pub(super) slot: Cell<Slot>,
-    pub(super) kind: Option<Box<Kind>>,
-}
-
-pub(super) struct Kind {
-    /// Known even while the value is borrowed.
-    pub(super) type_id: TypeId,
-    pub(super) value: RefCell<Box<dyn ISceneNode>>,
+    pub(super) kind: RefCell<Option<Box<dyn ISceneNode>>>,
 }
 
 impl SceneNode {
@@ -46,11 +39,10 @@ impl SceneNode {
 
     pub(super) fn create(graph: &Rc<Graph>, kind: Option<Box<dyn ISceneNode>>, type_name: &'static str) -> Self {
         let appearance = kind.as_deref().map(appearance_of).unwrap_or_default();
-        let kind = kind.map(|kind| Box::new(Kind { type_id: (&*kind as &dyn Any).type_id(), value: kind.into() }));
-        let core = NodeCore { graph: Rc::clone(graph).into(), slot: NONE.into(), kind };
+        let core = NodeCore { graph: Rc::clone(graph).into(), slot: NONE.into(), kind: kind.into() };
         let node = Self(Handle::from_counted(Counted::register(core, type_name)));
         let mut store = graph.store.borrow_mut();
-        node.0.slot.set(store.occupy(node.downgrade()));
+        node.0.slot.set(store.occupy(node.0.downgrade()));
         store.set_appearance(node.slot(), appearance);
         node
     }
@@ -92,12 +84,12 @@ impl SceneNode {
 
     /// A number for the program's own use; -1 unless one was set.
     pub fn id(&self) -> i32 {
-        self.with_store(|store, slot| store.details[slot as usize].id)
+        self.with_store(|store, slot| store.id(slot))
     }
 
     /// Numbers it.
     pub fn set_id(&self, id: i32) {
-        self.with_store(|store, slot| store.details[slot as usize].id = id);
+        self.with_store(|store, slot| store.set_id(slot, id));
     }
 
     /// The scene manager that made it or took it over, while that lives.
@@ -115,7 +107,7 @@ impl SceneNode {
     }
 
     /// `work` must run no user code, and must return any handle that may be the last.
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_store<R>(&self, work: impl FnOnce(&mut Store, Slot) -> R) -> R {
         work(&mut self.0.graph.borrow().store.borrow_mut(), self.slot())
     }

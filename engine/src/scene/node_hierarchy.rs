@@ -84,7 +84,7 @@ impl SceneNode {
     /// The first of its descendants, in tree order, that has this id.
     #[doc(alias = "getSceneNodeFromId")]
     pub fn find_by_id(&self, id: i32) -> Option<Self> {
-        self.find(|store, node| store.details[node.slot() as usize].id == id)
+        self.find(|store, node| store.id(node.slot()) == id)
     }
 
     /// Copies it with all its descendants, and adds the copy to its parent.
@@ -162,8 +162,8 @@ impl SceneNode {
     }
 
     fn copy_alone(&self) -> Result<Self> {
-        let kind = self.0.kind.as_ref().map(|kind| kind.value.try_borrow().map(|kind| kind.create_clone()));
-        let copy = Self::create(&self.graph(), kind.transpose().map_err(|_| busy())?, self.0.ticket().type_name());
+        let kind = self.0.kind.try_borrow().map_err(|_| busy())?.as_ref().map(|kind| kind.create_clone());
+        let copy = Self::create(&self.graph(), kind, self.0.ticket().type_name());
         copy.set_name(&self.name());
         let snapshot = self.with_store(|store, slot| store.snapshot(slot));
         copy.with_store(|store, slot| store.restore(slot, snapshot));

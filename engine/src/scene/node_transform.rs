@@ -5,7 +5,7 @@ use cgmath::{InnerSpace, SquareMatrix};
 use super::SceneNode;
 use super::graph::Part;
 use crate::base::{
-    Aabb, Affine, IntoVec3, Mat4, Quat, Transform, Vec3, accept, euler_to_quat, quat_to_euler, unit, vec3,
+    Aabb, Affine, Finite, IntoVec3, Mat4, Quat, Transform, Vec3, accept, euler_to_quat, quat_to_euler, unit, vec3,
 };
 
 /// Position, rotation and scale are relative to the parent. A setter that is given NaN or an infinity warns and
@@ -26,7 +26,7 @@ impl SceneNode {
     /// Moves it by `offset`, in its parent's space.
     #[inline]
     pub fn translate(&self, offset: impl IntoVec3) {
-        self.set_position(self.position() + offset.into_vec3());
+        self.add_to_part("SceneNode::translate", Part::Position, offset.into_vec3());
     }
 
     /// Its Euler angles in degrees, as they were set.
@@ -41,6 +41,12 @@ impl SceneNode {
     #[inline]
     pub fn set_rotation(&self, degrees: impl IntoVec3) {
         self.set_part("SceneNode::set_rotation", Part::Rotation, degrees.into_vec3());
+    }
+
+    /// Adds `degrees` to its Euler angles.
+    #[inline]
+    pub fn rotate(&self, degrees: impl IntoVec3) {
+        self.add_to_part("SceneNode::rotate", Part::Rotation, degrees.into_vec3());
     }
 
     /// Its rotation as a quaternion.
@@ -120,6 +126,20 @@ impl SceneNode {
     #[inline]
     fn part(&self, part: Part) -> Vec3 {
         self.with_store(|store, slot| store.transforms.get(slot, part))
+    }
+
+    #[inline(always)]
+    fn add_to_part(&self, setter: &str, part: Part, change: Vec3) {
+        let refused = self.with_store(|store, slot| {
+            let value = store.transforms.get(slot, part) + change;
+            if value.is_all_finite() {
+                store.transforms.set(&store.tree, slot, part, value)
+            } else {
+                return Some(value);
+            }
+            None
+        });
+        refused.inspect(|value| _ = accept(setter, value));
     }
 
     #[inline(always)]

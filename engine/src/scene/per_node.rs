@@ -24,6 +24,12 @@ fn key(node: &SceneNode) -> u32 {
     node.0.ticket().number()
 }
 
+/// Out of line, so that the usual case is small enough to be inlined.
+#[inline(never)]
+fn look_up<'a, T>(values: &'a mut FxHashMap<u32, T>, node: &SceneNode) -> Option<&'a mut T> {
+    values.get_mut(&key(node))
+}
+
 impl<T> PerNode<T> {
     /// No values yet.
     pub const fn new() -> Self {
@@ -59,7 +65,7 @@ impl<T> PerNode<T> {
     pub fn get_mut(&mut self, node: &SceneNode) -> Option<&mut T> {
         match &mut self.0 {
             Values::One(only, value) if *only == key(node) => Some(value),
-            Values::Many(values) => values.get_mut(&key(node)),
+            Values::Many(values) => look_up(values, node),
             _ => None,
         }
     }

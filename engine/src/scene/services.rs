@@ -84,7 +84,7 @@ impl Services {
     /// Moves a few surviving nodes to arrays of their own, so that they do not keep a large scene's memory alive.
     fn rescue_survivors(self: &Rc<Self>, graph: &Graph) {
         let store = graph.store.borrow();
-        if store.len() * 4 < store.details.len() {
+        if store.len() * 4 < store.capacity() {
             let (survivors, refuge) = (store.all_nodes(), self.new_graph());
             drop(store);
             let tops = survivors.iter().filter(|node| node.parent().is_none() && !node.is_root());

@@ -1,6 +1,6 @@
 //! Handles that know their node's kind.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, type_name};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -20,7 +20,12 @@ impl SceneNode {
     /// A typed handle to this node, if it is of kind `K`.
     #[doc(alias = "getType")]
     pub fn downcast<K: ISceneNode>(&self) -> Option<Node<K>> {
-        self.0.kind.as_ref().filter(|kind| kind.type_id == TypeId::of::<K>()).map(|_| Node::new(self.grab()))
+        let is_wanted = match self.0.kind.try_borrow() {
+            Ok(kind) => kind.as_deref().is_some_and(|kind| (kind as &dyn Any).is::<K>()),
+            // Inside the node's own `with_mut`.
+            Err(_) => self.0.ticket().type_name() == type_name::<K>(),
+        };
+        is_wanted.then(|| Node::new(self.grab()))
     }
 }
 
@@ -52,8 +57,8 @@ impl<K: ISceneNode> Node<K> {
     /// # Errors
     /// [`Busy`](ErrorKind::Busy) inside this node's [`with_mut`](Self::with_mut).
     pub fn with<R>(&self, read: impl FnOnce(&K) -> R) -> Result<R> {
-        let kind = self.node.0.kind.as_ref().and_then(|kind| kind.value.try_borrow().ok()).ok_or_else(busy)?;
-        (&**kind as &dyn Any).downcast_ref().map(read).ok_or_else(busy)
+        let kind = self.node.0.kind.try_borrow().map_err(|_| busy())?;
+        kind.as_deref().and_then(|kind| (kind as &dyn Any).downcast_ref()).map(read).ok_or_else(busy)
     }
 
     /// Lets `change` alter the kind, and then asks it for its mesh and bounds again.
@@ -61,9 +66,10 @@ impl<K: ISceneNode> Node<K> {
     /// # Errors
     /// [`Busy`](ErrorKind::Busy) inside this node's `with`, `with_mut` or `render`.
     pub fn with_mut<R>(&self, change: impl FnOnce(&mut K) -> R) -> Result<R> {
-        let mut kind = self.node.0.kind.as_ref().and_then(|kind| kind.value.try_borrow_mut().ok()).ok_or_else(busy)?;
-        let result = (&mut **kind as &mut dyn Any).downcast_mut().map(change).ok_or_else(busy)?;
-        let appearance = appearance_of(&**kind);
+        let mut kind = self.node.0.kind.try_borrow_mut().map_err(|_| busy())?;
+        let kind = kind.as_deref_mut().ok_or_else(busy)?;
+        let result = (kind as &mut dyn Any).downcast_mut().map(change).ok_or_else(busy)?;
+        let appearance = appearance_of(kind);
         self.with_store(|store, slot| store.set_appearance(slot, appearance));
         Ok(result)
     }

@@ -6,7 +6,7 @@ use cgmath::InnerSpace;
 
 use super::lighting::{MAX_LIGHTS, PlacedLight};
 use super::pass::Environment;
-use super::{Batch, Fog, Geometry, LightData, LightType, Material, Placements, VideoDriver, View};
+use super::{Batch, Fog, Geometry, LightData, LightType, Material, Members, Placements, VideoDriver, View};
 use crate::base::{Affine, Color, Handle, Result, Vec3, unit};
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub(crate) struct DrawList {
     transforms: Vec<Affine>,
     tints: Vec<Color>,
     lights: Vec<PlacedLight>,
-    members: Vec<u32>,
+    members: Vec<Members>,
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ impl DrawList {
         let mut draw_items = |items: &[Item], blended| {
             items.chunk_by(|a, b| a.look == b.look || look(a) == look(b)).try_for_each(|run| {
                 self.members.clear();
-                self.members.extend(run.iter().map(|item| item.placement));
+                self.members.extend(run.iter().map(|item| Members::new(item.placement, 1)));
                 let ((geometry, material), members) = (look(&run[0]), &self.members);
                 driver.draw_batch(&environment, Batch { geometry, material, placements, members, blended })
             })

@@ -30,4 +30,4 @@ pub use view::{View, Viewport};
 pub(crate) use draw_list::DrawList;
 pub(crate) use gl::{GlContext, Renderer};
 pub(crate) use material::MaterialKey;
-pub(crate) use pass::{Batch, Placements};
+pub(crate) use pass::{Batch, Members, Placements};

@@ -17,8 +17,34 @@ pub(super) struct Environment<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Placements<'a> {
     pub(crate) transforms: &'a [Affine],
-    /// Alpha is the opacity.
+    /// Alpha is the opacity. Those past the end are white.
     pub(crate) tints: &'a [Color],
+}
+
+/// Some of 64 consecutive placements, a bit for each.
+#[derive(Clone, Copy)]
+pub(crate) struct Members {
+    base: u32,
+    bits: u64,
+}
+
+impl Members {
+    pub(crate) fn new(base: u32, bits: u64) -> Self {
+        Self { base, bits }
+    }
+
+    pub(crate) fn first(self) -> u32 {
+        self.base + self.bits.trailing_zeros()
+    }
+
+    #[inline]
+    pub(crate) fn indices(mut self) -> impl Iterator<Item = u32> {
+        std::iter::from_fn(move || {
+            let index = (self.bits != 0).then(|| self.first());
+            self.bits &= self.bits.wrapping_sub(1);
+            index
+        })
+    }
 }
 
 /// One geometry in one material, at each of the placements that `members` lists, in that order.
@@ -27,15 +53,20 @@ pub(crate) struct Batch<'a> {
     pub(crate) geometry: &'a Geometry,
     pub(crate) material: &'a Material,
     pub(crate) placements: Placements<'a>,
-    pub(crate) members: &'a [u32],
+    pub(crate) members: &'a [Members],
     /// Whether it is mixed with what is behind it, for its material or for its opacity.
     pub(crate) blended: bool,
 }
 
 impl<'a> Batch<'a> {
-    pub(super) fn instances(&self) -> impl Iterator<Item = (&'a Affine, Color)> + Clone + use<'a> {
+    pub(super) fn len(&self) -> usize {
+        self.members.iter().map(|members| members.bits.count_ones() as usize).sum()
+    }
+
+    pub(super) fn instances(&self) -> impl Iterator<Item = (&'a Affine, Color)> + use<'a> {
         let Placements { transforms, tints } = self.placements;
-        self.members.iter().map(move |&member| (&transforms[member as usize], tints[member as usize]))
+        let indices = self.members.iter().flat_map(|members| members.indices()).map(|index| index as usize);
+        indices.map(move |index| (&transforms[index], tints.get(index).copied().unwrap_or(Color::WHITE)))
     }
 }
 
@@ -49,7 +80,7 @@ impl VideoDriver {
         self.count(|stats| {
             stats.batches += 1;
             stats.draw_calls += draw_calls;
-            stats.triangles += batch.geometry.triangles().len() * batch.members.len();
+            stats.triangles += batch.geometry.triangles().len() * batch.len();
         });
         Ok(())
     }

@@ -3,6 +3,7 @@
 //! tobj needs clean text and its errors carry no line. So each file is first checked and tidied, line by line, into
 //! text that tobj cannot fail on. Mesh buffers come out in Irrlicht's order, which `.irr` files rely on.
 
+mod clean;
 mod materials;
 mod statements;
 mod tidy;

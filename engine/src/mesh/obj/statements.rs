@@ -41,6 +41,18 @@ impl<'a> Statements<'a> {
         Self { rest: text, lines_read: 0 }
     }
 
+    /// What has not been read.
+    pub(super) fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    /// Passes over lines that the caller has read for itself, and returns them.
+    pub(super) fn skip_lines(&mut self, lines: usize, bytes: usize) -> &'a str {
+        let (skipped, rest) = self.rest.split_at(bytes);
+        (self.rest, self.lines_read) = (rest, self.lines_read + lines);
+        skipped
+    }
+
     fn next_line(&mut self) -> Option<&'a str> {
         if self.rest.is_empty() {
             return None;

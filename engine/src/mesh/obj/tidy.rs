@@ -1,8 +1,10 @@
 //! Checks an OBJ file's geometry, and feeds it to tobj in a form that tobj reads correctly.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 use std::sync::{Arc, mpsc};
 
+use super::clean::{CleanLine, clean_line};
 use super::statements::{Statement, Statements, excerpt, without_comment};
 use crate::base::{Error, ErrorKind, Result};
 
@@ -28,26 +30,38 @@ pub(super) struct Run {
 
 /// Tidying runs on a thread of its own, a few chunks ahead of tobj.
 pub(super) fn parse_geometry(text: &str) -> Result<(Vec<tobj::Model>, Outline)> {
-    let (sender, receiver) = mpsc::sync_channel(4);
+    let (sender, receiver) = mpsc::sync_channel(64);
     std::thread::scope(|scope| {
         let tidying = std::thread::Builder::new().spawn_scoped(scope, move || tidy(text, &sender))?;
         let no_libraries = |_: &_| Err(tobj::LoadError::OpenFileFailed);
-        let parsed = tobj::load_obj_buf(&mut Chunks::new(receiver), &tobj::GPU_LOAD_OPTIONS, no_libraries);
+        let mut chunks = Chunks { receiver, chunk: Cow::default(), bytes_read: 0 };
+        let parsed = tobj::load_obj_buf(&mut chunks, &tobj::GPU_LOAD_OPTIONS, no_libraries);
+        // Otherwise the other thread could wait for ever to send.
+        drop(chunks);
         let outline = tidying.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         Ok((parsed.map_err(|error| Error::new(ErrorKind::Malformed, error))?.0, outline))
     })
 }
 
-fn tidy(text: &str, sender: &mpsc::SyncSender<String>) -> Result<Outline> {
-    let mut tidier = Tidier { starts_run: true, ..Tidier::default() };
-    for statement in Statements::new(text) {
+fn tidy<'a>(text: &'a str, sender: &mpsc::SyncSender<Cow<'a, str>>) -> Result<Outline> {
+    let (mut tidier, mut statements) = (Tidier { starts_run: true, ..Tidier::default() }, Statements::new(text));
+    // If tobj has stopped listening, it has an error of its own to report.
+    let send = |chunk: Cow<'a, str>| _ = (!chunk.is_empty()).then(|| sender.send(chunk));
+    loop {
+        let clean = tidier.pass_clean_lines(&mut statements);
+        if clean.len() >= CHUNK_BYTES {
+            send(std::mem::take(&mut tidier.output).into());
+            send(clean.into());
+            continue;
+        }
+        tidier.output.push_str(clean);
+        let Some(statement) = statements.next() else { break };
         tidier.add(&statement).map_err(|cause| statement.error(cause))?;
         if tidier.output.len() >= CHUNK_BYTES {
-            // If tobj has stopped listening, it has an error of its own to report.
-            _ = sender.send(std::mem::replace(&mut tidier.output, String::with_capacity(CHUNK_BYTES + 256)));
+            send(std::mem::take(&mut tidier.output).into());
         }
     }
-    _ = sender.send(tidier.output);
+    send(tidier.output.into());
     Ok(tidier.outline)
 }
 
@@ -62,6 +76,23 @@ struct Tidier {
 }
 
 impl Tidier {
+    /// Returns the lines up to the first that needs tidying or starts a run, or else about a chunk of them.
+    fn pass_clean_lines<'a>(&mut self, statements: &mut Statements<'a>) -> &'a str {
+        let all = statements.rest().as_bytes();
+        let (mut rest, mut lines) = (all, 0);
+        while all.len() - rest.len() < CHUNK_BYTES
+            && let Some((line, after)) = clean_line(rest, &self.counts)
+        {
+            match line {
+                CleanLine::Vector { list } => self.counts[list] += 1,
+                CleanLine::Face { form } if self.starts_run || form != self.run.form => break,
+                CleanLine::Face { .. } => {}
+            }
+            (rest, lines) = (after, lines + 1);
+        }
+        statements.skip_lines(lines, all.len() - rest.len())
+    }
+
     fn add(&mut self, statement: &Statement<'_>) -> Result<(), String> {
         let (keyword, rest) = statement.keyword_and_rest();
         let is = |name: &str| keyword.eq_ignore_ascii_case(name);
@@ -93,7 +124,7 @@ impl Tidier {
         self.output.push_str(keyword);
         for found in 0..wanted {
             let number = match words.next() {
-                Some(word) if is_plain_decimal(word) || word.parse().is_ok_and(f32::is_finite) => word,
+                Some(word) if word.parse().is_ok_and(f32::is_finite) => word,
                 // Exporters write these for the normals and texture coordinates of triangles that have no area.
                 Some(word) if keyword != "v" && word.parse::<f32>().is_ok() => "0",
                 Some(word) => return Err(format!("`{keyword}` has {}, which is not a finite number", excerpt(word))),
@@ -163,13 +194,6 @@ impl Tidier {
     }
 }
 
-/// Whether `word` is like `-12.5`, and short enough to be finite. Far cheaper than parsing it.
-fn is_plain_decimal(word: &str) -> bool {
-    let unsigned = word.strip_prefix('-').unwrap_or(word);
-    let digits = unsigned.bytes().filter(u8::is_ascii_digit).count();
-    (1..30).contains(&digits) && (digits == unsigned.len() || (digits + 1 == unsigned.len() && unsigned.contains('.')))
-}
-
 /// The size of a whole number that may have a sign.
 fn magnitude(number: &[u8]) -> Option<usize> {
     let digits = number.strip_prefix(b"-").or(number.strip_prefix(b"+")).unwrap_or(number);
@@ -177,34 +201,28 @@ fn magnitude(number: &[u8]) -> Option<usize> {
     (1..10).contains(&digits.len()).then(|| digits.iter().try_fold(0, add))?
 }
 
-/// The tidy text, as it arrives.
-struct Chunks {
-    receiver: mpsc::Receiver<String>,
-    chunk: io::Cursor<String>,
+/// The tidy text, as it arrives. No chunk is empty.
+struct Chunks<'a> {
+    receiver: mpsc::Receiver<Cow<'a, str>>,
+    chunk: Cow<'a, str>,
+    bytes_read: usize,
 }
 
-impl Chunks {
-    fn new(receiver: mpsc::Receiver<String>) -> Self {
-        Self { receiver, chunk: io::Cursor::default() }
-    }
-}
-
-impl Read for Chunks {
+impl Read for Chunks<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.fill_buf()?;
-        self.chunk.read(buffer)
+        self.fill_buf()?.read(buffer).inspect(|&amount| self.consume(amount))
     }
 }
 
-impl BufRead for Chunks {
+impl BufRead for Chunks<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.chunk.fill_buf()?.is_empty() {
-            self.chunk = io::Cursor::new(self.receiver.recv().unwrap_or_default());
+        if self.bytes_read == self.chunk.len() {
+            (self.chunk, self.bytes_read) = (self.receiver.recv().unwrap_or_default(), 0);
         }
-        self.chunk.fill_buf()
+        Ok(&self.chunk.as_bytes()[self.bytes_read..])
     }
 
     fn consume(&mut self, amount: usize) {
-        self.chunk.consume(amount);
+        self.bytes_read += amount;
     }
 }

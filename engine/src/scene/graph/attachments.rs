@@ -59,7 +59,7 @@ impl Attachment {
 
 impl Store {
     pub(in crate::scene) fn attachments(&self, slot: Slot) -> &[Attachment] {
-        &self.attachments[slot as usize]
+        self.attachments.get(slot).map_or(&[], Attachments::as_slice)
     }
 
     pub(in crate::scene) fn position_of(&self, slot: Slot, animator: &Animator) -> Option<usize> {
@@ -81,12 +81,12 @@ impl Store {
             attachment.enter_scene(now_ms, self.pass, paused);
             self.order.set_wanted(slot, true);
         }
-        self.attachments[slot as usize].push(attachment);
+        self.attachments.reach(slot, Attachments::new).push(attachment);
     }
 
     pub(in crate::scene) fn detach(&mut self, slot: Slot, animator: &Animator) -> Option<Attachment> {
         let index = self.position_of(slot, animator)?;
-        let attachment = self.attachments[slot as usize].remove(index);
+        let attachment = self.attachments.get_mut(slot)?.remove(index);
         self.detachments += 1;
         if self.attachments(slot).is_empty() {
             self.order.set_wanted(slot, false);
@@ -96,12 +96,12 @@ impl Store {
 
     pub(in crate::scene) fn detach_all(&mut self, slot: Slot) -> Attachments {
         self.order.set_wanted(slot, false);
-        std::mem::take(&mut self.attachments[slot as usize])
+        self.attachments.get_mut(slot).map(std::mem::take).unwrap_or_default()
     }
 
     /// Marks the attachment as running. Returns its start time if it was not, which is `or_ms` if it had none yet.
     pub(in crate::scene) fn start(&mut self, slot: Slot, index: usize, or_ms: u64) -> Option<u64> {
-        let attachment = &mut self.attachments[slot as usize][index];
+        let attachment = self.attachments.get_mut(slot)?.get_mut(index)?;
         match std::mem::replace(&mut attachment.phase, Phase::Running) {
             Phase::Waiting => Some(or_ms),
             Phase::Scheduled => Some(attachment.start_ms),
@@ -127,7 +127,7 @@ impl Store {
     }
 
     /// Takes the node's next turn in this pass, looking from `cursor` on.
-    #[inline]
+    #[inline(always)]
     pub(in crate::scene) fn next_due(&mut self, slot: Slot, cursor: &mut Cursor) -> Option<Due> {
         if !self.is_active(slot) {
             return None;
@@ -135,7 +135,7 @@ impl Store {
         if std::mem::replace(&mut cursor.detachments, self.detachments) != self.detachments {
             cursor.index = 0;
         }
-        let attachments = self.attachments[slot as usize].as_mut_slice();
+        let attachments = self.attachments.get_mut(slot)?.as_mut_slice();
         let count = attachments.len();
         loop {
             let attachment = attachments.get_mut(cursor.index)?;

@@ -38,6 +38,7 @@ impl Span {
         }
     }
 
+    #[inline(always)]
     fn overlap(&self, frustum: &Frustum) -> Overlap {
         let center = from_fn(|axis| (self.max[axis] + self.min[axis]) * 0.5);
         frustum.overlap_of_four(&center, &from_fn(|axis| (self.max[axis] - self.min[axis]) * 0.5))
@@ -57,14 +58,15 @@ impl WorldBoxes {
     }
 
     /// Which of the 64 slots in word number `index` may be in view.
+    #[inline]
     pub(super) fn seen(&mut self, index: usize, frustum: &Frustum) -> u64 {
         match self.coarse[index].overlap(frustum) {
             Overlap::Outside => 0,
             Overlap::Inside => u64::MAX,
-            Overlap::Partly => {
+            Overlap::CutBy(planes) => {
                 let (mut seen, mut tight) = (0, Span::nothing());
                 for (offset, boxes) in self.blocks[index * BLOCKS_A_WORD..].iter().take(BLOCKS_A_WORD).enumerate() {
-                    seen |= frustum.sees_four(&boxes.center, &boxes.extent) << (offset * 4);
+                    seen |= frustum.sees_four(planes, &boxes.center, &boxes.extent) << (offset * 4);
                     tight.include(boxes);
                 }
                 self.coarse[index] = tight;

@@ -51,22 +51,60 @@ pub(super) fn bases(degrees: &Vectors, scale: &Vectors) -> Bases {
     ]
 }
 
-/// Places four nodes under their parents. Gives their absolute transforms, and their boxes in the world.
-#[inline(always)]
-pub(super) fn compose(parents: [&Affine; 4], basis: &Bases, position: &Vectors, local: &Boxes) -> ([Affine; 4], Boxes) {
-    let (mut absolute, mut boxes) = ([Affine::IDENTITY; 4], Boxes::POINTS);
-    let dot = |row: &[f32x4; 4], x: f32x4, y: f32x4, z: f32x4| row[0] * x + row[1] * y + row[2] * z;
-    for axis in 0..3 {
-        let parent = f32x4::transpose(from_fn(|lane| parents[lane].rows[axis]));
-        let column = |index: usize| dot(&parent, basis[0][index], basis[1][index], basis[2][index]);
-        let row = [column(0), column(1), column(2), dot(&parent, position[0], position[1], position[2]) + parent[3]];
+/// Four transforms, by row and then column.
+pub(super) type Rows = [[f32x4; 4]; 3];
 
-        boxes.center[axis] = dot(&row, local.center[0], local.center[1], local.center[2]) + row[3];
-        let reach = [row[0].abs(), row[1].abs(), row[2].abs(), f32x4::ZERO];
-        boxes.extent[axis] = dot(&reach, local.extent[0], local.extent[1], local.extent[2]);
-        for (transform, own_row) in absolute.iter_mut().zip(f32x4::transpose(row)) {
-            transform.rows[axis] = own_row;
-        }
+#[inline(always)]
+pub(super) fn rows(basis: &Bases, position: &Vectors) -> Rows {
+    each_axis(|axis| [basis[axis][0], basis[axis][1], basis[axis][2], position[axis]])
+}
+
+/// One transform, four times.
+#[inline(always)]
+pub(super) fn spread(transform: &Affine) -> Rows {
+    each_axis(|axis| {
+        let [x, y, z, w] = transform.rows[axis].to_array();
+        [f32x4::splat(x), f32x4::splat(y), f32x4::splat(z), f32x4::splat(w)]
+    })
+}
+
+#[inline(always)]
+pub(super) fn interleave([a, b, c, d]: [&Affine; 4]) -> Rows {
+    each_axis(|axis| f32x4::transpose([a.rows[axis], b.rows[axis], c.rows[axis], d.rows[axis]]))
+}
+
+#[inline(always)]
+pub(super) fn separate(rows: &Rows) -> [Affine; 4] {
+    let [x, y, z] = each_axis(|axis| f32x4::transpose(rows[axis]));
+    from_fn(|lane| Affine { rows: [x[lane], y[lane], z[lane]] })
+}
+
+/// Places four nodes under their parents.
+#[inline(always)]
+pub(super) fn compose(parents: Rows, basis: &Bases, position: &Vectors) -> Rows {
+    each_axis(|axis| {
+        let column = |index: usize| dot(&parents[axis], &[basis[0][index], basis[1][index], basis[2][index]]);
+        [column(0), column(1), column(2), dot(&parents[axis], position) + parents[axis][3]]
+    })
+}
+
+/// The axis-aligned boxes around four transformed ones.
+#[inline(always)]
+pub(super) fn move_boxes(rows: &Rows, local: &Boxes) -> Boxes {
+    let reach = |[x, y, z, w]: [f32x4; 4]| [x.abs(), y.abs(), z.abs(), w];
+    Boxes {
+        center: each_axis(|axis| dot(&rows[axis], &local.center) + rows[axis][3]),
+        extent: each_axis(|axis| dot(&reach(rows[axis]), &local.extent)),
     }
-    (absolute, boxes)
+}
+
+#[inline(always)]
+fn dot(row: &[f32x4; 4], vectors: &Vectors) -> f32x4 {
+    row[0] * vectors[0] + row[1] * vectors[1] + row[2] * vectors[2]
+}
+
+/// `array::from_fn`, but sure to be unrolled.
+#[inline(always)]
+fn each_axis<T>(value: impl Fn(usize) -> T) -> [T; 3] {
+    [value(0), value(1), value(2)]
 }

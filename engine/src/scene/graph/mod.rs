@@ -11,6 +11,7 @@ mod bit_set;
 mod culling;
 mod lanes;
 mod order;
+mod sparse;
 mod store;
 mod transforms;
 mod tree;

@@ -4,14 +4,18 @@ use super::attachments::Attachments;
 use super::batches::Batches;
 use super::bit_set::BitSet;
 use super::order::Order;
+use super::sparse::Sparse;
 use super::transforms::Transforms;
 use super::tree::Tree;
 use super::visible::Visible;
 use super::{NONE, Slot};
 use crate::base::{Aabb, Clock, Color, Transform, WeakHandle};
 use crate::mesh::Mesh;
-use crate::scene::{SceneNode, WeakNode};
+use crate::scene::SceneNode;
+use crate::scene::node::NodeCore;
 use crate::video::Material;
+
+const NO_ID: i32 = -1;
 
 #[derive(Default)]
 pub(in crate::scene) struct Store {
@@ -20,10 +24,13 @@ pub(in crate::scene) struct Store {
     pub(super) order: Order,
     pub(super) batches: Batches,
     pub(super) visible: Visible,
-    pub(super) attachments: Vec<Attachments>,
-    pub(in crate::scene) details: Vec<Details>,
+    pub(super) attachments: Sparse<Attachments>,
+    /// These override the first so many of the mesh's.
+    pub(super) materials: Sparse<Box<[Material]>>,
     /// Alpha is the opacity.
-    pub(super) tints: Vec<Color>,
+    pub(super) tints: Sparse<Color>,
+    ids: Sparse<i32>,
+    nodes: Vec<Option<WeakHandle<NodeCore>>>,
     /// The handle that each node's parent holds.
     owned: Vec<Option<SceneNode>>,
     vacant: Vec<Slot>,
@@ -46,15 +53,6 @@ pub(in crate::scene) struct Store {
     pub(super) clock: Clock,
     pub(super) pass: u32,
     pub(super) detachments: u64,
-}
-
-/// What a frame rarely reads.
-#[derive(Default)]
-pub(in crate::scene) struct Details {
-    node: Option<WeakNode>,
-    pub(in crate::scene) id: i32,
-    /// These override the first so many of the mesh's.
-    pub(super) materials: Box<[Material]>,
 }
 
 /// What a node's kind has said about drawing it.
@@ -84,14 +82,12 @@ impl Store {
     }
 
     fn grow(&mut self) {
-        let (old, slots) = (self.details.len(), self.details.len() + 4);
+        let (old, slots) = (self.capacity(), self.capacity() + 4);
         self.tree.grow_to(slots);
         self.transforms.grow_to(slots);
         self.order.grow_to(slots);
         self.batches.grow_to(slots);
-        self.attachments.resize_with(slots, Attachments::new);
-        self.details.resize_with(slots, Details::default);
-        self.tints.resize(slots, Color::WHITE);
+        self.nodes.resize(slots, None);
         self.owned.resize_with(slots, || None);
         let states = [&mut self.hidden, &mut self.paused, &mut self.in_scene, &mut self.shown, &mut self.frozen];
         let drawing = [&mut self.meshes, &mut self.self_drawn, &mut self.unbounded, &mut self.faded];
@@ -101,31 +97,38 @@ impl Store {
 
     /// How many nodes it holds.
     pub(in crate::scene) fn len(&self) -> usize {
-        self.details.len() - self.vacant.len() - 1
+        self.capacity() - self.vacant.len() - 1
+    }
+
+    /// How many slots it has.
+    pub(in crate::scene) fn capacity(&self) -> usize {
+        self.nodes.len()
     }
 
     /// Gives `node` a slot, as an empty node with no parent.
-    pub(in crate::scene) fn occupy(&mut self, node: WeakNode) -> Slot {
+    pub(in crate::scene) fn occupy(&mut self, node: WeakHandle<NodeCore>) -> Slot {
         if self.vacant.is_empty() {
             self.grow();
         }
         let slot = self.vacant.pop().unwrap_or(NONE);
-        self.details[slot as usize] = Details { node: Some(node), id: -1, materials: Box::default() };
-        self.transforms.set_relative(&self.tree, slot, Transform::IDENTITY);
-        self.transforms.invalidate(&self.tree, slot);
+        self.nodes[slot as usize] = Some(node);
+        self.transforms.reset(slot);
         slot
     }
 
     /// Frees the slot of a node that has no parent, no children and no animators.
     pub(in crate::scene) fn vacate(&mut self, slot: Slot) {
-        self.details[slot as usize] = Details::default();
-        self.set_appearance(slot, Appearance::default());
+        self.nodes[slot as usize] = None;
+        self.batches.assign(slot, None, &[]);
+        self.materials.set(slot, Box::default(), Box::default());
+        self.set_id(slot, NO_ID);
         self.set_tint(slot, Color::WHITE);
         if slot == self.root {
             self.root = NONE;
         }
-        self.hidden.remove(slot);
-        self.set_paused(slot, false);
+        for state in [&mut self.hidden, &mut self.paused, &mut self.in_scene, &mut self.shown, &mut self.frozen] {
+            state.remove(slot);
+        }
         self.vacant.push(slot);
     }
 
@@ -140,17 +143,17 @@ impl Store {
 
     /// A new handle to the node in `slot`. It is never the last, so it may be dropped at any time.
     pub(in crate::scene) fn node(&self, slot: Slot) -> Option<SceneNode> {
-        self.details[slot as usize].node.as_ref()?.upgrade()
+        self.nodes[slot as usize].as_ref()?.upgrade().map(SceneNode)
     }
 
     /// As `node`, and quicker where there is a parent.
-    #[inline]
+    #[inline(always)]
     pub(in crate::scene) fn child(&self, slot: Slot) -> Option<SceneNode> {
         self.owned[slot as usize].clone().or_else(|| self.node(slot))
     }
 
     pub(in crate::scene) fn all_nodes(&self) -> Vec<SceneNode> {
-        (0..self.details.len() as Slot).filter_map(|slot| self.node(slot)).collect()
+        (0..self.capacity() as Slot).filter_map(|slot| self.node(slot)).collect()
     }
 
     /// Makes `child` the last child of `parent`, which grabs it. The caller has ruled out a cycle.
@@ -186,20 +189,28 @@ impl Store {
             let shown = (is_root || self.shown.contains(parent)) && !self.hidden.contains(slot);
             let frozen = self.frozen.contains(parent) || self.paused.contains(slot);
 
-            let attachments = &mut self.attachments[slot as usize];
+            let attachments = self.attachments.get_mut(slot).map_or(&mut [][..], Attachments::as_mut_slice);
             let froze_or_thawed = self.frozen.set(slot, frozen) != frozen;
             if froze_or_thawed {
                 attachments.iter_mut().for_each(|attachment| attachment.set_paused(now_ms, frozen));
             }
             let came_or_went = self.in_scene.set(slot, in_scene) != in_scene;
-            if came_or_went {
-                self.order.set_wanted(slot, in_scene && !attachments.is_empty());
+            if came_or_went && !attachments.is_empty() {
+                self.order.set_wanted(slot, in_scene);
             }
             if came_or_went && in_scene {
                 attachments.iter_mut().for_each(|attachment| attachment.enter_scene(now_ms, self.pass, frozen));
             }
             (self.shown.set(slot, shown) != shown) | froze_or_thawed | came_or_went
         });
+    }
+
+    pub(in crate::scene) fn id(&self, slot: Slot) -> i32 {
+        self.ids.get(slot).copied().unwrap_or(NO_ID)
+    }
+
+    pub(in crate::scene) fn set_id(&mut self, slot: Slot, id: i32) {
+        self.ids.set(slot, id, NO_ID);
     }
 
     pub(in crate::scene) fn is_in_scene(&self, slot: Slot) -> bool {
@@ -229,28 +240,27 @@ impl Store {
     }
 
     pub(in crate::scene) fn snapshot(&self, slot: Slot) -> Snapshot {
-        let Details { id, materials, .. } = &self.details[slot as usize];
         let (transform, tint) = (self.transforms.relative(slot), self.tint(slot));
         let (visible, paused) = (self.is_visible(slot), self.is_paused(slot));
-        Snapshot { transform, materials: materials.clone(), tint, id: *id, visible, paused }
+        Snapshot { transform, materials: self.own_materials(slot).into(), tint, id: self.id(slot), visible, paused }
     }
 
     pub(in crate::scene) fn restore(&mut self, slot: Slot, snapshot: Snapshot) {
         self.transforms.set_relative(&self.tree, slot, snapshot.transform);
         self.set_materials(slot, snapshot.materials);
         self.set_tint(slot, snapshot.tint);
-        self.details[slot as usize].id = snapshot.id;
+        self.set_id(slot, snapshot.id);
         self.set_visible(slot, snapshot.visible);
         self.set_paused(slot, snapshot.paused);
     }
 
     /// Moves a node that has no parent and no children to another store, and returns its slot there.
     pub(in crate::scene) fn transfer(&mut self, node: &SceneNode, to: &mut Self) -> Slot {
-        let (from, slot) = (node.slot(), to.occupy(node.downgrade()));
+        let (from, slot) = (node.slot(), to.occupy(node.0.downgrade()));
         let snapshot = self.snapshot(from);
         // The pause ends on this store's clock, and begins again on the other's.
         self.set_paused(from, false);
-        to.attachments[slot as usize] = self.detach_all(from);
+        *to.attachments.reach(slot, Attachments::new) = self.detach_all(from);
         to.set_appearance(slot, self.appearance(from));
         to.restore(slot, snapshot);
         self.vacate(from);

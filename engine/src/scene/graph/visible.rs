@@ -5,7 +5,7 @@ use super::{Appearance, Slot, Store};
 use crate::base::{Color, Frustum, Handle};
 use crate::mesh::Mesh;
 use crate::scene::WeakNode;
-use crate::video::{Batch, DrawList, Geometry, Material, Placements, View};
+use crate::video::{Batch, DrawList, Geometry, Material, Members, Placements, View};
 
 /// The findings of one frame. Kept for their memory.
 #[derive(Default)]
@@ -26,15 +26,15 @@ impl Store {
         self.self_drawn.set(slot, appearance.draws_itself);
         self.unbounded.set(slot, appearance.bounds.is_none());
         self.transforms.set_local_box(&self.tree, slot, appearance.bounds.unwrap_or_default());
-        self.batches.assign(slot, appearance.mesh, &self.details[slot as usize].materials);
+        self.batches.assign(slot, appearance.mesh, self.materials.get(slot).map_or(&[], |own| own));
     }
 
     pub(in crate::scene) fn tint(&self, slot: Slot) -> Color {
-        self.tints[slot as usize]
+        self.tints.get(slot).copied().unwrap_or(Color::WHITE)
     }
 
     pub(in crate::scene) fn set_tint(&mut self, slot: Slot, tint: Color) {
-        self.tints[slot as usize] = tint;
+        self.tints.set(slot, tint, Color::WHITE);
         self.faded.set(slot, tint.a < 1.0);
     }
 
@@ -43,12 +43,12 @@ impl Store {
     }
 
     pub(in crate::scene) fn own_materials(&self, slot: Slot) -> &[Material] {
-        &self.details[slot as usize].materials
+        self.materials.get(slot).map_or(&[], |own| own)
     }
 
     pub(in crate::scene) fn set_materials(&mut self, slot: Slot, materials: Box<[Material]>) {
         self.batches.assign(slot, self.batches.mesh_of(slot).cloned(), &materials);
-        self.details[slot as usize].materials = materials;
+        self.materials.set(slot, materials, Box::default());
     }
 
     pub(in crate::scene) fn arrival(&self, slot: Slot) -> u64 {
@@ -87,28 +87,21 @@ impl Store {
             // A node that draws itself may have removed others since.
             let seen = seen & self.shown.words[index] & self.meshes.words[index];
             let faded = self.faded.words[index];
-            for slot in slots_in(index, seen & !faded) {
-                let group = self.batches.group_of[slot as usize];
-                let members = &mut self.batches.groups[group as usize].members;
-                if members.is_empty() {
-                    self.visible.groups.push(group);
-                }
-                members.push(slot);
-            }
+            self.batches.enlist(index, seen & !faded, &mut self.visible.groups);
             for slot in slots_in(index, seen & faded).filter(|&slot| self.tint(slot).a > 0.0) {
                 self.for_each_buffer(slot, |look| self.add_to(list, view, look, slot));
             }
         }
         self.for_each_gathered(|look, members| {
             if look.1.is_blended() {
-                members.iter().for_each(|&slot| self.add_to(list, view, look, slot));
+                members.iter().flat_map(|run| run.indices()).for_each(|slot| self.add_to(list, view, look, slot));
             }
         });
     }
 
     /// Hands over what `gather` found to be opaque.
     pub(in crate::scene) fn for_each_opaque_batch(&self, draw: &mut dyn FnMut(Batch<'_>)) {
-        let placements = Placements { transforms: self.transforms.all_absolute(), tints: &self.tints };
+        let placements = Placements { transforms: self.transforms.all_absolute(), tints: self.tints.as_slice() };
         self.for_each_gathered(|(geometry, material), members| {
             if !material.is_blended() {
                 draw(Batch { geometry, material, placements, members, blended: false });
@@ -116,10 +109,10 @@ impl Store {
         });
     }
 
-    fn for_each_gathered(&self, mut visit: impl FnMut((&Handle<Geometry>, &Material), &[Slot])) {
+    fn for_each_gathered(&self, mut visit: impl FnMut((&Handle<Geometry>, &Material), &[Members])) {
         for &group in &self.visible.groups {
             let members = &self.batches.groups[group as usize].members;
-            self.for_each_buffer(members[0], |look| visit(look, members));
+            self.for_each_buffer(members[0].first(), |look| visit(look, members));
         }
     }
 

@@ -34,12 +34,12 @@ struct Calls<'a> {
 impl Renderer {
     /// Returns the number of draw calls.
     pub(in crate::video) fn draw(&mut self, environment: &Environment<'_>, batch: Batch<'_>) -> Result<usize> {
-        let Batch { geometry, material, members, .. } = batch;
+        let (Batch { geometry, material, .. }, is_alone) = (batch, batch.len() == 1);
         if geometry.indices().is_empty() || material.culling == Culling::Both || environment.view.viewport.is_empty() {
             return Ok(0);
         }
-        let merged = self.is_software && members.len() > 1 && geometry.vertices().len() <= MOST_VERTICES;
-        let instanced = members.len() > 1 && !merged;
+        let merged = self.is_software && !is_alone && geometry.vertices().len() <= MOST_VERTICES;
+        let instanced = !is_alone && !merged;
         let target = self.target.as_ref().ok_or_else(nothing_drawn)?;
         let texture = material.texture.as_ref().and_then(|texture| texture.gpu.get());
         let texture = texture.as_deref().map(|texture| (texture, state::sampling(material.sampler, self.is_software)));
@@ -77,20 +77,26 @@ impl Calls<'_> {
     /// Mirrored copies need the other side culled, so they take a call of their own.
     fn instanced(&mut self, buffers: &GpuGeometry, streams: &mut Streams) -> Result<()> {
         let batch = *self.uniforms.batch;
-        let mirrors = |member: &u32| batch.placements.transforms[*member as usize].mirrors();
-        // Only blended copies have an order to keep.
-        for members in batch.members.chunk_by(|a, b| !batch.blended || mirrors(a) == mirrors(b)) {
-            for mirrored in [false, true] {
-                let copies = Batch { members, ..batch }.instances().filter(|copy| copy.0.mirrors() == mirrored);
-                streams.instances.staged.extend(copies.map(GpuInstance::new));
-                if !streams.instances.staged.is_empty() {
-                    let copies = streams.instances.upload(self.context)?;
-                    let copies = copies.per_instance().map_err(|_| no_instancing())?;
-                    self.call((&buffers.vertices, copies), &buffers.indices, mirrored)?;
-                }
+        // Only blended copies have an order to keep. Of the others, all mirrored ones go last.
+        let early = batch.instances().filter(|copy| batch.blended || !copy.0.mirrors());
+        let late = batch.instances().filter(|copy| !batch.blended && copy.0.mirrors());
+        let mut staged_are_mirrored = false;
+        for copy in early.chain(late) {
+            if copy.0.mirrors() != staged_are_mirrored {
+                self.call_instances(buffers, streams, staged_are_mirrored)?;
+                staged_are_mirrored = !staged_are_mirrored;
             }
+            streams.instances.staged.push(GpuInstance::new(copy));
         }
-        Ok(())
+        self.call_instances(buffers, streams, staged_are_mirrored)
+    }
+
+    fn call_instances(&mut self, buffers: &GpuGeometry, streams: &mut Streams, mirrored: bool) -> Result<()> {
+        if streams.instances.staged.is_empty() {
+            return Ok(());
+        }
+        let copies = streams.instances.upload(self.context)?;
+        self.call((&buffers.vertices, copies.per_instance().map_err(|_| no_instancing())?), &buffers.indices, mirrored)
     }
 
     fn merged(&mut self, streams: &mut Streams) -> Result<()> {

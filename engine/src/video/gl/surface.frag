@@ -38,9 +38,13 @@ vec3 unit(vec3 vector) {
 }
 
 #if LIGHTS > 0
-uniform mat3 u_light_place[LIGHTS];  // position, direction, attenuation
-uniform mat3 u_light_colors[LIGHTS]; // diffuse, specular, ambient
-uniform vec2 u_light_cone[LIGHTS];   // cosine of the edge, falloff
+// Structs, because glium panics on an array of plain values that has one element in use.
+struct Light {
+    mat3 place;  // position, direction, attenuation
+    mat3 colors; // diffuse, specular, ambient
+    vec2 cone;   // cosine of the edge, falloff
+};
+uniform Light u_lights[LIGHTS];
 
 vec3 surface_normal() {
 #if FLAT_SHADING
@@ -55,17 +59,17 @@ vec3 surface_normal() {
 vec4 reach(int i) {
 #if LIGHTS > DIRECTIONAL_LIGHTS
     if (i >= DIRECTIONAL_LIGHTS) {
-        vec3 offset = u_light_place[i][0] - v_position;
+        vec3 offset = u_lights[i].place[0] - v_position;
         float range = max(length(offset), 1e-6);
-        float strength = 1.0 / max(dot(u_light_place[i][2], vec3(1.0, range, range * range)), 1e-6);
+        float strength = 1.0 / max(dot(u_lights[i].place[2], vec3(1.0, range, range * range)), 1e-6);
 #if SPOTS
-        float along = -dot(offset, u_light_place[i][1]) / range;
-        strength *= along >= u_light_cone[i].x ? pow(max(along, 1e-6), u_light_cone[i].y) : 0.0;
+        float along = -dot(offset, u_lights[i].place[1]) / range;
+        strength *= along >= u_lights[i].cone.x ? pow(max(along, 1e-6), u_lights[i].cone.y) : 0.0;
 #endif
         return vec4(offset / range, strength);
     }
 #endif
-    return vec4(-u_light_place[i][1], 1.0);
+    return vec4(-u_lights[i].place[1], 1.0);
 }
 #endif
 
@@ -77,11 +81,11 @@ vec4 lit(vec4 vertex, inout vec3 highlight) {
     for (int i = 0; i < LIGHTS; i++) {
         vec4 light = reach(i);
         float facing = dot(normal, light.xyz);
-        ambient_light += light.w * u_light_colors[i][2];
-        diffuse_light += light.w * max(facing, 0.0) * u_light_colors[i][0];
+        ambient_light += light.w * u_lights[i].colors[2];
+        diffuse_light += light.w * max(facing, 0.0) * u_lights[i].colors[0];
 #if HIGHLIGHTS
         float mirroring = dot(normal, unit(light.xyz + unit(u_eye - v_position)));
-        highlight += (facing > 0.0 ? light.w * pow(max(mirroring, 1e-6), u_shininess) : 0.0) * u_light_colors[i][1];
+        highlight += (facing > 0.0 ? light.w * pow(max(mirroring, 1e-6), u_shininess) : 0.0) * u_lights[i].colors[1];
 #endif
     }
 #endif

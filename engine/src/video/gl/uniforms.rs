@@ -11,9 +11,9 @@ use crate::video::{Batch, LightType};
 macro_rules! light_names {
     ($($index:literal)*) => {
         [$([
-            concat!("u_light_place[", $index, "]"),
-            concat!("u_light_colors[", $index, "]"),
-            concat!("u_light_cone[", $index, "]"),
+            concat!("u_lights[", $index, "].place"),
+            concat!("u_lights[", $index, "].colors"),
+            concat!("u_lights[", $index, "].cone"),
         ]),*]
     };
 }

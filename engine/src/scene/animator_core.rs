@@ -1,0 +1,120 @@
+//! An animator as its handles share it: the value, guarded so that its callbacks are never re-entered.
+
+use std::cell::{Cell, RefCell};
+
+use super::{ISceneNodeAnimator, SceneNode, WeakNode};
+
+/// The animator is in the middle of a callback.
+pub(super) struct Busy;
+
+pub(super) struct Core<H: ?Sized> {
+    /// Boxed and mostly absent, because every animator is read in every frame.
+    notes: Cell<Option<Box<Notes>>>,
+    held: RefCell<H>,
+}
+
+#[derive(Default)]
+struct Notes {
+    /// Nodes that it was taken from while it ran. It is told when it has returned.
+    detached_from: Vec<SceneNode>,
+    /// Nodes that do not hold it, on which `Animator::step` has started it.
+    stepped_on: Vec<WeakNode>,
+}
+
+/// A `Core` of any type.
+pub(super) trait AnyCore {
+    /// Animates, and says whether that was the end. This is a frame's one dynamic call for each animator: the guard,
+    /// `animate_node` and `has_finished` are all inlined into it, for users' types as for the built-in ones.
+    fn advance(&self, node: &SceneNode, time_ms: u64) -> Result<bool, Busy>;
+
+    fn erased(&self) -> &Core<dyn Held>;
+}
+
+impl<H: Held> Core<H> {
+    pub(super) fn new(held: H) -> Self {
+        Self { notes: Cell::default(), held: RefCell::new(held) }
+    }
+}
+
+impl<H: Held> AnyCore for Core<H> {
+    fn advance(&self, node: &SceneNode, time_ms: u64) -> Result<bool, Busy> {
+        self.guard(|held| held.advance(node, time_ms))
+    }
+
+    fn erased(&self) -> &Core<dyn Held> {
+        self
+    }
+}
+
+impl<H: Held + ?Sized> Core<H> {
+    #[inline(always)]
+    pub(super) fn guard<R>(&self, callback: impl FnOnce(&mut H) -> R) -> Result<R, Busy> {
+        let result = callback(&mut *self.held.try_borrow_mut().map_err(|_| Busy)?);
+        if let Some(notes) = self.notes.take() {
+            self.catch_up(notes);
+        }
+        Ok(result)
+    }
+
+    pub(super) fn notify_detached(&self, node: &SceneNode) {
+        if self.guard(|held| held.get().on_detach(node)).is_err() {
+            self.edit_notes(|notes| notes.detached_from.push(node.grab()));
+        }
+    }
+
+    /// Whether this is the first step on a node that does not hold the animator.
+    pub(super) fn note_step(&self, node: &SceneNode) -> bool {
+        self.edit_notes(|Notes { stepped_on, .. }| {
+            stepped_on.retain(|other| other.upgrade().is_some());
+            let is_first = stepped_on.iter().all(|other| other.upgrade().as_ref() != Some(node));
+            stepped_on.extend(is_first.then(|| node.downgrade()));
+            is_first
+        })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn catch_up(&self, mut notes: Box<Notes>) {
+        let nodes = std::mem::take(&mut notes.detached_from);
+        self.notes.set((!notes.stepped_on.is_empty()).then_some(notes));
+        nodes.iter().for_each(|node| self.notify_detached(node));
+    }
+
+    fn edit_notes<R>(&self, edit: impl FnOnce(&mut Notes) -> R) -> R {
+        let mut notes = self.notes.take().unwrap_or_default();
+        let result = edit(&mut notes);
+        self.notes.set(Some(notes));
+        result
+    }
+}
+
+/// An animator by value, or in the box that `create_clone` gave.
+pub(super) trait Held: 'static {
+    fn get(&mut self) -> &mut dyn ISceneNodeAnimator;
+
+    #[inline(always)]
+    fn advance(&mut self, node: &SceneNode, time_ms: u64) -> bool {
+        self.get().animate_node(node, time_ms);
+        self.get().has_finished(node)
+    }
+}
+
+impl<A: ISceneNodeAnimator> Held for A {
+    fn get(&mut self) -> &mut dyn ISceneNodeAnimator {
+        self
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, node: &SceneNode, time_ms: u64) -> bool {
+        self.animate_node(node, time_ms);
+        self.has_finished(node)
+    }
+}
+
+pub(super) struct Boxed(pub(super) Box<dyn ISceneNodeAnimator>);
+
+impl Held for Boxed {
+    fn get(&mut self) -> &mut dyn ISceneNodeAnimator {
+        &mut *self.0
+    }
+}
