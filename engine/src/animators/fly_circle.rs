@@ -2,8 +2,10 @@
 
 use std::f64::consts::TAU;
 
+use wide::f32x4;
+
 use super::stopwatches::{Stopwatches, timed_animator_methods};
-use crate::base::{IntoVec3, Vec3, phase_of, sin_cos_of_phase, unit};
+use crate::base::{IntoVec3, Vec3, phase_of, point_on_ellipse, unit};
 use crate::scene::{ISceneNodeAnimator, SceneNode};
 
 /// Carries a node round a circle or an ellipse in its parent's space.
@@ -13,9 +15,8 @@ use crate::scene::{ISceneNodeAnimator, SceneNode};
 #[derive(Clone, Debug)]
 pub struct FlyCircle {
     center: Vec3,
-    /// The directions of the start and of the point a quarter lap on.
-    spokes: [Vec3; 2],
-    radii: [f32; 2],
+    /// From the centre to the start, and to the point a quarter lap on. The fourth number is the radius.
+    spokes: [[f32; 4]; 2],
     /// The upper half of a phase.
     start: u32,
     phase_per_ms: u64,
@@ -25,10 +26,15 @@ pub struct FlyCircle {
 impl FlyCircle {
     /// A circle around `center`.
     pub fn new(center: impl IntoVec3, radius: f32) -> Self {
+        Self::ellipse(center, radius, radius)
+    }
+
+    /// An ellipse around `center`, with `radius` at the start and `second_radius` a quarter lap on.
+    #[doc(alias = "radiusEllipsoid")]
+    pub fn ellipse(center: impl IntoVec3, radius: f32, second_radius: f32) -> Self {
         Self {
             center: center.into_vec3(),
-            spokes: [-Vec3::unit_x(), Vec3::unit_z()],
-            radii: [radius; 2],
+            spokes: [spoke(-Vec3::unit_x(), radius), spoke(Vec3::unit_z(), second_radius)],
             start: 0,
             phase_per_ms: phase_of(0.001 / TAU),
             stopwatches: Stopwatches::default(),
@@ -54,14 +60,7 @@ impl FlyCircle {
         let axis = unit(axis.into_vec3()).unwrap_or(Vec3::unit_y());
         let helper = if axis.y == 0.0 { Vec3::unit_y() } else { Vec3::unit_x() };
         let quarter = unit(helper.cross(axis)).unwrap_or(Vec3::unit_z());
-        Self { spokes: [quarter.cross(axis), quarter], ..self }
-    }
-
-    /// On an ellipse, whose radius a quarter lap on is this one.
-    #[doc(alias = "radiusEllipsoid")]
-    #[must_use]
-    pub fn with_second_radius(self, radius: f32) -> Self {
-        Self { radii: [self.radii[0], radius], ..self }
+        Self { spokes: [spoke(quarter.cross(axis), self.spokes[0][3]), spoke(quarter, self.spokes[1][3])], ..self }
     }
 
     /// Starting this part of a lap on, from 0 to 1.
@@ -72,14 +71,18 @@ impl FlyCircle {
     }
 }
 
+fn spoke(direction: Vec3, radius: f32) -> [f32; 4] {
+    (direction * radius).extend(radius).into()
+}
+
 impl ISceneNodeAnimator for FlyCircle {
-    #[inline]
+    #[inline(always)]
     fn animate_node(&mut self, node: &SceneNode, time_ms: u64) {
         let gone = self.phase_per_ms.wrapping_mul(self.stopwatches.advance(node, time_ms));
-        let (sin, cos) = sin_cos_of_phase(gone.wrapping_add(u64::from(self.start) << 32));
-        node.set_position(
-            self.center + self.spokes[0] * (self.radii[0] * cos) + self.spokes[1] * (self.radii[1] * sin),
-        );
+        let phase = gone.wrapping_add(u64::from(self.start) << 32);
+        let center = f32x4::new(self.center.extend(0.0).into());
+        let [x, y, z, _] = point_on_ellipse(center, self.spokes[0].into(), self.spokes[1].into(), phase).to_array();
+        node.set_position([x, y, z]);
     }
 
     timed_animator_methods!();

@@ -30,7 +30,7 @@ impl Rotation {
 }
 
 impl ISceneNodeAnimator for Rotation {
-    #[inline]
+    #[inline(always)]
     fn animate_node(&mut self, node: &SceneNode, time_ms: u64) {
         let (before_ms, elapsed_ms) = self.stopwatches.advance_from(node, time_ms);
         let change = |axis: usize| {

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use cgmath::InnerSpace;
 pub use cgmath::{vec2, vec3};
-use wide::{CmpEq, f32x4, i32x4};
+use wide::{CmpEq, CmpLt, f32x4, i32x4};
 
 /// A point or direction in the plane.
 pub type Vec2 = cgmath::Vector2<f32>;
@@ -83,22 +83,23 @@ impl Finite for f32 {
 impl Finite for Vec3 {
     #[inline]
     fn is_all_finite(&self) -> bool {
-        // The sum nearly always tells, in one test instead of three.
-        (self.x + self.y + self.z).is_finite() || [self.x, self.y, self.z].into_iter().all(f32::is_finite)
+        let sizes = f32x4::new([self.x, self.y, self.z, self.z]).abs();
+        sizes.cmp_lt(f32x4::splat(f32::INFINITY)).move_mask() == 0b1111
     }
 }
 
 /// Whether the setter `name` may store `value`. Warns if not.
-#[inline]
-pub(crate) fn accept(name: &str, value: &impl Finite) -> bool {
+#[inline(always)]
+pub(crate) fn accept<T: Finite + Clone>(name: &str, value: &T) -> bool {
+    // It takes a copy, or else the value would have to be put in memory before every test.
     #[cold]
     #[inline(never)]
-    fn warn(name: &str, value: &dyn Debug) {
+    fn warn(name: &str, value: impl Debug) {
         log::warn!("{name} was given {value:?}, which is not finite; nothing was changed");
     }
     let finite = value.is_all_finite();
     if !finite {
-        warn(name, value);
+        warn(name, value.clone());
     }
     finite
 }

@@ -5,6 +5,8 @@
 
 use std::f64::consts::TAU;
 
+use wide::{f32x4, i32x4};
+
 const FULL_TURN: f64 = (1u128 << 64) as f64;
 const TABLE_BITS: u32 = 9;
 
@@ -38,18 +40,28 @@ pub(crate) fn phase_of(turns: f64) -> u64 {
     (turns.fract() * FULL_TURN) as i128 as u64
 }
 
-/// Within 2e-7, and exact at every quarter turn. A table needs a third of the steps that a polynomial does.
-#[inline]
-pub(crate) fn sin_cos_of_phase(phase: u64) -> (f32, f32) {
-    let coarse = (phase.wrapping_add(1 << 31) >> 32) as u32;
-    let [sin, cos] = TABLE[(coarse.wrapping_add(1 << (31 - TABLE_BITS)) >> (32 - TABLE_BITS)) as usize];
-    let rest = (coarse << TABLE_BITS).cast_signed() as f32 * (TAU / (1u64 << (32 + TABLE_BITS)) as f64) as f32;
-    (sin + rest * (cos - rest * (0.5 * sin)), cos - rest * (sin + rest * (0.5 * cos)))
+/// `center + across · cos + along · sin`, within 2e-7, and exact at every quarter turn.
+///
+/// It starts from the table's nearest point, and goes on along the tangent and a little inwards. That takes a third
+/// of the steps, one after another, that a polynomial does.
+#[inline(always)]
+pub(crate) fn point_on_ellipse(center: f32x4, across: f32x4, along: f32x4, phase: u64) -> f32x4 {
+    const RADIANS_A_UNIT: f32 = (TAU / (1u64 << (32 + TABLE_BITS)) as f64) as f32;
+    let [sin, cos] = TABLE[(phase.wrapping_add(1 << (63 - TABLE_BITS)) >> (64 - TABLE_BITS)) as usize];
+    let rest = i32x4::splat((phase >> (32 - TABLE_BITS)) as i32).round_float() * RADIANS_A_UNIT;
+    let (nearest, tangent) = (across * cos + along * sin, along * cos - across * sin);
+    (center + nearest) + (tangent * rest + nearest * (rest * (rest * -0.5)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn sin_cos_of_phase(phase: u64) -> (f32, f32) {
+        let [cos, sin, ..] =
+            point_on_ellipse(f32x4::ZERO, [1.0, 0.0, 0.0, 0.0].into(), [0.0, 1.0, 0.0, 0.0].into(), phase).to_array();
+        (sin, cos)
+    }
 
     #[test]
     fn the_table_agrees_with_the_exact_sine() {

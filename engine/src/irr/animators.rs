@@ -31,10 +31,9 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
 fn fly_circle(attributes: &Attributes) -> Result<FlyCircle> {
     let radius = attributes.get_or("Radius", 100.0)?;
     let second_radius = attributes.get::<f32>("RadiusEllipsoid")?.filter(|&radius| radius != 0.0);
-    Ok(FlyCircle::new(attributes.get_or("Center", ZERO)?, radius)
+    Ok(FlyCircle::ellipse(attributes.get_or("Center", ZERO)?, radius, second_radius.unwrap_or(radius))
         .with_radians_per_ms(attributes.get_or("Speed", 0.001)?)
-        .with_axis(attributes.get_or("Direction", ZERO)?)
-        .with_second_radius(second_radius.unwrap_or(radius)))
+        .with_axis(attributes.get_or("Direction", ZERO)?))
 }
 
 fn fly_straight(attributes: &Attributes) -> Result<FlyStraight> {

@@ -5,8 +5,8 @@
 
 use std::ops::ControlFlow;
 
-use super::SceneNode;
 use super::graph::{Cursor, Due, Graph, Slot};
+use super::{Animator, SceneNode};
 use crate::base::Event;
 
 /// Gives the list of animated nodes back to the store, also if an animator panics.
@@ -23,14 +23,14 @@ impl Drop for Pass<'_> {
 
 impl Graph {
     /// Returns how many animators ran.
+    #[inline(never)]
     pub(super) fn animate(&self, now_ms: u64) -> usize {
         let mut count = 0;
-        _ = self.for_each_due(|node, due| {
-            if due.is_running || start(node, due, now_ms) {
-                let time_ms = now_ms.saturating_add_signed(due.lag_ms.wrapping_neg());
+        _ = self.for_each_due(|node, Due { animator, lag_ms, is_running, .. }| {
+            if is_running || start(node, animator.grab(), now_ms) {
                 count += 1;
-                if due.animator.advance(node, time_ms) {
-                    node.remove_animator(&due.animator);
+                if animator.advance(node, if lag_ms == 0 { now_ms } else { lagging(now_ms, lag_ms) }) {
+                    node.remove_animator(&animator);
                 }
             }
             ControlFlow::Continue(())
@@ -40,15 +40,16 @@ impl Graph {
 
     /// Returns whether an animator consumed it.
     pub(super) fn offer(&self, event: &Event) -> bool {
-        let offer = |node: &SceneNode, due: &Due| match due.animator.call(|held| held.get().on_event(node, event)) {
+        let offer = |node: &SceneNode, due: Due| match due.animator.call(|held| held.get().on_event(node, event)) {
             Ok(true) => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
         };
         self.for_each_due(offer).is_break()
     }
 
-    #[inline]
-    fn for_each_due(&self, mut visit: impl FnMut(&SceneNode, &Due) -> ControlFlow<()>) -> ControlFlow<()> {
+    /// `visit` may drop an animator's last handle, and that animator's `Drop` may edit the scene too.
+    #[inline(always)]
+    fn for_each_due(&self, mut visit: impl FnMut(&SceneNode, Due) -> ControlFlow<()>) -> ControlFlow<()> {
         let pass = Pass { graph: self, slots: self.store.borrow_mut().begin_pass() };
         for &slot in &pass.slots {
             let mut cursor = Cursor::default();
@@ -58,13 +59,12 @@ impl Graph {
             drop(store);
             let Some(node) = node else { continue };
             loop {
-                visit(&node, &due)?;
-                if due.is_last {
+                let is_last = due.is_last;
+                visit(&node, due)?;
+                let Some(next) = (!is_last).then(|| self.store.borrow_mut().next_due(slot, &mut cursor)).flatten()
+                else {
                     break;
-                }
-                // This may be the animator's last handle, and its `Drop` may edit the scene too.
-                drop(due);
-                let Some(next) = self.store.borrow_mut().next_due(slot, &mut cursor) else { break };
+                };
                 due = next;
             }
         }
@@ -72,16 +72,24 @@ impl Graph {
     }
 }
 
-/// Calls `on_attach`, and says whether the animator is still due after it.
+/// Out of line, so that the time of all other animators waits for no arithmetic.
+#[cold]
 #[inline(never)]
-fn start(node: &SceneNode, Due { animator, .. }: &Due, now_ms: u64) -> bool {
+fn lagging(now_ms: u64, lag_ms: i64) -> u64 {
+    now_ms.saturating_add_signed(lag_ms.wrapping_neg())
+}
+
+/// Calls `on_attach`, and says whether the animator is still due after it.
+#[cold]
+#[inline(never)]
+fn start(node: &SceneNode, animator: Animator, now_ms: u64) -> bool {
     let started = animator.call(|held| {
-        let start_ms = node.with_store(|store, slot| store.start(slot, store.position_of(slot, animator)?, now_ms));
+        let start_ms = node.with_store(|store, slot| store.start(slot, store.position_of(slot, &animator)?, now_ms));
         start_ms.inspect(|&start_ms| held.get().on_attach(node, start_ms));
     });
     started.is_ok()
         && node.with_store(|store, slot| {
-            let index = store.position_of(slot, animator);
+            let index = store.position_of(slot, &animator);
             store.is_active(slot) && index.is_some_and(|index| store.attachments(slot)[index].is_running())
         })
 }

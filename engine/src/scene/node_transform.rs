@@ -3,7 +3,7 @@
 use cgmath::{InnerSpace, SquareMatrix};
 
 use super::SceneNode;
-use super::graph::Part;
+use super::graph::{Part, Store};
 use crate::base::{
     Aabb, Affine, Finite, IntoVec3, Mat4, Quat, Transform, Vec3, accept, euler_to_quat, quat_to_euler, unit, vec3,
 };
@@ -12,25 +12,26 @@ use crate::base::{
 /// changes nothing. Absolute values are never stale, not even inside an animator.
 impl SceneNode {
     /// Its position in its parent's space.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self) -> Vec3 {
         self.part(Part::Position)
     }
 
     /// Moves it.
-    #[inline]
+    #[inline(always)]
     pub fn set_position(&self, position: impl IntoVec3) {
         self.set_part("SceneNode::set_position", Part::Position, position.into_vec3());
     }
 
     /// Moves it by `offset`, in its parent's space.
-    #[inline]
+    #[inline(always)]
     pub fn translate(&self, offset: impl IntoVec3) {
-        self.add_to_part("SceneNode::translate", Part::Position, offset.into_vec3());
+        let offset = offset.into_vec3();
+        self.change_part("SceneNode::translate", Part::Position, |position| position + offset);
     }
 
     /// Its Euler angles in degrees, as they were set.
-    #[inline]
+    #[inline(always)]
     pub fn rotation(&self) -> Vec3 {
         self.part(Part::Rotation)
     }
@@ -38,15 +39,16 @@ impl SceneNode {
     /// Turns it by Euler angles in degrees: about X first, then Y, then Z, all three being the parent's axes.
     ///
     /// A positive angle turns +Y towards +Z about X, +Z towards +X about Y, and +X towards +Y about Z.
-    #[inline]
+    #[inline(always)]
     pub fn set_rotation(&self, degrees: impl IntoVec3) {
         self.set_part("SceneNode::set_rotation", Part::Rotation, degrees.into_vec3());
     }
 
     /// Adds `degrees` to its Euler angles.
-    #[inline]
+    #[inline(always)]
     pub fn rotate(&self, degrees: impl IntoVec3) {
-        self.add_to_part("SceneNode::rotate", Part::Rotation, degrees.into_vec3());
+        let degrees = degrees.into_vec3();
+        self.change_part("SceneNode::rotate", Part::Rotation, |rotation| rotation + degrees);
     }
 
     /// Its rotation as a quaternion.
@@ -123,29 +125,28 @@ impl SceneNode {
         self.with_store(|store, slot| store.transforms.absolute(&store.tree, slot))
     }
 
-    #[inline]
-    fn part(&self, part: Part) -> Vec3 {
-        self.with_store(|store, slot| store.transforms.get(slot, part))
-    }
-
     #[inline(always)]
-    fn add_to_part(&self, setter: &str, part: Part, change: Vec3) {
-        let refused = self.with_store(|store, slot| {
-            let value = store.transforms.get(slot, part) + change;
-            if value.is_all_finite() {
-                store.transforms.set(&store.tree, slot, part, value)
-            } else {
-                return Some(value);
-            }
-            None
-        });
-        refused.inspect(|value| _ = accept(setter, value));
+    fn part(&self, part: Part) -> Vec3 {
+        self.0.graph.borrow().store.borrow().transforms.get(self.slot(), part)
     }
 
     #[inline(always)]
     fn set_part(&self, setter: &str, part: Part, value: Vec3) {
-        if accept(setter, &value) {
-            self.with_store(|store, slot| store.transforms.set(&store.tree, slot, part, value));
+        self.change_part(setter, part, |_| value);
+    }
+
+    /// Written without `with_store`, so that all of it is inlined into the animator that calls it.
+    #[inline(always)]
+    fn change_part(&self, setter: &str, part: Part, change: impl FnOnce(Vec3) -> Vec3) {
+        let graph = self.0.graph.borrow();
+        let mut store = graph.store.borrow_mut();
+        let value = change(store.transforms.get(self.slot(), part));
+        if value.is_all_finite() {
+            let Store { transforms, tree, .. } = &mut *store;
+            return transforms.set(tree, self.slot(), part, value);
         }
+        drop(store);
+        drop(graph);
+        accept(setter, &value);
     }
 }

@@ -64,9 +64,9 @@ impl<T> PerNode<T> {
     #[inline]
     pub fn get_mut(&mut self, node: &SceneNode) -> Option<&mut T> {
         match &mut self.0 {
-            Values::One(only, value) if *only == key(node) => Some(value),
+            Values::One(only, value) => (*only == key(node)).then_some(value),
             Values::Many(values) => look_up(values, node),
-            _ => None,
+            Values::None => None,
         }
     }
 

@@ -222,6 +222,15 @@ impl BufRead for Chunks<'_> {
         Ok(&self.chunk.as_bytes()[self.bytes_read..])
     }
 
+    /// This is what tobj calls. A chunk is whole lines and already text, which saves a tenth of the time.
+    fn read_line(&mut self, line: &mut String) -> io::Result<usize> {
+        let rest = self.fill_buf()?;
+        let length = memchr::memchr(b'\n', rest).map_or(rest.len(), |end| end + 1);
+        line.push_str(&self.chunk[self.bytes_read..][..length]);
+        self.consume(length);
+        Ok(length)
+    }
+
     fn consume(&mut self, amount: usize) {
         self.bytes_read += amount;
     }

@@ -123,7 +123,7 @@ impl Store {
     /// Whether the node is in the scene, and neither hidden nor paused.
     #[inline]
     pub(in crate::scene) fn is_active(&self, slot: Slot) -> bool {
-        self.shown.contains(slot) && !self.frozen.contains(slot)
+        self.active.contains(slot)
     }
 
     /// Takes the node's next turn in this pass, looking from `cursor` on.

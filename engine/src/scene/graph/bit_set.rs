@@ -20,7 +20,12 @@ impl BitSet {
     /// Whether it was absent.
     #[inline]
     pub(super) fn insert(&mut self, slot: Slot) -> bool {
-        !self.set(slot, true)
+        let word = &mut self.words[slot as usize / 64];
+        let was_absent = *word & bit(slot) == 0;
+        if was_absent {
+            *word |= bit(slot);
+        }
+        was_absent
     }
 
     /// Whether it was present.

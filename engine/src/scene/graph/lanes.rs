@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use wide::f32x4;
+use wide::{CmpEq, f32x4};
 
 use crate::base::{Affine, Vec3, sin_cos_degrees};
 
@@ -40,6 +40,10 @@ impl Boxes {
 /// Rz · Ry · Rx · S, written out.
 #[inline(always)]
 pub(super) fn bases(degrees: &Vectors, scale: &Vectors) -> Bases {
+    if (degrees[0] | degrees[1] | degrees[2]).cmp_eq(f32x4::ZERO).all() {
+        let zero = f32x4::ZERO;
+        return [[scale[0], zero, zero], [zero, scale[1], zero], [zero, zero, scale[2]]];
+    }
     let (sx, cx) = sin_cos_degrees(degrees[0]);
     let (sy, cy) = sin_cos_degrees(degrees[1]);
     let (sz, cz) = sin_cos_degrees(degrees[2]);

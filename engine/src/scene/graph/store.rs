@@ -43,6 +43,8 @@ pub(in crate::scene) struct Store {
     pub(super) in_scene: BitSet,
     pub(super) shown: BitSet,
     pub(super) frozen: BitSet,
+    /// Shown and not frozen.
+    pub(super) active: BitSet,
 
     /// How a node is drawn.
     pub(super) meshes: BitSet,
@@ -90,6 +92,7 @@ impl Store {
         self.nodes.resize(slots, None);
         self.owned.resize_with(slots, || None);
         let states = [&mut self.hidden, &mut self.paused, &mut self.in_scene, &mut self.shown, &mut self.frozen];
+        self.active.grow_to(slots);
         let drawing = [&mut self.meshes, &mut self.self_drawn, &mut self.unbounded, &mut self.faded];
         states.into_iter().chain(drawing).for_each(|set| set.grow_to(slots));
         self.vacant.extend((old as Slot..slots as Slot).rev());
@@ -129,6 +132,7 @@ impl Store {
         for state in [&mut self.hidden, &mut self.paused, &mut self.in_scene, &mut self.shown, &mut self.frozen] {
             state.remove(slot);
         }
+        self.active.remove(slot);
         self.vacant.push(slot);
     }
 
@@ -142,6 +146,7 @@ impl Store {
     }
 
     /// A new handle to the node in `slot`. It is never the last, so it may be dropped at any time.
+    #[inline(never)]
     pub(in crate::scene) fn node(&self, slot: Slot) -> Option<SceneNode> {
         self.nodes[slot as usize].as_ref()?.upgrade().map(SceneNode)
     }
@@ -149,7 +154,10 @@ impl Store {
     /// As `node`, and quicker where there is a parent.
     #[inline(always)]
     pub(in crate::scene) fn child(&self, slot: Slot) -> Option<SceneNode> {
-        self.owned[slot as usize].clone().or_else(|| self.node(slot))
+        match &self.owned[slot as usize] {
+            Some(node) => Some(node.grab()),
+            None => self.node(slot),
+        }
     }
 
     pub(in crate::scene) fn all_nodes(&self) -> Vec<SceneNode> {
@@ -201,6 +209,7 @@ impl Store {
             if came_or_went && in_scene {
                 attachments.iter_mut().for_each(|attachment| attachment.enter_scene(now_ms, self.pass, frozen));
             }
+            self.active.set(slot, shown && !frozen);
             (self.shown.set(slot, shown) != shown) | froze_or_thawed | came_or_went
         });
     }

@@ -4,9 +4,9 @@
 //! fresh ancestors: a getter refreshes the stale ones before it answers, and nobody reads last frame's position.
 //! Slots are recomputed in blocks of four; the three others in a block come at no cost.
 
-use super::bit_set::{BitSet, slots_in};
+use super::bit_set::BitSet;
 use super::culling::WorldBoxes;
-use super::lanes::{self, Bases, Boxes, Vectors, ZEROS};
+use super::lanes::{self, Boxes, Vectors, ZEROS};
 use super::tree::Tree;
 use super::{NONE, Slot};
 use crate::base::{Aabb, Affine, Transform, Vec3};
@@ -19,15 +19,13 @@ pub(in crate::scene) enum Part {
     Scale,
 }
 
-/// What four neighbouring slots' absolute transforms are made from.
+/// What four neighbouring slots' absolute transforms are made from. No matrix is kept here: reading one from memory
+/// takes as long as working out its sines.
 #[derive(Clone, Copy)]
 struct Block {
     /// By `Part`.
     relative: [Vectors; 3],
-    /// Rotation and scale as a matrix, kept so that a node whose parent moved needs no sine.
-    bases: Bases,
     local_boxes: Boxes,
-    bases_are_stale: bool,
 }
 
 #[derive(Default)]
@@ -48,8 +46,7 @@ fn block_and_lane(slot: Slot) -> (usize, usize) {
 impl Transforms {
     pub(super) fn grow_to(&mut self, slots: usize) {
         let (blocks, ones) = (slots / 4, [wide::f32x4::ONE; 3]);
-        let (relative, bases) = ([ZEROS, ZEROS, ones], lanes::bases(&ZEROS, &ones));
-        self.blocks.resize(blocks, Block { relative, bases, local_boxes: Boxes::POINTS, bases_are_stale: false });
+        self.blocks.resize(blocks, Block { relative: [ZEROS, ZEROS, ones], local_boxes: Boxes::POINTS });
         self.absolute.resize(blocks, [Affine::IDENTITY; 4]);
         self.world_boxes.grow_to(blocks);
         self.stale.grow_to(slots);
@@ -58,10 +55,7 @@ impl Transforms {
     /// Readies a slot for a new node, which has no children.
     pub(super) fn reset(&mut self, slot: Slot) {
         let (block, lane) = block_and_lane(slot);
-        let Block { relative: [position, rotation, scale], bases_are_stale, .. } = &mut self.blocks[block];
-        let identity = Transform::IDENTITY;
-        *bases_are_stale |=
-            lanes::get(rotation, lane) != identity.rotation || lanes::get(scale, lane) != identity.scale;
+        let ([position, rotation, scale], identity) = (&mut self.blocks[block].relative, Transform::IDENTITY);
         lanes::set(position, lane, identity.position);
         lanes::set(rotation, lane, identity.rotation);
         lanes::set(scale, lane, identity.scale);
@@ -77,13 +71,11 @@ impl Transforms {
     #[inline(always)]
     pub(in crate::scene) fn set(&mut self, tree: &Tree, slot: Slot, part: Part, value: Vec3) {
         let (block, lane) = block_and_lane(slot);
-        let Block { relative, bases_are_stale, .. } = &mut self.blocks[block];
-        if lanes::get(&relative[part as usize], lane) == value {
-            return;
+        let vectors = &mut self.blocks[block].relative[part as usize];
+        if lanes::get(vectors, lane) != value {
+            lanes::set(vectors, lane, value);
+            self.invalidate(tree, slot);
         }
-        lanes::set(&mut relative[part as usize], lane, value);
-        *bases_are_stale |= part != Part::Position;
-        self.invalidate(tree, slot);
     }
 
     pub(in crate::scene) fn relative(&self, slot: Slot) -> Transform {
@@ -148,9 +140,6 @@ impl Transforms {
                 continue;
             }
             count += due.count_ones() as usize;
-            // The sines go first, by themselves: no block waits for another then, and the processor overlaps them.
-            let first_lanes = (due | due >> 1 | due >> 2 | due >> 3) & 0x1111_1111_1111_1111;
-            slots_in(index, first_lanes).for_each(|slot| self.blocks[slot as usize / 4].refresh_bases());
             while let due @ 1.. = self.stale.words[index] & wanted {
                 let slot = index as Slot * 64 + due.trailing_zeros();
                 // Parents are usually made first, so their slots have been passed already.
@@ -167,15 +156,15 @@ impl Transforms {
     fn refresh_lineage(&mut self, tree: &Tree, slot: Slot) {
         self.lineage.extend(tree.lineage(slot).take_while(|&ancestor| self.stale.contains(ancestor)));
         while let Some(ancestor) = self.lineage.pop() {
-            self.blocks[ancestor as usize / 4].refresh_bases();
             self.refresh_block(tree, ancestor as usize / 4);
         }
     }
 
-    /// Recomputes four slots, whose bases are fresh. Those whose parent is stale get nonsense, and stay stale.
+    /// Recomputes four slots. Those whose parent is stale get nonsense, and stay stale.
     #[inline(always)]
     fn refresh_block(&mut self, tree: &Tree, block: usize) {
-        let Block { relative: [position, ..], bases, local_boxes, .. } = &self.blocks[block];
+        let Block { relative: [position, rotation, scale], local_boxes } = &self.blocks[block];
+        let bases = &lanes::bases(rotation, scale);
         let (parents, all) = (tree.parents.as_chunks::<4>().0[block], self.absolute.as_flattened());
         let is_fresh = |lane: usize| u64::from(!self.stale.contains(parents[lane]));
         let parent = |lane: usize| &all[parents[lane] as usize];
@@ -191,14 +180,5 @@ impl Transforms {
         self.world_boxes.set(block, lanes::move_boxes(&rows, local_boxes));
         self.absolute[block] = lanes::separate(&rows);
         self.stale.words[block / 16] &= !(fresh << (block % 16 * 4));
-    }
-}
-
-impl Block {
-    #[inline(always)]
-    fn refresh_bases(&mut self) {
-        if std::mem::take(&mut self.bases_are_stale) {
-            self.bases = lanes::bases(&self.relative[Part::Rotation as usize], &self.relative[Part::Scale as usize]);
-        }
     }
 }
