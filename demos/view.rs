@@ -83,16 +83,28 @@ fn light_from_camera(scene: &SceneManager, camera: &CameraNode) {
     }
 }
 
+/// Points of the world that enclose what `node` draws.
+fn outline(node: &SceneNode) -> Vec<Vec3> {
+    let own_points = match node.downcast::<MeshInstance>().map(|node| node.mesh()) {
+        _ if !node.is_truly_visible() || node.bounds().size().is_zero() => Vec::new(),
+        Some(mesh) => mesh
+            .buffers()
+            .iter()
+            .flat_map(|buffer| buffer.geometry().vertices())
+            .map(|vertex| vertex.position)
+            .collect(),
+        None => node.bounds().corners().into(),
+    };
+    let to_world = node.absolute_transform();
+    own_points.iter().map(|point| (to_world * point.extend(1.0)).truncate()).collect()
+}
+
 /// A camera that has all the meshes in view, from the front and a little above. In a recording it goes round them.
 fn add_framing_camera(scene: &SceneManager, circles: bool) -> CameraNode {
-    let boxes = scene
-        .root()
-        .descendants()
-        .into_iter()
-        .filter(|node| node.is_truly_visible() && !node.bounds().size().is_zero());
-    let bounds =
-        boxes.map(|node| node.absolute_bounds()).reduce(Aabb::union).unwrap_or(Aabb::new([-10.0; 3], [10.0; 3]));
-    let (radius, (width, height)) = (bounds.size().magnitude() / 2.0, scene.video_driver().screen_size());
+    let points: Vec<Vec3> = scene.root().descendants().iter().flat_map(outline).collect();
+    let bounds = Aabb::around(points.iter().copied()).unwrap_or_default();
+    let radius = points.iter().map(|point| point.distance(bounds.center())).fold(0.0, f32::max);
+    let (radius, (width, height)) = (if radius > 0.0 { radius } else { 10.0 }, scene.video_driver().screen_size());
     let narrowest = (FRAMING_FOV_DEGREES / 2.0).to_radians().tan() * (width as f32 / height as f32).min(1.0);
     let distance = radius / narrowest.atan().sin();
 

@@ -1,1 +1,27 @@
+//! Tests through the public API and the program. None needs a display, but for those of `window`, which are ignored
+//! unless asked for.
 
+mod animator_rules;
+mod built_in_animators;
+mod camera_controls;
+mod capture;
+mod command_line;
+mod counts;
+mod devices;
+mod drawing;
+mod editing_while_running;
+mod events;
+mod files;
+mod irr_files;
+mod lighting;
+mod materials;
+mod nodes;
+mod obj_files;
+mod random_edits;
+mod support;
+mod test_kit;
+mod timer;
+mod transforms;
+mod tutorials;
+#[cfg(target_os = "linux")]
+mod window;

@@ -55,13 +55,14 @@ fn main() -> marshlight::Result<()> {
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene, input) = (device.video_driver(), device.scene_manager(), device.input());
-    scene.add_camera([0.0, 9.0, -34.0], [0.0, 3.0, 0.0]).set_perspective(40.0);
-    scene.set_ambient_light(Color::gray(0.3));
-    scene.add_light([6.0, 16.0, -22.0], Color::WHITE, 24.0);
+    scene.add_camera([0.0, 10.0, -38.0], [0.0, 2.5, 0.0]).set_perspective(40.0);
+    scene.set_ambient_light(Color::gray(0.4));
+    scene.add_light([6.0, 16.0, -22.0], Color::WHITE, 15.0);
 
     // It is a node like any other: it has a transform and a material, and takes animators.
     let fractal = scene.add_node(Sierpinski { pyramid: pyramid()?, depth: 4 });
     fractal.set_scale([13.0; 3]);
+    fractal.set_rotation([0.0, -20.0, 0.0]);
     fractal.set_material(Material::lit().with_color(Color::WHITE));
     fractal.add_animator(Rotation::new([0.0, 20.0, 0.0]));
 

@@ -18,8 +18,8 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     scene.set_fog(Fog::exp2(night, 0.011));
 
     // Ambient light reaches everything. A directional light has a direction but no position, like the moon's.
-    scene.set_ambient_light(Color::rgb(0.05, 0.06, 0.1));
-    let moonlight = scene.add_directional_light([0.5, -0.6, 0.6], Color::rgb(0.1, 0.13, 0.24));
+    scene.set_ambient_light(Color::rgb(0.08, 0.09, 0.14));
+    let moonlight = scene.add_directional_light([0.5, -0.6, 0.6], Color::rgb(0.16, 0.2, 0.32));
 
     // A light cannot be seen itself, so each of these carries a glowing billboard.
     let wisps = scene.add_empty();
@@ -28,7 +28,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     for (color, start) in colors.into_iter().zip([0.0, 0.33, 0.67]) {
         let (light, halo) = (scene.add_light([0.0; 3], color, 6.0), scene.add_billboard([9.0, 9.0]));
         // At distance d its strength is 1 / (x + y d + z d²). The square keeps each colour near its own light.
-        light.edit_light_data(|data| data.attenuation = vec3(0.3, 0.0, 0.011));
+        light.edit_light_data(|data| data.attenuation = vec3(0.15, 0.0, 0.005));
         light.add_animator(FlyCircle::new([0.0, 5.0, 0.0], 17.0).with_lap_ms(11_000).with_start(start));
         halo.set_material(glow.clone());
         halo.set_tint(color);
@@ -37,14 +37,14 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     }
 
     // A spot light shines along its node's +Z, so it is aimed by turning the node.
-    let spot = scene.add_spot_light([6.0, 42.0, -14.0], [0.0; 3], Color::rgb(1.0, 0.93, 0.75), 38.0);
+    let spot = scene.add_spot_light([6.0, 42.0, -14.0], [0.0; 3], Color::rgb(1.0, 0.93, 0.75), 60.0);
     spot.edit_light_data(|data| (data.outer_cone, data.falloff) = (17.0, 30.0));
     spot.add_animator(Animator::from_fn(|spot, time_ms| {
         spot.point_at([((time_ms % 8000) as f32 / 8000.0 * TAU).sin() * 6.0, 0.0, 0.0]);
     }));
 
-    let camera = scene.add_camera([0.0, 24.0, -52.0], [0.0, 4.0, 0.0]);
-    camera.set_perspective(50.0);
+    let camera = scene.add_camera([0.0, 30.0, -58.0], [0.0, 3.0, 0.0]);
+    camera.set_perspective(46.0);
     camera.add_animator(OrbitCamera::new().with_spin(4.0));
 
     let switches: [(Key, &SceneNode); 3] = [(Key::Digit1, &wisps), (Key::Digit2, &spot), (Key::Digit3, &moonlight)];

@@ -38,6 +38,15 @@ pub mod scene;
 pub mod testing;
 pub mod video;
 
+/// Has the code in the manual compiled and run with the doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/animators.md")]
+#[doc = include_str!("../../docs/reference-counting.md")]
+#[doc = include_str!("../../docs/files.md")]
+#[doc = include_str!("../../docs/coming-from-irrlicht.md")]
+struct Manual;
+
 pub use base::{Error, ErrorKind, Place, Result};
 pub use cgmath;
 

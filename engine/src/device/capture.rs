@@ -67,10 +67,13 @@ impl Capture {
     }
 }
 
+/// With its width and height.
+type Gif = (gif::Encoder<BufWriter<File>>, (u16, u16));
+
 struct Recording {
     output: OutputFile,
     /// Made for the first frame, whose size all others are scaled to.
-    encoder: Option<(gif::Encoder<BufWriter<File>>, (u16, u16))>,
+    encoder: Option<Gif>,
     step: Duration,
     length: Duration,
 }
@@ -111,7 +114,7 @@ impl Recording {
     }
 }
 
-fn start_gif(output: &OutputFile, size: (u32, u32)) -> Result<(gif::Encoder<BufWriter<File>>, (u16, u16))> {
+fn start_gif(output: &OutputFile, size: (u32, u32)) -> Result<Gif> {
     let [width, height] = [size.0, size.1].map(|side| u16::try_from(side).unwrap_or(u16::MAX));
     let encoder = gif::Encoder::new(BufWriter::new(output.writer()?), width, height, &[]);
     let mut encoder = encoder.map_err(|error| output.error(error))?;

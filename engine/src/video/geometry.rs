@@ -65,7 +65,7 @@ impl Geometry {
     /// The indices are not a multiple of three, one is out of range, or a position is not finite.
     pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>) -> Result<Handle<Self>> {
         let invalid = |cause: String| Err(Error::new(ErrorKind::InvalidCall, cause));
-        if indices.len() % 3 != 0 {
+        if !indices.len().is_multiple_of(3) {
             return invalid(format!("{} indices are not a whole number of triangles", indices.len()));
         }
         if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
