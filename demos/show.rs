@@ -63,7 +63,9 @@ impl ShowOptions {
         if !self.headless {
             // Where there is no vsync, as on a virtual display, the cap keeps the loop from taking a whole core.
             match program(builder.clone().frame_cap(240)) {
-                Err(error) if error.kind() == ErrorKind::NoDisplay => log::warn!("{error}"),
+                Err(error) if error.kind() == ErrorKind::NoDisplay => {
+                    log::warn!("{}", error.cause().split(". To draw").next().unwrap_or_default())
+                }
                 outcome => return outcome,
             }
         }

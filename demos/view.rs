@@ -43,15 +43,23 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
         } else {
             add_model(&scene, file)?;
         }
+        // A scene that has a camera is shown as its author made it, even if that is dark.
+        let has_light = scene.root().descendants().iter().any(|node| node.downcast::<Light>().is_some());
+        let needs_light =
+            !has_light && scene.active_camera().is_none() && !(is_scene(file) && arguments.camera.is_some());
         let camera = match arguments.camera {
             Some((eye, target)) => scene.add_camera(eye, target),
             None => scene.active_camera().unwrap_or_else(|| add_framing_camera(&scene, arguments.show.is_recording())),
         };
+        if let Some(model) = scene.root().children().first().filter(|_| arguments.camera.is_some() && !is_scene(file)) {
+            let reach = camera.position().distance(model.bounds().center()) + model.bounds().size().magnitude();
+            camera.set_near_and_far(reach / 500.0, reach * 20.0);
+        }
         camera.set_aspect_ratio(None);
         if camera.animators().is_empty() {
             camera.add_animator(OrbitCamera::new());
         }
-        if !is_scene(file) {
+        if needs_light {
             light_from_camera(&scene, &camera);
         }
         while device.run() {

@@ -29,6 +29,11 @@ impl ISceneNodeAnimator for Witness {
         self.log.push("detach".into());
     }
 
+    fn on_event(&mut self, _: &SceneNode, _: &Event) -> bool {
+        self.log.push("event".into());
+        false
+    }
+
     fn has_finished(&self, _: &SceneNode) -> bool {
         self.now_ms >= self.end_ms
     }
@@ -168,4 +173,22 @@ fn typed_access_reaches_the_value_and_a_duplicate_has_its_own() -> Result<()> {
     assert_eq!(copy.animators()[0].with(|witness: &mut Witness| witness.end_ms)?, 30);
     assert_eq!(animator.with(|_: &mut Rotation| ()).unwrap_err().kind(), ErrorKind::InvalidCall);
     Ok(())
+}
+
+#[test]
+fn on_attach_comes_before_any_event_and_ends_earlier_steps() -> Result<()> {
+    let ((device, scene), (animator, log)) = (null_device(), witness(99));
+    let node = scene.add_empty();
+    animator.step(&node, 7)?;
+    node.add_animator(&animator);
+    device.post_event(Event::Text('x'));
+    assert_eq!(log.take(), ["attach 7", "7", "detach", "attach 0", "event"]);
+    Ok(())
+}
+
+#[test]
+fn a_new_node_never_gets_the_state_of_a_destroyed_one() {
+    let mut state = PerNode::new();
+    state.insert(&SceneNode::new(), 5);
+    assert_eq!(state.get(&SceneNode::new()), None);
 }

@@ -267,3 +267,15 @@ fn nothing_recurses_on_the_depth_of_the_tree() {
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
 }
+
+#[test]
+fn a_long_chain_of_animators_that_hold_nodes_is_destroyed_without_recursion() {
+    assert_nothing_left_alive(|| {
+        let last = (0..50_000).fold(SceneNode::new(), |leader, _| {
+            let follower = SceneNode::new();
+            follower.add_animator(Animator::from_fn(move |node, _| node.set_position(leader.position())));
+            follower
+        });
+        assert!(last.drop());
+    });
+}

@@ -115,3 +115,14 @@ fn with_no_window_moving_the_cursor_and_resizing_still_give_events() -> Result<(
     assert_eq!((device.video_driver().screen_size(), device.input().mouse_position()), ((30, 20), vec2(5.0, 6.0)));
     Ok(())
 }
+
+#[test]
+fn an_animator_that_listens_is_still_heard_beside_one_that_does_not() {
+    let ((device, scene), log) = (null_device(), Log::new());
+    let node = scene.add_empty();
+    node.add_animator(Rotation::new([0.0; 3]));
+    device.post_event(Event::Text('x'));
+    node.add_animator(Listener("a", Key::A, log.clone()));
+    (0..3).for_each(|_| device.post_event(Event::Text('x')));
+    assert_eq!(log.take().concat(), "aaa");
+}

@@ -159,3 +159,13 @@ fn a_billboard_faces_the_camera_whatever_its_rotation_and_scale() {
     billboard.set_top_width(0.0);
     assert_eq!(red_at([(17, -10), (0, 7), (15, 5), (-15, 5)]), [255, 255, 0, 0]);
 }
+
+#[test]
+fn remove_later_follows_a_node_into_a_scene() -> Result<()> {
+    let ((_device, scene), node) = (null_device(), SceneNode::new());
+    node.remove_later();
+    scene.root().add_child(&node)?;
+    scene.animate()?;
+    assert!(!node.is_in_scene());
+    Ok(())
+}

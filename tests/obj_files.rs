@@ -35,6 +35,7 @@ fn untidy_spellings_read_like_the_clean_one() {
         QUAD.replace(' ', " \\\n").into_bytes(),
         QUAD.to_uppercase().trim_end().into(),
         QUAD.replace("vt 0 0", "vt 0").replace("v 2 1 0", "v +2. 1e0 .0 1").into_bytes(),
+        QUAD.replace("vn 0 0 1", "vn -1.#IND00 -nan(ind) 1 # no area").into_bytes(),
         QUAD.replace("1/1/1 2/2/1", "-4/-2/-1 -3/-1/-1").into_bytes(),
         [b"\xEF\xBB\xBF", QUAD.as_bytes()].concat(),
         [b"# caf\xE9\no thing\nl 1 2\n", QUAD.as_bytes()].concat(),
@@ -110,6 +111,7 @@ fn a_fault_is_reported_with_file_line_and_cause() {
         ("f 1 2", "model.obj, line 5: a face has 2 of the 3 corners that it needs"),
         ("v 1 2", "model.obj, line 5: `v` has 2 of the 3 numbers that it needs"),
         ("v 1 nan 2", "model.obj, line 5: `v` has \"nan\", which is not a finite number"),
+        ("v 0 0 1.#INF00", "model.obj, line 5: `v` has \"1.#INF00\", which is not a finite number"),
         ("mtllib bad.mtl", "bad.mtl, line 2: `Kd` has \"x\", which is not a finite number"),
     ];
     for (line, message) in faults {

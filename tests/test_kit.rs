@@ -50,3 +50,35 @@ fn a_small_missing_object_fails_a_picture_and_leaves_the_frame_to_look_at() -> R
     }
     Ok(())
 }
+
+#[test]
+#[should_panic(expected = "but sixty days later")]
+fn a_time_that_is_not_reduced_is_caught() {
+    AnimatorCheck::new(|| Animator::from_fn(|node, time_ms| node.set_position([(time_ms as f32 / 100.0).sin(), 0.0])))
+        .assert_all();
+}
+
+#[test]
+#[should_panic(expected = "not finite")]
+fn a_nan_is_caught() {
+    AnimatorCheck::new(|| Animator::from_fn(|node, _| node.set_position([f32::NAN; 3]))).assert_all();
+}
+
+#[test]
+#[should_panic(expected = "beside a second node")]
+fn state_that_is_not_kept_for_each_node_is_caught() {
+    let mut home = None;
+    let returning = move |node: &SceneNode, _| {
+        let last = home.replace(node.position());
+        node.set_position(last.unwrap_or(node.position()));
+    };
+    AnimatorCheck::new(|| Animator::from_fn(returning)).assert_serves_many_nodes();
+}
+
+#[test]
+fn a_camera_and_a_cached_texture_are_no_leak() {
+    let (folder, (device, scene)) = (Folder::new(), null_device());
+    let path = folder.write_picture("a.png", Color::RED);
+    let check = AnimatorCheck::new(|| TextureAnimation::new([device.video_driver().texture(&path).unwrap()], 100));
+    check.with_node(|| scene.add_camera([0.0; 3], [1.0; 3])).assert_nothing_left_alive();
+}

@@ -67,3 +67,15 @@ fn the_randomizer_repeats_for_one_seed() -> Result<()> {
     assert!(numbers(7)?.iter().all(|number| (2.0..=3.0).contains(number)));
     Ok(())
 }
+
+/// A test cannot set the system's clock, so it makes sure that nothing could read it.
+#[test]
+fn the_engine_never_reads_the_wall_clock() {
+    let mut paths = vec![std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("engine/src")];
+    while let Some(path) = paths.pop() {
+        match path.read_dir() {
+            Ok(entries) => paths.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => assert!(!std::fs::read_to_string(&path).unwrap().contains("SystemTime"), "{path:?}"),
+        }
+    }
+}

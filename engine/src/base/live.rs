@@ -19,6 +19,7 @@ struct Registry {
     types: Vec<u16>,
     type_names: Vec<&'static str>,
     vacant: Vec<u32>,
+    serial: u32,
     /// Kept apart because most objects have none.
     names: FxHashMap<u32, Box<str>>,
 }
@@ -65,39 +66,53 @@ fn without_module_paths(type_name: &str) -> String {
 }
 
 /// An object's entry in the registry, which ends with the object.
-pub(crate) struct Ticket(u32);
+pub(crate) struct Ticket {
+    number: u32,
+    serial: u32,
+}
 
 impl Ticket {
     pub(super) fn issue(object: Weak<dyn Any>, type_name: &'static str) -> Self {
-        Self(with_registry(|registry| registry.add(object, type_name)).unwrap_or_default())
+        let issued = with_registry(|registry| {
+            registry.serial = registry.serial.wrapping_add(1);
+            (registry.add(object, type_name), registry.serial)
+        });
+        let (number, serial) = issued.unwrap_or_default();
+        Self { number, serial }
+    }
+
+    /// Unlike the number, this is not used again when the object has gone.
+    #[inline]
+    pub(crate) fn serial(&self) -> u32 {
+        self.serial
     }
 
     /// Differs from the number of every other live object of this thread.
     #[inline]
     pub(crate) fn number(&self) -> u32 {
-        self.0
+        self.number
     }
 
     pub(crate) fn type_name(&self) -> &'static str {
-        with_registry(|registry| registry.type_name(self.0)).unwrap_or_default()
+        with_registry(|registry| registry.type_name(self.number)).unwrap_or_default()
     }
 
     /// `read` must not touch any handle.
     pub(crate) fn read_name<R: Default>(&self, read: impl FnOnce(&str) -> R) -> R {
-        with_registry(|registry| read(registry.names.get(&self.0).map_or("", |name| name))).unwrap_or_default()
+        with_registry(|registry| read(registry.names.get(&self.number).map_or("", |name| name))).unwrap_or_default()
     }
 
     pub(super) fn set_name(&self, name: &str) {
         with_registry(|registry| match name {
-            "" => registry.names.remove(&self.0),
-            _ => registry.names.insert(self.0, name.into()),
+            "" => registry.names.remove(&self.number),
+            _ => registry.names.insert(self.number, name.into()),
         });
     }
 }
 
 impl fmt::Debug for Ticket {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let object = with_registry(|registry| registry.describe(self.0)).flatten();
+        let object = with_registry(|registry| registry.describe(self.number)).flatten();
         object.map_or(Ok(()), |object| write!(f, "{object}"))
     }
 }
@@ -105,10 +120,10 @@ impl fmt::Debug for Ticket {
 impl Drop for Ticket {
     fn drop(&mut self) {
         with_registry(|registry| {
-            registry.objects[self.0 as usize] = None;
-            registry.vacant.push(self.0);
+            registry.objects[self.number as usize] = None;
+            registry.vacant.push(self.number);
             if !registry.names.is_empty() {
-                registry.names.remove(&self.0);
+                registry.names.remove(&self.number);
             }
         });
     }

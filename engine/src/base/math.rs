@@ -1,5 +1,6 @@
 //! cgmath's types under short names, and what the engine needs beside them.
 
+use std::cell::Cell;
 use std::fmt::Debug;
 
 use cgmath::InnerSpace;
@@ -88,6 +89,11 @@ impl Finite for Vec3 {
     }
 }
 
+thread_local! {
+    /// How many values `accept` has refused, for the test kit.
+    pub(crate) static REFUSALS: Cell<u64> = const { Cell::new(0) };
+}
+
 /// Whether the setter `name` may store `value`. Warns if not.
 #[inline(always)]
 pub(crate) fn accept<T: Finite + Clone>(name: &str, value: &T) -> bool {
@@ -95,6 +101,7 @@ pub(crate) fn accept<T: Finite + Clone>(name: &str, value: &T) -> bool {
     #[cold]
     #[inline(never)]
     fn warn(name: &str, value: impl Debug) {
+        REFUSALS.set(REFUSALS.get().wrapping_add(1));
         log::warn!("{name} was given {value:?}, which is not finite; nothing was changed");
     }
     let finite = value.is_all_finite();

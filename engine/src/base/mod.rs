@@ -35,7 +35,7 @@ pub(crate) use affine::Affine;
 pub(crate) use frustum::{Frustum, Overlap};
 pub(crate) use handle::Counted;
 pub(crate) use key::with_key_names;
-pub(crate) use math::{Finite, accept, perpendicular_to, sin_cos_degrees, unit};
+pub(crate) use math::{Finite, REFUSALS, accept, perpendicular_to, sin_cos_degrees, unit};
 pub(crate) use phase::{phase_of, point_on_ellipse};
 pub(crate) use timer::Clock;
 pub(crate) use transform::{euler_to_quat, quat_to_euler};

@@ -16,7 +16,11 @@ pub(super) fn window_event(event: WindowEvent, mouse_position: Vec2, events: &mu
         WindowEvent::Focused(false) => events.push(Event::FocusLost),
         // Synthetic ones come with a change of focus, which `Input` handles alike on every system.
         WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => key_event(&event, events),
-        WindowEvent::CursorMoved { position, .. } => events.push(Event::MouseMoved(point(position))),
+        WindowEvent::CursorMoved { position, .. } => {
+            // Or else a slow frame would gather more moves, which would make the next one slower still.
+            events.pop_if(|last| matches!(last, Event::MouseMoved(_)));
+            events.push(Event::MouseMoved(point(position)));
+        }
         WindowEvent::MouseInput { state, button, .. } => {
             let make = if state == ElementState::Pressed { Event::MouseDown } else { Event::MouseUp };
             events.extend(mouse_button(button).map(|button| make(button, mouse_position)));

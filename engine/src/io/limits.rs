@@ -11,7 +11,7 @@ pub struct Limits {
     pub file_bytes: u64,
     /// Pixels along a side of a picture: 16,384.
     pub image_side: u32,
-    /// Triangles in a shape that a file describes by numbers, such as a sphere's rows and columns: 4,194,304.
+    /// Triangles in all the shapes that a file describes by numbers, such as a sphere's rows and columns: 4,194,304.
     pub generated_triangles: u64,
 }
 

@@ -57,8 +57,8 @@ impl Document {
                 Event::Start(tag) => {
                     open.push(document.enter(open.last().copied(), &tag, line).map_err(|cause| fault(&cause))?)
                 }
-                Event::End(_) if open.len() == 1 => return Ok(document),
                 Event::End(_) => _ = open.pop(),
+                Event::Eof if open.is_empty() && !document.records.is_empty() => return Ok(document),
                 Event::Eof if open.is_empty() => {
                     return Err(fault(&"this is not an Irrlicht scene: it has no <irr_scene>"));
                 }
@@ -71,6 +71,7 @@ impl Document {
     fn enter(&mut self, parent: Option<Element>, tag: &BytesStart<'_>, line: usize) -> Result<Element, String> {
         let is = |name: &str| tag.name().as_ref().eq_ignore_ascii_case(name.as_bytes());
         Ok(match parent {
+            None if !self.records.is_empty() => return Err("there is another element after </irr_scene>".to_owned()),
             None if is("irr_scene") => self.add_record(Record { line, ..Record::default() }),
             None => return Err("this is not an Irrlicht scene: it does not start with <irr_scene>".to_owned()),
             Some(Element::Node(parent)) if is("node") => {

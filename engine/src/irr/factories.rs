@@ -1,6 +1,6 @@
 //! The factories that turn a file's type names into nodes and animators, and what they are given to work with.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
@@ -71,11 +71,15 @@ pub struct LoadContext<'a> {
     textures: RefCell<HashMap<String, Handle<Texture>>>,
     meshes: RefCell<HashMap<String, Handle<Mesh>>>,
     warnings: RefCell<HashSet<String>>,
+    /// The shapes so far, by their numbers. Equal ones share a mesh.
+    shapes: RefCell<HashSet<[u32; 3]>>,
+    generated_triangles: Cell<u64>,
 }
 
 impl<'a> LoadContext<'a> {
     pub(super) fn new(scene: &'a SceneManager, file: &'a Path) -> Self {
-        Self { scene, file, textures: RefCell::default(), meshes: RefCell::default(), warnings: RefCell::default() }
+        let (textures, meshes, warnings, shapes, generated_triangles) = Default::default();
+        Self { scene, file, textures, meshes, warnings, shapes, generated_triangles }
     }
 
     /// The scene that is being added to.
@@ -128,6 +132,14 @@ impl<'a> LoadContext<'a> {
             self.warn(format!("animators of type {type_name:?} are left out"));
         }
         Ok(animator)
+    }
+
+    /// Refuses a shape with which the whole file would pass the limit.
+    pub(super) fn admit_shape(&self, numbers: [u32; 3], triangles: u64) -> Result<()> {
+        if self.shapes.borrow_mut().insert(numbers) {
+            self.generated_triangles.set(self.generated_triangles.get().saturating_add(triangles));
+        }
+        self.scene.services.files.limits().check_generated_triangles(self.generated_triangles.get())
     }
 
     /// Says each thing once.

@@ -69,10 +69,10 @@ impl SceneManager {
         driver.ensure_open()?;
         let document = Document::parse(file.bytes()).map_err(|error| error.in_file(file.path()))?;
 
-        let (camera, children) = (self.active_camera(), self.root().children().len());
+        let (camera, mark) = (self.active_camera(), self.root().arrival_mark());
         let (meshes, textures) = (self.mesh_cache().checkpoint(), driver.texture_cache().checkpoint());
         build(&LoadContext::new(self, file.path()), document).map_err(|error| {
-            self.root().children().iter().skip(children).for_each(SceneNode::remove);
+            self.root().remove_children_since(mark);
             self.replace_camera(camera);
             self.mesh_cache().roll_back(meshes);
             driver.texture_cache().roll_back(textures);

@@ -17,7 +17,7 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
     Ok(Some(match type_name {
         "empty" | "dummytransformation" => scene.add_empty(),
         "cube" => scene.add_cube(attributes.get_or("Size", 10.0)?).into(),
-        "sphere" => sphere(scene, attributes)?.into(),
+        "sphere" => sphere(context, attributes)?.into(),
         "mesh" | "octree" | "octtree" | "animatedmesh" => {
             let path = attributes.text("Mesh").filter(|path| !path.is_empty());
             scene.add_mesh(&path.map_or_else(|| Ok(Mesh::new([])), |path| context.mesh(path))?).into()
@@ -31,17 +31,18 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
             }
             camera.into()
         }
-        "light" => light(scene, attributes)?.into(),
+        "light" => light(context, attributes)?.into(),
         "billboard" => billboard(scene, attributes)?.into(),
         _ => return Ok(None),
     }))
 }
 
-fn sphere(scene: &SceneManager, attributes: &Attributes) -> Result<SphereNode> {
+fn sphere(context: &LoadContext<'_>, attributes: &Attributes) -> Result<SphereNode> {
     let count = |name| attributes.first_of(&[name, "PolyCount"], 16).map(|count: i32| count.max(2).unsigned_abs());
     let (columns, rows) = (count("PolyCountX")?, count("PolyCountY")?);
-    scene.file_system().limits().check_generated_triangles(2 * u64::from(columns) * u64::from(rows))?;
-    Ok(scene.add_sphere_with_detail(attributes.get_or("Radius", 5.0)?, columns, rows))
+    let radius: f32 = attributes.get_or("Radius", 5.0)?;
+    context.admit_shape([radius.to_bits(), columns, rows], 2 * u64::from(columns) * u64::from(rows))?;
+    Ok(context.scene().add_sphere_with_detail(radius, columns, rows))
 }
 
 fn camera(scene: &SceneManager, attributes: &Attributes) -> Result<CameraNode> {
@@ -56,11 +57,14 @@ fn camera(scene: &SceneManager, attributes: &Attributes) -> Result<CameraNode> {
     Ok(camera)
 }
 
-fn light(scene: &SceneManager, attributes: &Attributes) -> Result<LightNode> {
+fn light(context: &LoadContext<'_>, attributes: &Attributes) -> Result<LightNode> {
     let types = [("Point", LightType::Point), ("Spot", LightType::Spot), ("Directional", LightType::Directional)];
-    let default = LightData::default();
+    let (default, light_type) = (LightData::default(), attributes.choice("LightType", &types));
+    if let Some(name) = attributes.text("LightType").filter(|_| light_type.is_none()) {
+        context.warn(format!("lights of type {name:?} shine as point lights"));
+    }
     let data = LightData {
-        light_type: attributes.choice("LightType", &types).unwrap_or_default(),
+        light_type: light_type.unwrap_or_default(),
         diffuse: attributes.get_or("DiffuseColor", default.diffuse)?,
         specular: attributes.get_or("SpecularColor", default.specular)?,
         ambient: attributes.get_or("AmbientColor", default.ambient)?,
@@ -68,7 +72,7 @@ fn light(scene: &SceneManager, attributes: &Attributes) -> Result<LightNode> {
         outer_cone: attributes.get_or("OuterCone", default.outer_cone)?,
         falloff: attributes.get_or("Falloff", default.falloff)?,
     };
-    let light = scene.add_light(vec3(0.0, 0.0, 0.0), Color::WHITE, 100.0);
+    let light = context.scene().add_light(vec3(0.0, 0.0, 0.0), Color::WHITE, 100.0);
     light.edit_light_data(|own| *own = data);
     Ok(light)
 }

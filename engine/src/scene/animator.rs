@@ -1,6 +1,6 @@
 //! The trait that animators implement.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 use super::SceneNode;
 use crate::base::Event;
@@ -58,9 +58,12 @@ pub trait ISceneNodeAnimator: Any {
         false
     }
 
-    /// Is offered the events that the receiver did not consume, in tree order. Returns `true` to consume one.
+    /// Is offered the events that the receiver did not consume, in tree order, unless its node is hidden or paused.
+    /// Returns `true` to consume one.
     #[doc(alias = "OnEvent")]
     fn on_event(&mut self, node: &SceneNode, event: &Event) -> bool {
+        // So that a mouse move does not cost a call of every animator in the scene.
+        node.graph().deaf_type.set(Some(TypeId::of::<Self>()));
         false
     }
 }

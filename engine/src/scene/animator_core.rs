@@ -2,7 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::{ISceneNodeAnimator, SceneNode, WeakNode};
+use rustc_hash::FxHashSet;
+
+use super::{ISceneNodeAnimator, SceneNode};
 
 /// The animator is in the middle of a callback.
 pub(super) struct Busy;
@@ -17,8 +19,8 @@ pub(super) struct Core<H: ?Sized> {
 struct Notes {
     /// Nodes that it was taken from while it ran. It is told when it has returned.
     detached_from: Vec<SceneNode>,
-    /// Nodes that do not hold it, on which `Animator::step` has started it.
-    stepped_on: Vec<WeakNode>,
+    /// The serials of nodes that do not hold it, on which `Animator::step` has started it.
+    stepped_on: FxHashSet<u32>,
 }
 
 /// A `Core` of any type.
@@ -64,12 +66,17 @@ impl<H: Held + ?Sized> Core<H> {
 
     /// Whether this is the first step on a node that does not hold the animator.
     pub(super) fn note_step(&self, node: &SceneNode) -> bool {
-        self.edit_notes(|Notes { stepped_on, .. }| {
-            stepped_on.retain(|other| other.upgrade().is_some());
-            let is_first = stepped_on.iter().all(|other| other.upgrade().as_ref() != Some(node));
-            stepped_on.extend(is_first.then(|| node.downgrade()));
-            is_first
-        })
+        self.edit_notes(|notes| notes.stepped_on.insert(node.0.ticket().serial()))
+    }
+
+    /// Tells it that the steps on `node` are over, if there were any.
+    pub(super) fn end_steps_on(&self, node: &SceneNode) {
+        let mut notes = self.notes.take();
+        let was_stepped = notes.as_mut().is_some_and(|notes| notes.stepped_on.remove(&node.0.ticket().serial()));
+        self.notes.set(notes);
+        if was_stepped {
+            self.notify_detached(node);
+        }
     }
 
     #[cold]

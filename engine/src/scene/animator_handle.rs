@@ -91,7 +91,7 @@ impl Animator {
     /// Runs it once on `node`, with no device needed, and returns whether it has finished there.
     ///
     /// The first step on a node starts it there: `on_attach` is called with that step's time. The node need not hold
-    /// the animator, and stepping neither attaches nor detaches it.
+    /// the animator, and stepping neither attaches nor detaches it: only a node that holds it calls `on_detach`.
     ///
     /// # Errors
     /// [`Busy`](ErrorKind::Busy) while the animator is running.
@@ -121,6 +121,10 @@ impl Animator {
     #[inline]
     pub(super) fn advance(&self, node: &SceneNode, time_ms: u64) -> bool {
         self.0.advance(node, time_ms).unwrap_or(false)
+    }
+
+    pub(super) fn end_steps_on(&self, node: &SceneNode) {
+        self.0.erased().end_steps_on(node);
     }
 
     pub(super) fn notify_detached(&self, node: &SceneNode) {

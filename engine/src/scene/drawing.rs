@@ -44,7 +44,7 @@ impl DrawContext<'_> {
         self.list.add(self.view, (geometry, material), (to_world.into(), self.tint), self.arrival);
     }
 
-    /// Draws a line for debugging, between two points of the node's own space.
+    /// Draws a line for debugging, between two points of the node's own space. It is neither tinted nor faded.
     pub fn draw_line(&mut self, from: impl IntoVec3, to: impl IntoVec3, color: Color) {
         self.driver.draw_line(self.transform.apply(from.into_vec3()), self.transform.apply(to.into_vec3()), color);
     }

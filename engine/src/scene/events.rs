@@ -55,7 +55,8 @@ impl Services {
         let _restore = Restore(&self.events.in_callback, false);
         let most = self.events.queue.borrow().len() + MOST_FOLLOW_UPS;
         for event in std::iter::from_fn(|| self.events.queue.borrow_mut().pop_front()).take(most) {
-            let consumed = self.offer_to_receiver(&event) || self.graphs().iter().any(|graph| graph.offer(&event));
+            let consumed = self.offer_to_receiver(&event)
+                || self.graphs().iter().any(|graph| graph.offer(&event, self.timer.time_ms()));
             if event == Event::CloseRequested && !consumed {
                 self.events.close_requested.set(true);
             }

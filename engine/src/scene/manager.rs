@@ -81,7 +81,8 @@ impl SceneManager {
         self.root.find_by_id(id)
     }
 
-    /// Removes every node and lets go of the active camera. The caches keep what they hold.
+    /// Removes every node and lets go of the active camera. The root keeps its own transform and animators, and the
+    /// caches keep what they hold.
     pub fn clear(&self) {
         self.camera.take();
         self.root.remove_children();

@@ -49,7 +49,10 @@ impl SceneManager {
             let (extension, loaders) =
                 (extension_of(&location.path), self.services.extension::<Loaders>().0.borrow().clone());
             let Some(loader) = loaders.iter().rfind(|loader| loader.reads_extension(&extension)) else {
-                return Err(Error::new(ErrorKind::Unsupported, format!("no mesh loader reads .{extension} files")));
+                return Err(Error::new(
+                    ErrorKind::Unsupported,
+                    format!("no mesh loader reads files with the extension {extension:?}"),
+                ));
             };
             let data = loader.load(&location.read(&files.limits())?, files)?;
             data.into_mesh(&location.path, driver)

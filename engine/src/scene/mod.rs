@@ -7,6 +7,7 @@ mod animator_core;
 mod animator_handle;
 mod animator_pass;
 mod camera;
+mod dismantle;
 mod drawing;
 mod events;
 mod graph;

@@ -111,31 +111,6 @@ impl SceneNode {
     pub(super) fn with_store<R>(&self, work: impl FnOnce(&mut Store, Slot) -> R) -> R {
         work(&mut self.0.graph.borrow().store.borrow_mut(), self.slot())
     }
-
-    /// Destroys the subtree from a work list: each node is bare by the time that its own handle goes.
-    #[inline(never)]
-    fn dismantle(&self) {
-        let mut orphans = Vec::new();
-        while self.strip(&mut orphans) {
-            while let Some(orphan) = orphans.pop() {
-                orphan.strip(&mut orphans);
-            }
-        }
-    }
-
-    /// If this is the last handle, takes the node's animators and children from it. Says whether it had any.
-    fn strip(&self, orphans: &mut Vec<Self>) -> bool {
-        let (animated, parent) =
-            self.with_store(|store, slot| (!store.attachments(slot).is_empty(), store.tree.first_child(slot) != NONE));
-        if animated && self.reference_count() == 1 {
-            self.remove_animators();
-        }
-        // An animator's `on_detach` may have grabbed the node.
-        if parent && self.reference_count() == 1 {
-            orphans.extend(self.take_children().into_iter().rev());
-        }
-        (animated || parent) && self.reference_count() == 1
-    }
 }
 
 impl Drop for SceneNode {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::graph::{Graph, NONE, Slot, Store};
 use super::typed_node::busy;
-use super::{Animator, SceneNode};
+use super::{Animator, SceneNode, WeakNode};
 use crate::base::{Error, ErrorKind, Result};
 
 impl SceneNode {
@@ -89,7 +89,7 @@ impl SceneNode {
 
     /// Copies it with all its descendants, and adds the copy to its parent.
     ///
-    /// Meshes and textures are shared. Animators are copied with `create_clone`, and start now.
+    /// Meshes and textures are shared. Animators are copied with `create_clone`, and start now, with no pause to make up.
     ///
     /// # Errors
     /// [`Busy`](ErrorKind::Busy) if one of those animators is running, and an error for a scene's root.
@@ -117,7 +117,7 @@ impl SceneNode {
 
     /// Takes it from its parent, and moves it with its descendants into other arrays.
     pub(super) fn move_to(&self, graph: &Rc<Graph>) {
-        let family = self.family();
+        let (family, old_graph) = (self.family(), self.graph());
         family.iter().for_each(|(node, _)| node.remove());
         for (node, parent) in &family {
             let slot = node.with_store(|store, _| store.transfer(node, &mut graph.store.borrow_mut()));
@@ -127,6 +127,20 @@ impl SceneNode {
                 graph.store.borrow_mut().link(family[*parent].0.slot(), node);
             }
         }
+        let has_moved = |doomed: &mut WeakNode| doomed.upgrade().is_some_and(|node| Rc::ptr_eq(&node.graph(), graph));
+        graph.deletion_queue.borrow_mut().extend(old_graph.deletion_queue.borrow_mut().extract_if(.., has_moved));
+    }
+
+    /// A mark for [`remove_children_since`](Self::remove_children_since).
+    pub(crate) fn arrival_mark(&self) -> u64 {
+        self.with_store(|store, _| store.tree.links_made)
+    }
+
+    pub(crate) fn remove_children_since(&self, mark: u64) {
+        self.children()
+            .iter()
+            .filter(|child| child.with_store(|store, slot| store.arrival(slot)) > mark)
+            .for_each(Self::remove);
     }
 
     fn subtree(&self) -> Vec<Self> {

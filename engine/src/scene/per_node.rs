@@ -21,7 +21,7 @@ enum Values<T> {
 
 #[inline]
 fn key(node: &SceneNode) -> u32 {
-    node.0.ticket().number()
+    node.0.ticket().serial()
 }
 
 /// Out of line, so that the usual case is small enough to be inlined.

@@ -2,16 +2,18 @@
 
 use std::fmt;
 
-use crate::base::{Color, Mat4, Result, Transform, Vec3};
-use crate::scene::{Animator, Camera, SceneNode};
+use super::run::{Pose, Run, unless_busy};
+use crate::scene::{Animator, SceneNode};
 
 /// Poses are compared at this many moments, spread unevenly so that they do not all fall on a lap's end.
 const MOMENTS: u64 = 7;
+const SIXTY_DAYS_MS: u64 = 60 * 24 * 60 * 60 * 1000;
 const FRAME_RATES: [u64; 4] = [30, 60, 240, 1000];
 
 /// Checks an animator with no device. Each run gets a new animator from the closure, and a new node.
 ///
-/// A pose is the node's transform, tint, opacity, visibility and texture, and a camera's target.
+/// A pose is the transform, tint, opacity, visibility, material colours and texture of the node and its descendants,
+/// and a camera's target. Giving a setter NaN fails any check.
 #[must_use = "nothing is checked until an `assert_` method is called"]
 pub struct AnimatorCheck<'a> {
     make_animator: Box<dyn Fn() -> Animator + 'a>,
@@ -48,10 +50,13 @@ impl<'a> AnimatorCheck<'a> {
         Self { tolerance, ..self }
     }
 
-    /// Makes all three assertions.
+    /// Makes all the assertions below.
     #[track_caller]
     pub fn assert_all(&self) {
         self.assert_same_at_any_frame_rate();
+        self.assert_smooth_after_sixty_days();
+        self.assert_survives_a_clock_set_back();
+        self.assert_serves_many_nodes();
         self.assert_clone_is_independent();
         self.assert_nothing_left_alive();
     }
@@ -74,6 +79,47 @@ impl<'a> AnimatorCheck<'a> {
         }
     }
 
+    /// Asserts that, started sixty days later, it still changes about as often from one millisecond to the next.
+    /// One that turns the whole time into an `f32` then moves in jerks of half a second.
+    #[track_caller]
+    pub fn assert_smooth_after_sixty_days(&self) {
+        let [early, late] = [0, SIXTY_DAYS_MS].map(|later_ms| {
+            let (mut run, start_ms) =
+                (Run::new((self.make_animator)(), (self.make_node)()), self.start_ms.saturating_add(later_ms));
+            let moments = (0..500).map(|index| start_ms.saturating_add(index * (self.duration_ms / 500).max(1)));
+            moments.filter(|&moment| run.advance_to(moment) != run.advance_to(moment.saturating_add(1))).count()
+        });
+        assert!(
+            early < 20 || late * 8 >= early,
+            "it changed in {early} of 500 milliseconds, but sixty days later in {late}"
+        );
+    }
+
+    /// Asserts that it does not panic when the time is before its start.
+    #[track_caller]
+    pub fn assert_survives_a_clock_set_back(&self) {
+        let mut run = Run::new((self.make_animator)(), (self.make_node)());
+        [1000, 1001, 1000, 999, 0]
+            .into_iter()
+            .for_each(|time_ms| _ = run.advance_to(self.start_ms.saturating_add(time_ms)));
+    }
+
+    /// Asserts that starting it on a second node does not disturb the first.
+    #[track_caller]
+    pub fn assert_serves_many_nodes(&self) {
+        let (mut alone, mut first) = (self.run((self.make_animator)()), self.run((self.make_animator)()));
+        let mut second = Run::stranger(first.animator.grab(), (self.make_node)());
+        for moment in self.moments() {
+            second.advance_to(moment);
+            self.assert_same(
+                &first.advance_to(moment),
+                &alone.advance_to(moment),
+                moment,
+                format_args!("beside a second node than alone"),
+            );
+        }
+    }
+
     /// Asserts that its `create_clone` behaves as it does, and that running the one does not disturb the other.
     #[track_caller]
     pub fn assert_clone_is_independent(&self) {
@@ -83,9 +129,7 @@ impl<'a> AnimatorCheck<'a> {
         let original = (self.make_animator)();
         let [twin, stranger] = [(); 2].map(|()| unless_busy(original.create_clone()));
         let (mut original, mut twin) = (self.run(original), self.run(twin));
-        // This one starts later, and somewhere else, so any state that it shares shows in the others.
-        let mut stranger = Run { animator: stranger, node: (self.make_node)(), has_finished: false };
-        stranger.node.set_transform(Transform::new([7.0, -3.0, 5.0], [10.0, 20.0, 30.0], [2.0; 3]));
+        let mut stranger = Run::stranger(stranger, (self.make_node)());
         for (moment, expected) in self.moments().zip(&expected) {
             stranger.advance_to(moment.saturating_add(137));
             self.assert_same(&original.advance_to(moment), expected, moment, format_args!("beside a clone than alone"));
@@ -101,13 +145,14 @@ impl<'a> AnimatorCheck<'a> {
     /// Asserts that the animator, and all that it made, goes with its node. One that keeps its node's handle does not.
     #[track_caller]
     pub fn assert_nothing_left_alive(&self) {
-        super::assert_nothing_left_alive(|| {
-            let (animator, node) = ((self.make_animator)(), (self.make_node)());
-            node.add_animator(&animator);
-            let mut run = Run { animator, node, has_finished: false };
+        let live_and_die = || {
+            let mut run = Run::new((self.make_animator)(), (self.make_node)());
+            run.node.add_animator(&run.animator);
             std::iter::once(self.start_ms).chain(self.moments()).for_each(|moment| _ = run.advance_to(moment));
-            run.node.remove();
-        });
+        };
+        // The first time fills the caches.
+        live_and_die();
+        super::assert_nothing_left_alive(live_and_die);
     }
 
     fn moments(&self) -> impl Iterator<Item = u64> {
@@ -118,15 +163,14 @@ impl<'a> AnimatorCheck<'a> {
 
     /// Starts `animator` on a new node.
     fn run(&self, animator: Animator) -> Run {
-        let mut run = Run { animator, node: (self.make_node)(), has_finished: false };
+        let mut run = Run::new(animator, (self.make_node)());
         run.advance_to(self.start_ms);
         run
     }
 
     #[track_caller]
     fn assert_same(&self, actual: &Pose, expected: &Pose, time_ms: u64, how: fmt::Arguments<'_>) {
-        let is_near = actual.numbers().zip(expected.numbers()).all(|(a, b)| (a - b).abs() <= self.tolerance);
-        let is_same = is_near && (actual.visible, &actual.texture) == (expected.visible, &expected.texture);
+        let is_same = actual.is_near(expected, self.tolerance);
         assert!(is_same, "the pose at {time_ms} ms is different {how}:\n{actual:?}\n{expected:?}");
     }
 }
@@ -135,54 +179,4 @@ impl fmt::Debug for AnimatorCheck<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("AnimatorCheck").field("duration_ms", &self.duration_ms).finish_non_exhaustive()
     }
-}
-
-struct Run {
-    animator: Animator,
-    node: SceneNode,
-    has_finished: bool,
-}
-
-impl Run {
-    fn advance_to(&mut self, time_ms: u64) -> Pose {
-        self.has_finished = self.has_finished || unless_busy(self.animator.step(&self.node, time_ms));
-        let node = &self.node;
-        Pose {
-            transform: node.transform(),
-            tint: node.tint().with_alpha(node.opacity()),
-            target: node.downcast::<Camera>().map(|camera| camera.target()),
-            visible: node.is_visible(),
-            texture: node.material().texture.map(|texture| texture.name().to_owned()),
-        }
-    }
-}
-
-/// A node of a scene would otherwise stay in it.
-impl Drop for Run {
-    fn drop(&mut self) {
-        self.node.remove();
-    }
-}
-
-#[derive(Debug)]
-struct Pose {
-    transform: Transform,
-    tint: Color,
-    target: Option<Vec3>,
-    visible: bool,
-    texture: Option<String>,
-}
-
-impl Pose {
-    /// The transform counts as its matrix, so that 0 and 360 degrees are the same.
-    fn numbers(&self) -> impl Iterator<Item = f32> {
-        let matrix: [[f32; 4]; 4] = Mat4::into(self.transform.to_matrix());
-        let target = self.target.into_iter().flat_map(|target| [target.x, target.y, target.z]);
-        matrix.into_iter().flatten().chain(self.tint.to_array()).chain(target)
-    }
-}
-
-#[track_caller]
-fn unless_busy<T>(result: Result<T>) -> T {
-    result.unwrap_or_else(|error| panic!("an animator cannot be checked from inside itself: {error}"))
 }

@@ -6,7 +6,7 @@
 //! use marshlight::prelude::*;
 //! use marshlight::testing::AnimatorCheck;
 //!
-//! let rise = || Animator::from_fn(|node, time_ms| node.set_position([0.0, time_ms as f32 / 100.0, 0.0]));
+//! let rise = || Animator::from_fn(|node, time_ms| node.set_position([0.0, (time_ms % 3000) as f32 / 100.0, 0.0]));
 //! AnimatorCheck::new(rise).assert_all();
 //! ```
 //!
@@ -20,6 +20,7 @@
 
 mod animator_check;
 mod picture;
+mod run;
 
 pub use animator_check::AnimatorCheck;
 pub use picture::{PictureTolerance, assert_picture};

@@ -64,7 +64,10 @@ impl Library {
         }
         let parsed = tobj::load_mtl_buf(&mut tidy.as_bytes()).map_err(|error| Error::new(ErrorKind::Malformed, error));
         for material in parsed?.0 {
-            self.by_name.insert(material.name.clone(), self.materials.len());
+            let earlier = self.by_name.insert(material.name.clone(), self.materials.len());
+            if earlier.is_some_and(|index| self.materials[index].name.as_ref() == Some(&material.name)) {
+                log::warn!("{}: of two materials named {:?}, the later is used", file.path().display(), material.name);
+            }
             self.by_name.entry(without_comment(&material.name).to_owned()).or_insert(self.materials.len());
             self.materials.push(convert(material));
         }
@@ -121,7 +124,7 @@ fn tidy_statement(statement: &Statement<'_>, tidy: &mut String) -> Result<()> {
     let value = match (keyword, words.as_slice()) {
         ("newmtl", _) => Some(rest.trim()).filter(|name| !name.is_empty()).unwrap_or("unnamed").to_owned(),
         ("map_Kd", _) => path_in(without_map_options(rest)).trim().to_owned(),
-        (_, ["spectral" | "xyz", ..]) => String::new(),
+        (_, [] | ["spectral" | "xyz", ..]) => String::new(),
         ("Ns" | "d", ["-halo", amount] | [amount, ..]) => number(amount)?.to_string(),
         (_, [gray]) => format!("{0} {0} {0}", number(gray)?),
         (_, [r, g, b, ..]) => format!("{} {} {}", number(r)?, number(g)?, number(b)?),

@@ -100,7 +100,7 @@ impl Tidier {
             return self.add_face(without_comment(rest));
         }
         if let Some(list) = ["v", "vt", "vn"].into_iter().position(is) {
-            return self.add_vector(list, without_comment(rest));
+            return self.add_vector(list, rest);
         }
         if is("mtllib") {
             self.outline.libraries.push(rest.to_owned());
@@ -120,13 +120,16 @@ impl Tidier {
 
     fn add_vector(&mut self, list: usize, numbers: &str) -> Result<(), String> {
         let (keyword, needed, wanted) = [("v", 3, 3), ("vt", 1, 2), ("vn", 3, 3)][list];
-        let mut words = numbers.split_ascii_whitespace();
+        // Microsoft's C library spells NaN and infinity as `-1.#IND00`, `1.#INF00` and `-nan(ind)`.
+        let numbers = if numbers.contains("1.#") { numbers } else { without_comment(numbers) };
+        let mut words = numbers.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
+        let is_no_number = |word: &str| word.parse::<f32>().is_ok() || word.contains("1.#") || word.contains("nan(");
         self.output.push_str(keyword);
         for found in 0..wanted {
             let number = match words.next() {
                 Some(word) if word.parse().is_ok_and(f32::is_finite) => word,
                 // Exporters write these for the normals and texture coordinates of triangles that have no area.
-                Some(word) if keyword != "v" && word.parse::<f32>().is_ok() => "0",
+                Some(word) if keyword != "v" && is_no_number(word) => "0",
                 Some(word) => return Err(format!("`{keyword}` has {}, which is not a finite number", excerpt(word))),
                 None if found >= needed => "0",
                 None => return Err(format!("`{keyword}` has {found} of the {needed} numbers that it needs")),

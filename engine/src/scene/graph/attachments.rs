@@ -16,6 +16,8 @@ pub(in crate::scene) struct Attachment {
     /// The last pass in which it ran or was added. It is not due again in that one.
     pass: u32,
     phase: Phase,
+    /// Whether it is known to ignore every event.
+    is_deaf: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,8 +74,14 @@ impl Store {
             return;
         }
         let (now_ms, paused) = (self.clock.get(), self.frozen.contains(slot));
-        let mut attachment =
-            Attachment { animator: animator.grab(), start_ms: 0, lag_ms: 0, pass: self.pass, phase: Phase::Waiting };
+        let mut attachment = Attachment {
+            animator: animator.grab(),
+            start_ms: 0,
+            lag_ms: 0,
+            pass: self.pass,
+            phase: Phase::Waiting,
+            is_deaf: false,
+        };
         if paused {
             attachment.set_paused(now_ms, true);
         }
@@ -82,6 +90,21 @@ impl Store {
             self.order.set_wanted(slot, true);
         }
         self.attachments.reach(slot, Attachments::new).push(attachment);
+        self.hearing.insert(slot);
+    }
+
+    pub(in crate::scene) fn mark_deaf(&mut self, slot: Slot, animator: &Animator) {
+        let attachments = self.attachments.get_mut(slot).into_iter().flatten();
+        attachments
+            .filter(|attachment| attachment.animator == *animator)
+            .for_each(|attachment| attachment.is_deaf = true);
+        self.hearing.set(slot, self.attachments(slot).iter().any(|attachment| !attachment.is_deaf));
+    }
+
+    /// As `begin_pass`, for an event: gives the nodes that have an animator which may hear it.
+    pub(in crate::scene) fn begin_hearing(&mut self) -> Vec<Slot> {
+        self.pass = self.pass.wrapping_add(1);
+        self.order.among(&self.tree, &self.hearing)
     }
 
     pub(in crate::scene) fn detach(&mut self, slot: Slot, animator: &Animator) -> Option<Attachment> {
@@ -96,6 +119,7 @@ impl Store {
 
     pub(in crate::scene) fn detach_all(&mut self, slot: Slot) -> Attachments {
         self.order.set_wanted(slot, false);
+        self.hearing.remove(slot);
         self.attachments.get_mut(slot).map(std::mem::take).unwrap_or_default()
     }
 

@@ -17,7 +17,8 @@ mod transforms;
 mod tree;
 mod visible;
 
-use std::cell::{OnceCell, RefCell};
+use std::any::TypeId;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 pub(super) use attachments::{Attachment, Cursor, Due};
@@ -35,6 +36,8 @@ pub(super) struct Graph {
     pub(super) device: Option<Weak<Services>>,
     pub(super) scene: OnceCell<WeakHandle<SceneManager>>,
     pub(super) deletion_queue: RefCell<Vec<WeakNode>>,
+    /// The type of animator whose `on_event` has just turned out to be the default one.
+    pub(super) deaf_type: Cell<Option<TypeId>>,
 }
 
 impl Graph {
@@ -44,6 +47,7 @@ impl Graph {
             device: device.map(Rc::downgrade),
             scene: OnceCell::new(),
             deletion_queue: RefCell::default(),
+            deaf_type: Cell::default(),
         })
     }
 

@@ -76,6 +76,15 @@ impl Order {
         self.newcomers = newcomers;
     }
 
+    /// The listed slots that are in `set`, in order. The time does not depend on how many others are listed.
+    pub(super) fn among(&mut self, tree: &Tree, set: &BitSet) -> Vec<Slot> {
+        self.update(tree);
+        let words = self.listed.words.iter().zip(&set.words).enumerate();
+        let mut slots: Vec<Slot> = words.flat_map(|(index, (listed, set))| slots_in(index, listed & set)).collect();
+        slots.sort_unstable_by(|&a, &b| self.compare(tree, a, b));
+        slots
+    }
+
     fn rank(&mut self, tree: &Tree, slot: Slot) {
         self.lineage.extend(tree.lineage(slot).take_while(|&ancestor| self.ranked.insert(ancestor)));
         while let Some(slot) = self.lineage.pop() {

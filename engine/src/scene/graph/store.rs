@@ -45,6 +45,8 @@ pub(in crate::scene) struct Store {
     pub(super) frozen: BitSet,
     /// Shown and not frozen.
     pub(super) active: BitSet,
+    /// Has an animator that may want events.
+    pub(super) hearing: BitSet,
 
     /// How a node is drawn.
     pub(super) meshes: BitSet,
@@ -93,6 +95,7 @@ impl Store {
         self.owned.resize_with(slots, || None);
         let states = [&mut self.hidden, &mut self.paused, &mut self.in_scene, &mut self.shown, &mut self.frozen];
         self.active.grow_to(slots);
+        self.hearing.grow_to(slots);
         let drawing = [&mut self.meshes, &mut self.self_drawn, &mut self.unbounded, &mut self.faded];
         states.into_iter().chain(drawing).for_each(|set| set.grow_to(slots));
         self.vacant.extend((old as Slot..slots as Slot).rev());
@@ -270,6 +273,7 @@ impl Store {
         // The pause ends on this store's clock, and begins again on the other's.
         self.set_paused(from, false);
         *to.attachments.reach(slot, Attachments::new) = self.detach_all(from);
+        to.hearing.insert(slot);
         to.set_appearance(slot, self.appearance(from));
         to.restore(slot, snapshot);
         self.vacate(from);

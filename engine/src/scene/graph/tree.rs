@@ -15,7 +15,7 @@ pub(in crate::scene) struct Tree {
     previous_siblings: Vec<Slot>,
     /// Rises with each link made, so it orders siblings without a walk.
     arrivals: Vec<u64>,
-    links_made: u64,
+    pub(in crate::scene) links_made: u64,
 }
 
 impl Tree {
