@@ -2,7 +2,7 @@
 
 mod bench;
 mod demo;
-mod file_names;
+mod input;
 mod inspect;
 mod show;
 mod terminal;
@@ -29,9 +29,9 @@ struct Arguments {
 enum Command {
     /// Play a tutorial
     Demo(demo::Arguments),
-    /// Draw a model (.obj) or a scene (.irr); drag to circle it, turn the wheel to zoom
+    /// Draw a model, a scene, a texture, an atlas, animations, a font, particles or a map
     View(view::Arguments),
-    /// Describe a model (.obj) or a scene (.irr)
+    /// Describe any of those files
     Inspect(inspect::Arguments),
     /// Time a workload, and print one line of JSON
     Bench(bench::Arguments),

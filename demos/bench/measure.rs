@@ -2,7 +2,33 @@
 
 use std::time::Instant;
 
+use marshlight::prelude::*;
 use serde::Serialize;
+
+const WARM_UP_FRAMES: u32 = 5;
+const FRAME_MS: u64 = 16;
+
+/// `edit` is given the frame's number, from 1.
+pub fn time_frames(device: &Device, frames: u32, mut edit: impl FnMut(u32)) -> marshlight::Result<Timings> {
+    let (driver, scene, mut stopwatch) = (device.video_driver(), device.scene_manager(), Stopwatch::default());
+    for frame in 1..=WARM_UP_FRAMES + frames {
+        device.timer().set_time_ms(FRAME_MS * u64::from(frame));
+        let mut draw = || {
+            driver.begin_scene(Color::rgb8(16, 24, 32))?;
+            edit(frame);
+            scene.draw_all().inspect(|()| driver.wait_until_drawn())
+        };
+        if frame > WARM_UP_FRAMES { stopwatch.time(draw) } else { draw() }?;
+        driver.end_scene()?;
+    }
+    Ok(stopwatch.into_timings())
+}
+
+/// Of the last frame, from 0 to 255.
+pub fn mean_rgb(device: &Device) -> marshlight::Result<[f64; 3]> {
+    let [r, g, b, _] = crate::inspect::mean_of(&device.video_driver().screenshot()?);
+    Ok([r, g, b])
+}
 
 #[derive(Serialize)]
 pub struct Timings {

@@ -3,12 +3,14 @@
 mod measure;
 mod obj;
 mod scenes;
+mod sprites;
 
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use crate::terminal;
 use measure::Timings;
+use sprites::Clip;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -36,6 +38,16 @@ enum Workload {
     Cubes,
     /// Loading an OBJ file of 500,000 triangles
     Obj,
+    /// 20,000 moving sprites from one atlas, drawn with OpenGL
+    Sprites,
+    /// The same, alternating between four atlases
+    SpritesAtlases,
+    /// 200 such sprites, with no clipping
+    SpritesUnclipped,
+    /// 200 sprites, each under a node that clips it to a rectangle
+    SpritesClipped,
+    /// 200 sprites, each under a stencil
+    SpritesStencilled,
 }
 
 #[derive(Serialize)]
@@ -67,6 +79,11 @@ pub fn run(&Arguments { workload, nodes, frames }: &Arguments) -> marshlight::Re
         Workload::Churn => (scenes::churn, 20_000, 60),
         Workload::Cubes => (scenes::cubes, 10_000, 60),
         Workload::Obj => (obj::load, 500_000, 3),
+        Workload::Sprites => (|count, frames| sprites::run(count, frames, 1, None), 20_000, 60),
+        Workload::SpritesAtlases => (|count, frames| sprites::run(count, frames, 4, None), 20_000, 60),
+        Workload::SpritesUnclipped => (|count, frames| sprites::run(count, frames, 1, None), 200, 60),
+        Workload::SpritesClipped => (|count, frames| sprites::run(count, frames, 1, Some(Clip::Rectangle)), 200, 60),
+        Workload::SpritesStencilled => (|count, frames| sprites::run(count, frames, 1, Some(Clip::Stencil)), 200, 60),
     };
     let (nodes, frames) = (nodes.unwrap_or(default_nodes), frames.unwrap_or(default_frames));
     terminal::print_json(&Report { workload, nodes, frames, outcome: run(nodes as usize, frames)? })

@@ -3,11 +3,8 @@
 use marshlight::Result;
 use marshlight::prelude::*;
 
-use super::measure::Stopwatch;
+use super::measure::{mean_rgb, time_frames};
 use super::{Outcome, checksum};
-
-const WARM_UP_FRAMES: u32 = 5;
-const FRAME_MS: u64 = 16;
 
 pub fn animate(count: usize, frames: u32) -> Result<Outcome> {
     let stage = Stage::new(DriverType::Null, count)?;
@@ -78,11 +75,7 @@ pub fn cubes(count: usize, frames: u32) -> Result<Outcome> {
     stage.scene.set_ambient_light(Color::gray(0.3));
     stage.scene.add_directional_light(Vec3::unit_z(), Color::gray(0.7));
     let outcome = stage.run(frames, &mut cubes, |_, _| {})?;
-
-    let picture = stage.device.video_driver().screenshot()?;
-    let sum =
-        |channel: usize| picture.rgba().iter().skip(channel).step_by(4).map(|&level| f64::from(level)).sum::<f64>();
-    Ok(Outcome { mean_rgb: Some([0, 1, 2].map(|channel| sum(channel) * 4.0 / picture.rgba().len() as f64)), ..outcome })
+    Ok(Outcome { mean_rgb: Some(mean_rgb(&stage.device)?), ..outcome })
 }
 
 fn spin(index: usize) -> Rotation {
@@ -101,7 +94,6 @@ struct Stage {
 impl Stage {
     fn new(driver: DriverType, count: usize) -> Result<Self> {
         let device = Device::builder().driver(driver).headless(true).size(640, 480).build()?;
-        device.timer().stop();
         let (cube, mut meshes) = (Mesh::cube(2.0), Vec::new());
         for color in [Color::RED, Color::GREEN, Color::BLUE, Color::YELLOW] {
             let chequers = Image::from_fn(32, 32, |x, y| if (x / 8 + y / 8) % 2 == 1 { Color::WHITE } else { color });
@@ -148,20 +140,10 @@ impl Stage {
         cubes: &mut Vec<MeshNode>,
         mut edit: impl FnMut(u32, &mut Vec<MeshNode>),
     ) -> Result<Outcome> {
-        let (driver, mut stopwatch) = (self.device.video_driver(), Stopwatch::default());
-        for frame in 1..=WARM_UP_FRAMES + frames {
-            self.device.timer().set_time_ms(FRAME_MS * u64::from(frame));
-            let mut draw = || {
-                driver.begin_scene(Color::rgb8(16, 24, 32))?;
-                edit(frame, cubes);
-                self.scene.draw_all().inspect(|()| driver.wait_until_drawn())
-            };
-            if frame > WARM_UP_FRAMES { stopwatch.time(draw) } else { draw() }?;
-            driver.end_scene()?;
-        }
+        let timings = time_frames(&self.device, frames, |frame| edit(frame, cubes))?;
         let corner =
             |cube: &MeshNode| (cube.absolute_transform() * vec3(1.0, 1.0, 1.0).extend(1.0)).truncate().map(f64::from);
-        let (timings, triangles) = (stopwatch.into_timings(), driver.frame_stats().triangles);
+        let triangles = self.device.video_driver().frame_stats().triangles;
         Ok(Outcome { timings, triangles, checksum: checksum(cubes.iter().map(corner)), mean_rgb: None })
     }
 }

@@ -8,7 +8,7 @@ use marshlight::prelude::*;
 use serde::Serialize;
 
 use super::{rounded, tuple};
-use crate::file_names::file_name;
+use crate::input::file_name;
 
 #[derive(Serialize)]
 pub struct MeshReport {

@@ -1,7 +1,14 @@
 //! `marshlight inspect`. It loads with the Null driver, so it needs no OpenGL.
 
+mod animations;
+mod atlas;
+mod font;
+mod map;
 mod mesh;
+mod outline;
+mod particles;
 mod scene;
+mod texture;
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -10,30 +17,54 @@ use clap::Args;
 use marshlight::prelude::*;
 use serde::Serialize;
 
-use crate::file_names::{format_of, is_scene};
+use crate::input::{FileKind, SpriteOptions, format_of, parse_numbers};
 use crate::terminal;
 use mesh::MeshReport;
+use outline::Outline;
 use scene::SceneReport;
+pub use texture::mean_of;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A model or a scene
+    /// A model, a scene, a texture, an atlas, animations, a font, particles or a map
     file: PathBuf,
     /// Print one line of JSON instead of text
     #[arg(long)]
     json: bool,
-    /// The times at which to describe a scene
-    #[arg(long, value_name = "MS,...", value_delimiter = ',', default_value = "0")]
+    /// The times at which to describe a scene [default: 0], animations or a particle
+    #[arg(long, value_name = "MS,...", value_delimiter = ',')]
     times: Vec<u64>,
+    #[command(flatten)]
+    sprites: SpriteOptions,
+    /// A pixel of a texture to give; may be repeated
+    #[arg(long, value_name = "X,Y", value_parser = parse_numbers::<u32, 2>)]
+    pixel: Vec<[u32; 2]>,
+    /// A cell of a map to give; may be repeated
+    #[arg(long, value_name = "COLUMN,ROW", value_parser = parse_numbers::<u32, 2>)]
+    tile: Vec<[u32; 2]>,
 }
 
-pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
-    let (device, file) = (Device::builder().driver(DriverType::Null).build()?, &arguments.file);
-    if is_scene(file) {
-        print(&SceneReport::load(&device, file, &arguments.times)?, arguments.json)
-    } else {
-        print(&MeshReport::of(&*device.scene_manager().mesh(file)?, format_of(file)), arguments.json)
+pub fn run(Arguments { file, json, times, sprites, pixel, tile }: &Arguments) -> marshlight::Result<()> {
+    let device = Device::builder().driver(DriverType::Null).build()?;
+    let (scene, files) = (device.scene_manager(), device.file_system());
+    sprites.prepare(&scene)?;
+    match FileKind::of(file)? {
+        FileKind::Scene => {
+            print(&SceneReport::load(&device, file, if times.is_empty() { &[0] } else { times })?, *json)
+        }
+        FileKind::Model => print(&MeshReport::of(&*scene.mesh(file)?, format_of(file)), *json),
+        FileKind::Texture => print(&Outline(texture::report(&files, file, pixel)?), *json),
+        FileKind::Atlas => print(&Outline(atlas::report(&files, file, sprites.frame.as_deref())?), *json),
+        FileKind::Animations => print(&Outline(animations::report(&scene, file, times)?), *json),
+        FileKind::Particles => print(&Outline(particles::report(&files, file, times)?), *json),
+        FileKind::Font | FileKind::OutlineFont => print(&Outline(font::report(&files, file, sprites)?), *json),
+        FileKind::Map => print(&Outline(map::report(&scene, file, tile)?), *json),
     }
+}
+
+/// A variant's name in lower case.
+fn name_of(variant: impl std::fmt::Debug) -> String {
+    format!("{variant:?}").to_lowercase()
 }
 
 fn print(report: &(impl Serialize + Display), as_json: bool) -> marshlight::Result<()> {

@@ -2,14 +2,21 @@
 
 #![expect(dead_code, reason = "each tutorial has a `main`, for when it is built by itself")]
 
+mod actions;
 mod custom_node;
+mod events;
 mod hello;
+mod hud;
+mod labels;
 mod lights;
 mod movement;
 mod refcount;
 mod roll;
+mod scenes;
 mod solar_system;
+mod sprites;
 mod swarm;
+mod tile_map;
 
 use clap::ValueEnum;
 use marshlight::prelude::DeviceBuilder;
@@ -33,6 +40,20 @@ pub enum Tutorial {
     Lights,
     /// 100,000 animated nodes
     Swarm,
+    /// A 2D layer, an atlas, and the ways to draw a sprite
+    Sprites,
+    /// Actions: moving, easing and composing
+    Actions,
+    /// The director's scenes, transitions and timers
+    Scenes,
+    /// Touch, keyboard and custom listeners
+    Events,
+    /// Bitmap and TrueType text, wrapping and fallback
+    Labels,
+    /// A Tiled map that scrolls with its hero
+    TileMap,
+    /// A HUD over a 3D scene, and a 2D layer within it
+    Hud,
 }
 
 impl Tutorial {
@@ -46,6 +67,13 @@ impl Tutorial {
             Self::SolarSystem => solar_system::run(builder),
             Self::Lights => lights::run(builder),
             Self::Swarm => swarm::run(builder),
+            Self::Sprites => sprites::run(builder),
+            Self::Actions => actions::run(builder),
+            Self::Scenes => scenes::run(builder),
+            Self::Events => events::run(builder),
+            Self::Labels => labels::run(builder),
+            Self::TileMap => tile_map::run(builder),
+            Self::Hud => hud::run(builder),
         }
     }
 }

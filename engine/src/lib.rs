@@ -35,7 +35,9 @@ pub mod irr;
 pub mod mesh;
 pub mod nodes;
 pub mod scene;
+pub mod sprite;
 pub mod testing;
+pub mod text;
 pub mod video;
 
 /// Has the code in the manual compiled and run with the doctests.
@@ -58,12 +60,12 @@ pub mod prelude {
     };
 
     pub use crate::animators::{
-        Deletion, FlyCircle, FlyStraight, FollowSpline, FpsAction, FpsCamera, OrbitCamera, Playback, Rotation,
-        TextureAnimation,
+        Action, Curve, Deletion, Ease, FlyCircle, FlyStraight, FollowSpline, FpsAction, FpsCamera, IAction, Moment,
+        OrbitCamera, Playback, Rotation, TextureAnimation,
     };
     pub use crate::base::{
         Aabb, Color, Cursor, CursorIcon, Event, Handle, IEventReceiver, Input, IntoVec2, IntoVec3, Key, LiveObjects,
-        Mat4, MouseButton, Quat, Randomizer, Timer, TouchPhase, Transform, Vec2, Vec3, WeakHandle, vec2, vec3,
+        Mat4, MouseButton, Quat, Randomizer, Rect, Timer, TouchPhase, Transform, Vec2, Vec3, WeakHandle, vec2, vec3,
     };
     pub use crate::device::{Device, DeviceBuilder};
     pub use crate::io::FileSystem;
@@ -73,11 +75,18 @@ pub mod prelude {
         SphereNode,
     };
     pub use crate::scene::{
-        Animator, Camera, DrawContext, ISceneNode, ISceneNodeAnimator, Node, PerNode, Projection, SceneManager,
-        SceneNode, WeakAnimator, WeakNode,
+        Animator, Camera, Dispatch, DrawContext, FrameStage, ISceneNode, ISceneNodeAnimator, Lifecycle, Listener, Node,
+        PerNode, Projection, SceneManager, SceneNode, SpriteLayer, Target, Tick, Timing, Touch, WeakAnimator, WeakNode,
     };
+    pub use crate::sprite::{
+        Animation, ColorRectNode, Director, EmitterNode, FillDirection, Font, Label, LabelNode, ParticleSettings,
+        ShapesNode, Side, Sprite, SpriteFrame, SpriteFrameCache, SpriteLayerNode, SpriteMode, SpriteNode, Tile,
+        TileLayerNode, TileMapNode, Transition,
+    };
+    pub use crate::text::Align;
     pub use crate::video::{
-        ColorMaterial, Culling, DepthTest, DriverType, Filter, Fog, Geometry, Image, LightData, LightType, Material,
-        MaterialType, Texture, Vertex, VideoDriver, Viewport, Wrap,
+        BlendFunc, Brush, Canvas, ColorMaterial, Culling, DepthTest, DriverType, Filter, FitPolicy, Fog, Geometry,
+        Image, LightData, LightType, Material, MaterialType, Stencil, Texture, Vertex, Vertex2, VideoDriver, Viewport,
+        Wrap,
     };
 }

@@ -8,16 +8,21 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import atlas
+import backdrop
+import hanzi
+import island
 import islet
 import lighthouse
 import planets
+import sparks
 import sprites
 import surfaces
+import title
 from noise import Field
 from paint import save
 
 MEDIA = Path(__file__).resolve().parents[2] / "media"
-MODEL = "lighthouse.obj"
 PICTURES: dict[str, Callable[[], Field]] = {
     "crate.png": surfaces.crate,
     "flagstones.jpg": surfaces.flagstones,
@@ -33,17 +38,28 @@ PICTURES: dict[str, Callable[[], Field]] = {
     **{f"flame{i}.png": partial(sprites.flame, i) for i in range(sprites.FLAME_FRAMES)},
     lighthouse.TOWER.texture: lighthouse.tower_texture,
     islet.GROUND.texture: islet.ground_texture,
+    "backdrop.jpg": backdrop.backdrop,
+}
+# These write the named file, and whatever is made in one piece with it.
+WRITERS: dict[str, Callable[[Path], None]] = {
+    "lighthouse.obj": lambda path: lighthouse.diorama().save(path),
+    "game.plist": atlas.write,
+    "game_animations.plist": atlas.write_animations,
+    "title.fnt": title.write,
+    "hanzi.ttf": hanzi.write,
+    "island.tmx": island.write,
+    "sparks.plist": sparks.write,
 }
 
 
 def main(names: list[str]) -> None:
-    known = [*PICTURES, MODEL]
+    known = [*PICTURES, *WRITERS]
     if unknown := [name for name in names if name not in known]:
         sys.exit(f"cannot make {', '.join(unknown)}; choose from {', '.join(known)}")
     MEDIA.mkdir(exist_ok=True)
     for name in names or known:
-        if name == MODEL:
-            lighthouse.diorama().save(MEDIA / name)
+        if name in WRITERS:
+            WRITERS[name](MEDIA / name)
         else:
             save(MEDIA / name, PICTURES[name]())
         print(name)

@@ -56,14 +56,20 @@ impl FollowSpline {
         (elapsed_ms as f64 * f64::from(self.points_per_second) / 1000.0, stretches as f64)
     }
 
-    /// A cubic Hermite curve, whose tangents come from the neighbouring points.
     fn point_at(&self, place: f64) -> Vec3 {
-        let (count, u) = (self.points.len(), place.fract() as f32);
-        let [before, from, to, after] =
-            [count - 1, 0, 1, 2].map(|offset| self.points[(place as usize + offset) % count]);
-        let tangents = (to - before) * (u * (u - 1.0) * (u - 1.0)) + (after - from) * (u * u * (u - 1.0));
-        from + (to - from) * (u * u * (3.0 - 2.0 * u)) + tangents * self.tightness
+        let count = self.points.len();
+        hermite(
+            [count - 1, 0, 1, 2].map(|offset| self.points[(place as usize + offset) % count]),
+            self.tightness,
+            place.fract() as f32,
+        )
     }
+}
+
+/// The point `u` of the way along a cubic Hermite curve, whose tangents come from the neighbouring points.
+pub(super) fn hermite([before, from, to, after]: [Vec3; 4], tightness: f32, u: f32) -> Vec3 {
+    let tangents = (to - before) * (u * (u - 1.0) * (u - 1.0)) + (after - from) * (u * u * (u - 1.0));
+    from + (to - from) * (u * u * (3.0 - 2.0 * u)) + tangents * tightness
 }
 
 impl ISceneNodeAnimator for FollowSpline {

@@ -79,6 +79,11 @@ impl Color {
         self.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
     }
 
+    #[inline]
+    pub(crate) fn to_premultiplied_rgba8(self) -> [u8; 4] {
+        (self * self.a.clamp(0.0, 1.0)).to_rgba8()
+    }
+
     pub(crate) const fn to_rgb(self) -> [f32; 3] {
         [self.r, self.g, self.b]
     }

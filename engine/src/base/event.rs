@@ -1,6 +1,9 @@
 //! What the window and the user tell the program.
 
-use super::{Key, Vec2};
+use std::any::Any;
+use std::rc::Rc;
+
+use super::{Key, Vec2, Vec3};
 
 /// Something that happened. Positions are in pixels of the picture, from its top left corner.
 ///
@@ -44,6 +47,35 @@ pub enum Event {
     Resized(u32, u32),
     /// The user wants the window closed. Unless something consumes this, `Device::run` returns `false`.
     CloseRequested,
+    /// The device is accelerated by this many g. No window reports it: post it from your own sensor.
+    Acceleration(Vec3),
+    /// Something of the program's own, made by [`Event::custom`].
+    Custom(CustomEvent),
+}
+
+impl Event {
+    /// An event that carries `value`. Listeners choose these by their type, where cocos2d-x's go by a name.
+    #[doc(alias = "EventCustom")]
+    pub fn custom(value: impl Any) -> Self {
+        Self::Custom(CustomEvent(Rc::new(value)))
+    }
+}
+
+/// A value of any type, shared by all who hear of it. It is equal only to its own clones.
+#[derive(Clone, Debug)]
+pub struct CustomEvent(Rc<dyn Any>);
+
+impl CustomEvent {
+    /// The value, if it is a `T`.
+    pub fn get<T: Any>(&self) -> Option<&T> {
+        self.0.downcast_ref()
+    }
+}
+
+impl PartialEq for CustomEvent {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 /// A button of the mouse.
@@ -74,7 +106,7 @@ pub enum TouchPhase {
 
 /// Gets every event first. A closure `|event: &Event| -> bool` is a receiver too.
 pub trait IEventReceiver: 'static {
-    /// Returns `true` to consume the event, which then reaches no animator.
+    /// Returns `true` to consume the event, which then reaches no listener and no animator.
     #[doc(alias = "OnEvent")]
     fn on_event(&mut self, event: &Event) -> bool;
 }

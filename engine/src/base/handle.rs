@@ -151,6 +151,12 @@ impl<T: ?Sized> WeakHandle<T> {
     }
 }
 
+impl<T> WeakHandle<T> {
+    pub(crate) fn dead() -> Self {
+        Self(Weak::new())
+    }
+}
+
 impl<T: ?Sized> Clone for WeakHandle<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())

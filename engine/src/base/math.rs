@@ -81,6 +81,12 @@ impl Finite for f32 {
     }
 }
 
+impl Finite for Vec2 {
+    fn is_all_finite(&self) -> bool {
+        self.x.is_finite() && self.y.is_finite()
+    }
+}
+
 impl Finite for Vec3 {
     #[inline]
     fn is_all_finite(&self) -> bool {

@@ -14,6 +14,7 @@ mod live;
 mod math;
 mod phase;
 mod random;
+mod rect;
 mod timer;
 mod transform;
 
@@ -21,13 +22,14 @@ pub use aabb::Aabb;
 pub use color::Color;
 pub use cursor::{Cursor, CursorIcon};
 pub use error::{Error, ErrorKind, Place, Result};
-pub use event::{Event, IEventReceiver, MouseButton, TouchPhase};
+pub use event::{CustomEvent, Event, IEventReceiver, MouseButton, TouchPhase};
 pub use handle::{Handle, WeakHandle};
 pub use input::Input;
 pub use key::Key;
 pub use live::{LiveObject, LiveObjects};
 pub use math::{IntoVec2, IntoVec3, Mat4, Quat, Vec2, Vec3, vec2, vec3};
 pub use random::Randomizer;
+pub use rect::Rect;
 pub use timer::Timer;
 pub use transform::Transform;
 

@@ -82,7 +82,11 @@ impl Device {
         let Services { driver, timer, input, cursor, .. } = &*self.services;
         let (width, height) = driver.screen_size();
         let is_idle = width == 0 || height == 0 || self.window.borrow().as_ref().is_some_and(Window::is_out_of_sight);
-        let Some(frame) = self.is_running().then(|| self.pacer.borrow_mut().next_frame(is_idle)).flatten() else {
+        let Some(frame) = self
+            .is_running()
+            .then(|| self.pacer.borrow_mut().next_frame(is_idle, self.services.frame_interval.get()))
+            .flatten()
+        else {
             return false;
         };
         let events = match &mut *self.window.borrow_mut() {
@@ -90,7 +94,7 @@ impl Device {
             None => cursor.take_destination().map(Event::MouseMoved).into_iter().collect(),
         };
         self.services.deliver_events();
-        events.into_iter().for_each(|event| self.post_event(event));
+        self.post_events(events);
         input.start_frame();
         timer.tick(frame.step);
         driver.set_discarding(!frame.is_seen);
@@ -98,13 +102,19 @@ impl Device {
         self.is_running()
     }
 
-    /// Sends `event` the way that the window's go: to the input state, the receiver, and then the animators.
+    /// Sends `event` the way that the window's go: to the input state, the receiver, the listeners, and then
+    /// the animators.
     /// Inside a callback it waits until that has returned.
     ///
     /// Posting [`Event::CloseRequested`] ends the frame loop as the window's close button does.
     #[doc(alias = "postEventFromUser")]
     pub fn post_event(&self, event: Event) {
-        self.services.post_event(event);
+        self.post_events([event]);
+    }
+
+    /// Posts several events. Touches that follow each other reach an all-at-once listener as one set.
+    pub fn post_events(&self, events: impl IntoIterator<Item = Event>) {
+        self.services.post_events(events);
     }
 
     /// Gives every event to `receiver` first, in place of any earlier receiver.

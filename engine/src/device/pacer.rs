@@ -46,7 +46,8 @@ impl Pacer {
     }
 
     /// Waits until the next frame is due. `None` once the limit is reached.
-    pub(super) fn next_frame(&mut self, is_idle: bool) -> Option<Frame> {
+    pub(super) fn next_frame(&mut self, is_idle: bool, least_interval: Option<Duration>) -> Option<Frame> {
+        self.least_interval = least_interval.unwrap_or(self.least_interval);
         if self.frames_left == Some(0) {
             return None;
         }

@@ -16,6 +16,7 @@ pub struct FileSystem {
     embedded: RefCell<HashMap<String, Location>>,
     folders: RefCell<Vec<PathBuf>>,
     limits: Cell<Limits>,
+    texture_key: Cell<Option<u128>>,
 }
 
 impl FileSystem {
@@ -77,6 +78,16 @@ impl FileSystem {
     /// Changes the limits for all later loading.
     pub fn set_limits(&self, limits: Limits) {
         self.limits.set(limits);
+    }
+
+    /// Opens `.ccz` textures that TexturePacker has encrypted with this key. Write its 32 digits after `0x`.
+    #[doc(alias = "setPvrEncryptionKey")]
+    pub fn set_texture_key(&self, key: u128) {
+        self.texture_key.set(Some(key));
+    }
+
+    pub(crate) fn texture_key(&self) -> Option<u128> {
+        self.texture_key.get()
     }
 
     pub(crate) fn locate(&self, path: &Path) -> Result<Location> {

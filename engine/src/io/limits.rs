@@ -9,21 +9,40 @@ use crate::base::{Error, ErrorKind, Result};
 pub struct Limits {
     /// Bytes in one file: 1 GiB.
     pub file_bytes: u64,
+    /// Bytes that compressed data in a file unpacks to: 256 MiB.
+    pub unpacked_bytes: u64,
+    /// Levels of nesting in a property list, a tile map or a font: 128. A scene file has no such limit.
+    pub nesting: u16,
     /// Pixels along a side of a picture: 16,384.
     pub image_side: u32,
-    /// Triangles in all the shapes that a file describes by numbers, such as a sphere's rows and columns: 4,194,304.
+    /// Triangles in all the shapes that a file describes by numbers, such as a sphere's rows and columns, or two for
+    /// each particle of an emitter: 4,194,304.
     pub generated_triangles: u64,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { file_bytes: 1 << 30, image_side: 16_384, generated_triangles: 1 << 22 }
+        Self {
+            file_bytes: 1 << 30,
+            unpacked_bytes: 1 << 28,
+            nesting: 128,
+            image_side: 16_384,
+            generated_triangles: 1 << 22,
+        }
     }
 }
 
 impl Limits {
     pub(crate) fn check_file_bytes(&self, bytes: u64) -> Result<()> {
         check(bytes, "bytes", self.file_bytes, "file_bytes")
+    }
+
+    pub(crate) fn check_unpacked_bytes(&self, bytes: u64) -> Result<()> {
+        check(bytes, "unpacked bytes", self.unpacked_bytes, "unpacked_bytes")
+    }
+
+    pub(crate) fn check_nesting(&self, depth: usize) -> Result<()> {
+        check(depth as u64, "levels of nesting", self.nesting.into(), "nesting")
     }
 
     pub(crate) fn check_image_size(&self, (width, height): (u32, u32)) -> Result<()> {

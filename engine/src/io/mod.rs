@@ -5,7 +5,10 @@ mod file;
 mod file_system;
 mod limits;
 mod output;
+mod packed;
 mod paths;
+mod plist;
+mod xml;
 
 pub use cache::Cache;
 pub use file::File;
@@ -14,4 +17,7 @@ pub use limits::Limits;
 
 pub(crate) use file::{Location, decode_text};
 pub(crate) use output::OutputFile;
+pub(crate) use packed::{from_base64, inflate, is_gzip};
 pub(crate) use paths::extension_of;
+pub(crate) use plist::{Plist, Value as PlistValue};
+pub(crate) use xml::{Element, LineCounter};

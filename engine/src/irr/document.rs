@@ -7,7 +7,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::Attributes;
 use crate::base::{Error, Place, Result};
-use crate::io::decode_text;
+use crate::io::{LineCounter, decode_text};
 
 /// The scene's own record, and then its nodes' in the file's order.
 pub(super) struct Document {
@@ -49,7 +49,7 @@ impl Document {
         let text = decode(bytes);
         let (mut reader, mut document, mut open) = (Reader::from_str(&text), Self { records: Vec::new() }, Vec::new());
         reader.config_mut().expand_empty_elements = true;
-        let mut lines = LineCounter { rest: text.as_bytes(), offset: 0, line: 1 };
+        let mut lines = LineCounter::new(&text);
         loop {
             let line = lines.line_at(reader.buffer_position());
             let fault = |cause: &dyn std::fmt::Display| Error::malformed(Place::Line(line), cause);
@@ -135,21 +135,4 @@ fn decode(bytes: &[u8]) -> Cow<'_, str> {
         _ => return decode_text(bytes),
     };
     units.as_chunks().0.iter().map(|&unit| char::from_u32(read(unit)).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-struct LineCounter<'a> {
-    rest: &'a [u8],
-    offset: u64,
-    line: usize,
-}
-
-impl LineCounter<'_> {
-    /// Offsets must not fall. Irrlicht on macOS ends lines with a lone CR.
-    fn line_at(&mut self, offset: u64) -> usize {
-        let passed = ((offset - self.offset) as usize).min(self.rest.len());
-        let ends_line = |&at: &usize| !self.rest[at..].starts_with(b"\r\n");
-        self.line += memchr::memchr2_iter(b'\n', b'\r', &self.rest[..passed]).filter(ends_line).count();
-        (self.rest, self.offset) = (&self.rest[passed..], offset);
-        self.line
-    }
 }

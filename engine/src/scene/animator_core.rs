@@ -21,6 +21,7 @@ struct Notes {
     detached_from: Vec<SceneNode>,
     /// The serials of nodes that do not hold it, on which `Animator::step` has started it.
     stepped_on: FxHashSet<u32>,
+    tag: Option<i32>,
 }
 
 /// A `Core` of any type.
@@ -64,6 +65,21 @@ impl<H: Held + ?Sized> Core<H> {
         }
     }
 
+    pub(super) fn is_running(&self) -> bool {
+        self.held.try_borrow_mut().is_err()
+    }
+
+    pub(super) fn tag(&self) -> Option<i32> {
+        let notes = self.notes.take();
+        let tag = notes.as_ref().and_then(|notes| notes.tag);
+        self.notes.set(notes);
+        tag
+    }
+
+    pub(super) fn set_tag(&self, tag: i32) {
+        self.edit_notes(|notes| notes.tag = Some(tag));
+    }
+
     /// Whether this is the first step on a node that does not hold the animator.
     pub(super) fn note_step(&self, node: &SceneNode) -> bool {
         self.edit_notes(|notes| notes.stepped_on.insert(node.0.ticket().serial()))
@@ -83,7 +99,7 @@ impl<H: Held + ?Sized> Core<H> {
     #[inline(never)]
     fn catch_up(&self, mut notes: Box<Notes>) {
         let nodes = std::mem::take(&mut notes.detached_from);
-        self.notes.set((!notes.stepped_on.is_empty()).then_some(notes));
+        self.notes.set((!notes.stepped_on.is_empty() || notes.tag.is_some()).then_some(notes));
         nodes.iter().for_each(|node| self.notify_detached(node));
     }
 

@@ -68,6 +68,16 @@ impl Animator {
         self.0.set_debug_name(name);
     }
 
+    /// The number that it was given with [`set_tag`](Self::set_tag).
+    pub fn tag(&self) -> Option<i32> {
+        self.0.erased().tag()
+    }
+
+    /// Gives it a number, by which a node can [find](SceneNode::animator_by_tag) and [remove](SceneNode::remove_animators_by_tag) it.
+    pub fn set_tag(&self, tag: i32) {
+        self.0.erased().set_tag(tag);
+    }
+
     /// Lets `access` read or change the value, which must be an `A`.
     ///
     /// # Errors
@@ -85,6 +95,7 @@ impl Animator {
     pub fn create_clone(&self) -> Result<Self> {
         let copy = Self::hold(Boxed(self.call(|held| held.get().create_clone())?), self.0.ticket().type_name());
         copy.set_debug_name(&self.debug_name());
+        self.tag().inspect(|&tag| copy.set_tag(tag));
         Ok(copy)
     }
 
@@ -121,6 +132,10 @@ impl Animator {
     #[inline]
     pub(super) fn advance(&self, node: &SceneNode, time_ms: u64) -> bool {
         self.0.advance(node, time_ms).unwrap_or(false)
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.0.erased().is_running()
     }
 
     pub(super) fn end_steps_on(&self, node: &SceneNode) {

@@ -77,7 +77,7 @@ impl Node<Camera> {
     /// What it sees now, in its driver's viewport.
     #[doc(alias = "getViewFrustum")]
     pub fn view(&self) -> View {
-        let viewport = self.graph().services().map_or(Viewport::new(0, 0, 0, 0), |device| device.driver.viewport());
+        let viewport = self.viewport();
         let camera = self.settings();
         View::new(self.absolute_position(), camera.target, camera.up, camera.projection_matrix(viewport), viewport)
     }

@@ -40,6 +40,7 @@ impl SceneNode {
             }
         }
         if self.reference_count() == 1 {
+            self.with_store(|store, slot| store.take_farewells(slot)).into_iter().for_each(|farewell| farewell());
             self.0.kind.take();
         }
         while outer.0 == 0 && HAS_POSTPONED.take() {

@@ -1,6 +1,7 @@
 //! A scene's frame: animating, and then turning what is in view into a draw list.
 
-use super::{SceneManager, SceneNode, WeakNode};
+use super::painting::{Easel, PaintedLayer};
+use super::{FrameStage, SceneManager, SceneNode, WeakNode};
 use crate::base::{Affine, Color, Handle, IntoVec3, Mat4, Result, accept};
 use crate::video::{DrawList, Geometry, LightData, Material, VideoDriver, View};
 
@@ -69,6 +70,7 @@ impl std::fmt::Debug for DrawContext<'_> {
 pub(super) struct Scratch {
     list: DrawList,
     self_drawn: Vec<WeakNode>,
+    easel: Easel,
 }
 
 impl SceneManager {
@@ -82,7 +84,7 @@ impl SceneManager {
         self.draw()
     }
 
-    /// Runs the animators for the timer's present time, and then removes the nodes that were queued for it.
+    /// Runs the schedules and the animators for the timer's present time, and then removes the nodes that were queued for it.
     ///
     /// Parents go before their children; siblings, and a node's animators, go in the order in which they were added.
     ///
@@ -90,14 +92,19 @@ impl SceneManager {
     /// [`Busy`](crate::ErrorKind::Busy) inside a callback, or the device is closed.
     pub fn animate(&self) -> Result<()> {
         self.services.run_frame_step(|| {
+            self.scheduler.tick(self);
+            self.finish_background_loads();
             let animators_run = self.graph.animate(self.services.timer.time_ms());
             self.stats.set(SceneStats { animators_run, ..self.stats.get() });
             self.graph.deletion_queue.take().iter().filter_map(WeakNode::upgrade).for_each(|node| node.remove());
+            self.dispatcher.announce(self, FrameStage::AfterUpdate);
+            let parts = self.parts.borrow().clone();
+            parts.iter().for_each(|part| part.after_update(self));
             Ok(())
         })
     }
 
-    /// Draws the scene as it is, through the active camera into the driver's viewport. With no camera it draws nothing.
+    /// Draws the scene as it is, through the active camera into the driver's viewport. With no camera it draws only overlays.
     ///
     /// # Errors
     /// [`Busy`](crate::ErrorKind::Busy) inside a callback; no frame was begun; the device is closed; a material holds
@@ -107,12 +114,11 @@ impl SceneManager {
             let driver = &self.services.driver;
             driver.ensure_in_frame()?;
             driver.flush_lines()?;
-            let Some(view) = self.active_camera().map(|camera| camera.view()) else { return Ok(()) };
             let mut scratch = self.scratch.take();
-            let drawn = self.draw_through(&view, &mut scratch);
+            let drawn = self.draw_with(&mut scratch);
             scratch.list.clear();
             self.scratch.set(scratch);
-            drawn
+            drawn.inspect(|()| self.dispatcher.announce(self, FrameStage::AfterDraw))
         })
     }
 
@@ -121,11 +127,35 @@ impl SceneManager {
         self.stats.get()
     }
 
-    fn draw_through(&self, view: &View, Scratch { list, self_drawn }: &mut Scratch) -> Result<()> {
+    fn draw_with(&self, scratch: &mut Scratch) -> Result<()> {
+        let (driver, view) = (&*self.services.driver, self.active_camera().map(|camera| camera.view()));
+        let transforms_updated = self.graph.store.borrow_mut().refresh_transforms();
+        self.stats.set(SceneStats { transforms_updated, nodes_in_view: 0, ..self.stats.get() });
+        let layers = self.paint_layers(view.as_ref(), &mut scratch.easel);
+        self.dispatcher.announce(self, FrameStage::AfterVisit);
+        view.iter().try_for_each(|view| self.draw_opaque(view, scratch))?;
+
+        // Layers run users' drawing, so from here on the scene is not borrowed.
+        let setting = view.as_ref().map(|view| (view, self.ambient_light(), self.fog()));
+        let mut blend_beyond = |remoteness: Option<f32>| {
+            setting.map_or(Ok(()), |setting| {
+                scratch.list.draw_blended_beyond(remoteness.unwrap_or(f32::MIN), driver, setting)
+            })
+        };
+        for PaintedLayer { mut queue, surface, remoteness } in layers {
+            blend_beyond(remoteness)?;
+            driver.submit(&mut queue, &surface)?;
+            scratch.easel.spare_queues.insert(0, queue);
+        }
+        blend_beyond(None)
+    }
+
+    /// Also puts what is blended into the list.
+    fn draw_opaque(&self, view: &View, Scratch { list, self_drawn, .. }: &mut Scratch) -> Result<()> {
         let (store, driver) = (&self.graph.store, &*self.services.driver);
-        let transforms_updated = store.borrow_mut().refresh_transforms();
+        store.borrow_mut().refresh_transforms();
         let nodes_in_view = store.borrow_mut().cull(&view.frustum, self_drawn);
-        self.stats.set(SceneStats { transforms_updated, nodes_in_view, ..self.stats.get() });
+        self.stats.set(SceneStats { nodes_in_view, ..self.stats.get() });
 
         for node in self_drawn.drain(..).filter_map(|node| node.upgrade()).filter(SceneNode::is_truly_visible) {
             let Ok(kind) = node.0.kind.try_borrow() else { continue };
@@ -138,6 +168,6 @@ impl SceneManager {
         let mut store = store.borrow_mut();
         store.refresh_transforms();
         store.gather(view, list);
-        list.draw(driver, (view, self.ambient_light(), self.fog()), |draw| store.for_each_opaque_batch(draw))
+        list.draw_opaque(driver, (view, self.ambient_light(), self.fog()), |draw| store.for_each_opaque_batch(draw))
     }
 }

@@ -1,9 +1,11 @@
-//! The way of an event: to the input state, the receiver, and then the animators.
+//! The way of an event: to the input state, the receiver, the listeners, and then the animators.
 //!
 //! Callbacks are never re-entered, so an event that is raised inside one waits in a queue until that has returned.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+
+use smallvec::SmallVec;
 
 use super::Services;
 use crate::base::{Error, ErrorKind, Event, IEventReceiver, Result};
@@ -15,6 +17,8 @@ const MOST_FOLLOW_UPS: usize = 1024;
 #[derive(Default)]
 pub(super) struct Events {
     queue: RefCell<VecDeque<Event>>,
+    /// Notifications, which go before any event.
+    postponed: RefCell<VecDeque<Box<dyn FnOnce()>>>,
     receiver: Cell<Option<Box<dyn IEventReceiver>>>,
     receiver_was_replaced: Cell<bool>,
     in_callback: Cell<bool>,
@@ -36,12 +40,31 @@ impl Services {
         self.events.receiver.set(receiver);
     }
 
-    pub(crate) fn post_event(&self, event: Event) {
-        if let Event::Resized(width, height) = event {
-            self.driver.resize((width, height));
+    pub(crate) fn post_events(&self, events: impl IntoIterator<Item = Event>) {
+        let mut events = events.into_iter().peekable();
+        while let Some(event) = events.next() {
+            if let Event::Resized(width, height) = event {
+                self.driver.resize((width, height));
+            }
+            let goes_with_next = matches!((&event, events.peek()), (Event::Touch { .. }, Some(Event::Touch { .. })));
+            let mut heard = SmallVec::<[Event; 1]>::new();
+            self.input.record(event, |event| heard.push(event));
+            self.events.queue.borrow_mut().extend(heard);
+            if !goes_with_next {
+                self.deliver_events();
+            }
         }
-        self.input.record(event, |event| self.events.queue.borrow_mut().push_back(event));
+    }
+
+    /// Runs `callback` now, or if another is running, when that has returned.
+    pub(super) fn after_callbacks(&self, callback: impl FnOnce() + 'static) {
+        self.events.postponed.borrow_mut().push_back(Box::new(callback));
         self.deliver_events();
+    }
+
+    pub(super) fn forget_events(&self) {
+        self.events.queue.take();
+        self.events.postponed.take();
     }
 
     pub(crate) fn is_close_requested(&self) -> bool {
@@ -53,13 +76,35 @@ impl Services {
             return;
         }
         let _restore = Restore(&self.events.in_callback, false);
-        let most = self.events.queue.borrow().len() + MOST_FOLLOW_UPS;
-        for event in std::iter::from_fn(|| self.events.queue.borrow_mut().pop_front()).take(most) {
-            let consumed = self.offer_to_receiver(&event)
-                || self.graphs().iter().any(|graph| graph.offer(&event, self.timer.time_ms()));
-            if event == Event::CloseRequested && !consumed {
-                self.events.close_requested.set(true);
+        let most = self.events.queue.borrow().len() + self.events.postponed.borrow().len() + MOST_FOLLOW_UPS;
+        for _ in 0..most {
+            let postponed = self.events.postponed.borrow_mut().pop_front();
+            match postponed {
+                Some(callback) => callback(),
+                None if self.events.queue.borrow().is_empty() => return,
+                None => self.deliver(self.next_events()),
             }
+        }
+    }
+
+    /// One event, or the touches of different fingers that do the same thing one after another.
+    fn next_events(&self) -> Vec<Event> {
+        let mut queue = self.events.queue.borrow_mut();
+        let go_together = |a: &Event, b: &Event| matches!((a, b), (Event::Touch { id, phase, .. }, Event::Touch { id: other, phase: also, .. }) if id != other && phase == also);
+        let count = (0..queue.len())
+            .take_while(|&next| queue.range(..next).all(|earlier| go_together(earlier, &queue[next])))
+            .count();
+        queue.drain(..count).collect()
+    }
+
+    fn deliver(&self, mut events: Vec<Event>) {
+        events.retain(|event| !self.offer_to_receiver(event));
+        for scene in self.graphs().iter().filter_map(|graph| graph.scene.get()?.upgrade()) {
+            scene.dispatcher.offer(&scene, &mut events);
+        }
+        events.retain(|event| !self.graphs().iter().any(|graph| graph.offer(event, self.timer.time_ms())));
+        if events.contains(&Event::CloseRequested) {
+            self.events.close_requested.set(true);
         }
     }
 

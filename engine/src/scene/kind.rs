@@ -3,9 +3,11 @@
 use std::any::Any;
 
 use super::graph::Appearance;
-use super::{DrawContext, SceneNode};
+use super::painting::paint_mesh;
+use super::{DrawContext, SceneNode, SpriteLayer};
 use crate::base::{Aabb, Handle, accept};
 use crate::mesh::Mesh;
+use crate::video::Canvas;
 
 /// What makes a node a cube, a light, or a kind of your own. Add one with
 /// [`SceneManager::add_node`](super::SceneManager::add_node), and reach it again through [`Node`](super::Node).
@@ -30,6 +32,13 @@ pub trait ISceneNode: Any {
     #[expect(unused_variables, reason = "the names are for implementers")]
     fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {}
 
+    /// Draws it in 2D. This is called instead of all the above while it is under a [`SpriteLayer`]. By default it
+    /// draws its mesh, if it has one, flat and unlit.
+    #[doc(alias = "draw")]
+    fn paint(&self, node: &SceneNode, canvas: &mut Canvas<'_>) {
+        paint_mesh(node, canvas);
+    }
+
     /// An independent copy, for [`SceneNode::duplicate`]. Usually `Box::new(self.clone())`.
     #[doc(alias = "clone")]
     fn create_clone(&self) -> Box<dyn ISceneNode>;
@@ -38,5 +47,5 @@ pub trait ISceneNode: Any {
 pub(super) fn appearance_of(kind: &dyn ISceneNode) -> Appearance {
     let mesh = kind.mesh().map(Handle::downgrade);
     let bounds = kind.bounds().filter(|bounds| accept("ISceneNode::bounds", bounds));
-    Appearance { draws_itself: mesh.is_none(), mesh, bounds }
+    Appearance { draws_itself: mesh.is_none(), is_layer: (kind as &dyn Any).is::<SpriteLayer>(), mesh, bounds }
 }

@@ -1,13 +1,14 @@
 //! The scene manager: a tree of nodes, with the settings that hold for all of it.
 
-use std::any::type_name;
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use super::background::BackgroundLoader;
 use super::drawing::Scratch;
 use super::graph::Graph;
-use super::{Camera, ISceneNode, Node, SceneNode, SceneStats, Services};
-use crate::base::{Color, Cursor, Error, ErrorKind, Handle, Input, Result, Timer, accept};
+use super::{Camera, EventDispatcher, ISceneNode, Node, SceneNode, SceneStats, Scheduler, Services};
+use crate::base::{Color, Cursor, Error, ErrorKind, Event, Handle, Input, Result, Timer, WeakHandle, accept};
 use crate::io::FileSystem;
 use crate::video::{Fog, VideoDriver};
 
@@ -22,6 +23,10 @@ pub struct SceneManager {
     fog: Cell<Fog>,
     pub(super) stats: Cell<SceneStats>,
     pub(super) scratch: Cell<Scratch>,
+    pub(super) scheduler: Handle<Scheduler>,
+    pub(super) dispatcher: Handle<EventDispatcher>,
+    pub(super) background: BackgroundLoader,
+    pub(super) parts: RefCell<Vec<Rc<dyn ScenePart>>>,
     pub(super) graph: Rc<Graph>,
     pub(crate) services: Rc<Services>,
 }
@@ -39,6 +44,10 @@ impl SceneManager {
             fog: Cell::default(),
             stats: Cell::default(),
             scratch: Cell::default(),
+            scheduler: Handle::new(Scheduler::new(services.timer.clock())),
+            dispatcher: Handle::new(EventDispatcher::new()),
+            background: BackgroundLoader::default(),
+            parts: RefCell::default(),
             graph,
             services: Rc::clone(services),
         });
@@ -61,12 +70,12 @@ impl SceneManager {
     /// Adds a node that draws nothing, to group or carry others.
     #[doc(alias = "addEmptySceneNode")]
     pub fn add_empty(&self) -> SceneNode {
-        self.adopt(SceneNode::create(&self.graph, None, "SceneNode"))
+        self.root.add_empty()
     }
 
     /// Adds a node of any kind, such as one of your own.
     pub fn add_node<K: ISceneNode>(&self, kind: K) -> Node<K> {
-        Node::new(self.adopt(SceneNode::create(&self.graph, Some(Box::new(kind)), type_name::<K>())))
+        self.root.add_node(kind)
     }
 
     /// The first node, in tree order, that has this name.
@@ -160,16 +169,56 @@ impl SceneManager {
         self.services.cursor.grab()
     }
 
-    fn adopt(&self, node: SceneNode) -> SceneNode {
-        self.root.with_store(|store, root| store.link(root, &node));
-        node
+    /// Its timers and per-frame updates.
+    pub fn scheduler(&self) -> Handle<Scheduler> {
+        self.scheduler.grab()
     }
+
+    /// Its event listeners.
+    pub fn event_dispatcher(&self) -> Handle<EventDispatcher> {
+        self.dispatcher.grab()
+    }
+
+    /// As [`Device::post_event`](crate::device::Device::post_event), for callbacks, which should not hold the device.
+    #[doc(alias = "dispatchEvent", alias = "dispatchCustomEvent")]
+    pub fn post_event(&self, event: Event) {
+        self.services.post_events([event]);
+    }
+
+    pub(crate) fn downgrade_self(&self) -> WeakHandle<Self> {
+        self.graph.scene.get().cloned().unwrap_or_else(WeakHandle::dead)
+    }
+
+    /// The scene's one `T`, which `make` gives on first use.
+    pub(crate) fn part<T: ScenePart>(&self, make: impl FnOnce() -> T) -> Rc<T> {
+        let existing = self.parts.borrow().iter().find_map(|part| (Rc::clone(part) as Rc<dyn Any>).downcast().ok());
+        existing.unwrap_or_else(|| {
+            let part = Rc::new(make());
+            self.parts.borrow_mut().push(part.clone());
+            part
+        })
+    }
+
+    /// Drops all the user code that it holds, and its nodes.
+    pub(super) fn shut_down(&self) {
+        self.dispatcher.remove_all();
+        self.scheduler.unschedule_all();
+        self.background.cancel_all();
+        self.parts.take();
+        self.clear();
+    }
+}
+
+/// Something of a higher module that takes part in a scene's frames.
+pub(crate) trait ScenePart: Any {
+    /// Called when the schedules and the animators have run.
+    fn after_update(&self, scene: &SceneManager);
 }
 
 /// The root may have other owners, but the scene ends here.
 impl Drop for SceneManager {
     fn drop(&mut self) {
-        self.clear();
+        self.shut_down();
     }
 }
 

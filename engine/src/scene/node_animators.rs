@@ -8,6 +8,7 @@ impl SceneNode {
     ///
     /// It starts at the timer's present time or, on a node outside the scene, when the node enters it. It runs after
     /// the node's earlier animators. Adding one that the node already has does nothing.
+    #[doc(alias = "runAction")]
     pub fn add_animator(&self, animator: impl Into<Animator>) {
         let animator = animator.into();
         self.with_store(|store, slot| store.attach(slot, &animator));
@@ -20,9 +21,36 @@ impl SceneNode {
     }
 
     /// Detaches and drops all its animators.
+    #[doc(alias = "stopAllActions")]
     pub fn remove_animators(&self) {
         let attachments = self.with_store(|store, slot| store.detach_all(slot));
         attachments.into_iter().for_each(|attachment| self.release(attachment));
+    }
+
+    /// Detaches and drops all its animators that have this tag.
+    #[doc(alias = "stopActionByTag", alias = "stopAllActionsByTag")]
+    pub fn remove_animators_by_tag(&self, tag: i32) {
+        self.animators()
+            .iter()
+            .filter(|animator| animator.tag() == Some(tag))
+            .for_each(|animator| _ = self.remove_animator(animator));
+    }
+
+    /// The first of its animators that has this tag.
+    #[doc(alias = "getActionByTag")]
+    pub fn animator_by_tag(&self, tag: i32) -> Option<Animator> {
+        self.animators().into_iter().find(|animator| animator.tag() == Some(tag))
+    }
+
+    /// Whether it is in the scene, and whether it holds an animator that is in the middle of a call. An animator that
+    /// compares this with what it was can tell that it has been stopped.
+    pub(crate) fn footing(&self) -> (bool, bool) {
+        self.with_store(|store, slot| {
+            (
+                store.is_in_scene(slot),
+                store.attachments(slot).iter().any(|held| held.is_running() && held.animator.is_running()),
+            )
+        })
     }
 
     /// Its animators, in the order in which they run.

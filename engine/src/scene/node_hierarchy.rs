@@ -1,11 +1,12 @@
 //! Parents and children: linking, searching and copying.
 
+use std::any::type_name;
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::graph::{Graph, NONE, Slot, Store};
 use super::typed_node::busy;
-use super::{Animator, SceneNode, WeakNode};
+use super::{Animator, ISceneNode, Node, SceneNode, WeakNode};
 use crate::base::{Error, ErrorKind, Result};
 
 impl SceneNode {
@@ -27,6 +28,21 @@ impl SceneNode {
     /// Whether its ancestors lead to a scene's root.
     pub fn is_in_scene(&self) -> bool {
         self.with_store(|store, slot| store.is_in_scene(slot))
+    }
+
+    /// Adds a child that draws nothing, to group or carry others.
+    pub fn add_empty(&self) -> SceneNode {
+        self.adopt(Self::create(&self.graph(), None, "SceneNode"))
+    }
+
+    /// Adds a child of any kind, such as one of your own.
+    pub fn add_node<K: ISceneNode>(&self, kind: K) -> Node<K> {
+        Node::new(self.adopt(Self::create(&self.graph(), Some(Box::new(kind)), type_name::<K>())))
+    }
+
+    fn adopt(&self, child: Self) -> Self {
+        self.with_store(|store, slot| store.link(slot, &child));
+        child
     }
 
     /// Takes `child` from its parent, if it has one, and makes it this node's last child.
@@ -55,12 +71,13 @@ impl SceneNode {
             child.move_to(&graph);
         }
         self.with_store(|store, slot| store.link(slot, child));
+        child.announce_presence();
         Ok(())
     }
 
     /// Takes it from its parent, which drops it. If it has other owners it lives on, and can be added again.
     pub fn remove(&self) {
-        self.with_store(|store, slot| store.unlink(slot));
+        self.with_store(|store, slot| store.unlink(slot)).inspect(Self::announce_presence);
     }
 
     /// Removes it when the scene next finishes animating.
@@ -72,7 +89,7 @@ impl SceneNode {
     /// Removes all its children.
     #[doc(alias = "removeAll")]
     pub fn remove_children(&self) {
-        self.take_children();
+        self.take_children().iter().for_each(Self::announce_presence);
     }
 
     /// The first of its descendants, in tree order, that has this name.
@@ -118,7 +135,7 @@ impl SceneNode {
     /// Takes it from its parent, and moves it with its descendants into other arrays.
     pub(super) fn move_to(&self, graph: &Rc<Graph>) {
         let (family, old_graph) = (self.family(), self.graph());
-        family.iter().for_each(|(node, _)| node.remove());
+        family.iter().for_each(|(node, _)| _ = node.with_store(|store, slot| store.unlink(slot)));
         for (node, parent) in &family {
             let slot = node.with_store(|store, _| store.transfer(node, &mut graph.store.borrow_mut()));
             node.0.slot.set(slot);
@@ -143,7 +160,7 @@ impl SceneNode {
             .for_each(Self::remove);
     }
 
-    fn subtree(&self) -> Vec<Self> {
+    pub(super) fn subtree(&self) -> Vec<Self> {
         let mut nodes = Vec::new();
         self.with_store(|store, top| {
             store.tree.walk(top, |slot| {

@@ -16,6 +16,11 @@ impl SceneNode {
         self.with_store(|store, slot| store.set_visible(slot, visible));
     }
 
+    /// As `set_visible`, but its own animators go on.
+    pub(crate) fn set_visible_by_action(&self, visible: bool) {
+        self.with_store(|store, slot| store.set_veiled(slot, visible, true));
+    }
+
     /// Whether it is in the scene, and it and all its ancestors are visible.
     pub fn is_truly_visible(&self) -> bool {
         self.with_store(|store, slot| store.is_shown(slot))

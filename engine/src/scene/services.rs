@@ -1,8 +1,9 @@
 //! What all scene managers of one device share, and how it is all taken apart.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
+use std::time::Duration;
 
 use smallvec::SmallVec;
 
@@ -21,6 +22,8 @@ pub(crate) struct Services {
     pub(crate) timer: Handle<Timer>,
     pub(crate) input: Handle<Input>,
     pub(crate) cursor: Handle<Cursor>,
+    /// The least time between frames, if it has been changed since the device was made.
+    pub(crate) frame_interval: Cell<Option<Duration>>,
     pub(super) meshes: Cache<Mesh>,
     pub(super) events: Events,
     graphs: RefCell<Vec<Weak<Graph>>>,
@@ -36,6 +39,7 @@ impl Services {
             timer: Handle::new(Timer::new()),
             input: Handle::new(Input::new()),
             cursor: Handle::new(Cursor::new()),
+            frame_interval: Cell::default(),
             meshes: Cache::new(),
             events: Events::default(),
             graphs: RefCell::default(),
@@ -69,11 +73,12 @@ impl Services {
     /// Drops all the user code that the device holds, which breaks any cycle through it, and then the GPU objects.
     pub(crate) fn close(self: &Rc<Self>) {
         self.set_receiver(None);
+        self.forget_events();
         for graph in self.graphs() {
             let nodes = graph.store.borrow().all_nodes();
             nodes.iter().for_each(SceneNode::remove_animators);
             drop(nodes);
-            graph.scene.get().and_then(|scene| scene.upgrade()).inspect(|scene| scene.clear());
+            graph.scene.get().and_then(|scene| scene.upgrade()).inspect(|scene| scene.shut_down());
             self.rescue_survivors(&graph);
         }
         self.extensions.take();

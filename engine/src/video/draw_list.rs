@@ -2,6 +2,8 @@
 //!
 //! The list keeps its memory from frame to frame, but no handle: drawing a frame never changes a count.
 
+use std::ops::Range;
+
 use cgmath::InnerSpace;
 
 use super::lighting::{MAX_LIGHTS, PlacedLight};
@@ -9,11 +11,15 @@ use super::pass::Environment;
 use super::{Batch, Fog, Geometry, LightData, LightType, Material, Members, Placements, VideoDriver, View};
 use crate::base::{Affine, Color, Handle, Result, Vec3, unit};
 
+/// The view, the ambient light and the fog.
+type Setting<'a> = (&'a View, Color, Fog);
+
 #[derive(Default)]
 pub(crate) struct DrawList {
     looks: Vec<(Handle<Geometry>, Material)>,
     opaque: Vec<Item>,
     blended: Vec<Item>,
+    blended_drawn: usize,
     transforms: Vec<Affine>,
     tints: Vec<Color>,
     lights: Vec<PlacedLight>,
@@ -53,42 +59,63 @@ impl DrawList {
         self.lights.push(PlacedLight { data, position: transform.position(), direction });
     }
 
-    /// Draws the ready-made batches and the opaque items, then the debugging lines, then the blended items from far to near.
-    pub(crate) fn draw(
+    /// Draws the ready-made batches, the opaque items and the debugging lines, and sorts the rest.
+    pub(crate) fn draw_opaque(
         &mut self,
         driver: &VideoDriver,
-        (view, ambient, fog): (&View, Color, Fog),
+        setting: Setting<'_>,
         for_each_batch: impl FnOnce(&mut dyn FnMut(Batch<'_>)),
     ) -> Result<()> {
+        let (view, ambient, fog) = setting;
         self.choose_lights(view.eye());
         self.sort_items();
-        let environment = Environment { view, ambient, fog, lights: &self.lights };
-        let placements = Placements { transforms: &self.transforms, tints: &self.tints };
-        let look = |item: &Item| &self.looks[item.look as usize];
-        let mut draw_items = |items: &[Item], blended| {
-            items.chunk_by(|a, b| a.look == b.look || look(a) == look(b)).try_for_each(|run| {
-                self.members.clear();
-                self.members.extend(run.iter().map(|item| Members::new(item.placement, 1)));
-                let ((geometry, material), members) = (look(&run[0]), &self.members);
-                driver.draw_batch(&environment, Batch { geometry, material, placements, members, blended })
-            })
-        };
-        let mut outcome = Ok(());
+        let (environment, mut outcome) = (Environment { view, ambient, fog, lights: &self.lights }, Ok(()));
         for_each_batch(&mut |batch| {
             if outcome.is_ok() {
                 outcome = driver.draw_batch(&environment, batch);
             }
         });
         outcome?;
-        draw_items(&self.opaque, false)?;
-        driver.draw_lines_through(view)?;
-        draw_items(&self.blended, true)
+        self.draw_items(driver, setting, 0..self.opaque.len(), false)?;
+        driver.draw_lines_through(view)
+    }
+
+    /// Goes on through the blended items, from far to near, as far as those that are more remote than `remoteness`.
+    pub(crate) fn draw_blended_beyond(
+        &mut self,
+        remoteness: f32,
+        driver: &VideoDriver,
+        setting: Setting<'_>,
+    ) -> Result<()> {
+        let end = self.blended.partition_point(|item| item.remoteness > remoteness).max(self.blended_drawn);
+        let start = std::mem::replace(&mut self.blended_drawn, end);
+        self.draw_items(driver, setting, start..end, true)
+    }
+
+    fn draw_items(
+        &mut self,
+        driver: &VideoDriver,
+        (view, ambient, fog): Setting<'_>,
+        range: Range<usize>,
+        blended: bool,
+    ) -> Result<()> {
+        let environment = Environment { view, ambient, fog, lights: &self.lights };
+        let placements = Placements { transforms: &self.transforms, tints: &self.tints };
+        let (items, look) =
+            (if blended { &self.blended } else { &self.opaque }, |item: &Item| &self.looks[item.look as usize]);
+        items[range].chunk_by(|a, b| a.look == b.look || look(a) == look(b)).try_for_each(|run| {
+            self.members.clear();
+            self.members.extend(run.iter().map(|item| Members::new(item.placement, 1)));
+            let ((geometry, material), members) = (look(&run[0]), &self.members);
+            driver.draw_batch(&environment, Batch { geometry, material, placements, members, blended })
+        })
     }
 
     pub(crate) fn clear(&mut self) {
         self.looks.clear();
         self.opaque.clear();
         self.blended.clear();
+        self.blended_drawn = 0;
         self.transforms.clear();
         self.tints.clear();
         self.lights.clear();

@@ -42,6 +42,7 @@ pub struct VideoDriver {
     /// Set for frames that nobody will see.
     discarding: Cell<bool>,
     stats: Cell<FrameStats>,
+    last_stats: Cell<FrameStats>,
     rate: RefCell<RateMeter>,
     sink: Cell<Option<FrameSink>>,
     pub(super) lines: RefCell<Lines>,
@@ -61,7 +62,7 @@ impl VideoDriver {
     pub fn begin_scene(&self, background: Color) -> Result<()> {
         self.ensure_open()?;
         self.forget_lines();
-        self.stats.take();
+        self.last_stats.set(self.stats.take());
         self.render(|renderer| renderer.begin(self.screen_size(), background))?;
         self.phase.set(Phase::InFrame);
         Ok(())
@@ -175,6 +176,7 @@ impl VideoDriver {
             viewport: Cell::default(),
             discarding: Cell::default(),
             stats: Cell::default(),
+            last_stats: Cell::default(),
             rate: RefCell::default(),
             sink: Cell::default(),
             lines: RefCell::default(),
@@ -183,6 +185,11 @@ impl VideoDriver {
             textures: Pool::new(),
             renderer: RefCell::new(renderer),
         }
+    }
+
+    /// The work of the frame before this one.
+    pub(crate) fn last_frame_stats(&self) -> FrameStats {
+        self.last_stats.get()
     }
 
     /// Takes effect at the next `begin_scene`.

@@ -3,12 +3,13 @@
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageFormat, RgbaImage};
 
-use crate::base::{Color, Error, ErrorKind, Place, Result};
-use crate::io::{File, FileSystem, Limits, OutputFile};
+use super::TextureFile;
+use crate::base::{Color, Error, ErrorKind, Result};
+use crate::io::{FileSystem, OutputFile};
 
-/// A picture in memory: red, green, blue and straight alpha at a byte each, top row first.
+/// A picture in memory: red, green, blue and alpha at a byte each, top row first.
 #[doc(alias = "IImage")]
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image(RgbaImage);
@@ -31,27 +32,23 @@ impl Image {
         Self(RgbaImage::from_fn(width, height, |x, y| color_at(x, y).to_rgba8().into()))
     }
 
-    /// Reads a PNG, JPEG, BMP, TGA or GIF file.
+    /// Reads a picture file, as [`TextureFile::load`] does.
     ///
     /// # Errors
-    /// The file is missing, damaged, of another format, or past the [`Limits`].
+    /// As there.
     pub fn load(files: &FileSystem, path: impl AsRef<Path>) -> Result<Self> {
-        Self::decode(&files.read(path)?, &files.limits())
-    }
-
-    pub(crate) fn decode(file: &File, limits: &Limits) -> Result<Self> {
-        decode(file, limits).map(Self).map_err(|error| error.in_file(file.path()))
+        TextureFile::load(files, path).map(|file| file.image)
     }
 
     /// Writes the picture in the format that the extension names. The file appears whole or not at all.
     ///
     /// # Errors
-    /// The extension is not that of a format which [`load`](Self::load) reads, or the file cannot be written.
+    /// The extension is not that of PNG, JPEG, BMP, TGA, GIF or TIFF, or the file cannot be written.
     #[doc(alias = "writeImageToFile")]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let (format, output) = (Self::format_for(path.as_ref())?, OutputFile::create(path.as_ref())?);
         let mut picture = DynamicImage::from(self.0.clone());
-        if format == ImageFormat::Jpeg || self.0.pixels().all(|pixel| pixel[3] == u8::MAX) {
+        if format == ImageFormat::Jpeg || self.is_opaque() {
             picture = picture.into_rgb8().into();
         }
         let mut encoded = Cursor::new(Vec::new());
@@ -81,6 +78,16 @@ impl Image {
         &self.0
     }
 
+    pub(super) fn is_opaque(&self) -> bool {
+        self.0.pixels().all(|pixel| pixel[3] == u8::MAX)
+    }
+
+    pub(crate) fn premultiply(&mut self) {
+        for image::Rgba([r, g, b, alpha]) in self.0.pixels_mut() {
+            [*r, *g, *b] = [*r, *g, *b].map(|level| ((u16::from(level) * u16::from(*alpha) + 127) / 255) as u8);
+        }
+    }
+
     /// A smoothly scaled copy.
     #[must_use]
     pub fn resized(&self, width: u32, height: u32) -> Self {
@@ -92,43 +99,4 @@ impl std::fmt::Debug for Image {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Image({}x{})", self.0.width(), self.0.height())
     }
-}
-
-fn decode(file: &File, limits: &Limits) -> Result<RgbaImage> {
-    // The content decides, since files are often misnamed, but a TGA has no signature.
-    let format = image::guess_format(file.bytes()).or_else(|_| ImageFormat::from_path(file.path()));
-    let Some(format) = format.ok().filter(ImageFormat::reading_enabled) else {
-        return Err(Error::new(ErrorKind::Unsupported, "this is not a PNG, JPEG, BMP, TGA or GIF picture"));
-    };
-    let mut cursor = Cursor::new(file.bytes());
-    let pixels = decode_as(format, &mut cursor, limits).map_err(|error| match error.kind() {
-        ErrorKind::Malformed => error.at(Place::Offset(cursor.position().min(file.bytes().len() as u64))),
-        _ => error,
-    })?;
-    if format == ImageFormat::Jpeg && jpeg_is_cut_short(file.bytes()) {
-        return Err(Error::malformed(Place::Offset(file.bytes().len() as u64), "the picture ends early"));
-    }
-    Ok(pixels)
-}
-
-fn decode_as(format: ImageFormat, bytes: &mut Cursor<&[u8]>, limits: &Limits) -> Result<RgbaImage> {
-    let damaged = |error: ImageError| match error {
-        ImageError::IoError(_) => Error::new(ErrorKind::Malformed, "the picture ends early"),
-        ImageError::Unsupported(_) => Error::new(ErrorKind::Unsupported, error),
-        _ => Error::new(ErrorKind::Malformed, error.to_string().trim()),
-    };
-    let decoder = ImageReader::with_format(bytes, format).into_decoder().map_err(damaged)?;
-    limits.check_image_size(decoder.dimensions())?;
-    Ok(DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8())
-}
-
-/// The JPEG decoder fills a missing end with grey and does not say so.
-fn jpeg_is_cut_short(bytes: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xDA;
-    // Skipping whole segments passes over thumbnails, which have an end marker of their own.
-    let mut at = 2;
-    while let Some(&[0xFF, marker, high, low]) = bytes.get(at..at + 4).filter(|head| head[1] != START_OF_SCAN) {
-        at += if marker == 0xFF { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
-    }
-    bytes.get(at..).is_none_or(|scans| memchr::memmem::find(scans, &[0xFF, 0xD9]).is_none())
 }

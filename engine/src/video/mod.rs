@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of a scene. A scene hands the driver batches: one geometry and one material at many places.
 
+mod canvas;
 mod draw_list;
 mod driver;
 mod geometry;
@@ -15,9 +16,11 @@ mod pool;
 mod sampler;
 mod stats;
 mod texture;
+mod texture_file;
 mod view;
 
 pub use self::image::Image;
+pub use canvas::{BlendFactor, BlendFunc, Brush, Canvas, Fit, FitPolicy, Stencil, Vertex2};
 pub use driver::{DriverType, VideoDriver};
 pub use geometry::{Geometry, Vertex};
 pub use lighting::{Fog, FogType, LightData, LightType};
@@ -25,9 +28,13 @@ pub use material::{ColorMaterial, Culling, DepthTest, Material, MaterialType};
 pub use sampler::{Filter, Sampler, Wrap};
 pub use stats::{FrameStats, GpuResources};
 pub use texture::Texture;
+pub use texture_file::{Container, PixelFormat, TextureFile, Wrapper};
 pub use view::{View, Viewport};
 
+pub(crate) use canvas::{Pen, Queue, Surface};
 pub(crate) use draw_list::DrawList;
 pub(crate) use gl::{GlContext, Renderer};
 pub(crate) use material::MaterialKey;
 pub(crate) use pass::{Batch, Members, Placements};
+pub(crate) use texture::Alpha;
+pub(crate) use texture_file::Decoding;

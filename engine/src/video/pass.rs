@@ -2,7 +2,7 @@
 
 use super::lighting::PlacedLight;
 use super::{Fog, Geometry, Material, VideoDriver, View};
-use crate::base::{Affine, Color, Error, ErrorKind, Result};
+use crate::base::{Affine, Color, Result};
 
 /// What all batches of a pass share.
 pub(super) struct Environment<'a> {
@@ -72,10 +72,7 @@ impl<'a> Batch<'a> {
 
 impl VideoDriver {
     pub(super) fn draw_batch(&self, environment: &Environment<'_>, batch: Batch<'_>) -> Result<()> {
-        if let Some(texture) = batch.material.texture.as_ref().filter(|texture| !self.textures.owns(&texture.gpu)) {
-            let cause = "this texture belongs to another device; load it again with this device's driver";
-            return Err(Error::new(ErrorKind::WrongDevice, cause).in_file(texture.name()));
-        }
+        batch.material.texture.iter().try_for_each(|texture| self.ensure_own(texture))?;
         let draw_calls = self.render(|renderer| renderer.draw(environment, batch))?;
         self.count(|stats| {
             stats.batches += 1;

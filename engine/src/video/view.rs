@@ -106,7 +106,7 @@ impl View {
     }
 
     /// Grows with the distance from the viewer.
-    pub(super) fn remoteness(&self, point: Vec3) -> f32 {
+    pub(crate) fn remoteness(&self, point: Vec3) -> f32 {
         if self.viewpoint().w == 0.0 { (point - self.eye).dot(self.forward()) } else { (point - self.eye).magnitude2() }
     }
 }

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use wide::{CmpEq, f32x4};
 
-use crate::base::{Affine, Vec3, sin_cos_degrees};
+use crate::base::{Affine, Vec2, Vec3, sin_cos_degrees};
 
 /// Four vectors: their x, their y and their z.
 pub(super) type Vectors = [f32x4; 3];
@@ -53,6 +53,18 @@ pub(super) fn bases(degrees: &Vectors, scale: &Vectors) -> Bases {
         scaled(cy * sz, sx * sy * sz + cx * cz, cx * sy * sz - sx * cz),
         scaled(-sy, sx * cy, cx * cy),
     ]
+}
+
+/// Rz · Ry · Rx, then the x and y axes turned apart, then S, then the skew.
+#[inline(never)]
+pub(super) fn slanted_bases(degrees: &Vectors, scale: &Vectors, skews: [Vec2; 4], axis_angles: [Vec2; 4]) -> Bases {
+    let sin_cos = |angles: [Vec2; 4], axis: usize| sin_cos_degrees(f32x4::new(angles.map(|angles| angles[axis])));
+    let ((sin_x, cos_x), (sin_y, cos_y)) = (sin_cos(axis_angles, 0), sin_cos(axis_angles, 1));
+    let [tan_x, tan_y] = [0, 1].map(|axis| f32x4::new(skews.map(|skew| skew[axis].to_radians().tan())));
+    bases(degrees, &[f32x4::ONE; 3]).map(|[x, y, z]| {
+        let (x, y) = ((x * cos_x + y * sin_x) * scale[0], (y * cos_y - x * sin_y) * scale[1]);
+        [x + y * tan_y, y + x * tan_x, z * scale[2]]
+    })
 }
 
 /// Four transforms, by row and then column.

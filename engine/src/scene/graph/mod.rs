@@ -11,6 +11,7 @@ mod bit_set;
 mod culling;
 mod lanes;
 mod order;
+mod planar;
 mod sparse;
 mod store;
 mod transforms;
@@ -22,8 +23,9 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 pub(super) use attachments::{Attachment, Cursor, Due};
+pub(super) use planar::{Planar, Step, Visit};
 pub(super) use store::{Appearance, Store};
-pub(super) use transforms::Part;
+pub(super) use transforms::{Part, Slant};
 pub(super) use tree::{NONE, Slot};
 
 use super::services::Services;

@@ -4,8 +4,9 @@ use super::attachments::Attachments;
 use super::batches::Batches;
 use super::bit_set::BitSet;
 use super::order::Order;
+use super::planar::Planar;
 use super::sparse::Sparse;
-use super::transforms::Transforms;
+use super::transforms::{Slant, Transforms};
 use super::tree::Tree;
 use super::visible::Visible;
 use super::{NONE, Slot};
@@ -14,6 +15,9 @@ use crate::mesh::Mesh;
 use crate::scene::SceneNode;
 use crate::scene::node::NodeCore;
 use crate::video::Material;
+
+/// Called as a node is destroyed.
+type Farewell = Box<dyn FnOnce()>;
 
 const NO_ID: i32 = -1;
 
@@ -29,6 +33,10 @@ pub(in crate::scene) struct Store {
     pub(super) materials: Sparse<Box<[Material]>>,
     /// Alpha is the opacity.
     pub(super) tints: Sparse<Color>,
+    pub(super) planars: Sparse<Planar>,
+    /// All the time spent paused. The clock is subtracted as a pause begins and added as it ends.
+    lags_ms: Sparse<u64>,
+    farewells: Sparse<Vec<Farewell>>,
     ids: Sparse<i32>,
     nodes: Vec<Option<WeakHandle<NodeCore>>>,
     /// The handle that each node's parent holds.
@@ -39,6 +47,8 @@ pub(in crate::scene) struct Store {
     /// A node's own switches.
     hidden: BitSet,
     paused: BitSet,
+    /// Hidden by an action, so its own animators go on: one of them may be about to show it again.
+    veiled: BitSet,
     /// What follows from them and from the ancestors'.
     pub(super) in_scene: BitSet,
     pub(super) shown: BitSet,
@@ -53,6 +63,9 @@ pub(in crate::scene) struct Store {
     pub(super) self_drawn: BitSet,
     pub(super) unbounded: BitSet,
     pub(super) faded: BitSet,
+    pub(super) layers: BitSet,
+    /// Below a layer, and so left out of the 3D scene.
+    pub(super) in_layer: BitSet,
 
     pub(super) clock: Clock,
     pub(super) pass: u32,
@@ -64,12 +77,15 @@ pub(in crate::scene) struct Store {
 pub(in crate::scene) struct Appearance {
     pub(in crate::scene) mesh: Option<WeakHandle<Mesh>>,
     pub(in crate::scene) draws_itself: bool,
+    pub(in crate::scene) is_layer: bool,
     pub(in crate::scene) bounds: Option<Aabb>,
 }
 
 /// A node's own state but for its animators, for copying it or for moving it to another store.
 pub(in crate::scene) struct Snapshot {
     transform: Transform,
+    slant: Slant,
+    planar: Planar,
     materials: Box<[Material]>,
     tint: Color,
     id: i32,
@@ -94,10 +110,9 @@ impl Store {
         self.nodes.resize(slots, None);
         self.owned.resize_with(slots, || None);
         let states = [&mut self.hidden, &mut self.paused, &mut self.in_scene, &mut self.shown, &mut self.frozen];
-        self.active.grow_to(slots);
-        self.hearing.grow_to(slots);
+        let others = [&mut self.veiled, &mut self.active, &mut self.hearing, &mut self.layers, &mut self.in_layer];
         let drawing = [&mut self.meshes, &mut self.self_drawn, &mut self.unbounded, &mut self.faded];
-        states.into_iter().chain(drawing).for_each(|set| set.grow_to(slots));
+        states.into_iter().chain(drawing).chain(others).for_each(|set| set.grow_to(slots));
         self.vacant.extend((old as Slot..slots as Slot).rev());
     }
 
@@ -128,6 +143,10 @@ impl Store {
         self.batches.assign(slot, None, &[]);
         self.materials.set(slot, Box::default(), Box::default());
         self.set_id(slot, NO_ID);
+        self.planars.set(slot, Planar::BLANK, Planar::BLANK);
+        self.lags_ms.set(slot, 0, 0);
+        self.layers.remove(slot);
+        self.veiled.remove(slot);
         self.set_tint(slot, Color::WHITE);
         if slot == self.root {
             self.root = NONE;
@@ -174,6 +193,7 @@ impl Store {
         self.tree.link(parent, slot);
         self.owned[slot as usize].get_or_insert_with(|| child.grab());
         self.settle(slot);
+        self.follow_parent(slot);
     }
 
     /// Returns the handle that the parent held.
@@ -203,6 +223,8 @@ impl Store {
             let attachments = self.attachments.get_mut(slot).map_or(&mut [][..], Attachments::as_mut_slice);
             let froze_or_thawed = self.frozen.set(slot, frozen) != frozen;
             if froze_or_thawed {
+                let lag_ms = self.lags_ms.reach(slot, || 0);
+                *lag_ms = if frozen { lag_ms.wrapping_sub(now_ms) } else { lag_ms.wrapping_add(now_ms) };
                 attachments.iter_mut().for_each(|attachment| attachment.set_paused(now_ms, frozen));
             }
             let came_or_went = self.in_scene.set(slot, in_scene) != in_scene;
@@ -212,8 +234,13 @@ impl Store {
             if came_or_went && in_scene {
                 attachments.iter_mut().for_each(|attachment| attachment.enter_scene(now_ms, self.pass, frozen));
             }
-            self.active.set(slot, shown && !frozen);
-            (self.shown.set(slot, shown) != shown) | froze_or_thawed | came_or_went
+            let is_awake = shown || (self.veiled.contains(slot) && self.shown.contains(parent));
+            self.active.set(slot, is_awake && !frozen);
+            let in_layer = self.layers.contains(parent) || self.in_layer.contains(parent);
+            (self.in_layer.set(slot, in_layer) != in_layer)
+                | (self.shown.set(slot, shown) != shown)
+                | froze_or_thawed
+                | came_or_went
         });
     }
 
@@ -223,6 +250,28 @@ impl Store {
 
     pub(in crate::scene) fn set_id(&mut self, slot: Slot, id: i32) {
         self.ids.set(slot, id, NO_ID);
+    }
+
+    pub(in crate::scene) fn is_frozen(&self, slot: Slot) -> bool {
+        self.frozen.contains(slot)
+    }
+
+    pub(in crate::scene) fn own_time_ms(&self, slot: Slot) -> u64 {
+        let now_ms = if self.is_frozen(slot) { 0 } else { self.clock.get() };
+        now_ms.saturating_add_signed(self.lags_ms.get(slot).map_or(0, |lag_ms| lag_ms.cast_signed().wrapping_neg()))
+    }
+
+    pub(in crate::scene) fn add_farewell(&mut self, slot: Slot, farewell: Farewell) {
+        self.farewells.reach(slot, Vec::new).push(farewell);
+    }
+
+    pub(in crate::scene) fn take_farewells(&mut self, slot: Slot) -> Vec<Farewell> {
+        self.farewells.get_mut(slot).map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Whether any node has ever had a listener or a schedule.
+    pub(in crate::scene) fn has_farewells(&self) -> bool {
+        !self.farewells.as_slice().is_empty()
     }
 
     pub(in crate::scene) fn is_in_scene(&self, slot: Slot) -> bool {
@@ -238,6 +287,11 @@ impl Store {
     }
 
     pub(in crate::scene) fn set_visible(&mut self, slot: Slot, visible: bool) {
+        self.set_veiled(slot, visible, false);
+    }
+
+    pub(in crate::scene) fn set_veiled(&mut self, slot: Slot, visible: bool, by_action: bool) {
+        self.veiled.set(slot, by_action && !visible);
         self.hidden.set(slot, !visible);
         self.inherit(slot);
     }
@@ -254,11 +308,22 @@ impl Store {
     pub(in crate::scene) fn snapshot(&self, slot: Slot) -> Snapshot {
         let (transform, tint) = (self.transforms.relative(slot), self.tint(slot));
         let (visible, paused) = (self.is_visible(slot), self.is_paused(slot));
-        Snapshot { transform, materials: self.own_materials(slot).into(), tint, id: self.id(slot), visible, paused }
+        Snapshot {
+            transform,
+            slant: self.transforms.slant(slot),
+            planar: Planar { reordered: 0, ..*self.planar(slot) },
+            materials: self.own_materials(slot).into(),
+            tint,
+            id: self.id(slot),
+            visible,
+            paused,
+        }
     }
 
     pub(in crate::scene) fn restore(&mut self, slot: Slot, snapshot: Snapshot) {
         self.transforms.set_relative(&self.tree, slot, snapshot.transform);
+        self.transforms.set_slant(&self.tree, slot, snapshot.slant);
+        self.planars.set(slot, snapshot.planar, Planar::BLANK);
         self.set_materials(slot, snapshot.materials);
         self.set_tint(slot, snapshot.tint);
         self.set_id(slot, snapshot.id);
@@ -273,6 +338,7 @@ impl Store {
         // The pause ends on this store's clock, and begins again on the other's.
         self.set_paused(from, false);
         *to.attachments.reach(slot, Attachments::new) = self.detach_all(from);
+        self.take_farewells(from).into_iter().for_each(|farewell| to.add_farewell(slot, farewell));
         to.hearing.insert(slot);
         to.set_appearance(slot, self.appearance(from));
         to.restore(slot, snapshot);

@@ -6,10 +6,11 @@
 
 use super::bit_set::BitSet;
 use super::culling::WorldBoxes;
-use super::lanes::{self, Boxes, Vectors, ZEROS};
+use super::lanes::{self, Bases, Boxes, Vectors, ZEROS};
+use super::sparse::Sparse;
 use super::tree::Tree;
 use super::{NONE, Slot};
-use crate::base::{Aabb, Affine, Transform, Vec3};
+use crate::base::{Aabb, Affine, Transform, Vec2, Vec3, vec2};
 
 /// A part of a node's relative transform.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,8 +29,20 @@ struct Block {
     local_boxes: Boxes,
 }
 
+/// The shears of a 2D node, in degrees.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::scene) struct Slant {
+    pub(in crate::scene) skew: Vec2,
+    pub(in crate::scene) axis_angles: Vec2,
+}
+
+impl Slant {
+    const NONE: Self = Self { skew: vec2(0.0, 0.0), axis_angles: vec2(0.0, 0.0) };
+}
+
 #[derive(Default)]
 pub(in crate::scene) struct Transforms {
+    slants: Sparse<Slant>,
     blocks: Vec<Block>,
     absolute: Vec<[Affine; 4]>,
     pub(super) world_boxes: WorldBoxes,
@@ -59,6 +72,7 @@ impl Transforms {
         lanes::set(position, lane, identity.position);
         lanes::set(rotation, lane, identity.rotation);
         lanes::set(scale, lane, identity.scale);
+        self.slants.set(slot, Slant::NONE, Slant::NONE);
         self.stale.insert(slot);
     }
 
@@ -86,6 +100,38 @@ impl Transforms {
         self.set(tree, slot, Part::Position, transform.position);
         self.set(tree, slot, Part::Rotation, transform.rotation);
         self.set(tree, slot, Part::Scale, transform.scale);
+    }
+
+    pub(in crate::scene) fn slant(&self, slot: Slot) -> Slant {
+        self.slants.get(slot).copied().unwrap_or(Slant::NONE)
+    }
+
+    pub(in crate::scene) fn set_slant(&mut self, tree: &Tree, slot: Slot, slant: Slant) {
+        self.slants.set(slot, slant, Slant::NONE);
+        self.invalidate(tree, slot);
+    }
+
+    /// From its own space to its parent's.
+    pub(in crate::scene) fn relative_affine(&self, slot: Slot) -> Affine {
+        let (block, lane) = block_and_lane(slot);
+        lanes::separate(&lanes::rows(&self.bases(block), &self.blocks[block].relative[Part::Position as usize]))[lane]
+    }
+
+    #[inline(always)]
+    fn bases(&self, block: usize) -> Bases {
+        let [_, rotation, scale] = &self.blocks[block].relative;
+        match self.slants.as_slice().get(block * 4..) {
+            Some(slants) if slants.iter().take(4).any(|slant| *slant != Slant::NONE) => {
+                let slants: [_; 4] = std::array::from_fn(|lane| self.slant((block * 4 + lane) as Slot));
+                lanes::slanted_bases(
+                    rotation,
+                    scale,
+                    slants.map(|slant| slant.skew),
+                    slants.map(|slant| slant.axis_angles),
+                )
+            }
+            _ => lanes::bases(rotation, scale),
+        }
     }
 
     pub(in crate::scene) fn local_box(&self, slot: Slot) -> Aabb {
@@ -163,8 +209,7 @@ impl Transforms {
     /// Recomputes four slots. Those whose parent is stale get nonsense, and stay stale.
     #[inline(always)]
     fn refresh_block(&mut self, tree: &Tree, block: usize) {
-        let Block { relative: [position, rotation, scale], local_boxes } = &self.blocks[block];
-        let bases = &lanes::bases(rotation, scale);
+        let (Block { relative: [position, ..], local_boxes }, bases) = (&self.blocks[block], &self.bases(block));
         let (parents, all) = (tree.parents.as_chunks::<4>().0[block], self.absolute.as_flattened());
         let is_fresh = |lane: usize| u64::from(!self.stale.contains(parents[lane]));
         let parent = |lane: usize| &all[parents[lane] as usize];

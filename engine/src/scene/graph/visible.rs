@@ -18,12 +18,18 @@ pub(super) struct Visible {
 impl Store {
     pub(super) fn appearance(&self, slot: Slot) -> Appearance {
         let bounds = (!self.unbounded.contains(slot)).then(|| self.transforms.local_box(slot));
-        Appearance { mesh: self.batches.mesh_of(slot).cloned(), draws_itself: self.self_drawn.contains(slot), bounds }
+        Appearance {
+            mesh: self.batches.mesh_of(slot).cloned(),
+            draws_itself: self.self_drawn.contains(slot),
+            is_layer: self.layers.contains(slot),
+            bounds,
+        }
     }
 
     pub(in crate::scene) fn set_appearance(&mut self, slot: Slot, appearance: Appearance) {
         self.meshes.set(slot, appearance.mesh.is_some());
         self.self_drawn.set(slot, appearance.draws_itself);
+        self.layers.set(slot, appearance.is_layer);
         self.unbounded.set(slot, appearance.bounds.is_none());
         self.transforms.set_local_box(&self.tree, slot, appearance.bounds.unwrap_or_default());
         self.batches.assign(slot, appearance.mesh, self.materials.get(slot).map_or(&[], |own| own));
@@ -64,7 +70,8 @@ impl Store {
     pub(in crate::scene) fn cull(&mut self, frustum: &Frustum, self_drawn: &mut Vec<WeakNode>) -> usize {
         self.visible.words.clear();
         for (index, shown) in self.shown.words.iter().enumerate() {
-            let drawable = shown & (self.meshes.words[index] | self.self_drawn.words[index]);
+            let drawable =
+                shown & !self.in_layer.words[index] & (self.meshes.words[index] | self.self_drawn.words[index]);
             if drawable == 0 {
                 continue;
             }

@@ -10,7 +10,7 @@ use glium::{Program, Rect, Surface};
 
 use super::buffers::{GpuGeometry, GpuInstance, Streams};
 use super::merge::{MOST_VERTICES, MergeSource};
-use super::programs::Features;
+use super::programs::{Features, Variant};
 use super::uniforms::SurfaceUniforms;
 use super::{Renderer, failed, nothing_drawn, state};
 use crate::base::{Affine, Color, Error, ErrorKind, Result};
@@ -47,7 +47,9 @@ impl Renderer {
             context: &self.context,
             surface: target.surface()?,
             viewport: target.rectangle(environment.view.viewport),
-            program: self.programs.get(&self.context, Features::of(environment, &batch, instanced))?,
+            program: self
+                .programs
+                .get(&self.context, Variant::Surface(Features::of(environment, &batch, instanced)))?,
             uniforms: SurfaceUniforms {
                 environment,
                 batch: &batch,

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use glium::backend::Context;
-use glium::index::{IndexBufferSlice, PrimitiveType};
+use glium::index::{Index, IndexBufferSlice, PrimitiveType};
 use glium::vertex::VertexBufferSlice;
 use glium::{IndexBuffer, VertexBuffer};
 
 use super::failed;
 use crate::base::{Affine, Color, Error, ErrorKind, Result};
+use crate::video::canvas::CanvasVertex;
 use crate::video::{Geometry, Vertex};
 
 #[derive(Clone, Copy)]
@@ -70,7 +71,9 @@ impl GpuGeometry {
 pub(super) struct Streams {
     pub(super) vertices: VertexStream<GpuVertex>,
     pub(super) instances: VertexStream<GpuInstance>,
-    pub(super) indices: IndexStream,
+    pub(super) indices: IndexStream<u16>,
+    pub(super) canvas_vertices: VertexStream<CanvasVertex>,
+    pub(super) canvas_indices: IndexStream<u32>,
 }
 
 impl Streams {
@@ -78,7 +81,9 @@ impl Streams {
         Ok(Self {
             vertices: VertexStream::new(context, 1)?,
             instances: VertexStream::new(context, 1)?,
-            indices: IndexStream { staged: Vec::new(), buffer: IndexStream::allocate(context, 1)? },
+            indices: IndexStream::new(context, 1)?,
+            canvas_vertices: VertexStream::new(context, 1)?,
+            canvas_indices: IndexStream::new(context, 1)?,
         })
     }
 }
@@ -86,7 +91,7 @@ impl Streams {
 /// Always filled from its start: glium keeps a vertex array object for every offset that it ever sees.
 pub(super) struct VertexStream<V: Copy> {
     pub(super) staged: Vec<V>,
-    buffer: VertexBuffer<V>,
+    pub(super) buffer: VertexBuffer<V>,
 }
 
 impl<V: glium::Vertex> VertexStream<V> {
@@ -109,21 +114,23 @@ impl<V: glium::Vertex> VertexStream<V> {
     }
 }
 
-pub(super) struct IndexStream {
-    pub(super) staged: Vec<u16>,
-    buffer: IndexBuffer<u16>,
+pub(super) struct IndexStream<I: Index> {
+    pub(super) staged: Vec<I>,
+    buffer: IndexBuffer<I>,
 }
 
-impl IndexStream {
-    fn allocate(context: &Rc<Context>, capacity: usize) -> Result<IndexBuffer<u16>> {
-        IndexBuffer::empty_dynamic(context, PrimitiveType::TrianglesList, capacity).map_err(failed("make indices"))
+impl<I: Index> IndexStream<I> {
+    fn new(context: &Rc<Context>, capacity: usize) -> Result<Self> {
+        let buffer = IndexBuffer::empty_dynamic(context, PrimitiveType::TrianglesList, capacity)
+            .map_err(failed("make indices"))?;
+        Ok(Self { staged: Vec::new(), buffer })
     }
 
     /// Moves what was staged to the GPU.
-    pub(super) fn upload(&mut self, context: &Rc<Context>) -> Result<IndexBufferSlice<'_, u16>> {
+    pub(super) fn upload(&mut self, context: &Rc<Context>) -> Result<IndexBufferSlice<'_, I>> {
         let staged = self.staged.drain(..);
         if self.buffer.len() < staged.len() {
-            self.buffer = Self::allocate(context, staged.len().next_power_of_two())?;
+            self.buffer = Self::new(context, staged.len().next_power_of_two())?.buffer;
         }
         let slice = self.buffer.slice(..staged.len()).ok_or_else(too_small)?;
         slice.write(staged.as_slice());

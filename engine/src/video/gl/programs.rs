@@ -1,4 +1,4 @@
-//! One pair of shaders, compiled once for each mix of features in use.
+//! Two pairs of shaders, for surfaces and for 2D, each compiled once for each mix of features in use.
 //!
 //! A feature that is off costs nothing, which matters most on a software renderer: there every value that is
 //! passed from vertex to pixel is paid for in each triangle.
@@ -11,16 +11,24 @@ use glium::backend::Context;
 use glium::program::ProgramCreationInput;
 use rustc_hash::FxHashMap;
 
+use super::canvas::CanvasFeatures;
 use super::failed;
 use crate::base::{Color, Result};
 use crate::video::pass::Environment;
 use crate::video::{Batch, ColorMaterial, FogType, LightType, MaterialType};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Variant {
+    Surface(Features),
+    Canvas(CanvasFeatures),
+}
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Features {
     pub(super) material_type: MaterialType,
     pub(super) instanced: bool,
     pub(super) textured: bool,
+    pub(super) premultiplied: bool,
     pub(super) vertex_colors: bool,
     pub(super) tinted: bool,
     pub(super) lighting: Option<Lighting>,
@@ -46,6 +54,7 @@ impl Features {
             material_type: material.material_type,
             instanced,
             textured: material.texture.is_some(),
+            premultiplied: material.texture.as_ref().is_some_and(|texture| texture.is_premultiplied()),
             vertex_colors: batch.geometry.only_color.is_none(),
             tinted: batch.instances().any(|(_, tint)| tint != Color::WHITE),
             lighting: material.lighting.then(|| Lighting {
@@ -73,6 +82,7 @@ impl Features {
             ("VERTEX_ALPHA", self.material_type == MaterialType::VertexAlpha),
             ("INSTANCED", self.instanced),
             ("TEXTURED", self.textured),
+            ("PREMULTIPLIED", self.premultiplied),
             ("VERTEX_COLORS", self.vertex_colors),
             ("TINTED", self.tinted),
             ("LIT", self.lighting.is_some()),
@@ -96,26 +106,29 @@ impl Features {
 }
 
 #[derive(Default)]
-pub(super) struct Programs(FxHashMap<Features, Program>);
+pub(super) struct Programs(FxHashMap<Variant, Program>);
 
 impl Programs {
     pub(super) fn len(&self) -> usize {
         self.0.len()
     }
 
-    pub(super) fn get(&mut self, context: &Rc<Context>, features: Features) -> Result<&Program> {
-        Ok(match self.0.entry(features) {
+    pub(super) fn get(&mut self, context: &Rc<Context>, variant: Variant) -> Result<&Program> {
+        Ok(match self.0.entry(variant) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(compile(context, features)?),
+            Entry::Vacant(entry) => entry.insert(compile(context, variant)?),
         })
     }
 }
 
-fn compile(context: &Rc<Context>, features: Features) -> Result<Program> {
-    let preamble = features.preamble();
+fn compile(context: &Rc<Context>, variant: Variant) -> Result<Program> {
+    let (preamble, vertex, fragment) = match variant {
+        Variant::Surface(features) => (features.preamble(), include_str!("surface.vert"), include_str!("surface.frag")),
+        Variant::Canvas(features) => (features.preamble(), include_str!("canvas.vert"), include_str!("canvas.frag")),
+    };
     let source = ProgramCreationInput::SourceCode {
-        vertex_shader: &[&preamble, include_str!("surface.vert")].concat(),
-        fragment_shader: &[&preamble, include_str!("surface.frag")].concat(),
+        vertex_shader: &[&preamble, vertex].concat(),
+        fragment_shader: &[&preamble, fragment].concat(),
         tessellation_control_shader: None,
         tessellation_evaluation_shader: None,
         geometry_shader: None,

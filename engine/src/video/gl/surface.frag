@@ -120,6 +120,9 @@ void main() {
 #if TEXTURED
     texel = texture(u_texture, v_uv);
 #endif
+#if PREMULTIPLIED
+    texel.rgb /= max(texel.a, 1e-6);
+#endif
 #if TINTED
     tint = v_tint;
 #endif

@@ -1,74 +1,39 @@
-//! `marshlight view`.
+//! Viewing a model or a scene.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::Args;
 use marshlight::prelude::*;
 
-use crate::file_names::is_scene;
-use crate::show::ShowOptions;
+use super::Arguments;
 
-const MODEL_BACKGROUND: Color = Color::rgb8(44, 48, 58);
 const FRAMING_FOV_DEGREES: f32 = 40.0;
 
-#[derive(Args)]
-pub struct Arguments {
-    /// A model, which is framed and lit; or a scene, which is seen through its last camera
-    file: PathBuf,
-    /// Look from X,Y,Z at TX,TY,TZ instead
-    #[arg(long, value_name = "X,Y,Z,TX,TY,TZ", value_parser = parse_camera, allow_hyphen_values = true)]
-    camera: Option<(Vec3, Vec3)>,
-    #[command(flatten)]
-    show: ShowOptions,
-}
-
-fn parse_camera(text: &str) -> Result<(Vec3, Vec3), String> {
-    let number = |word: &str| word.trim().parse().ok().filter(|number: &f32| number.is_finite());
-    match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
-        Some(&[x, y, z, target_x, target_y, target_z]) => Ok((vec3(x, y, z), vec3(target_x, target_y, target_z))),
-        _ => Err("give six numbers, as in 0,10,-30,0,0,0".to_owned()),
-    }
-}
-
-pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
+pub fn set_up(scene: &SceneManager, arguments: &Arguments, is_scene: bool) -> marshlight::Result<()> {
     let file = &arguments.file;
-    // A scene is drawn as Irrlicht draws it.
-    let (samples, background) = if is_scene(file) { (0, Color::BLACK) } else { (4, MODEL_BACKGROUND) };
-    let name = file.file_stem().unwrap_or_default().to_string_lossy();
-    arguments.show.show(&name, &Device::builder().multisampling(samples), |builder| {
-        let device = builder.build()?;
-        let (driver, scene) = (device.video_driver(), device.scene_manager());
-        if is_scene(file) {
-            scene.load_scene(file)?;
-        } else {
-            add_model(&scene, file)?;
-        }
-        // A scene that has a camera is shown as its author made it, even if that is dark.
-        let has_light = scene.root().descendants().iter().any(|node| node.downcast::<Light>().is_some());
-        let needs_light =
-            !has_light && scene.active_camera().is_none() && !(is_scene(file) && arguments.camera.is_some());
-        let camera = match arguments.camera {
-            Some((eye, target)) => scene.add_camera(eye, target),
-            None => scene.active_camera().unwrap_or_else(|| add_framing_camera(&scene, arguments.show.is_recording())),
-        };
-        if let Some(model) = scene.root().children().first().filter(|_| arguments.camera.is_some() && !is_scene(file)) {
-            let reach = camera.position().distance(model.bounds().center()) + model.bounds().size().magnitude();
-            camera.set_near_and_far(reach / 500.0, reach * 20.0);
-        }
-        camera.set_aspect_ratio(None);
-        if camera.animators().is_empty() {
-            camera.add_animator(OrbitCamera::new());
-        }
-        if needs_light {
-            light_from_camera(&scene, &camera);
-        }
-        while device.run() {
-            driver.begin_scene(background)?;
-            scene.draw_all()?;
-            driver.end_scene()?;
-        }
-        Ok(())
-    })
+    if is_scene {
+        scene.load_scene(file)?;
+    } else {
+        add_model(scene, file)?;
+    }
+    // A scene that has a camera is shown as its author made it, even if that is dark.
+    let has_light = scene.root().descendants().iter().any(|node| node.downcast::<Light>().is_some());
+    let needs_light = !has_light && scene.active_camera().is_none() && !(is_scene && arguments.camera.is_some());
+    let camera = match arguments.camera {
+        Some([x, y, z, target @ ..]) => scene.add_camera([x, y, z], target),
+        None => scene.active_camera().unwrap_or_else(|| add_framing_camera(scene, arguments.show.is_recording())),
+    };
+    if let Some(model) = scene.root().children().first().filter(|_| arguments.camera.is_some() && !is_scene) {
+        let reach = camera.position().distance(model.bounds().center()) + model.bounds().size().magnitude();
+        camera.set_near_and_far(reach / 500.0, reach * 20.0);
+    }
+    camera.set_aspect_ratio(None);
+    if camera.animators().is_empty() {
+        camera.add_animator(OrbitCamera::new());
+    }
+    if needs_light {
+        light_from_camera(scene, &camera);
+    }
+    Ok(())
 }
 
 fn add_model(scene: &SceneManager, file: &Path) -> marshlight::Result<()> {

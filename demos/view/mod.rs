@@ -1,0 +1,60 @@
+//! `marshlight view`.
+
+mod flat;
+mod solid;
+
+use std::path::PathBuf;
+
+use clap::Args;
+use marshlight::prelude::*;
+
+use crate::input::{FileKind, parse_numbers};
+use crate::show::ShowOptions;
+
+const BACKGROUND: Color = Color::rgb8(44, 48, 58);
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A model, which is framed and lit; a scene, which is seen through its last camera; or a 2D file
+    file: PathBuf,
+    /// Look from X,Y,Z at TX,TY,TZ instead
+    #[arg(long, value_name = "X,Y,Z,TX,TY,TZ", value_parser = parse_numbers::<f32, 6>, allow_hyphen_values = true)]
+    camera: Option<[f32; 6]>,
+    /// The colour behind it
+    #[arg(long, value_name = "RRGGBB", value_parser = parse_color)]
+    background: Option<Color>,
+    #[command(flatten)]
+    show: ShowOptions,
+    #[command(flatten)]
+    flat: flat::Options,
+}
+
+fn parse_color(text: &str) -> Result<Color, String> {
+    let [_, r, g, b] = u32::from_str_radix(text, 16)
+        .ok()
+        .filter(|_| text.len() == 6)
+        .ok_or("give six hexadecimal digits")?
+        .to_be_bytes();
+    Ok(Color::rgb8(r, g, b))
+}
+
+pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
+    let (file, kind) = (&arguments.file, FileKind::of(&arguments.file)?);
+    // A scene is drawn as Irrlicht draws it, and a 2D file texel for pixel.
+    let builder = Device::builder().multisampling(if kind == FileKind::Model { 4 } else { 0 });
+    let background = arguments.background.unwrap_or(if kind == FileKind::Scene { Color::BLACK } else { BACKGROUND });
+    arguments.show.show(&file.file_stem().unwrap_or_default().to_string_lossy(), &builder, |builder| {
+        let device = builder.build()?;
+        let (driver, scene) = (device.video_driver(), device.scene_manager());
+        match kind {
+            FileKind::Model | FileKind::Scene => solid::set_up(&scene, arguments, kind == FileKind::Scene)?,
+            _ => flat::set_up(&scene, file, kind, &arguments.flat)?,
+        }
+        while device.run() {
+            driver.begin_scene(background)?;
+            scene.draw_all()?;
+            driver.end_scene()?;
+        }
+        Ok(())
+    })
+}

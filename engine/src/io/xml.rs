@@ -1,0 +1,120 @@
+//! Small XML files as a tree that knows its lines. A DOCTYPE is skipped: nothing is fetched, and no entity defined.
+
+use std::str::FromStr;
+
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::Limits;
+use crate::base::{Error, Place, Result};
+
+#[derive(Default)]
+pub(crate) struct Element {
+    pub(crate) name: String,
+    pub(crate) attributes: Vec<(String, String)>,
+    pub(crate) text: String,
+    pub(crate) children: Vec<Element>,
+    pub(crate) line: usize,
+}
+
+impl Element {
+    /// The root of a document.
+    pub(crate) fn parse(text: &str, limits: &Limits) -> Result<Self> {
+        let (mut reader, mut lines, mut open) = (Reader::from_str(text), LineCounter::new(text), Vec::<Self>::new());
+        reader.config_mut().expand_empty_elements = true;
+        loop {
+            let line = lines.line_at(reader.buffer_position());
+            let fault = |cause: &dyn std::fmt::Display| Error::malformed(Place::Line(line), cause);
+            let mut add_text = |text: &str| open.last_mut().into_iter().for_each(|element| element.text.push_str(text));
+            match reader.read_event().map_err(|error| fault(&error))? {
+                Event::Text(text) => add_text(&text.decode().map_err(|error| fault(&error))?),
+                Event::CData(text) => add_text(&text.decode().map_err(|error| fault(&error))?),
+                Event::GeneralRef(name) => {
+                    let reference = format!("&{};", name.decode().map_err(|error| fault(&error))?);
+                    add_text(&quick_xml::escape::unescape(&reference).map_err(|error| fault(&error))?);
+                }
+                Event::Start(tag) => {
+                    limits.check_nesting(open.len() + 1).map_err(|error| error.at(Place::Line(line)))?;
+                    open.push(Self::opened_by(&tag, line).map_err(|error| fault(&error))?);
+                }
+                Event::End(_) => match (open.pop().unwrap_or_default(), open.last_mut()) {
+                    (element, Some(parent)) => parent.children.push(element),
+                    (root, None) => return Ok(root),
+                },
+                Event::Eof if open.is_empty() => return Err(fault(&"this is not XML: it has no element")),
+                Event::Eof => return Err(fault(&format!("the file ends early: <{}> is never closed", open[0].name))),
+                _ => {}
+            }
+        }
+    }
+
+    fn opened_by(tag: &BytesStart<'_>, line: usize) -> quick_xml::Result<Self> {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let mut element = Self { name: text(tag.name().as_ref()), line, ..Self::default() };
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0)?.into_owned();
+            element.attributes.push((text(attribute.key.as_ref()), value));
+        }
+        Ok(element)
+    }
+
+    pub(crate) fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    pub(crate) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
+        self.children.iter().filter(move |child| child.is(name))
+    }
+
+    pub(crate) fn child(&self, name: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.is(name))
+    }
+
+    pub(crate) fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|attribute| attribute.0.eq_ignore_ascii_case(name)).map(|attribute| &*attribute.1)
+    }
+
+    /// Empty if it is absent.
+    pub(crate) fn string(&self, name: &str) -> String {
+        self.attribute(name).unwrap_or_default().to_owned()
+    }
+
+    pub(crate) fn number_or<T: FromStr>(&self, name: &str, default: T) -> Result<T> {
+        if self.attribute(name).is_some() { self.number(name) } else { Ok(default) }
+    }
+
+    pub(crate) fn number<T: FromStr>(&self, name: &str) -> Result<T> {
+        let text = self.attribute(name).ok_or_else(|| self.error(format!("`{}` has no {name}", self.name)))?.trim();
+        let number = text.parse().ok().filter(|_| text.parse().is_ok_and(f32::is_finite));
+        number.ok_or_else(|| {
+            self.error(format!("the {name} of `{}` is {text:.40}, which is no number that fits", self.name))
+        })
+    }
+
+    pub(crate) fn error(&self, cause: impl std::fmt::Display) -> Error {
+        Error::malformed(Place::Line(self.line), cause)
+    }
+}
+
+/// Turns rising offsets of a text into lines.
+pub(crate) struct LineCounter<'a> {
+    rest: &'a [u8],
+    offset: u64,
+    line: usize,
+}
+
+impl<'a> LineCounter<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        Self { rest: text.as_bytes(), offset: 0, line: 1 }
+    }
+
+    /// A lone CR ends a line too: Irrlicht on macOS writes those.
+    pub(crate) fn line_at(&mut self, offset: u64) -> usize {
+        let passed = ((offset - self.offset) as usize).min(self.rest.len());
+        let ends_line = |&at: &usize| !self.rest[at..].starts_with(b"\r\n");
+        self.line += memchr::memchr2_iter(b'\n', b'\r', &self.rest[..passed]).filter(ends_line).count();
+        (self.rest, self.offset) = (&self.rest[passed..], offset);
+        self.line
+    }
+}

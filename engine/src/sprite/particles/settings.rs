@@ -1,0 +1,187 @@
+//! What a particle plist says.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::{Color, Result, Vec2, vec2};
+use crate::io::{File, FileSystem, Plist, PlistValue, from_base64, inflate};
+use crate::video::{BlendFactor, BlendFunc, Decoding, TextureFile};
+
+/// A value, and how far each particle's may be from it either way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the names explain themselves")]
+pub struct Spread<T = f32> {
+    pub value: T,
+    pub variance: T,
+}
+
+/// How particles move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EmitterMode {
+    /// Thrown, and then pulled.
+    Gravity {
+        /// In points a second, each second.
+        acceleration: Vec2,
+        /// At birth.
+        speed: Spread,
+        /// The acceleration away from the emitter.
+        radial: Spread,
+        /// The acceleration round it, anticlockwise.
+        tangential: Spread,
+        /// Whether a particle starts turned the way that it goes.
+        rotation_is_direction: bool,
+    },
+    /// Circling the emitter.
+    Radius {
+        /// The radius at birth.
+        start: Spread,
+        /// The radius at death; -1 for as at birth.
+        end: Spread,
+        /// How fast it circles.
+        degrees_per_second: Spread,
+    },
+}
+
+/// Where the particles' picture is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum ParticleTexture {
+    /// In a file beside the plist.
+    File(PathBuf),
+    /// In the plist itself.
+    Embedded(TextureFile),
+}
+
+/// An emitter's settings, in the file's terms: seconds, points, and spins in degrees clockwise.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ParticleSettings {
+    /// How they move.
+    pub mode: EmitterMode,
+    /// How many live at once, at most.
+    pub max_particles: u32,
+    /// For how long it emits; below 0 for ever.
+    pub duration: f32,
+    /// How long each lives.
+    pub life: Spread,
+    /// The way that each sets off, in degrees anticlockwise from +X.
+    pub angle: Spread,
+    /// The value places the emitter's node, and the variance each particle around that.
+    pub position: Spread<Vec2>,
+    /// The side of its square at birth.
+    pub start_size: Spread,
+    /// The side at death; -1 for as at birth.
+    pub end_size: Spread,
+    /// Its spin at birth.
+    pub start_spin: Spread,
+    /// Its spin at death.
+    pub end_spin: Spread,
+    /// Its colour at birth.
+    pub start_color: Spread<Color>,
+    /// Its colour at death.
+    pub end_color: Spread<Color>,
+    /// How they are blended.
+    pub blend: BlendFunc,
+    /// 1, or -1 to turn all motion upside down.
+    pub y_flip: f32,
+    /// Their picture, if the file has one.
+    pub texture: Option<ParticleTexture>,
+}
+
+impl ParticleSettings {
+    /// Reads a particle plist.
+    ///
+    /// # Errors
+    /// The file is missing or malformed, or has more particles than the limits allow.
+    pub fn load(files: &FileSystem, path: impl AsRef<Path>) -> Result<Self> {
+        let file = files.read(path)?;
+        Plist::parse(&file, &files.limits())
+            .and_then(|root| Self::read(&root, &file, files))
+            .map_err(|error| error.in_file(file.path()))
+    }
+
+    /// Particles a second, while there is room. Infinite if their life is 0, and comes from its variance alone.
+    pub fn emission_rate(&self) -> f32 {
+        self.max_particles as f32 / self.life.value.max(0.0)
+    }
+
+    fn read(root: &Plist, file: &File, files: &FileSystem) -> Result<Self> {
+        let count = root
+            .get("maxParticles")
+            .present()
+            .ok_or_else(|| root.error("this is no emitter: it has no `maxParticles`"))?;
+        files
+            .limits()
+            .check_generated_triangles((count.number() as u64).saturating_mul(2))
+            .map_err(|error| count.locate(error))?;
+        let number = |key: &str| root.get(key).float();
+        let spread_of = |value: &str, variance: &str| Spread { value: number(value), variance: number(variance) };
+        let spread = |key: &str| spread_of(key, &format!("{key}Variance"));
+        let point = |key: &str| vec2(number(&format!("{key}x")), number(&format!("{key}y")));
+        let color = |key: &str| {
+            let [r, g, b, a] = ["Red", "Green", "Blue", "Alpha"].map(|channel| number(&format!("{key}{channel}")));
+            Color::rgba(r, g, b, a)
+        };
+        let colors = |key: &str| Spread { value: color(key), variance: color(&format!("{key}Variance")) };
+        let factor = |key: &str, usual| {
+            root.get(key).present().and_then(|factor| BlendFactor::from_gl(factor.number() as i64)).unwrap_or(usual)
+        };
+        // Particle Designer 2, which names its configurations, is read in whole numbers here.
+        let whole = |spread: Spread| {
+            if root.get("configName").text().is_empty() {
+                spread
+            } else {
+                Spread { value: spread.value.trunc(), ..spread }
+            }
+        };
+        let mode = match root.get("emitterType").number() as i64 {
+            0 => EmitterMode::Gravity {
+                acceleration: point("gravity"),
+                speed: spread("speed"),
+                radial: spread_of("radialAcceleration", "radialAccelVariance"),
+                tangential: spread_of("tangentialAcceleration", "tangentialAccelVariance"),
+                rotation_is_direction: root.get("rotationIsDir").is_true(),
+            },
+            1 => EmitterMode::Radius {
+                start: whole(spread("maxRadius")),
+                end: whole(spread("minRadius")),
+                degrees_per_second: whole(spread("rotatePerSecond")),
+            },
+            other => return Err(root.get("emitterType").error(format!("emitterType {other} is neither 0 nor 1"))),
+        };
+        Ok(Self {
+            mode,
+            max_particles: count.number() as u32,
+            duration: number("duration"),
+            life: spread("particleLifespan"),
+            angle: spread("angle"),
+            position: Spread { value: point("sourcePosition"), variance: point("sourcePositionVariance") },
+            start_size: spread("startParticleSize"),
+            end_size: spread("finishParticleSize"),
+            start_spin: spread("rotationStart"),
+            end_spin: spread("rotationEnd"),
+            start_color: colors("startColor"),
+            end_color: colors("finishColor"),
+            blend: BlendFunc::new(
+                factor("blendFuncSource", BlendFactor::One),
+                factor("blendFuncDestination", BlendFactor::OneMinusSourceAlpha),
+            ),
+            y_flip: if number("yCoordFlipped") < 0.0 { -1.0 } else { 1.0 },
+            texture: read_texture(root, file, files)?,
+        })
+    }
+}
+
+fn read_texture(root: &Plist, file: &File, files: &FileSystem) -> Result<Option<ParticleTexture>> {
+    let name = root.get("textureFileName").text().rsplit(['/', '\\']).next().filter(|name| !name.is_empty());
+    if let Some(found) = name.and_then(|name| files.locate(&file.path().with_file_name(name)).ok()) {
+        return Ok(Some(ParticleTexture::File(found.path)));
+    }
+    let data = root.get("textureImageData");
+    let packed = if let PlistValue::Data(bytes) = &data.value { Ok(bytes.clone()) } else { from_base64(data.text()) };
+    let unpack = |packed: Vec<u8>| (!packed.is_empty()).then(|| inflate(&packed, &files.limits())).transpose();
+    let bytes = packed.and_then(unpack).map_err(|error| data.locate(error))?;
+    bytes
+        .map(|bytes| TextureFile::decode(&bytes, file.path(), Decoding::of(files)).map(ParticleTexture::Embedded))
+        .transpose()
+}

@@ -1,0 +1,176 @@
+//! The calls that queue 2D drawing.
+
+use super::fit::Extent;
+use super::queue::{Command, Work};
+use super::{BlendFunc, Brush, CanvasVertex, Queue, Surface, Vertex2};
+use crate::base::{Affine, Color, Handle, Rect, Result, Vec2, vec2, vec3};
+use crate::video::{Texture, VideoDriver};
+
+/// What a node brings to all that it draws.
+#[derive(Clone, Copy)]
+pub(crate) struct Pen {
+    pub(crate) transform: Affine,
+    pub(crate) color: Color,
+    pub(crate) global_z: f32,
+    pub(crate) blend: BlendFunc,
+    pub(crate) content_box: Rect,
+}
+
+/// What [`ISceneNode::paint`](crate::scene::ISceneNode::paint) and [`VideoDriver::draw_2d`] draw with.
+///
+/// Positions are in the node's own space, and its colour, opacity, blend function and global z are applied. Nothing is
+/// drawn at once: what is off the screen is dropped, and the rest is queued, sorted and batched.
+pub struct Canvas<'a> {
+    pub(crate) queue: &'a mut Queue,
+    pub(crate) surface: &'a Surface,
+    pub(crate) driver: &'a VideoDriver,
+    pub(crate) pen: Pen,
+}
+
+impl Canvas<'_> {
+    /// The node's content, placed around its anchor.
+    #[inline]
+    pub fn content_box(&self) -> Rect {
+        self.pen.content_box
+    }
+
+    /// A rectangle of the node's space outside which nothing is seen. `None` if there is no such bound.
+    pub fn visible_box(&self) -> Option<Rect> {
+        let crate::video::Viewport { x, y, width, height } = self.surface.viewport;
+        let pixels = Rect::new(x as f32, y as f32, width as f32, height as f32).corners();
+        let points = pixels.map(|pixel| self.surface.to_point(self.pen.transform.into(), pixel));
+        Rect::around(points.into_iter().collect::<Option<Vec<_>>>()?)
+    }
+
+    /// How many pixels a point of the layer covers, whatever the nodes' scales; 1 in the 3D world.
+    pub fn pixels_per_point(&self) -> f32 {
+        self.surface.pixels_per_point
+    }
+
+    /// Fills a rectangle.
+    pub fn fill_rect(&mut self, rect: Rect, color: Color) {
+        self.draw_quad(&Brush::default(), rect.corners().map(|corner| Vertex2::colored(corner, color)));
+    }
+
+    /// Draws the `region` of a texture, in pixels from its top left corner, upright into `rect`.
+    #[doc(alias = "draw2DImage")]
+    pub fn draw_texture(&mut self, texture: &Handle<Texture>, region: Rect, rect: Rect) {
+        let (corners, texels) = (rect.corners(), region.corners());
+        let vertices = std::array::from_fn(|index| Vertex2::textured(corners[index], texels[3 - index]));
+        self.draw_quad(&Brush::textured(texture, region), vertices);
+    }
+
+    /// Draws four corners that go round a convex shape.
+    #[inline]
+    pub fn draw_quad(&mut self, brush: &Brush<'_>, corners: [Vertex2; 4]) {
+        self.add(brush, &corners, &[0, 1, 2, 0, 2, 3]);
+    }
+
+    /// Draws triangles, from either side. One that has an index out of range is left out.
+    #[doc(alias = "TrianglesCommand")]
+    pub fn draw_triangles(&mut self, brush: &Brush<'_>, vertices: &[Vertex2], indices: &[u32]) {
+        self.add(brush, vertices, indices);
+    }
+
+    /// Calls `draw` when this place in the sorted queue has come, to draw with the driver. No clipping applies to it.
+    #[doc(alias = "CustomCommand")]
+    pub fn draw_custom(&mut self, draw: impl FnOnce(&VideoDriver) -> Result<()> + 'static) {
+        self.queue.commands.push(Command { global_z: self.pen.global_z, work: Work::Custom(self.queue.custom.len()) });
+        self.queue.custom.push(Some(Box::new(draw)));
+    }
+
+    /// Queues what follows at this global z, instead of the node's.
+    pub fn set_global_z(&mut self, global_z: f32) {
+        // Adding zero turns -0, which would sort first, into 0.
+        self.pen.global_z = global_z + 0.0;
+    }
+
+    /// Keeps what `paint` draws together, at the present global z. Within the group it is sorted as usual.
+    #[doc(alias = "GroupCommand")]
+    pub fn group(&mut self, paint: impl FnOnce(&mut Self)) {
+        let pen = self.pen;
+        self.queue.begin_group(pen.global_z);
+        paint(self);
+        self.queue.end_group();
+        self.pen = pen;
+    }
+
+    /// A [`group`](Self::group) of which only what is inside a convex shape is drawn.
+    pub fn clipped(&mut self, corners: &[Vec2], paint: impl FnOnce(&mut Self)) {
+        self.group(|canvas| {
+            canvas.clip_group(corners);
+            paint(canvas);
+        });
+    }
+
+    /// Until the end of the group that is open.
+    pub(crate) fn clip_group(&mut self, corners: &[Vec2]) {
+        // An overlay is seen straight on, so a shape that is tilted out of it clips as its outline does.
+        let flat = Affine { rows: [self.pen.transform.rows[0], self.pen.transform.rows[1], Affine::IDENTITY.rows[2]] };
+        let is_overlay = matches!(self.surface.extent, Extent::Overlay(_));
+        self.queue.add_edges(corners, if is_overlay { &flat } else { &self.pen.transform });
+    }
+
+    #[inline(always)]
+    fn add(&mut self, brush: &Brush<'_>, vertices: &[Vertex2], indices: &[u32]) {
+        let (Pen { transform, color, .. }, queue) = (self.pen, &mut *self.queue);
+        let (width, height) = brush.texture.map_or((1, 1), |texture| texture.size());
+        let texel = vec2((width as f32).recip(), (height as f32).recip());
+        let a_region = brush.region.map_or([0.0, 0.0, 1.0, 1.0], |region| {
+            // From the middle of its first texel to the middle of its last.
+            let (min, max) = (region.min() + vec2(0.5, 0.5), region.max() - vec2(0.5, 0.5));
+            [min.x * texel.x, min.y * texel.y, max.x.max(min.x) * texel.x, max.y.max(min.y) * texel.y]
+        });
+        let (first, [along_x, along_y, origin]) =
+            ((queue.vertices.len(), queue.indices.len()), [0, 1, 3].map(|column| transform.column(column)));
+        let (mut min, mut max) = (vec3(f32::MAX, f32::MAX, f32::MAX), vec3(f32::MIN, f32::MIN, f32::MIN));
+        let plain_color = color.to_premultiplied_rgba8();
+        queue.vertices.extend(vertices.iter().map(|vertex| {
+            let position = origin + along_x * vertex.position.x + along_y * vertex.position.y;
+            (min, max) = (
+                min.zip(position, |a, b| if b < a { b } else { a }),
+                max.zip(position, |a, b| if b > a { b } else { a }),
+            );
+            let a_color = if vertex.color == Color::WHITE {
+                plain_color
+            } else {
+                (vertex.color * color).to_premultiplied_rgba8()
+            };
+            let a_uv = [vertex.texel.x * texel.x, vertex.texel.y * texel.y];
+            CanvasVertex { a_position: position.into(), a_uv, a_region, a_color, a_slot: 0 }
+        }));
+        if self.surface.sees(min, max) {
+            let triangles = indices
+                .as_chunks::<3>()
+                .0
+                .iter()
+                .filter(|corners| corners.iter().all(|&index| (index as usize) < vertices.len()));
+            triangles.for_each(|corners| queue.indices.extend(corners.map(|index| first.0 as u32 + index)));
+            if !queue.edges.is_empty() {
+                queue.clip(first);
+            }
+        }
+        let (blend, filter) = (brush.blend.unwrap_or(self.pen.blend), brush.filter.unwrap_or(self.surface.filter));
+        queue.close_command(first, self.pen.global_z, blend, (brush.texture, filter));
+    }
+}
+
+impl std::fmt::Debug for Canvas<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Canvas").field("content_box", &self.pen.content_box).finish_non_exhaustive()
+    }
+}
+
+impl<'a> Canvas<'a> {
+    pub(crate) fn new(queue: &'a mut Queue, surface: &'a Surface, driver: &'a VideoDriver) -> Self {
+        let content_box = if let Extent::Overlay(shown) = surface.extent { shown } else { Rect::default() };
+        let pen = Pen {
+            transform: Affine::IDENTITY,
+            color: Color::WHITE,
+            global_z: 0.0,
+            blend: BlendFunc::NORMAL,
+            content_box,
+        };
+        Self { queue, surface, driver, pen }
+    }
+}
