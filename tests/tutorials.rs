@@ -4,7 +4,7 @@ use marshlight::testing::{PictureTolerance, assert_picture};
 
 use crate::support::*;
 
-const TIMES_MS: [(&str, u64); 8] = [
+const TIMES_MS: [(&str, u64); 15] = [
     ("hello", 500),
     ("movement", 1500),
     ("roll", 1250),
@@ -13,6 +13,13 @@ const TIMES_MS: [(&str, u64); 8] = [
     ("solar-system", 1500),
     ("lights", 500),
     ("swarm", 32),
+    ("sprites", 1500),
+    ("actions", 1500),
+    ("scenes", 1500),
+    ("events", 1500),
+    ("labels", 1500),
+    ("tile-map", 1500),
+    ("hud", 1500),
 ];
 
 fn frame_of(name: &str, time_ms: u64) -> Image {

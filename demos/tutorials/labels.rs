@@ -46,7 +46,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let clock = layer.add_label("", &title_font.with_size(36.0));
     clock.set_position([400.0, 70.0]);
     while device.run() {
-        clock.set_text(&format!("{} seconds", device.timer().time_ms() / 1000));
+        clock.set_text(&format!("Seconds: {}", device.timer().time_ms() / 1000));
         driver.begin_scene(Color::BLACK)?;
         scene.draw_all()?;
         driver.end_scene()?;

@@ -45,6 +45,7 @@ pub mod video;
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/animators.md")]
 #[doc = include_str!("../../docs/reference-counting.md")]
+#[doc = include_str!("../../docs/2d.md")]
 #[doc = include_str!("../../docs/files.md")]
 #[doc = include_str!("../../docs/coming-from-irrlicht.md")]
 struct Manual;
