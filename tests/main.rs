@@ -1,7 +1,15 @@
 //! Tests through the public API and the program. None needs a display, but for those of `window`, which are ignored
 //! unless asked for.
 
+mod actions;
 mod animator_rules;
+mod director;
+mod frame_cache;
+mod listeners;
+mod planar_nodes;
+mod scheduler;
+mod sprite_pictures;
+
 mod built_in_animators;
 mod camera_controls;
 mod capture;

@@ -21,6 +21,28 @@ pub fn gl_device() -> (Handle<Device>, Handle<SceneManager>) {
     (device, scene)
 }
 
+/// A `gl_device` and an overlay whose origin is in the middle, so that `color_at` serves both.
+pub fn flat_device() -> (Handle<Device>, Handle<SceneManager>, SpriteLayerNode) {
+    let (device, scene) = gl_device();
+    let layer = scene.add_sprite_layer();
+    layer.set_position([32.0, 32.0]);
+    (device, scene, layer)
+}
+
+/// P, its children A to D, and A's child a, with local z such that they are painted as B P a A C D.
+pub fn add_family(layer: &SceneNode, add: impl Fn(&SceneNode) -> SceneNode) -> [SceneNode; 6] {
+    let member = |parent: &SceneNode, name, z| {
+        let node = add(parent);
+        node.set_name(name);
+        node.set_local_z(z);
+        node
+    };
+    let p = member(layer, "P", 0);
+    let [a, b, c, d] = [("A", 0), ("B", -1), ("C", 0), ("D", 1)].map(|(name, z)| member(&p, name, z));
+    let grandchild = member(&a, "a", -5);
+    [p, a, b, c, d, grandchild]
+}
+
 fn with_scene(builder: DeviceBuilder) -> (Handle<Device>, Handle<SceneManager>) {
     let device = builder.build().unwrap();
     device.timer().stop();

@@ -191,7 +191,10 @@ impl Loader<'_> {
                     .collect()
             }
             (Some(encoding), compression) => {
-                return Err(unsupported(data, &format!("{encoding} {compression} is not read; CSV, zlib and gzip are")));
+                return Err(unsupported(
+                    data,
+                    &format!("{encoding} {compression} is not read; CSV, zlib and gzip are"),
+                ));
             }
         };
         if cells.len() as u64 == count {
