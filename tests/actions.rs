@@ -66,7 +66,9 @@ fn tweens_pass_through_their_values() {
         [Action::fade_out(1000), Action::tint_to(1000, Color::RED), Action::skew_by(1000, [20.0, 0.0])],
     );
     assert_eq!((node.opacity(), node.tint(), node.skew().x), (0.5, Color::rgb(1.0, 0.5, 0.5), 10.0));
-    let blink = |time_ms| after(time_ms, |_| {}, [Action::blink(1000, 2)]).is_visible();
+    let (_device, scene) = null_device();
+    let node = running(&scene, [Action::blink(1000, 2)]);
+    let blink = |time_ms| (animate_at(&scene, time_ms), node.is_visible()).1;
     assert_eq!([100, 400, 600, 1000].map(blink), [false, true, false, true]);
 }
 

@@ -114,7 +114,8 @@ fn neighbours_share_a_batch_across_textures_but_not_across_blend_functions() {
 fn twenty_thousand_sprites_draw_whole() {
     let (device, scene, layer) = flat_device();
     let frame = SpriteFrame::whole(&texture_of(&scene, "white", Color::WHITE));
-    let last = (0..20_000).map(|_| layer.add_sprite(&frame)).last().unwrap();
+    (1..20_000).for_each(|_| _ = layer.add_sprite(&frame));
+    let last = layer.add_sprite(&frame);
     last.set_position([20.0, 20.0]);
     assert_color(color_at(&device, 20, 20), [255; 3]);
     assert_eq!((batches(&device), device.video_driver().frame_stats().triangles), (1, 40_000));

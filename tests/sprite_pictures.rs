@@ -149,7 +149,7 @@ fn particles_are_the_same_at_any_frame_rate_and_wait_while_paused() {
         let (device, scene, layer) = flat_device();
         let emitter =
             layer.add_emitter(&ParticleSettings::load(&device.file_system(), media("sparks.plist")).unwrap()).unwrap();
-        (0..=400).step_by(step_ms).for_each(|time_ms| animate_at(&scene, time_ms));
+        (0..=400).step_by(step_ms).for_each(|time_ms| draw_frame_at(&device, time_ms).unwrap());
         let before = picture(&device);
         emitter.set_paused(true);
         animate_at(&scene, 600);
@@ -157,7 +157,7 @@ fn particles_are_the_same_at_any_frame_rate_and_wait_while_paused() {
         emitter.set_paused(false);
         emitter.set_emitting(false);
         emitter.set_removes_itself(true);
-        (600..6000).step_by(200).for_each(|time_ms| animate_at(&scene, time_ms));
+        (600..6000).step_by(200).for_each(|time_ms| draw_frame_at(&device, time_ms).unwrap());
         assert!(emitter.drop());
         before
     };
@@ -176,7 +176,7 @@ fn the_program_inspects_and_views_each_sort_of_2d_file() {
         ("island.tmx", "map"),
     ];
     for (file, kind) in files {
-        let run = |verb, options: &str| {
+        let run = |verb: &str, options: &str| {
             folder.program().args([verb, &media(file)]).args(options.split(' ')).output().unwrap()
         };
         assert!(run("inspect", "--json").stdout.starts_with(format!("{{\"kind\":\"{kind}\"").as_bytes()), "{file}");

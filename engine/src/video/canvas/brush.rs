@@ -40,6 +40,8 @@ pub struct Brush<'a> {
     pub filter: Option<Filter>,
     /// `None` for the node's.
     pub blend: Option<BlendFunc>,
+    /// What the texture's black becomes, as its white becomes the vertex's colour.
+    pub dark: Option<Color>,
 }
 
 impl<'a> Brush<'a> {

@@ -124,20 +124,29 @@ impl Canvas<'_> {
         let (first, [along_x, along_y, origin]) =
             ((queue.vertices.len(), queue.indices.len()), [0, 1, 3].map(|column| transform.column(column)));
         let (mut min, mut max) = (vec3(f32::MAX, f32::MAX, f32::MAX), vec3(f32::MIN, f32::MIN, f32::MIN));
-        let plain_color = color.to_premultiplied_rgba8();
+
+        let a_dark_and_slot = brush.dark.map_or([0; 4], |dark| {
+            queue.shading.has_dark_colors = true;
+            let [r, g, b, _] =
+                (dark.with_alpha(vertices.first().map_or(1.0, |it| it.color.a)) * color).to_premultiplied_rgba8();
+            [r, g, b, 0]
+        });
+        let first_color = vertices.first().map_or(Color::WHITE, |vertex| vertex.color);
+        let common_color = (first_color * color).to_premultiplied_rgba8();
         queue.vertices.extend(vertices.iter().map(|vertex| {
             let position = origin + along_x * vertex.position.x + along_y * vertex.position.y;
             (min, max) = (
                 min.zip(position, |a, b| if b < a { b } else { a }),
                 max.zip(position, |a, b| if b > a { b } else { a }),
             );
-            let a_color = if vertex.color == Color::WHITE {
-                plain_color
+            let a_color = if vertex.color == first_color {
+                common_color
             } else {
+                queue.shading.has_gradients = true;
                 (vertex.color * color).to_premultiplied_rgba8()
             };
             let a_uv = [vertex.texel.x * texel.x, vertex.texel.y * texel.y];
-            CanvasVertex { a_position: position.into(), a_uv, a_region, a_color, a_slot: 0 }
+            CanvasVertex { a_position: position.into(), a_uv, a_region, a_color, a_dark_and_slot }
         }));
         if self.surface.sees(min, max) {
             let triangles = indices

@@ -21,8 +21,15 @@ pub(in crate::video) struct CanvasVertex {
     pub(in crate::video) a_region: [f32; 4],
     /// Premultiplied.
     pub(in crate::video) a_color: [u8; 4],
-    /// Which of the batch's textures it reads. Set as the batch is made.
-    pub(in crate::video) a_slot: i32,
+    /// The brush's dark colour, premultiplied, and which of the batch's textures it reads, set as that is made.
+    pub(in crate::video) a_dark_and_slot: [u8; 4],
+}
+
+impl CanvasVertex {
+    pub(in crate::video) fn in_slot(mut self, slot: u8) -> Self {
+        self.a_dark_and_slot[3] = slot;
+        self
+    }
 }
 
 /// A bit of the stencil buffer for each stencil that is open. A pixel is drawn if its `tested` bits are `expected`.
@@ -63,6 +70,13 @@ pub(super) struct Triangles {
     pub(super) indices: Range<u32>,
 }
 
+/// What some triangle of a queue needs of the shader. A software renderer is faster without.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(in crate::video) struct Shading {
+    pub(in crate::video) has_gradients: bool,
+    pub(in crate::video) has_dark_colors: bool,
+}
+
 /// `None` is plain white.
 pub(in crate::video) type Sampled = (Option<Handle<Texture>>, Filter);
 pub(super) type CustomDrawing = Box<dyn FnOnce(&VideoDriver) -> crate::Result<()>>;
@@ -86,6 +100,7 @@ pub(crate) struct Queue {
     pub(super) custom: Vec<Option<CustomDrawing>>,
     /// Of all the clipping shapes that are open.
     pub(super) edges: Vec<Edge>,
+    pub(super) shading: Shading,
     texture_indices: FxHashMap<(Option<u32>, Filter), u32>,
     groups: Vec<Group>,
     stencil: StencilState,
@@ -180,7 +195,7 @@ impl Queue {
         self.textures.clear();
         self.custom.clear();
         self.texture_indices.clear();
-        self.first_mergeable = 0;
+        (self.first_mergeable, self.shading) = Default::default();
     }
 }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::queue::{Command, Sampled, Triangles, Work, sort};
-use super::{BlendFunc, Canvas, CanvasVertex, Fit, Queue, StencilState, Surface};
+use super::{BlendFunc, Canvas, CanvasVertex, Fit, Queue, Shading, StencilState, Surface};
 use crate::base::Result;
 use crate::video::VideoDriver;
 
@@ -38,8 +38,18 @@ impl<'a> CanvasBatch<'a> {
         Self { surface, blend: first.state.blend, stencil: first.state.stencil, queue, commands, slots }
     }
 
+    pub(in crate::video) fn shading(&self) -> Shading {
+        self.queue.shading
+    }
+
     pub(in crate::video) fn textures(&self) -> impl Iterator<Item = &'a Sampled> {
         self.slots.iter().map(|&index| &self.queue.textures[index as usize])
+    }
+
+    /// Its vertices and indices, if they can be sent as they lie.
+    pub(in crate::video) fn only_piece(&self) -> Option<(&'a [CanvasVertex], &'a [u32])> {
+        let (_, vertices, first, indices) = self.pieces().next()?;
+        (self.commands.len() == 1 && first == 0).then_some((vertices, indices))
     }
 
     /// Each command's texture slot, its vertices, the number that its indices give the first of those, and its indices.

@@ -102,15 +102,24 @@ impl<V: glium::Vertex> VertexStream<V> {
 
     /// Moves what was staged to the GPU.
     pub(super) fn upload(&mut self, context: &Rc<Context>) -> Result<VertexBufferSlice<'_, V>> {
-        let staged = self.staged.drain(..);
-        if self.buffer.len() < staged.len() {
-            self.buffer = Self::new(context, staged.len().next_power_of_two())?.buffer;
+        Self::fill(&mut self.buffer, context, self.staged.drain(..).as_slice())
+    }
+
+    pub(super) fn write(&mut self, context: &Rc<Context>, vertices: &[V]) -> Result<VertexBufferSlice<'_, V>> {
+        Self::fill(&mut self.buffer, context, vertices)
+    }
+
+    fn fill<'a>(
+        buffer: &'a mut VertexBuffer<V>,
+        context: &Rc<Context>,
+        vertices: &[V],
+    ) -> Result<VertexBufferSlice<'a, V>> {
+        if buffer.len() < vertices.len() {
+            *buffer = Self::new(context, vertices.len().next_power_of_two())?.buffer;
         }
         // This lets the GPU go on reading the old content while the new is written.
-        self.buffer.invalidate();
-        let slice = self.buffer.slice(..staged.len()).ok_or_else(too_small)?;
-        slice.write(staged.as_slice());
-        Ok(slice)
+        buffer.invalidate();
+        buffer.slice(..vertices.len()).inspect(|slice| slice.write(vertices)).ok_or_else(too_small)
     }
 }
 
@@ -128,13 +137,22 @@ impl<I: Index> IndexStream<I> {
 
     /// Moves what was staged to the GPU.
     pub(super) fn upload(&mut self, context: &Rc<Context>) -> Result<IndexBufferSlice<'_, I>> {
-        let staged = self.staged.drain(..);
-        if self.buffer.len() < staged.len() {
-            self.buffer = Self::new(context, staged.len().next_power_of_two())?.buffer;
+        Self::fill(&mut self.buffer, context, self.staged.drain(..).as_slice())
+    }
+
+    pub(super) fn write(&mut self, context: &Rc<Context>, indices: &[I]) -> Result<IndexBufferSlice<'_, I>> {
+        Self::fill(&mut self.buffer, context, indices)
+    }
+
+    fn fill<'a>(
+        buffer: &'a mut IndexBuffer<I>,
+        context: &Rc<Context>,
+        indices: &[I],
+    ) -> Result<IndexBufferSlice<'a, I>> {
+        if buffer.len() < indices.len() {
+            *buffer = Self::new(context, indices.len().next_power_of_two())?.buffer;
         }
-        let slice = self.buffer.slice(..staged.len()).ok_or_else(too_small)?;
-        slice.write(staged.as_slice());
-        Ok(slice)
+        buffer.slice(..indices.len()).inspect(|slice| slice.write(indices)).ok_or_else(too_small)
     }
 }
 

@@ -1,7 +1,8 @@
 // Colours a pixel of a 2D triangle. Everything is premultiplied. The names in capitals are defined by canvas.rs.
 
-in vec2 v_uv;
-in vec4 v_color;
+SMOOTH in vec2 v_uv;
+SHADED in vec4 v_color;
+flat in vec3 v_dark;
 flat in vec4 v_region;
 flat in int v_slot;
 
@@ -34,7 +35,11 @@ vec4 texel(vec2 uv) {
 #endif
 
 void main() {
-    pixel = texel(clamp(v_uv, v_region.xy, v_region.zw)) * v_color;
+    vec4 color = texel(clamp(v_uv, v_region.xy, v_region.zw));
+    pixel = color * v_color;
+#if HAS_DARK
+    pixel.rgb += (color.a - color.rgb) * v_dark;
+#endif
 #if IS_MASK
     if (pixel.a <= u_alpha_threshold) discard;
 #endif

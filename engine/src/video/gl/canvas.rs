@@ -10,13 +10,13 @@ use smallvec::SmallVec;
 use super::programs::Variant;
 use super::{GpuTexture, Renderer, failed, nothing_drawn, state, uniforms};
 use crate::base::{Color, Result};
-use crate::video::canvas::{CanvasBatch, CanvasVertex, MOST_TEXTURES, StencilState};
+use crate::video::canvas::{CanvasBatch, CanvasVertex, MOST_TEXTURES, Shading, StencilState};
 use crate::video::pool::Pool;
 use crate::video::{BlendFactor, Filter, Image, Sampler, Texture, Wrap};
 
 glium::implement_vertex!(CanvasVertex,
     a_position normalize(false), a_uv normalize(false), a_region normalize(false),
-    a_color normalize(true), a_slot normalize(false));
+    a_color normalize(true), a_dark_and_slot normalize(true));
 
 /// A software renderer is sent this many at a time, so that other cores rasterise them while the next are set up.
 const INDICES_A_SOFTWARE_DRAW: usize = 3 * 4096;
@@ -37,15 +37,23 @@ pub(super) struct CanvasFeatures {
     many_textures: bool,
     indexes_samplers: bool,
     is_mask: bool,
+    is_in_world: bool,
+    shading: Shading,
 }
 
 impl CanvasFeatures {
     pub(super) fn preamble(self) -> String {
         let version = if self.indexes_samplers { 400 } else { 330 };
-        let [many, indexes, mask] = [self.many_textures, self.indexes_samplers, self.is_mask].map(u8::from);
-        format!(
-            "#version {version} core\n#define MANY_TEXTURES {many}\n#define INDEXES_SAMPLERS {indexes}\n#define IS_MASK {mask}\n"
-        )
+        let switches = [
+            ("MANY_TEXTURES", self.many_textures),
+            ("INDEXES_SAMPLERS", self.indexes_samplers),
+            ("IS_MASK", self.is_mask),
+            ("HAS_DARK", self.shading.has_dark_colors),
+        ];
+        let switches = switches.map(|(name, is_on)| format!("#define {name} {}\n", u8::from(is_on))).concat();
+        let smooth = if self.is_in_world { "smooth" } else { "noperspective" };
+        let shaded = if self.shading.has_gradients { smooth } else { "flat" };
+        format!("#version {version} core\n{switches}#define SMOOTH {smooth}\n#define SHADED {shaded}\n")
     }
 }
 
@@ -82,6 +90,8 @@ impl Renderer {
             many_textures,
             indexes_samplers: many_textures && is_llvmpipe,
             is_mask: batch.stencil.written != 0,
+            is_in_world: batch.surface.is_in_world(),
+            shading: batch.shading(),
         };
         let program = self.programs.get(&self.context, Variant::Canvas(features))?;
         let target = self.target.as_ref().ok_or_else(nothing_drawn)?;
@@ -89,12 +99,19 @@ impl Renderer {
             DrawParameters { viewport: Some(target.rectangle(batch.surface.viewport)), ..parameters(batch) };
 
         let (vertices, indices) = (&mut self.streams.canvas_vertices, &mut self.streams.canvas_indices);
-        for (slot, own_vertices, first, own_indices) in batch.pieces() {
-            let shift = (vertices.staged.len() as u32).wrapping_sub(first);
-            indices.staged.extend(own_indices.iter().map(|index| index.wrapping_add(shift)));
-            vertices.staged.extend(own_vertices.iter().map(|vertex| CanvasVertex { a_slot: slot as i32, ..*vertex }));
-        }
-        let (sent, indices) = (vertices.upload(&self.context).map(drop), indices.upload(&self.context));
+        let (sent, indices) = match batch.only_piece() {
+            Some((own_vertices, own_indices)) => {
+                (vertices.write(&self.context, own_vertices).map(drop), indices.write(&self.context, own_indices))
+            }
+            None => {
+                for (slot, own_vertices, first, own_indices) in batch.pieces() {
+                    let shift = (vertices.staged.len() as u32).wrapping_sub(first);
+                    indices.staged.extend(own_indices.iter().map(|index| index.wrapping_add(shift)));
+                    vertices.staged.extend(own_vertices.iter().map(|&vertex| vertex.in_slot(slot as u8)));
+                }
+                (vertices.upload(&self.context).map(drop), indices.upload(&self.context))
+            }
+        };
         let (indices, mut surface) = (sent.and(indices)?, target.surface()?);
         let step = if self.is_software { INDICES_A_SOFTWARE_DRAW } else { indices.len().max(1) };
         let parts = (0..indices.len()).step_by(step).map(|start| indices.slice(start..indices.len().min(start + step)));
