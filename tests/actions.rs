@@ -177,3 +177,26 @@ fn each_ease_has_its_values() {
         }
     }
 }
+
+#[test]
+fn a_removed_nodes_actions_wait_for_its_return() {
+    let ((_device, scene), log) = (null_device(), Log::new());
+    let node =
+        running(&scene, [Action::delay(500).then(call(&log, "a")).forever(), Action::move_by(1000, [100.0, 0.0])]);
+    animate_at(&scene, 100);
+    node.remove();
+    animate_at(&scene, 30_100);
+    scene.root().add_child(&node).unwrap();
+    animate_at(&scene, 30_600);
+    assert_near(node.position(), [60.0, 0.0, 0.0]);
+    assert_eq!(log.take(), ["a"]);
+}
+
+#[test]
+fn an_ease_that_runs_back_over_a_repeat_adds_nothing_to_it() {
+    let ((_device, scene), log) = (null_device(), Log::new());
+    let round = Action::sequence([call(&log, "a"), Action::resize_by(100, [10.0, 0.0]), call(&log, "b")]);
+    let node = running(&scene, [round.repeat(10).eased(Ease::Out(Curve::Bounce))]);
+    (0..=1000).step_by(10).for_each(|time_ms| animate_at(&scene, time_ms));
+    assert_eq!((node.content_size().x.round(), log.take().concat()), (100.0, "ab".repeat(10)));
+}

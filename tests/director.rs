@@ -114,6 +114,8 @@ fn a_covered_or_paused_scene_goes_on_from_where_it_was() {
     stage.director.resume();
     stage.director.pause();
     assert!(stage.director.is_paused() && stage.device.timer().is_stopped());
+    stage.director.push(&stage.scene('M'), Transition::fade(100, Color::BLACK));
+    assert!(stage.heard_at(5050).ends_with("M.Entered"));
 }
 
 #[test]

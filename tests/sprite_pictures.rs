@@ -187,3 +187,43 @@ fn the_program_inspects_and_views_each_sort_of_2d_file() {
         );
     }
 }
+
+#[test]
+fn a_paragraph_separator_breaks_the_line_between_two_directions() {
+    let height = |text| SceneNode::new().add_label(text, &Font::default()).content_size().y;
+    assert_eq!(height("a\u{2029}א"), 2.0 * height("a"));
+}
+
+#[test]
+fn particles_stay_behind_a_moving_parent_unless_told_otherwise() {
+    for (leaves_a_trail, is_left_lit) in [(true, true), (false, false)] {
+        let (device, _, layer) = flat_device();
+        let hero = layer.add_empty();
+        let emitter = hero.add_emitter(&ParticleSettings::default()).unwrap();
+        if !leaves_a_trail {
+            emitter.set_trail_space(None);
+        }
+        draw_frame_at(&device, 100).unwrap();
+        hero.set_position([500.0, 0.0]);
+        assert_eq!(lit_pixels(&device) > 0, is_left_lit);
+    }
+}
+
+#[test]
+fn a_map_object_takes_what_it_lacks_from_its_template() {
+    let ((_device, _, layer), folder) = (flat_device(), Folder::new());
+    let properties = |pairs: &[(&str, u8)]| {
+        pairs.iter().map(|(name, value)| format!(r#"<property name="{name}" value="{value}"/>"#)).collect::<String>()
+    };
+    folder.write("bat.tx", format!(r#"<template><object name="bat" type="enemy" width="4" height="2"><properties>{}</properties></object></template>"#, properties(&[("hp", 1), ("speed", 2)])));
+    let object = format!(
+        r#"<object template="bat.tx" x="1" y="2" width="5"><properties>{}</properties></object>"#,
+        properties(&[("hp", 9)])
+    );
+    let tmx = format!(
+        r#"<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8"><objectgroup>{object}</objectgroup></map>"#
+    );
+    let bat = layer.add_tile_map(folder.write("map.tmx", tmx)).unwrap().object("bat").unwrap();
+    assert_eq!((&*bat.class, bat.rect), ("enemy", Rect::new(1.0, 4.0, 5.0, 2.0)));
+    assert_eq!([&bat.properties["hp"], &bat.properties["speed"]], ["9", "2"]);
+}

@@ -8,7 +8,7 @@ use quick_xml::{Reader, XmlVersion};
 use super::Limits;
 use crate::base::{Error, Place, Result};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Element {
     pub(crate) name: String,
     pub(crate) attributes: Vec<(String, String)>,

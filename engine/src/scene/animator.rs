@@ -35,7 +35,7 @@ use crate::base::Event;
 /// ```
 #[expect(unused_variables, reason = "the names are for implementers")]
 pub trait ISceneNodeAnimator: Any {
-    /// Poses `node` for `time_ms`: the timer's absolute time in this frame, less any time spent paused.
+    /// Poses `node` for `time_ms`: the timer's absolute time in this frame, less any time spent paused or removed.
     ///
     /// Called once a frame for each node that holds the animator, unless that node is hidden, paused or outside the
     /// scene. The time may stand still, jump, or be earlier than the start.

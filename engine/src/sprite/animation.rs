@@ -12,6 +12,8 @@ use crate::scene::{SceneNode, WeakNode};
 
 /// Times that ought to be equal, such as 3 × 0.2 s and 600 ms, differ by less than this.
 const ROUNDING_MS: f64 = 1e-4;
+/// A file's unit below this counts as none, or a repeat would run countless rounds in each frame.
+const SHORTEST_UNIT_MS: f64 = 0.1;
 /// After a leap of the clock only so many frames' notifications are made up for.
 const MOST_CATCH_UPS: u64 = 10_000;
 
@@ -173,7 +175,9 @@ impl SpriteFrameCache {
         });
         Animation {
             frames: frames.collect(),
-            unit_ms: plist.get(if format == 1 { "delay" } else { "delayPerUnit" }).number() * 1000.0,
+            unit_ms: Some(plist.get(if format == 1 { "delay" } else { "delayPerUnit" }).number() * 1000.0)
+                .filter(|&unit_ms| unit_ms >= SHORTEST_UNIT_MS)
+                .unwrap_or(0.0),
             // As in cocos2d-x, -1 is as good as for ever.
             loops: plist
                 .get("loops")

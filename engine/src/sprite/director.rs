@@ -108,7 +108,7 @@ impl Director {
         self.is_ending.set(true);
     }
 
-    /// Stops the device's timer and this scene manager's schedules. Drawing and listeners go on.
+    /// Stops the device's timer and this scene manager's schedules. Drawing and listeners go on, and transitions are cut short.
     pub fn pause(&self) {
         self.set_paused(true);
     }
@@ -198,7 +198,8 @@ impl Director {
             return;
         };
         let elapsed_ms = manager.timer().time_ms().saturating_sub(start_ms);
-        let is_over = elapsed_ms >= transition.duration_ms;
+        // With the timer stopped it would hold back input for ever.
+        let is_over = elapsed_ms >= transition.duration_ms || self.is_paused();
         let progress = if is_over { 1.0 } else { elapsed_ms as f32 / transition.duration_ms as f32 };
         transition.pose(progress, [old.as_ref(), new.as_ref()], &veil, self.layer.visible_rect());
         manager.event_dispatcher().is_suspended.set(!is_over);

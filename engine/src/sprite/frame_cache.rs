@@ -97,8 +97,24 @@ impl SpriteFrameCache {
     /// # Errors
     /// There is none, or one of its frames has been removed.
     pub fn sequence(&self, name: &str) -> Result<Animation> {
+        self.find_sequence(|_| true, name)
+    }
+
+    /// As [`sequence`](Self::sequence), for when several files have one of that name.
+    ///
+    /// # Errors
+    /// As there.
+    pub fn sequence_in(&self, file: impl AsRef<Path>, name: &str) -> Result<Animation> {
+        let identity = Some(self.identity_of(file.as_ref()));
+        self.find_sequence(|sheet| sheet.file == identity, name).map_err(|error| error.in_file(file))
+    }
+
+    fn find_sequence(&self, is_wanted: impl Fn(&&Sheet) -> bool, name: &str) -> Result<Animation> {
         let sheets = self.sheets.borrow();
-        let found = sheets.iter().find_map(|sheet| Some((sheet, sheet.sequences.get(name)?)));
+        if sheets.iter().filter(&is_wanted).filter(|sheet| sheet.sequences.contains_key(name)).count() > 1 {
+            log::warn!("several atlases have a sequence named {name:?}, and the oldest is taken; use `sequence_in`");
+        }
+        let found = sheets.iter().filter(is_wanted).find_map(|sheet| Some((sheet, sheet.sequences.get(name)?)));
         let (sheet, names) =
             found.ok_or_else(|| Error::new(ErrorKind::NotFound, format!("no sequence is named {name:?}")))?;
         let frames = names.iter().map(|name| {

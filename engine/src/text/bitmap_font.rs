@@ -74,7 +74,13 @@ impl BitmapFont {
                 })
             }
             None => Self::from_tags(
-                file.text().lines().zip(1..).map(tag_of_line).collect::<Vec<_>>().iter(),
+                file.text()
+                    .replace("\r\n", "\n")
+                    .split(['\n', '\r'])
+                    .zip(1..)
+                    .map(tag_of_line)
+                    .collect::<Vec<_>>()
+                    .iter(),
                 BitmapFontFormat::Text,
             ),
         };
@@ -100,6 +106,13 @@ impl BitmapFont {
             .collect::<Result<BTreeMap<_, _>>>()?;
         let ids: Vec<u32> = pages.keys().copied().collect();
         font.pages = pages.into_values().collect();
+        // Some tools count one too many.
+        for tag in named("chars") {
+            let (promised, found) = (tag.number_or("count", 0)?, named("char").count());
+            if found + 1 < promised {
+                log::warn!("the font {:?} has {found} of its {promised} glyphs; it may have been cut short", font.face);
+            }
+        }
         // -1 is the glyph for invalid characters, which no text holds.
         for tag in named("char").filter(|tag| tag.attribute("id") != Some("-1")) {
             let (id, page) = (tag.number("id")?, tag.number_or("page", 0)?);

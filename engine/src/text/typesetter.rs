@@ -81,6 +81,8 @@ impl Typesetter {
             Attrs::new().family(Family::Name(&face.family)).weight(face.weight).style(face.style).stretch(face.stretch);
         let mut buffer = Buffer::new_empty(Metrics::new(font_size, line_height));
         buffer.set_size(fonts, options.max_width, None);
+        // These end a paragraph too, and cosmic-text panics on a line that holds two of different directions.
+        let text = &text.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2029}'], "\n");
         loop {
             buffer.set_text(fonts, text, &attributes, Shaping::Advanced, Some(cosmic_text::Align::Left));
             let lacks_a_glyph = buffer.layout_runs().flat_map(|line| line.glyphs).any(|glyph| glyph.glyph_id == 0);

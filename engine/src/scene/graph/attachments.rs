@@ -11,7 +11,7 @@ pub(super) type Attachments = SmallVec<[Attachment; 2]>;
 pub(in crate::scene) struct Attachment {
     pub(in crate::scene) animator: Animator,
     start_ms: u64,
-    /// All the time spent paused. The clock is subtracted as a pause begins and added as it ends.
+    /// All the time spent paused or outside the scene. The clock is subtracted as a pause begins and added as it ends.
     lag_ms: i64,
     /// The last pass in which it ran or was added. It is not due again in that one.
     pass: u32,
@@ -82,9 +82,6 @@ impl Store {
             phase: Phase::Waiting,
             is_deaf: false,
         };
-        if paused {
-            attachment.set_paused(now_ms, true);
-        }
         if self.in_scene.contains(slot) {
             attachment.enter_scene(now_ms, self.pass, paused);
             self.order.set_wanted(slot, true);

@@ -221,11 +221,14 @@ impl Store {
             let frozen = self.frozen.contains(parent) || self.paused.contains(slot);
 
             let attachments = self.attachments.get_mut(slot).map_or(&mut [][..], Attachments::as_mut_slice);
+            let was_held = self.frozen.contains(slot) || !self.in_scene.contains(slot);
+            if was_held != (frozen || !in_scene) {
+                attachments.iter_mut().for_each(|attachment| attachment.set_paused(now_ms, !was_held));
+            }
             let froze_or_thawed = self.frozen.set(slot, frozen) != frozen;
             if froze_or_thawed {
                 let lag_ms = self.lags_ms.reach(slot, || 0);
                 *lag_ms = if frozen { lag_ms.wrapping_sub(now_ms) } else { lag_ms.wrapping_add(now_ms) };
-                attachments.iter_mut().for_each(|attachment| attachment.set_paused(now_ms, frozen));
             }
             let came_or_went = self.in_scene.set(slot, in_scene) != in_scene;
             if came_or_went && !attachments.is_empty() {

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{Atlas, AtlasFormat};
-use crate::base::{Error, ErrorKind, Place, Rect, Result, Vec2, vec2};
-use crate::io::Limits;
+use crate::base::{Error, ErrorKind, Rect, Result, Vec2, vec2};
+use crate::io::{Limits, parse_json};
 use crate::sprite::FrameShape;
 
 #[derive(Deserialize)]
@@ -90,10 +90,11 @@ impl<'de> Visitor<'de> for FramesVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut frames: A) -> Result<Frames, A::Error> {
-        Ok(Frames(
-            AtlasFormat::JsonArray,
-            std::iter::from_fn(|| frames.next_element().transpose()).collect::<Result<_, _>>()?,
-        ))
+        let frames: Vec<Frame> = std::iter::from_fn(|| frames.next_element().transpose()).collect::<Result<_, _>>()?;
+        if frames.iter().any(|frame| frame.filename.is_empty()) {
+            return Err(serde::de::Error::missing_field("filename"));
+        }
+        Ok(Frames(AtlasFormat::JsonArray, frames))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut frames: A) -> Result<Frames, A::Error> {
@@ -104,9 +105,7 @@ impl<'de> Visitor<'de> for FramesVisitor {
 }
 
 pub(super) fn parse(text: &str, limits: &Limits) -> Result<Atlas> {
-    let Root { frames: Frames(format, frames), meta, animations } = serde_json::from_str(text).map_err(|error| {
-        Error::malformed(Place::Line(error.line()), error.to_string().split(" at line ").next().unwrap_or_default())
-    })?;
+    let Root { frames: Frames(format, frames), meta, animations } = parse_json(text)?;
     let (mut atlas, mut name_bytes) = (Atlas { sequences: animations, ..Atlas::new(format, &meta.image) }, 0);
     for Tag { name, from, to, direction } in meta.frame_tags {
         let cause = || format!("the tag {name:?} goes from frame {from} to {to}, but there are {}", frames.len());

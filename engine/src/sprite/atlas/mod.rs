@@ -48,7 +48,7 @@ impl Atlas {
     }
 
     pub(super) fn parse(file: &File, limits: &Limits) -> Result<Self> {
-        let is_json = !file.bytes().starts_with(b"bplist") && file.text().trim_start().starts_with('{');
+        let is_json = crate::io::extension_of(file.path()) == "json";
         let parsed = if is_json {
             json::parse(&file.text(), limits)
         } else {

@@ -26,6 +26,8 @@ pub(super) fn parse(root: &Plist) -> Result<Atlas> {
 }
 
 fn shape(frame: &Plist, format: u8) -> Result<FrameShape> {
+    let needed = ["width", "frame", "frame", "textureRect"][usize::from(format)];
+    frame.get(needed).present().ok_or_else(|| frame.error(format!("a frame of format {format} needs `{needed}`")))?;
     let (pair, point) = (|x, y| vec2(frame.get(x).float(), frame.get(y).float()), |key| frame.get(key).point());
     let (rect, rotated, offset, source_size) = match format {
         0 => {

@@ -6,7 +6,7 @@ use cgmath::SquareMatrix;
 
 use super::{ParticleSettings, ParticleSystem, ParticleTexture};
 use crate::base::{Error, ErrorKind, Handle, Mat4, Rect, Result, vec2};
-use crate::scene::{ISceneNode, Node, SceneNode};
+use crate::scene::{ISceneNode, Node, SceneNode, WeakNode};
 use crate::sprite::SpriteFrame;
 use crate::video::{Alpha, BlendFactor, Brush, Canvas, Vertex2};
 
@@ -26,15 +26,18 @@ pub struct Emitter {
     stepped_ms: Cell<u64>,
     /// `None` for plain squares.
     frame: Option<Handle<SpriteFrame>>,
-    leaves_a_trail: bool,
+    trail_space: Option<WeakNode>,
     removes_itself: bool,
 }
 
 impl ISceneNode for Emitter {
     fn paint(&self, node: &SceneNode, canvas: &mut Canvas<'_>) {
         let (system, now_ms) = (&mut *self.system.borrow_mut(), node.own_time_ms());
-        // Particles keep their place in the parent's space, and so scroll with a world that the emitter is in.
-        system.origin = node.position().truncate();
+        let to_space =
+            self.trail_space.as_ref().and_then(WeakNode::upgrade).and_then(|space| {
+                space.absolute_transform().invert().map(|to_space| to_space * node.absolute_transform())
+            });
+        system.origin = to_space.map_or(system.origin, |to_space| vec2(to_space.w.x, to_space.w.y));
         self.stepped_ms.set(self.stepped_ms.get().clamp(now_ms.saturating_sub(MOST_CATCH_UP_MS), now_ms));
         while now_ms - self.stepped_ms.get() >= ParticleSystem::STEP_MS {
             system.step();
@@ -44,8 +47,7 @@ impl ISceneNode for Emitter {
             return node.remove_later();
         }
 
-        let from_parent =
-            node.transform().to_matrix().invert().filter(|_| self.leaves_a_trail).unwrap_or(Mat4::from_scale(0.0));
+        let from_space = to_space.and_then(|to_space| to_space.invert()).unwrap_or(Mat4::from_scale(0.0));
         let picture =
             self.frame.as_ref().and_then(|frame| Some((frame.texture_to_draw(canvas.driver)?, frame.shape())));
         let brush = picture.map(|(texture, shape)| Brush::textured(texture, shape.region())).unwrap_or_default();
@@ -57,7 +59,7 @@ impl ISceneNode for Emitter {
             (canvas.pen.blend.source, canvas.pen.blend.destination) == (BlendFactor::One, BlendFactor::One);
         let between_steps = (now_ms - self.stepped_ms.get()) as f32 / ParticleSystem::STEP_MS as f32;
         for particle in system.particles() {
-            let trail = from_parent * (particle.origin - system.origin).extend(0.0).extend(0.0);
+            let trail = from_space * (particle.origin - system.origin).extend(0.0).extend(0.0);
             let center = particle.position_between_steps(between_steps) + vec2(trail.x, trail.y);
             let ((sin, cos), half) = (particle.spin().to_radians().sin_cos(), particle.size() / 2.0);
             let (right, up) = (vec2(cos, -sin) * half, vec2(sin, cos) * half);
@@ -98,7 +100,7 @@ impl SceneNode {
             system,
             stepped_ms: Cell::new(0),
             frame,
-            leaves_a_trail: true,
+            trail_space: Some(self.sprite_layer().as_deref().unwrap_or(self).downgrade()),
             removes_itself: false,
         });
         emitter.set(|own| own.stepped_ms.set(emitter.own_time_ms()));
@@ -141,10 +143,11 @@ impl EmitterNode {
         self.set(|emitter| emitter.frame = Some(frame.grab()));
     }
 
-    /// Whether particles stay behind in the parent's space when the emitter moves, as they do unless this is set.
+    /// The node in whose space particles stay behind when the emitter moves: at first its layer. Give a world that
+    /// scrolls, or `None` for particles that move with the emitter.
     #[doc(alias = "setPositionType")]
-    pub fn set_leaves_a_trail(&self, leaves_a_trail: bool) {
-        self.set(|emitter| emitter.leaves_a_trail = leaves_a_trail);
+    pub fn set_trail_space(&self, space: Option<&SceneNode>) {
+        self.set(|emitter| emitter.trail_space = space.map(SceneNode::downgrade));
     }
 
     /// Has it removed when it has stopped and its last particle has died.

@@ -88,6 +88,44 @@ pub struct ParticleSettings {
     pub texture: Option<ParticleTexture>,
 }
 
+impl<T> Spread<T> {
+    /// From `value - variance` to `value + variance`.
+    pub const fn new(value: T, variance: T) -> Self {
+        Self { value, variance }
+    }
+}
+
+/// A fountain of white squares, to change as you like.
+impl Default for ParticleSettings {
+    fn default() -> Self {
+        let (none, origin) = (Spread::new(0.0, 0.0), vec2(0.0, 0.0));
+        let (acceleration, speed) = (vec2(0.0, -200.0), Spread::new(200.0, 30.0));
+        Self {
+            mode: EmitterMode::Gravity {
+                acceleration,
+                speed,
+                radial: none,
+                tangential: none,
+                rotation_is_direction: false,
+            },
+            max_particles: 100,
+            duration: -1.0,
+            life: Spread::new(2.0, 0.0),
+            angle: Spread::new(90.0, 15.0),
+            position: Spread::new(origin, origin),
+            start_size: Spread::new(6.0, 2.0),
+            end_size: Spread::new(-1.0, 0.0),
+            start_spin: none,
+            end_spin: none,
+            start_color: Spread::new(Color::WHITE, Color::TRANSPARENT),
+            end_color: Spread::new(Color::WHITE.with_alpha(0.0), Color::TRANSPARENT),
+            blend: BlendFunc::NORMAL,
+            y_flip: 1.0,
+            texture: None,
+        }
+    }
+}
+
 impl ParticleSettings {
     /// Reads a particle plist.
     ///
@@ -181,6 +219,10 @@ fn read_texture(root: &Plist, file: &File, files: &FileSystem) -> Result<Option<
     let packed = if let PlistValue::Data(bytes) = &data.value { Ok(bytes.clone()) } else { from_base64(data.text()) };
     let unpack = |packed: Vec<u8>| (!packed.is_empty()).then(|| inflate(&packed, &files.limits())).transpose();
     let bytes = packed.and_then(unpack).map_err(|error| data.locate(error))?;
+    // Games often set the picture from code, and leave the editor's name in the file.
+    if let (Some(name), None) = (name, &bytes) {
+        log::warn!("{}: its texture {name:?} cannot be found, so it has none", file.path().display());
+    }
     bytes
         .map(|bytes| TextureFile::decode(&bytes, file.path(), Decoding::of(files)).map(ParticleTexture::Embedded))
         .transpose()

@@ -130,7 +130,7 @@ pub struct MapObject {
     pub name: String,
     /// Its type, or class.
     pub class: String,
-    /// Its box, in the map's space.
+    /// Its box, in the map's space. On an isometric map it is along the grid's axes instead, as in Tiled.
     pub rect: Rect,
     /// In degrees anticlockwise.
     pub angle: f32,

@@ -78,10 +78,14 @@ impl Loader<'_> {
         };
         let mut tile_sets = root.all("tileset").map(tile_set).collect::<Result<Vec<_>>>()?;
         tile_sets.sort_by_key(|set| set.first_gid);
+        let counts = (root.number("width")?, root.number("height")?);
+        if counts.0 == 0 || counts.1 == 0 {
+            return Err(root.error("this map has no cells"));
+        }
         Ok(Map {
             orientation,
             stagger,
-            counts: (root.number("width")?, root.number("height")?),
+            counts,
             cell_size: tile_size(root)? * self.points_per_pixel,
             points_per_pixel: self.points_per_pixel,
             properties: properties(root),
@@ -154,7 +158,9 @@ impl Loader<'_> {
             } else if element.is("objectgroup") {
                 let objects = element
                     .all("object")
-                    .map(|object| self.object(object, map.size().y, look.offset))
+                    .map(|object| {
+                        self.object(&self.with_template(object, &map.tile_sets, path)?, map.size().y, look.offset)
+                    })
                     .collect::<Result<_>>()?;
                 map.object_groups.push(ObjectGroup {
                     name: element.string("name"),
@@ -202,6 +208,28 @@ impl Loader<'_> {
         } else {
             Err(data.error(format!("this layer has {} cells, but the map has {count}", cells.len())))
         }
+    }
+
+    /// The object, with all that it leaves to its template.
+    fn with_template(&self, object: &Element, tile_sets: &[TileSet], path: &Path) -> Result<Element> {
+        let mut whole = object.clone();
+        let Some(source) = object.attribute("template") else { return Ok(whole) };
+        let file = self.files.read_beside(path, source)?;
+        self.with_root(&file, "template", |root| {
+            let Some(model) = root.child("object") else { return Ok(whole) };
+            // A template numbers its tile by its own list of tile sets.
+            if let Some(listed) = root.child("tileset") {
+                let set_file = self.files.read_beside(file.path(), listed.string("source"))?;
+                let name = self.with_root(&set_file, "tileset", |set| Ok(set.string("name")))?;
+                let first_gid = tile_sets.iter().find(|set| set.name == name).map_or(1, |set| set.first_gid);
+                let gid =
+                    model.number_or("gid", 0u32)?.wrapping_add(first_gid).wrapping_sub(listed.number("firstgid")?);
+                whole.attributes.push(("gid".to_owned(), gid.to_string()));
+            }
+            whole.attributes.extend(model.attributes.iter().cloned());
+            whole.children.splice(..0, model.children.iter().cloned());
+            Ok(whole)
+        })
     }
 
     fn object(&self, element: &Element, map_height: f32, offset: Vec2) -> Result<MapObject> {
