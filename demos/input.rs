@@ -1,10 +1,13 @@
 //! What `view` and `inspect` need to know of a file before they open it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use marshlight::prelude::*;
 use marshlight::sprite::PlistKind;
+
+use crate::script::SkeletonOptions;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum FileKind {
@@ -17,6 +20,7 @@ pub enum FileKind {
     Font,
     OutlineFont,
     Map,
+    Skeleton,
 }
 
 impl FileKind {
@@ -26,6 +30,8 @@ impl FileKind {
             "png" | "jpg" | "jpeg" | "bmp" | "tga" | "gif" | "tif" | "tiff" | "pvr" | "ccz" | "gz" | "pkm" => {
                 Self::Texture
             }
+            "skel" | "bytes" => Self::Skeleton,
+            "json" if has_bones(&FileSystem::new().read(file)?.text()) => Self::Skeleton,
             "json" => Self::Atlas,
             "plist" => match PlistKind::of(&FileSystem::new(), file)? {
                 PlistKind::Animations => Self::Animations,
@@ -40,6 +46,10 @@ impl FileKind {
     }
 }
 
+fn has_bones(json: &str) -> bool {
+    serde_json::from_str::<HashMap<String, serde::de::IgnoredAny>>(json).is_ok_and(|keys| keys.contains_key("bones"))
+}
+
 /// What `view` and `inspect` both take for 2D files.
 #[derive(Args)]
 #[command(next_help_heading = "2D files")]
@@ -47,7 +57,10 @@ pub struct SpriteOptions {
     /// Of an atlas, only this frame or alias
     #[arg(long, value_name = "NAME")]
     pub frame: Option<String>,
-    /// An atlas to load before a file of animations; may be repeated
+    /// Of a skeleton or a file of animations, this one, played once
+    #[arg(long, value_name = "NAME")]
+    pub animation: Option<String>,
+    /// A skeleton's atlas, or one to load before a file of animations; may be repeated
     #[arg(long, value_name = "FILE")]
     atlas: Vec<PathBuf>,
     /// The key of encrypted .ccz textures: 32 hexadecimal digits
@@ -62,6 +75,8 @@ pub struct SpriteOptions {
     /// The width at which its lines are broken
     #[arg(long, value_name = "N")]
     pub max_width: Option<f32>,
+    #[command(flatten)]
+    pub skeleton: SkeletonOptions,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -73,9 +88,16 @@ enum Alignment {
 }
 
 impl SpriteOptions {
-    pub fn prepare(&self, scene: &SceneManager) -> marshlight::Result<()> {
+    pub fn prepare(&self, scene: &SceneManager, kind: FileKind) -> marshlight::Result<()> {
         self.key.inspect(|&key| scene.file_system().set_texture_key(key));
-        self.atlas.iter().try_for_each(|atlas| scene.sprite_frames().add_file(atlas))
+        self.atlas
+            .iter()
+            .filter(|_| kind != FileKind::Skeleton)
+            .try_for_each(|atlas| scene.sprite_frames().add_file(atlas))
+    }
+
+    pub fn skeleton_atlas(&self) -> Option<&Path> {
+        self.atlas.last().map(PathBuf::as_path)
     }
 
     pub fn align(&self) -> Align {

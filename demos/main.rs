@@ -4,6 +4,7 @@ mod bench;
 mod demo;
 mod input;
 mod inspect;
+mod script;
 mod show;
 mod terminal;
 mod tutorials;

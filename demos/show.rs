@@ -40,6 +40,10 @@ fn parse_size(text: &str) -> Result<(u32, u32), String> {
 }
 
 impl ShowOptions {
+    pub fn start_ms(&self) -> u64 {
+        self.time.unwrap_or(0)
+    }
+
     pub fn is_recording(&self) -> bool {
         self.record.is_some()
     }
@@ -52,11 +56,8 @@ impl ShowOptions {
         program: impl Fn(DeviceBuilder) -> marshlight::Result<()>,
     ) -> marshlight::Result<()> {
         let (width, height) = self.size.unwrap_or(DEFAULT_SIZE);
-        let builder = builder
-            .clone()
-            .title(&format!("marshlight: {name}"))
-            .size(width, height)
-            .start_at_ms(self.time.unwrap_or(0));
+        let builder =
+            builder.clone().title(&format!("marshlight: {name}")).size(width, height).start_at_ms(self.start_ms());
         if self.screenshot.is_some() || self.record.is_some() {
             return self.capture(builder, program);
         }

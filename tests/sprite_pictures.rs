@@ -4,10 +4,6 @@ use marshlight::sprite::FrameShape;
 
 use crate::support::*;
 
-fn media(name: &str) -> String {
-    format!("{}/media/{name}", env!("CARGO_MANIFEST_DIR"))
-}
-
 fn lit_pixels(device: &Device) -> usize {
     picture(device).rgba().chunks(4).filter(|pixel| pixel[..3] != [0; 3]).count()
 }

@@ -190,3 +190,7 @@ pub fn load_picture(path: impl AsRef<Path>) -> Image {
 }
 
 pub const TRIANGLE_OBJ: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+
+pub fn media(name: &str) -> String {
+    format!("{}/media/{name}", env!("CARGO_MANIFEST_DIR"))
+}

@@ -4,7 +4,7 @@ use marshlight::testing::{PictureTolerance, assert_picture};
 
 use crate::support::*;
 
-const TIMES_MS: [(&str, u64); 15] = [
+const TIMES_MS: [(&str, u64); 16] = [
     ("hello", 500),
     ("movement", 1500),
     ("roll", 1250),
@@ -20,6 +20,7 @@ const TIMES_MS: [(&str, u64); 15] = [
     ("labels", 1500),
     ("tile-map", 1500),
     ("hud", 1500),
+    ("dress-up", 1360),
 ];
 
 fn frame_of(name: &str, time_ms: u64) -> Image {

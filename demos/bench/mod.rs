@@ -3,7 +3,10 @@
 mod measure;
 mod obj;
 mod scenes;
+mod skeletons;
 mod sprites;
+
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -21,6 +24,12 @@ pub struct Arguments {
     /// How many frames to time, or for obj loads [default: 60, or 3]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     frames: Option<u32>,
+    /// For spine: a skeleton that has an animation named walk
+    #[arg(long, required_if_eq("workload", "spine"))]
+    file: Option<PathBuf>,
+    /// Its atlas [default: beside it]
+    #[arg(long)]
+    atlas: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
@@ -48,6 +57,8 @@ enum Workload {
     SpritesClipped,
     /// 200 sprites, each under a stencil
     SpritesStencilled,
+    /// 500 Spine skeletons, posed and turned into triangles
+    Spine,
 }
 
 #[derive(Serialize)]
@@ -70,23 +81,30 @@ struct Outcome {
     mean_rgb: Option<[f64; 3]>,
 }
 
-pub fn run(&Arguments { workload, nodes, frames }: &Arguments) -> marshlight::Result<()> {
-    type Run = fn(usize, u32) -> marshlight::Result<Outcome>;
-    let (run, default_nodes, default_frames): (Run, _, _) = match workload {
-        Workload::Animate => (scenes::animate, 100_000, 60),
-        Workload::Hierarchy => (scenes::hierarchy, 100_000, 60),
-        Workload::Static => (scenes::mostly_static, 100_000, 60),
-        Workload::Churn => (scenes::churn, 20_000, 60),
-        Workload::Cubes => (scenes::cubes, 10_000, 60),
-        Workload::Obj => (obj::load, 500_000, 3),
-        Workload::Sprites => (|count, frames| sprites::run(count, frames, 1, None), 20_000, 60),
-        Workload::SpritesAtlases => (|count, frames| sprites::run(count, frames, 4, None), 20_000, 60),
-        Workload::SpritesUnclipped => (|count, frames| sprites::run(count, frames, 1, None), 200, 60),
-        Workload::SpritesClipped => (|count, frames| sprites::run(count, frames, 1, Some(Clip::Rectangle)), 200, 60),
-        Workload::SpritesStencilled => (|count, frames| sprites::run(count, frames, 1, Some(Clip::Stencil)), 200, 60),
-    };
-    let (nodes, frames) = (nodes.unwrap_or(default_nodes), frames.unwrap_or(default_frames));
-    terminal::print_json(&Report { workload, nodes, frames, outcome: run(nodes as usize, frames)? })
+pub fn run(&Arguments { workload, nodes, frames, ref file, ref atlas }: &Arguments) -> marshlight::Result<()> {
+    let nodes = nodes.unwrap_or(match workload {
+        Workload::Animate | Workload::Hierarchy | Workload::Static => 100_000,
+        Workload::Churn | Workload::Sprites | Workload::SpritesAtlases => 20_000,
+        Workload::Cubes => 10_000,
+        Workload::Obj => 500_000,
+        Workload::SpritesUnclipped | Workload::SpritesClipped | Workload::SpritesStencilled => 200,
+        Workload::Spine => 500,
+    });
+    let (count, frames) = (nodes as usize, frames.unwrap_or(if workload == Workload::Obj { 3 } else { 60 }));
+    let outcome = match workload {
+        Workload::Animate => scenes::animate(count, frames),
+        Workload::Hierarchy => scenes::hierarchy(count, frames),
+        Workload::Static => scenes::mostly_static(count, frames),
+        Workload::Churn => scenes::churn(count, frames),
+        Workload::Cubes => scenes::cubes(count, frames),
+        Workload::Obj => obj::load(count, frames),
+        Workload::Sprites | Workload::SpritesUnclipped => sprites::run(count, frames, 1, None),
+        Workload::SpritesAtlases => sprites::run(count, frames, 4, None),
+        Workload::SpritesClipped => sprites::run(count, frames, 1, Some(Clip::Rectangle)),
+        Workload::SpritesStencilled => sprites::run(count, frames, 1, Some(Clip::Stencil)),
+        Workload::Spine => skeletons::run(count, frames, &file.clone().unwrap_or_default(), atlas.as_deref()),
+    }?;
+    terminal::print_json(&Report { workload, nodes, frames, outcome })
 }
 
 /// One number that shows whether another engine, given the same work, put every point in the same place.

@@ -8,6 +8,7 @@ mod mesh;
 mod outline;
 mod particles;
 mod scene;
+mod skeleton;
 mod texture;
 
 use std::fmt::Display;
@@ -18,6 +19,7 @@ use marshlight::prelude::*;
 use serde::Serialize;
 
 use crate::input::{FileKind, SpriteOptions, format_of, parse_numbers};
+use crate::script::Script;
 use crate::terminal;
 use mesh::MeshReport;
 use outline::Outline;
@@ -26,12 +28,12 @@ pub use texture::mean_of;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A model, a scene, a texture, an atlas, animations, a font, particles or a map
+    /// A model, a scene, a texture, an atlas, animations, a font, particles, a map or a skeleton
     file: PathBuf,
     /// Print one line of JSON instead of text
     #[arg(long)]
     json: bool,
-    /// The times at which to describe a scene [default: 0], animations or a particle
+    /// The times at which to describe a scene or a skeleton [default: 0], animations or a particle
     #[arg(long, value_name = "MS,...", value_delimiter = ',')]
     times: Vec<u64>,
     #[command(flatten)]
@@ -47,8 +49,16 @@ pub struct Arguments {
 pub fn run(Arguments { file, json, times, sprites, pixel, tile }: &Arguments) -> marshlight::Result<()> {
     let device = Device::builder().driver(DriverType::Null).build()?;
     let (scene, files) = (device.scene_manager(), device.file_system());
-    sprites.prepare(&scene)?;
-    match FileKind::of(file)? {
+    let kind = FileKind::of(file)?;
+    sprites.prepare(&scene, kind)?;
+    match kind {
+        FileKind::Skeleton => {
+            let mut skeleton = Skeleton::new(&Handle::new(SkeletonData::load(&files, file, sprites.skeleton_atlas())?));
+            let script = Script::new(&sprites.skeleton, sprites.animation.as_deref(), &mut skeleton)?;
+            let mut times = if times.is_empty() { vec![0] } else { times.clone() };
+            times.sort_unstable();
+            print(&Outline(skeleton::report(skeleton, script, &times)?), *json)
+        }
         FileKind::Scene => {
             print(&SceneReport::load(&device, file, if times.is_empty() { &[0] } else { times })?, *json)
         }

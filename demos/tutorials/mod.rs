@@ -4,6 +4,7 @@
 
 mod actions;
 mod custom_node;
+mod dress_up;
 mod events;
 mod hello;
 mod hud;
@@ -54,6 +55,8 @@ pub enum Tutorial {
     TileMap,
     /// A HUD over a 3D scene, and a 2D layer within it
     Hud,
+    /// Spine skeletons that mix their outfits slot by slot
+    DressUp,
 }
 
 impl Tutorial {
@@ -74,6 +77,7 @@ impl Tutorial {
             Self::Labels => labels::run(builder),
             Self::TileMap => tile_map::run(builder),
             Self::Hud => hud::run(builder),
+            Self::DressUp => dress_up::run(builder),
         }
     }
 }

@@ -10,6 +10,8 @@ use marshlight::{Error, ErrorKind, Result};
 use crate::input::{FileKind, SpriteOptions, parse_numbers};
 
 const SAMPLE_TEXT: &str = "The quick brown fox\njumps over the lazy dog.\n0123456789";
+/// A skeleton needs room to move.
+const SHARE_OF_PICTURE: f32 = 0.7;
 const CAPTION_HEIGHT: f32 = 16.0;
 
 #[derive(Args)]
@@ -17,15 +19,12 @@ const CAPTION_HEIGHT: f32 = 16.0;
 pub struct Options {
     #[command(flatten)]
     file: SpriteOptions,
-    /// Of a file of animations, only this one, played once
-    #[arg(long, value_name = "NAME")]
-    animation: Option<String>,
     /// The point of its content that goes to the middle of the picture
     #[arg(long, value_name = "X,Y", value_parser = parse_numbers::<f32, 2>, allow_hyphen_values = true)]
     center: Option<[f32; 2]>,
-    /// Pixels to a point
-    #[arg(long, value_name = "N", default_value_t = 1.0)]
-    zoom: f32,
+    /// Pixels to a point [default: 1, or for a skeleton what fits]
+    #[arg(long, value_name = "N")]
+    zoom: Option<f32>,
     /// Turn it anticlockwise
     #[arg(long, value_name = "DEGREES", default_value_t = 0.0, allow_hyphen_values = true)]
     rotate: f32,
@@ -44,18 +43,29 @@ enum Flip {
     Xy,
 }
 
-pub fn set_up(scene: &SceneManager, file: &Path, kind: FileKind, options: &Options) -> Result<()> {
-    options.file.prepare(scene)?;
+pub fn set_up(scene: &SceneManager, file: &Path, kind: FileKind, options: &Options, start_ms: u64) -> Result<()> {
+    options.file.prepare(scene, kind)?;
     let layer = scene.add_sprite_layer();
-    layer.set_filter(Filter::Nearest);
+    layer.set_filter(if matches!(kind, FileKind::Particles | FileKind::Skeleton) {
+        Filter::Bilinear
+    } else {
+        Filter::Nearest
+    });
     let pivot = layer.add_empty();
     pivot.set_normalized_position([0.5, 0.5]);
-    pivot.set_scale([options.zoom; 2]);
+
     pivot.set_angle(options.rotate);
 
-    let node = add_content(scene, &pivot, (file, kind), options)?;
+    let (node, bounds) = match kind {
+        FileKind::Skeleton => super::skeleton::add(scene, &pivot, file, &options.file, start_ms)?,
+        _ => (add_content(scene, &pivot, (file, kind), options)?, None),
+    };
+    let fitting = |bounds: Rect| layer.content_size().div_element_wise(bounds.size()) * SHARE_OF_PICTURE;
+    pivot
+        .set_scale([options.zoom.or(bounds.map(fitting).map(|zooms| zooms.x.min(zooms.y).min(4.0))).unwrap_or(1.0); 2]);
     // By its anchor, which may change with an animation's frames, the middle would not stay put.
-    let middle = options.center.map_or(node.content_size().map(|side| (side / 2.0).floor()), Vec2::from);
+    let own_middle = bounds.map_or(node.content_size().map(|side| (side / 2.0).floor()), Rect::center);
+    let middle = options.center.map_or(own_middle, Vec2::from);
     node.set_position(-node.content_box().min() - middle);
     node.set_opacity(f32::from(options.opacity) / 255.0);
     if let Some((sprite, flip)) = node.downcast::<Sprite>().zip(options.flip) {
@@ -83,7 +93,7 @@ fn add_content(
             let sprites = names.map(|name| Ok((parent.add_sprite(&frames.frame_in(file, &name)?), name)));
             add_contact_sheet(scene, parent, sprites.collect::<Result<_>>()?)?
         }
-        (FileKind::Animations, _) => add_animations(scene, parent, file, options.animation.as_deref())?,
+        (FileKind::Animations, _) => add_animations(scene, parent, file, options.file.animation.as_deref())?,
         (FileKind::Font | FileKind::OutlineFont, _) => {
             let label = parent.add_label(options.file.text.as_deref().unwrap_or(SAMPLE_TEXT), &scene.font(file)?);
             label.set_skips_missing(true);
@@ -91,15 +101,7 @@ fn add_content(
             label.set_max_width(options.file.max_width);
             label.into()
         }
-        (FileKind::Particles, _) => {
-            scene
-                .root()
-                .children()
-                .iter()
-                .filter_map(SceneNode::downcast::<SpriteLayer>)
-                .for_each(|layer| layer.set_filter(Filter::Bilinear));
-            parent.add_emitter(&ParticleSettings::load(&scene.file_system(), file)?)?.into()
-        }
+        (FileKind::Particles, _) => parent.add_emitter(&ParticleSettings::load(&scene.file_system(), file)?)?.into(),
         (FileKind::Map, _) => parent.add_tile_map(file)?.into(),
         _ => parent.add_sprite(&SpriteFrame::whole(&scene.video_driver().texture(file)?)).into(),
     })

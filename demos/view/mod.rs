@@ -1,6 +1,7 @@
 //! `marshlight view`.
 
 mod flat;
+mod skeleton;
 mod solid;
 
 use std::path::PathBuf;
@@ -48,7 +49,7 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
         let (driver, scene) = (device.video_driver(), device.scene_manager());
         match kind {
             FileKind::Model | FileKind::Scene => solid::set_up(&scene, arguments, kind == FileKind::Scene)?,
-            _ => flat::set_up(&scene, file, kind, &arguments.flat)?,
+            _ => flat::set_up(&scene, file, kind, &arguments.flat, arguments.show.start_ms())?,
         }
         while device.run() {
             driver.begin_scene(background)?;

@@ -35,6 +35,7 @@ pub mod irr;
 pub mod mesh;
 pub mod nodes;
 pub mod scene;
+pub mod spine;
 pub mod sprite;
 pub mod testing;
 pub mod text;
@@ -46,6 +47,7 @@ pub mod video;
 #[doc = include_str!("../../docs/animators.md")]
 #[doc = include_str!("../../docs/reference-counting.md")]
 #[doc = include_str!("../../docs/2d.md")]
+#[doc = include_str!("../../docs/spine.md")]
 #[doc = include_str!("../../docs/files.md")]
 #[doc = include_str!("../../docs/coming-from-irrlicht.md")]
 struct Manual;
@@ -79,6 +81,7 @@ pub mod prelude {
         Animator, Camera, Dispatch, DrawContext, FrameStage, ISceneNode, ISceneNodeAnimator, Lifecycle, Listener, Node,
         PerNode, Projection, SceneManager, SceneNode, SpriteLayer, Target, Tick, Timing, Touch, WeakAnimator, WeakNode,
     };
+    pub use crate::spine::{Drive, Play, Skeleton, SkeletonData, SkeletonNode, TrackEvent, TrackEventKind};
     pub use crate::sprite::{
         Animation, ColorRectNode, Director, EmitterNode, FillDirection, Font, Label, LabelNode, ParticleSettings,
         ShapesNode, Side, Sprite, SpriteFrame, SpriteFrameCache, SpriteLayerNode, SpriteMode, SpriteNode, Tile,

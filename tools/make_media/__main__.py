@@ -13,6 +13,7 @@ import backdrop
 import hanzi
 import island
 import islet
+import knight
 import lighthouse
 import planets
 import sparks
@@ -49,6 +50,7 @@ WRITERS: dict[str, Callable[[Path], None]] = {
     "hanzi.ttf": hanzi.write,
     "island.tmx": island.write,
     "sparks.plist": sparks.write,
+    "knight.json": knight.write,
 }
 
 

@@ -1,11 +1,140 @@
-//! Reading JSON.
+//! Reading JSON whose shape varies too much for derived types. A fault names its path, as `bones[3].parent`, because
+//! tools write such files as one line.
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use crate::base::{Error, Place, Result};
+use crate::base::{Error, ErrorKind, Place, Result};
 
 pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| {
         Error::malformed(Place::Line(error.line()), error.to_string().split(" at line ").next().unwrap_or_default())
     })
+}
+
+/// A value of a document, or the absence of one, which is the same as `null`.
+#[derive(Clone, Copy)]
+pub(crate) struct Json<'a> {
+    root: &'a Value,
+    /// The value itself, or if it is absent the one that lacks it.
+    nearest: &'a Value,
+    missing_key: Option<&'a str>,
+}
+
+impl<'a> Json<'a> {
+    pub(crate) fn new(root: &'a Value) -> Self {
+        Self { root, nearest: root, missing_key: None }
+    }
+
+    pub(crate) fn value(self) -> &'a Value {
+        if self.missing_key.is_some() { &Value::Null } else { self.nearest }
+    }
+
+    pub(crate) fn get(self, key: &'a str) -> Self {
+        self.value().get(key).map_or(Self { missing_key: Some(key), ..self }, |value| self.child(value))
+    }
+
+    /// The first of several spellings that is there.
+    pub(crate) fn any_of(self, keys: &[&'a str]) -> Self {
+        keys.iter().find_map(|key| self.get(key).present()).unwrap_or_else(|| self.get(keys[0]))
+    }
+
+    pub(crate) fn present(self) -> Option<Self> {
+        (!self.value().is_null()).then_some(self)
+    }
+
+    /// None if it is absent.
+    pub(crate) fn items(self) -> Result<impl ExactSizeIterator<Item = Self> + Clone> {
+        let items = self.or(&[][..], "a list", |value| value.as_array().map(Vec::as_slice))?;
+        Ok(items.iter().map(move |item| self.child(item)))
+    }
+
+    /// In the file's order; none if it is absent.
+    pub(crate) fn entries(self) -> Result<impl Iterator<Item = (&'a str, Self)>> {
+        let entries = self.or(None, "an object", |value| value.as_object().map(Some))?;
+        Ok(entries.into_iter().flatten().map(move |(key, value)| (&**key, self.child(value))))
+    }
+
+    pub(crate) fn list<T>(self, read: impl FnMut(Self) -> Result<T>) -> Result<Vec<T>> {
+        self.items()?.map(read).collect()
+    }
+
+    pub(crate) fn float_or(self, default: f32) -> Result<f32> {
+        self.or(default, "a number", |value| Some(value.as_f64()? as f32).filter(|number| number.is_finite()))
+    }
+
+    /// 0 if it is absent.
+    pub(crate) fn float(self) -> Result<f32> {
+        self.float_or(0.0)
+    }
+
+    pub(crate) fn integer_or(self, default: i32) -> Result<i32> {
+        self.or(default, "a whole number", |value| value.as_f64().filter(|it| it.fract() == 0.0).map(|it| it as i32))
+    }
+
+    /// 0 if it is absent.
+    pub(crate) fn count(self) -> Result<usize> {
+        usize::try_from(self.integer_or(0)?).map_err(|_| self.error("this must not be negative"))
+    }
+
+    pub(crate) fn flag_or(self, default: bool) -> Result<bool> {
+        self.or(default, "true or false", |value| value.as_bool().or_else(|| Some(value.as_f64()? != 0.0)))
+    }
+
+    pub(crate) fn flag(self) -> Result<bool> {
+        self.flag_or(false)
+    }
+
+    pub(crate) fn optional_text(self) -> Result<Option<&'a str>> {
+        self.or(None, "text", |value| value.as_str().map(Some))
+    }
+
+    pub(crate) fn text(self) -> Result<&'a str> {
+        self.optional_text()?.ok_or_else(|| self.error("this is missing"))
+    }
+
+    /// The choice that it names, in any letter case, or if it is absent the first.
+    pub(crate) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
+        let name = self.optional_text()?.unwrap_or(choices[0].0);
+        let choice = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name)).map(|choice| choice.1);
+        let known = || choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", ");
+        choice.ok_or_else(|| self.error(format!("{name:?} is none of {}", known())))
+    }
+
+    pub(crate) fn error(self, cause: impl std::fmt::Display) -> Error {
+        self.locate(Error::new(ErrorKind::Malformed, cause))
+    }
+
+    /// Puts this value's path before the cause.
+    pub(crate) fn locate(self, error: Error) -> Error {
+        let path = path_to(self.root, self.nearest).unwrap_or_default();
+        let path = self.missing_key.map_or(path.clone(), |key| format!("{path}.{key}"));
+        if path.is_empty() {
+            return error;
+        }
+        Error::new(error.kind(), format!("{}: {}", path.trim_start_matches('.'), error.cause()))
+    }
+
+    fn child(self, nearest: &'a Value) -> Self {
+        Self { nearest, missing_key: None, ..self }
+    }
+
+    fn or<T>(self, default: T, wanted: &str, convert: impl FnOnce(&'a Value) -> Option<T>) -> Result<T> {
+        let converted = self.present().map_or(Some(default), |json| convert(json.value()));
+        converted.ok_or_else(|| self.error(format!("this should be {wanted}")))
+    }
+}
+
+/// The parser has limited the depth.
+fn path_to(from: &Value, to: &Value) -> Option<String> {
+    match from {
+        _ if std::ptr::eq(from, to) => Some(String::new()),
+        Value::Array(items) => {
+            items.iter().zip(0..).find_map(|(item, at)| path_to(item, to).map(|rest| format!("[{at}]{rest}")))
+        }
+        Value::Object(fields) => {
+            fields.iter().find_map(|(key, item)| path_to(item, to).map(|rest| format!(".{key}{rest}")))
+        }
+        _ => None,
+    }
 }

@@ -17,7 +17,7 @@ pub use file_system::FileSystem;
 pub use limits::Limits;
 
 pub(crate) use file::{Location, decode_text};
-pub(crate) use json::parse_json;
+pub(crate) use json::{Json, parse_json};
 pub(crate) use output::OutputFile;
 pub(crate) use packed::{from_base64, inflate, is_gzip};
 pub(crate) use paths::extension_of;

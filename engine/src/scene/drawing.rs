@@ -1,5 +1,7 @@
 //! A scene's frame: animating, and then turning what is in view into a draw list.
 
+use smallvec::SmallVec;
+
 use super::painting::{Easel, PaintedLayer};
 use super::{FrameStage, SceneManager, SceneNode, WeakNode};
 use crate::base::{Affine, Color, Handle, IntoVec3, Mat4, Result, accept};
@@ -96,9 +98,10 @@ impl SceneManager {
             self.finish_background_loads();
             let animators_run = self.graph.animate(self.services.timer.time_ms());
             self.stats.set(SceneStats { animators_run, ..self.stats.get() });
+            self.update_kinds();
             self.graph.deletion_queue.take().iter().filter_map(WeakNode::upgrade).for_each(|node| node.remove());
             self.dispatcher.announce(self, FrameStage::AfterUpdate);
-            let parts = self.parts.borrow().clone();
+            let parts: SmallVec<[_; 4]> = self.parts.borrow().iter().cloned().collect();
             parts.iter().for_each(|part| part.after_update(self));
             Ok(())
         })

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::graph::Appearance;
 use super::painting::paint_mesh;
-use super::{DrawContext, SceneNode, SpriteLayer};
+use super::{DrawContext, SceneManager, SceneNode, SpriteLayer};
 use crate::base::{Aabb, Handle, accept};
 use crate::mesh::Mesh;
 use crate::video::Canvas;
@@ -15,7 +15,7 @@ use crate::video::Canvas;
 /// A kind is drawn in one of two ways. If it has a [`mesh`](Self::mesh), the engine culls, batches and draws that
 /// with no call a frame. Otherwise [`render`](Self::render) is called in each frame in which it may be seen.
 ///
-/// `mesh` and `bounds` are asked when the node is made, and again after each [`Node::with_mut`](super::Node::with_mut).
+/// `mesh`, `bounds` and `updater` are asked when the node is made, and again after each [`Node::with_mut`](super::Node::with_mut).
 pub trait ISceneNode: Any {
     /// The mesh that it shows, in the node's materials.
     fn mesh(&self) -> Option<&Handle<Mesh>> {
@@ -39,6 +39,14 @@ pub trait ISceneNode: Any {
         paint_mesh(node, canvas);
     }
 
+    /// For a kind that moves by itself: a function that each [`animate`](super::SceneManager::animate) calls after the
+    /// animators, unless the node is hidden, paused or outside the scene. It is not a method, so that it is free to use
+    /// [`Node::with_mut`](super::Node::with_mut) and to call users back. [`SceneNode::own_time_ms`] has the time.
+    #[doc(alias = "OnAnimate")]
+    fn updater(&self) -> Option<fn(&SceneNode)> {
+        None
+    }
+
     /// An independent copy, for [`SceneNode::duplicate`]. Usually `Box::new(self.clone())`.
     #[doc(alias = "clone")]
     fn create_clone(&self) -> Box<dyn ISceneNode>;
@@ -47,5 +55,24 @@ pub trait ISceneNode: Any {
 pub(super) fn appearance_of(kind: &dyn ISceneNode) -> Appearance {
     let mesh = kind.mesh().map(Handle::downgrade);
     let bounds = kind.bounds().filter(|bounds| accept("ISceneNode::bounds", bounds));
-    Appearance { draws_itself: mesh.is_none(), is_layer: (kind as &dyn Any).is::<SpriteLayer>(), mesh, bounds }
+    Appearance {
+        updates: kind.updater().is_some(),
+        draws_itself: mesh.is_none(),
+        is_layer: (kind as &dyn Any).is::<SpriteLayer>(),
+        mesh,
+        bounds,
+    }
+}
+
+impl SceneManager {
+    pub(super) fn update_kinds(&self) {
+        let next_from = |slot| self.graph.store.borrow().next_to_update(slot);
+        let mut next = next_from(0);
+        while let Some((slot, node)) = next {
+            let updater = node.0.kind.try_borrow().ok().and_then(|kind| kind.as_deref()?.updater());
+            updater.inspect(|update| update(&node));
+            drop(node);
+            next = next_from(slot + 1);
+        }
+    }
 }

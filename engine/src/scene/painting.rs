@@ -1,5 +1,7 @@
 //! Turning the nodes under a layer into a queue of 2D commands.
 
+use smallvec::SmallVec;
+
 use super::graph::{Slot, Step, Store, Visit};
 use super::{Node, SceneManager, SceneNode, SpriteLayer};
 use crate::base::{Color, Vec2};
@@ -22,9 +24,9 @@ pub(super) struct Easel {
 
 impl SceneManager {
     /// The layers in the 3D scene from far to near, and then the overlays in order.
-    pub(super) fn paint_layers(&self, view: Option<&View>, easel: &mut Easel) -> Vec<PaintedLayer> {
+    pub(super) fn paint_layers(&self, view: Option<&View>, easel: &mut Easel) -> SmallVec<[PaintedLayer; 4]> {
         let store = self.graph.store.borrow();
-        let layers: Vec<_> = store
+        let layers: SmallVec<[_; 4]> = store
             .outermost_layers()
             .into_iter()
             .filter_map(|slot| store.node(slot))
@@ -32,7 +34,7 @@ impl SceneManager {
             .collect();
         drop(store);
         let layers = layers.iter().filter_map(|layer| layer.upgrade()?.downcast::<SpriteLayer>());
-        let mut painted: Vec<_> = layers.filter_map(|layer| self.paint_layer(&layer, view, easel)).collect();
+        let mut painted: SmallVec<[_; 4]> = layers.filter_map(|layer| self.paint_layer(&layer, view, easel)).collect();
         painted.sort_by(|a, b| b.remoteness.unwrap_or(f32::MIN).total_cmp(&a.remoteness.unwrap_or(f32::MIN)));
         painted
     }

@@ -67,7 +67,7 @@ impl FrameShape {
 
     /// The pixels of the texture that it covers.
     #[inline]
-    pub(super) fn region(&self) -> Rect {
+    pub(crate) fn region(&self) -> Rect {
         if self.rotated { Rect::at(self.rect.min(), [self.rect.height, self.rect.width]) } else { self.rect }
     }
 }
@@ -137,7 +137,7 @@ impl SpriteFrame {
 
     /// Tries to load it only once.
     #[inline]
-    pub(super) fn texture_to_draw(&self, driver: &VideoDriver) -> Option<&Handle<Texture>> {
+    pub(crate) fn texture_to_draw(&self, driver: &VideoDriver) -> Option<&Handle<Texture>> {
         self.texture().or_else(|| {
             let loaded = (!self.has_failed.replace(true)).then(|| self.load_texture(driver))?;
             loaded.inspect_err(|error| log::warn!("a sprite is drawn white instead: {error}")).ok()

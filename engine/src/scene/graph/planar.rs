@@ -1,5 +1,7 @@
 //! What a node has for 2D, and the order in which a layer's nodes are painted.
 
+use smallvec::SmallVec;
+
 use super::bit_set::slots_in;
 use super::{NONE, Slot, Store};
 use crate::base::{Color, Rect, Vec2, vec2};
@@ -138,11 +140,11 @@ impl Store {
     }
 
     /// The layers that are shown, in the order of a visit.
-    pub(in crate::scene) fn outermost_layers(&self) -> Vec<Slot> {
+    pub(in crate::scene) fn outermost_layers(&self) -> SmallVec<[Slot; 4]> {
         let words = self.layers.words.iter().enumerate().filter(|(_, word)| **word != 0);
         let slots = words
             .flat_map(|(index, word)| slots_in(index, word & self.shown.words[index] & !self.in_layer.words[index]));
-        let mut layers: Vec<Slot> = slots.collect();
+        let mut layers: SmallVec<[Slot; 4]> = slots.collect();
         layers.sort_by_cached_key(|&layer| self.visit_key(layer));
         layers
     }

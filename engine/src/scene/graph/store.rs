@@ -64,6 +64,8 @@ pub(in crate::scene) struct Store {
     pub(super) unbounded: BitSet,
     pub(super) faded: BitSet,
     pub(super) layers: BitSet,
+    /// Of a kind that has an updater.
+    pub(super) updated: BitSet,
     /// Below a layer, and so left out of the 3D scene.
     pub(super) in_layer: BitSet,
 
@@ -78,6 +80,7 @@ pub(in crate::scene) struct Appearance {
     pub(in crate::scene) mesh: Option<WeakHandle<Mesh>>,
     pub(in crate::scene) draws_itself: bool,
     pub(in crate::scene) is_layer: bool,
+    pub(in crate::scene) updates: bool,
     pub(in crate::scene) bounds: Option<Aabb>,
 }
 
@@ -111,7 +114,7 @@ impl Store {
         self.owned.resize_with(slots, || None);
         let states = [&mut self.hidden, &mut self.paused, &mut self.in_scene, &mut self.shown, &mut self.frozen];
         let others = [&mut self.veiled, &mut self.active, &mut self.hearing, &mut self.layers, &mut self.in_layer];
-        let drawing = [&mut self.meshes, &mut self.self_drawn, &mut self.unbounded, &mut self.faded];
+        let drawing = [&mut self.meshes, &mut self.self_drawn, &mut self.unbounded, &mut self.faded, &mut self.updated];
         states.into_iter().chain(drawing).chain(others).for_each(|set| set.grow_to(slots));
         self.vacant.extend((old as Slot..slots as Slot).rev());
     }
@@ -146,6 +149,7 @@ impl Store {
         self.planars.set(slot, Planar::BLANK, Planar::BLANK);
         self.lags_ms.set(slot, 0, 0);
         self.layers.remove(slot);
+        self.updated.remove(slot);
         self.veiled.remove(slot);
         self.set_tint(slot, Color::WHITE);
         if slot == self.root {

@@ -4,7 +4,7 @@ use super::bit_set::slots_in;
 use super::{Appearance, Slot, Store};
 use crate::base::{Color, Frustum, Handle};
 use crate::mesh::Mesh;
-use crate::scene::WeakNode;
+use crate::scene::{SceneNode, WeakNode};
 use crate::video::{Batch, DrawList, Geometry, Material, Members, Placements, View};
 
 /// The findings of one frame. Kept for their memory.
@@ -22,6 +22,7 @@ impl Store {
             mesh: self.batches.mesh_of(slot).cloned(),
             draws_itself: self.self_drawn.contains(slot),
             is_layer: self.layers.contains(slot),
+            updates: self.updated.contains(slot),
             bounds,
         }
     }
@@ -30,9 +31,17 @@ impl Store {
         self.meshes.set(slot, appearance.mesh.is_some());
         self.self_drawn.set(slot, appearance.draws_itself);
         self.layers.set(slot, appearance.is_layer);
+        self.updated.set(slot, appearance.updates);
         self.unbounded.set(slot, appearance.bounds.is_none());
         self.transforms.set_local_box(&self.tree, slot, appearance.bounds.unwrap_or_default());
         self.batches.assign(slot, appearance.mesh, self.materials.get(slot).map_or(&[], |own| own));
+    }
+
+    /// The first node from this slot on whose kind is due an update.
+    pub(in crate::scene) fn next_to_update(&self, first: Slot) -> Option<(Slot, SceneNode)> {
+        let words = self.updated.words.iter().zip(&self.active.words).enumerate().skip(first as usize / 64);
+        let mut slots = words.flat_map(|(index, (updated, active))| slots_in(index, updated & active));
+        slots.find_map(|slot| (slot >= first).then(|| self.node(slot))?.map(|node| (slot, node)))
     }
 
     pub(in crate::scene) fn tint(&self, slot: Slot) -> Color {

@@ -7,7 +7,7 @@ use cgmath::InnerSpace;
 use smallvec::SmallVec;
 
 use super::{CanvasVertex, Queue};
-use crate::base::{Affine, Vec2, Vec3};
+use crate::base::{Affine, Polygon, Vec2, Vec3, cut, fan};
 
 /// A plane through one edge of a shape, upright on the shape's own plane.
 #[derive(Clone, Copy)]
@@ -48,32 +48,14 @@ impl Queue {
         let vertices: SmallVec<[CanvasVertex; 4]> = self.vertices.drain(first_vertex..).collect();
         for triangle in indices.chunks_exact(3) {
             let corners = triangle.iter().map(|&index| vertices[index as usize - first_vertex]).collect();
-            let polygon = self.edges.iter().fold(corners, cut);
-            let first = self.vertices.len() as u32;
-            self.indices
-                .extend((2..polygon.len() as u32).flat_map(|corner| [first, first + corner - 1, first + corner]));
+            let polygon = self
+                .edges
+                .iter()
+                .fold(corners, |polygon: Polygon<_>, edge| cut(&polygon, |vertex| edge.depth_of(vertex), between));
+            self.indices.extend(fan(self.vertices.len() as u32, polygon.len()));
             self.vertices.extend(polygon);
         }
     }
-}
-
-type Polygon = SmallVec<[CanvasVertex; 8]>;
-
-/// One step of Sutherland and Hodgman's method.
-fn cut(polygon: Polygon, edge: &Edge) -> Polygon {
-    let mut kept = Polygon::new();
-    for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        // Always from the inside, so that the two triangles on a side cut it at the very same point.
-        let crossing =
-            |inner, outer| between(inner, outer, edge.depth_of(inner) / (edge.depth_of(inner) - edge.depth_of(outer)));
-        match (edge.depth_of(from) > 0.0, edge.depth_of(to) > 0.0) {
-            (true, true) => kept.push(*from),
-            (true, false) => kept.extend([*from, crossing(from, to)]),
-            (false, true) => kept.push(crossing(to, from)),
-            (false, false) => {}
-        }
-    }
-    kept
 }
 
 fn between(from: &CanvasVertex, to: &CanvasVertex, amount: f32) -> CanvasVertex {

@@ -1,9 +1,12 @@
 //! The calls that queue 2D drawing.
 
+use cgmath::Vector4;
+use wide::f32x4;
+
 use super::fit::Extent;
 use super::queue::{Command, Work};
 use super::{BlendFunc, Brush, CanvasVertex, Queue, Surface, Vertex2};
-use crate::base::{Affine, Color, Handle, Rect, Result, Vec2, vec2, vec3};
+use crate::base::{Affine, Color, Handle, Rect, Result, Vec2, vec2};
 use crate::video::{Texture, VideoDriver};
 
 /// What a node brings to all that it draws.
@@ -111,50 +114,81 @@ impl Canvas<'_> {
         self.queue.add_edges(corners, if is_overlay { &flat } else { &self.pen.transform });
     }
 
+    /// Triangles of one colour, whose indices are known to be in range. `texels` are of a texture that is `size`, if
+    /// that is given.
+    #[inline]
+    pub(crate) fn draw_mesh(
+        &mut self,
+        brush: &Brush<'_>,
+        color: Color,
+        (positions, texels, indices): (&[Vec2], &[Vec2], &[u32]),
+        size: Option<Vec2>,
+    ) {
+        let (model, texel) = self.model_vertex(brush, color, size);
+        let vertices = positions
+            .iter()
+            .zip(texels)
+            .map(|(&position, at)| (position, CanvasVertex { a_uv: [at.x * texel.x, at.y * texel.y], ..model }));
+        self.place(brush, vertices, |first, all| all.extend(indices.iter().map(|index| first + index)));
+    }
+
     #[inline(always)]
     fn add(&mut self, brush: &Brush<'_>, vertices: &[Vertex2], indices: &[u32]) {
-        let (Pen { transform, color, .. }, queue) = (self.pen, &mut *self.queue);
+        let (first_color, tint) = (vertices.first().map_or(Color::WHITE, |vertex| vertex.color), self.pen.color);
+        let ((model, texel), is_plain) =
+            (self.model_vertex(brush, first_color, None), vertices.iter().all(|it| it.color == first_color));
+        self.queue.shading.has_gradients |= !is_plain;
+        let placed = vertices.iter().map(|vertex| {
+            let a_color = if is_plain { model.a_color } else { (vertex.color * tint).to_premultiplied_rgba8() };
+            (
+                vertex.position,
+                CanvasVertex { a_uv: [vertex.texel.x * texel.x, vertex.texel.y * texel.y], a_color, ..model },
+            )
+        });
+        self.place(brush, placed, |first, all| {
+            let triangles = indices.as_chunks::<3>().0.iter();
+            let whole = triangles.filter(|corners| corners.iter().all(|&index| (index as usize) < vertices.len()));
+            whole.for_each(|corners| all.extend(corners.map(|index| first + index)));
+        });
+    }
+
+    /// What the vertices of one command have in common, and the size of a texel in texture coordinates.
+    #[inline(always)]
+    fn model_vertex(&mut self, brush: &Brush<'_>, color: Color, size: Option<Vec2>) -> (CanvasVertex, Vec2) {
         let (width, height) = brush.texture.map_or((1, 1), |texture| texture.size());
-        let texel = vec2((width as f32).recip(), (height as f32).recip());
+        let texel = size.unwrap_or(vec2(width as f32, height as f32)).map(f32::recip);
         let a_region = brush.region.map_or([0.0, 0.0, 1.0, 1.0], |region| {
             // From the middle of its first texel to the middle of its last.
             let (min, max) = (region.min() + vec2(0.5, 0.5), region.max() - vec2(0.5, 0.5));
             [min.x * texel.x, min.y * texel.y, max.x.max(min.x) * texel.x, max.y.max(min.y) * texel.y]
         });
-        let (first, [along_x, along_y, origin]) =
-            ((queue.vertices.len(), queue.indices.len()), [0, 1, 3].map(|column| transform.column(column)));
-        let (mut min, mut max) = (vec3(f32::MAX, f32::MAX, f32::MAX), vec3(f32::MIN, f32::MIN, f32::MIN));
+        self.queue.shading.has_dark_colors |= brush.dark.is_some();
+        let [r, g, b, _] =
+            brush.dark.map_or([0; 4], |dark| (dark.with_alpha(color.a) * self.pen.color).to_premultiplied_rgba8());
+        let a_color = (color * self.pen.color).to_premultiplied_rgba8();
+        (CanvasVertex { a_position: [0.0; 3], a_uv: [0.0; 2], a_region, a_color, a_dark_and_slot: [r, g, b, 0] }, texel)
+    }
 
-        let a_dark_and_slot = brush.dark.map_or([0; 4], |dark| {
-            queue.shading.has_dark_colors = true;
-            let [r, g, b, _] =
-                (dark.with_alpha(vertices.first().map_or(1.0, |it| it.color.a)) * color).to_premultiplied_rgba8();
-            [r, g, b, 0]
-        });
-        let first_color = vertices.first().map_or(Color::WHITE, |vertex| vertex.color);
-        let common_color = (first_color * color).to_premultiplied_rgba8();
-        queue.vertices.extend(vertices.iter().map(|vertex| {
-            let position = origin + along_x * vertex.position.x + along_y * vertex.position.y;
-            (min, max) = (
-                min.zip(position, |a, b| if b < a { b } else { a }),
-                max.zip(position, |a, b| if b > a { b } else { a }),
-            );
-            let a_color = if vertex.color == first_color {
-                common_color
-            } else {
-                queue.shading.has_gradients = true;
-                (vertex.color * color).to_premultiplied_rgba8()
-            };
-            let a_uv = [vertex.texel.x * texel.x, vertex.texel.y * texel.y];
-            CanvasVertex { a_position: position.into(), a_uv, a_region, a_color, a_dark_and_slot }
+    /// Takes vertices to the world and, if any of them may be seen, makes a command of them.
+    #[inline(always)]
+    fn place(
+        &mut self,
+        brush: &Brush<'_>,
+        vertices: impl Iterator<Item = (Vec2, CanvasVertex)>,
+        add_indices: impl FnOnce(u32, &mut Vec<u32>),
+    ) {
+        let (first, queue) = ((self.queue.vertices.len(), self.queue.indices.len()), &mut *self.queue);
+        let [along_x, along_y, origin] =
+            [0, 1, 3].map(|column| f32x4::new(self.pen.transform.column(column).extend(0.0).into()));
+        let (mut min, mut max) = (f32x4::splat(f32::MAX), f32x4::splat(f32::MIN));
+        let lanes = |lanes: f32x4| Vector4::from(lanes.to_array()).truncate();
+        queue.vertices.extend(vertices.map(|(position, vertex)| {
+            let position = origin + along_x * position.x + along_y * position.y;
+            (min, max) = (position.fast_min(min), position.fast_max(max));
+            CanvasVertex { a_position: lanes(position).into(), ..vertex }
         }));
-        if self.surface.sees(min, max) {
-            let triangles = indices
-                .as_chunks::<3>()
-                .0
-                .iter()
-                .filter(|corners| corners.iter().all(|&index| (index as usize) < vertices.len()));
-            triangles.for_each(|corners| queue.indices.extend(corners.map(|index| first.0 as u32 + index)));
+        if self.surface.sees(lanes(min), lanes(max)) {
+            add_indices(first.0 as u32, &mut queue.indices);
             if !queue.edges.is_empty() {
                 queue.clip(first);
             }

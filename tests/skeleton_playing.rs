@@ -1,0 +1,198 @@
+//! Skeletons in a scene: time, events, bones, and drawing.
+
+use crate::support::*;
+
+/// `left` and `right` each take a second, and slide `arm` between x = 0 and 100 that way.
+const RIG: &str = r#"{"skeleton": {"spine": "4.3.01"},
+"bones": [{"name": "root"}, {"name": "arm", "parent": "root", "length": 10}, {"name": "hand", "parent": "arm", "x": 10},
+  {"name": "hair", "parent": "root", "length": 10}],
+"constraints": [{"type": "physics", "name": "sway", "bone": "hair", "x": 1, "inertia": 1}],
+"slots": [{"name": "cut", "bone": "root"}, {"name": "tile", "bone": "arm", "attachment": "tile"},
+  {"name": "box", "bone": "arm", "attachment": "box"}],
+"skins": [{"name": "default", "attachments": {"tile": {"tile": {"width": 20, "height": 20}},
+  "box": {"box": {"type": "boundingbox", "vertexCount": 3, "vertices": [0, 0, 10, 0, 0, 10]}},
+  "cut": {"notch": {"type": "clipping", "vertexCount": 4, "vertices": [-20, -20, 0, 0, 20, -20, 0, 20]},
+    "hole": {"type": "clipping", "inverse": true, "vertexCount": 4, "vertices": [-4, -4, -4, 4, 4, 4, 4, -4]}}}}],
+"events": {"ping": {"int": 7}},
+"animations": {
+  "right": {"bones": {"arm": {"translate": [{}, {"time": 1, "x": 100}]}}, "events": [{"time": 0.5, "name": "ping"}]},
+  "left": {"bones": {"arm": {"translate": [{}, {"time": 1, "x": -100}]}}}}}"#;
+
+fn add_rig(scene: &SceneManager, parent: &SceneNode) -> SkeletonNode {
+    let folder = Folder::new();
+    folder.write_picture("rig.png", Color::WHITE);
+    folder.write("rig.atlas", "rig.png\nsize: 4,4\ntile\nbounds: 0,0,4,4\n");
+    parent.add_skeleton(&scene.skeleton_data(folder.write("rig.json", RIG)).unwrap())
+}
+
+fn arm_at(scene: &SceneManager, rig: &SkeletonNode, time_ms: u64) -> f32 {
+    animate_at(scene, time_ms);
+    rig.bone("arm").unwrap().position().x.round()
+}
+
+fn listen(rig: &SkeletonNode) -> Log<String> {
+    let log = Log::new();
+    let own = log.clone();
+    rig.on_event(move |_, event| match event.kind {
+        TrackEventKind::Key(key) => own.push(format!("{}{}", key.name, key.int)),
+        kind => own.push(format!("{}.{kind:?}", event.animation)),
+    });
+    log
+}
+
+#[test]
+fn it_follows_the_timer_its_pauses_and_its_speed() {
+    let (_device, scene) = null_device();
+    let start_ms = 60 * 86_400_000;
+    scene.timer().set_time_ms(start_ms);
+    let rig = add_rig(&scene, scene.root());
+    let log = listen(&rig);
+    rig.play(Play::new("right").looping()).unwrap();
+    assert_eq!([600, 200, 700].map(|time_ms| arm_at(&scene, &rig, start_ms + time_ms)), [60.0, 20.0, 70.0]);
+    assert_eq!(log.take(), ["right.Start", "ping7"]);
+    rig.set_paused(true);
+    assert_eq!(arm_at(&scene, &rig, start_ms + 5000), 70.0);
+    rig.set_paused(false);
+    rig.set_speed(2.0);
+    assert_eq!(arm_at(&scene, &rig, start_ms + 5200), 10.0);
+    rig.remove();
+    animate_at(&scene, start_ms + 9000);
+    scene.root().add_child(&rig).unwrap();
+    assert_eq!([9000, 9100].map(|time_ms| arm_at(&scene, &rig, start_ms + time_ms)), [10.0, 30.0]);
+}
+
+#[test]
+fn fades_take_the_pairs_time_and_tell_of_themselves() {
+    let (_device, scene) = null_device();
+    let rig = add_rig(&scene, scene.root());
+    let log = listen(&rig);
+    rig.set_default_mix_ms(100);
+    rig.set_mix_ms("right", "left", 400).unwrap();
+    rig.play("right").unwrap();
+    animate_at(&scene, 1000);
+    rig.play("left").unwrap();
+    assert_eq!([1200, 1400, 1500].map(|time_ms| arm_at(&scene, &rig, time_ms)), [40.0, -40.0, -50.0]);
+    assert_eq!(log.take().join(" "), "right.Start ping7 right.Complete right.Interrupt left.Start right.End");
+    rig.play(Play::empty()).unwrap();
+    assert_eq!([1550, 1600, 1700].map(|time_ms| arm_at(&scene, &rig, time_ms)), [-28.0, 0.0, 0.0]);
+    assert_eq!(log.take(), ["left.Interrupt", "left.End"]);
+}
+
+#[test]
+fn a_callback_may_play_something_else_or_remove_nodes() {
+    let (_device, scene) = null_device();
+    let [first, second, third] = [(); 3].map(|()| add_rig(&scene, scene.root()));
+    let logs = [&second, &third].map(listen);
+    let next = second.downgrade();
+    first.on_event(move |own, event| {
+        if let TrackEventKind::Key(_) = event.kind {
+            own.remove();
+            next.upgrade().unwrap().remove();
+        }
+    });
+    third.on_event(|own, event| {
+        if event.kind == TrackEventKind::Complete {
+            own.play("left").unwrap()
+        }
+    });
+    [&first, &second, &third].iter().for_each(|rig| rig.play("right").unwrap());
+    let gone = first.downgrade();
+    drop((first, second));
+    assert_eq!([1000, 1300].map(|time_ms| arm_at(&scene, &third, time_ms)), [100.0, -30.0]);
+    assert!(gone.upgrade().is_none() && logs[0].take().is_empty());
+    assert_eq!(logs[1].take().iter().filter(|heard| *heard == "ping7").count(), 1);
+}
+
+#[test]
+fn data_is_shared_and_a_callback_that_holds_its_node_ends_with_the_device() {
+    assert_nothing_left_alive(|| {
+        let (_device, scene) = null_device();
+        let data = scene.skeleton_data(media("knight.json")).unwrap();
+        let knight = scene.root().add_skeleton(&scene.skeleton_data(media("KNIGHT.json")).unwrap());
+        assert_eq!((data.reference_count(), scene.skeleton_cache().remove_unused()), (3, 0));
+        let own = knight.grab();
+        knight.on_event(move |_, _| drop(own.grab()));
+    });
+}
+
+#[test]
+fn followers_and_hit_tests_go_with_driven_and_animated_bones_at_once() {
+    let (_device, scene) = null_device();
+    let rig = add_rig(&scene, scene.root());
+    let tip = rig.add_bone_follower("hand").unwrap().add_empty();
+    tip.set_position([1.0, 0.0]);
+    rig.drive_bone("arm", Some(Drive::Aim(vec2(0.0, 50.0)))).unwrap();
+    rig.set_position([5.0, 0.0]);
+    assert_near(tip.absolute_position(), [5.0, 11.0, 0.0]);
+    let hit = |point: [f32; 2]| rig.with(|skeleton| skeleton.bounding_box_at(point).is_some()).unwrap();
+    assert_eq!([[-2.0, 2.0], [2.0, 2.0], [-8.0, 8.0]].map(hit), [true, false, false]);
+
+    rig.drive_bone("arm", None).unwrap();
+    rig.play("right").unwrap();
+    let copy = rig.duplicate().unwrap();
+    copy.play("left").unwrap();
+    animate_at(&scene, 500);
+    assert_near(tip.absolute_position(), [66.0, 0.0, 0.0]);
+    assert_near(copy.children()[0].position(), [-40.0, 0.0, 0.0]);
+}
+
+#[test]
+fn physics_trails_behind_a_moving_node_and_comes_to_rest() {
+    let (_device, scene) = null_device();
+    let rig = add_rig(&scene, scene.root());
+    let hair_at = |time_ms| (animate_at(&scene, time_ms), rig.bone("hair").unwrap().position().x).1;
+    assert_eq!(hair_at(0), 0.0);
+    rig.set_position([20.0, 0.0]);
+    assert!(hair_at(17) < -15.0);
+    (2..200).for_each(|frame| _ = hair_at(frame * 17));
+    assert!(hair_at(3400).abs() < 0.01);
+}
+
+#[test]
+fn it_batches_with_sprites_and_is_culled_by_its_pose() {
+    let (device, scene, layer) = flat_device();
+    let [near, far] = [(); 2].map(|()| add_rig(&scene, &layer));
+    layer.add_color_rect([1.0; 2], Color::RED);
+    far.set_position([-90.0, 0.0]);
+    far.play("right").unwrap();
+    near.set_tint(Color::GREEN);
+    let drawn_at = |time_ms| {
+        draw_frame_at(&device, time_ms)
+            .map(|()| device.video_driver().frame_stats())
+            .map(|it| (it.batches, it.triangles))
+    };
+    assert_eq!([0, 1000].map(|time_ms| drawn_at(time_ms).unwrap()), [(1, 4), (1, 6)]);
+    assert_eq!([-5, 15].map(|x| color_at(&device, x, 5)), [[0, 255, 0], [255; 3]]);
+    near.set_shows_debug_lines(true);
+    assert!(drawn_at(1000).unwrap().1 > 20);
+}
+
+#[test]
+fn concave_and_inverse_clips_cut_its_pictures() {
+    let (device, scene, layer) = flat_device();
+    let rig = add_rig(&scene, &layer);
+    for (clip, expected) in [("notch", [true, false, true]), ("hole", [false, true, true])] {
+        rig.set_attachment("cut", Some(clip)).unwrap();
+        assert_eq!([[0, 2], [0, -6], [-8, -3]].map(|[x, y]| color_at(&device, x, y)[0] > 0), expected, "{clip}");
+    }
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    let (device, scene) = null_device();
+    let (layer, driver) = (scene.add_sprite_layer(), device.video_driver());
+    let (rig, knight) =
+        (add_rig(&scene, &layer), layer.add_skeleton(&scene.skeleton_data(media("knight.json")).unwrap()));
+    rig.set_attachment("cut", Some("notch")).and(rig.play(Play::new("right").looping())).unwrap();
+    knight.set_skin("LV2").and(knight.play(Play::new("attack").looping())).unwrap();
+    knight.add_bone_follower("head").unwrap();
+    knight.on_event(|_, _| {});
+    let run = |frames: std::ops::Range<u64>| {
+        for frame in frames {
+            scene.timer().set_time_ms(frame * 20);
+            driver.begin_scene(Color::BLACK).and_then(|()| scene.draw_all()).and_then(|()| driver.end_scene()).unwrap();
+        }
+    };
+    assert!(allocation_counter::measure(|| run(0..400)).count_total > 0);
+    assert_eq!(allocation_counter::measure(|| run(400..600)).count_total, 0);
+}
