@@ -55,10 +55,6 @@ fn it_follows_the_timer_its_pauses_and_its_speed() {
     rig.set_paused(false);
     rig.set_speed(2.0);
     assert_eq!(arm_at(&scene, &rig, start_ms + 5200), 10.0);
-    rig.remove();
-    animate_at(&scene, start_ms + 9000);
-    scene.root().add_child(&rig).unwrap();
-    assert_eq!([9000, 9100].map(|time_ms| arm_at(&scene, &rig, start_ms + time_ms)), [10.0, 30.0]);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::ops::Mul;
 
+use wide::f32x4;
+
 use super::Finite;
 
 /// Red, green, blue and alpha, where 0 is none and 1 is full. A light may be brighter than 1.
@@ -76,7 +78,8 @@ impl Color {
     /// Red, green, blue and alpha, rounded and clamped to 0 to 255.
     #[inline]
     pub fn to_rgba8(self) -> [u8; 4] {
-        self.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+        let levels = (f32x4::new(self.to_array()) * 255.0 + 0.5).fast_max(f32x4::ZERO).fast_min(f32x4::splat(255.0));
+        levels.fast_trunc_int().to_array().map(|level| level as u8)
     }
 
     #[inline]

@@ -3,9 +3,10 @@
 use std::ops::{Index, IndexMut};
 
 use cgmath::{InnerSpace, Matrix2};
+use wide::f32x4;
 
 use super::version::{Recovery, Rules};
-use crate::base::{Vec2, vec2};
+use crate::base::{Vec2, sin_cos_degrees, vec2};
 
 pub(super) type Mat2 = Matrix2<f32>;
 
@@ -148,11 +149,12 @@ impl Local {
         vec2(self[ScaleX], self[ScaleY])
     }
 
-    #[inline]
+    #[inline(always)]
     fn axes(&self, degrees: f32) -> Mat2 {
-        let x = direction(degrees + self[ShearX]);
-        let y = if self[ShearY] == self[ShearX] { x } else { direction(degrees + self[ShearY]) };
-        Mat2::from_cols(x * self[ScaleX], left_of(y) * self[ScaleY])
+        let (x, y) = (degrees + self[ShearX], degrees + self[ShearY]);
+        let (_, cosines) = sin_cos_degrees(f32x4::new([x, x, y, y]) + f32x4::new([0.0, -90.0, 90.0, 0.0]));
+        let [a, b, c, d] = (cosines * f32x4::new([self[ScaleX], self[ScaleX], self[ScaleY], self[ScaleY]])).to_array();
+        Mat2::new(a, b, c, d)
     }
 
     #[inline]
@@ -272,7 +274,7 @@ pub(super) fn angle(vector: Vec2) -> f32 {
 /// The same direction, from above -180 to 180.
 #[inline]
 pub(super) fn wrap(degrees: f32) -> f32 {
-    degrees - 360.0 * (degrees / 360.0 - 0.5).ceil()
+    if -180.0 < degrees && degrees <= 180.0 { degrees } else { degrees - 360.0 * (degrees / 360.0 - 0.5).ceil() }
 }
 
 #[inline]

@@ -26,8 +26,8 @@ type Callbacks = RefCell<Vec<Callback>>;
 /// What a skeleton has only as a node.
 #[derive(Default)]
 pub(super) struct Staging {
-    /// The node's own time, up to which it has been advanced.
-    time_ms: Option<u64>,
+    /// The node's own time, up to which it has been advanced, and the timer's then. `None` until it is in a scene.
+    times_ms: Option<(u64, u64)>,
     last_position: Option<Vec3>,
     callbacks: Option<Rc<Callbacks>>,
     /// With their bones. `None` if they have to be looked for among the children.
@@ -37,7 +37,9 @@ pub(super) struct Staging {
 
 impl Clone for Staging {
     fn clone(&self) -> Self {
-        Self { shows_debug_lines: self.shows_debug_lines, ..Self::default() }
+        // A copy has never been paused, so its own time is the timer's.
+        let times_ms = self.times_ms.map(|(_, timer_ms)| (timer_ms, timer_ms));
+        Self { times_ms, shows_debug_lines: self.shows_debug_lines, ..Self::default() }
     }
 }
 
@@ -182,11 +184,13 @@ impl SkeletonNode {
 
     /// Brings the skeleton's clocks up to the node's time, changes it, and puts its followers on their bones.
     fn edit<R>(&self, change: impl FnOnce(&mut Skeleton) -> R) -> Result<R> {
-        let now_ms = self.is_in_scene().then(|| self.own_time_ms());
+        let (now_ms, timer_ms) =
+            (self.own_time_ms(), self.scene_manager().map_or(0, |scene| scene.services.timer.time_ms()));
         self.with_mut(|skeleton| {
-            if let Some((before_ms, now_ms)) =
-                std::mem::replace(&mut skeleton.staging.time_ms, now_ms).zip(now_ms).filter(|(a, b)| a != b)
-            {
+            let before_ms =
+                skeleton.staging.times_ms.map(|times| times.0).or_else(|| self.is_in_scene().then_some(now_ms));
+            skeleton.staging.times_ms = before_ms.map(|_| (now_ms, timer_ms));
+            if let Some(before_ms) = before_ms.filter(|&before_ms| before_ms != now_ms) {
                 skeleton.advance(now_ms.wrapping_sub(before_ms).cast_signed() as f64);
             }
             let result = change(skeleton);

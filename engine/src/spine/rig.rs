@@ -159,7 +159,7 @@ impl Bones<'_> {
         self.compute(bone);
     }
 
-    #[inline]
+    #[inline(always)]
     fn compute(&mut self, bone: usize) {
         self.world[bone] = self.applied[bone].world(&self.parent_of(bone), self.rules);
         if self.rules.bones_stay_square {

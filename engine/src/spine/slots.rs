@@ -105,14 +105,14 @@ impl<'a> Slot<'a> {
         self.frame().map(|frame| self.replacement().map_or(&frame.1, |replacement| &replacement.picture))
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&self, picture: Option<&Picture>, vertices: &mut Vec<Vec2>) {
         let (bones, bone) = (&self.skeleton.rig.world, self.data().bone);
         vertices.clear();
         match self.attachment.map(|attachment| &attachment.body) {
-            Some(Body::Region(..)) => {
-                picture.into_iter().for_each(|it| vertices.extend(it.corners.map(|corner| bones[bone].apply(corner))))
-            }
+            Some(Body::Region(..)) => picture
+                .into_iter()
+                .for_each(|it| vertices.extend(it.corners.iter().map(|&corner| bones[bone].apply(corner)))),
             Some(&Body::Point(point)) => vertices.push(bones[bone].apply(point)),
             body => body
                 .and_then(Body::points)

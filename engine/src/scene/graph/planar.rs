@@ -150,7 +150,7 @@ impl Store {
     }
 
     pub(in crate::scene) fn displayed_color(&self, slot: Slot) -> Color {
-        let lineage: Vec<Slot> = self.tree.lineage(slot).collect();
+        let lineage: SmallVec<[Slot; 16]> = self.tree.lineage(slot).collect();
         lineage
             .iter()
             .rfold(Color::WHITE, |shown, &own| self.planar(self.tree.parent(own)).cascade(shown) * self.tint(own))

@@ -200,15 +200,11 @@ fn read_points(input: &mut Input<'_>, count: usize, is_weighted: bool, bones: us
         return input.repeat(count, Input::point).map(Points::Plain);
     }
     let mut influences = Vec::new();
-    for point in 0..count as u32 {
-        for _ in 0..input.count()? {
-            influences.push(Influence {
-                bone: input.index("bone", bones)? as u32,
-                position: input.point()?,
-                weight: input.float()?,
-                point,
-            });
-        }
-    }
-    Ok(Points::Weighted { count, influences })
+    let counts = input.repeat(count, |input| {
+        let own =
+            input.list(|input| Ok(Influence::new(input.index("bone", bones)?, input.point()?, input.float()?)))?;
+        influences.extend(&own);
+        Ok(own.len() as u32)
+    })?;
+    Ok(Points::Weighted { counts, influences })
 }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use wide::f32x4;
+
 use crate::base::{Color, Vec2, vec2};
 use crate::spine::atlas::Packing;
 use crate::spine::bone::{BoneTransform, rotation};
@@ -84,18 +86,22 @@ pub(in crate::spine) struct Picture {
 pub(in crate::spine) enum Points {
     /// In the space of the slot's bone.
     Plain(Vec<Vec2>),
-    Weighted {
-        count: usize,
-        influences: Vec<Influence>,
-    },
+    /// With the number of influences of each point.
+    Weighted { counts: Vec<u32>, influences: Vec<Influence> },
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::spine) struct Influence {
-    pub(in crate::spine) position: Vec2,
-    pub(in crate::spine) weight: f32,
+    /// Its x twice and its y twice, times its weight: ready to multiply a bone's two axes at once.
+    weighted: [f32; 4],
+    weight: f32,
     pub(in crate::spine) bone: u32,
-    pub(in crate::spine) point: u32,
+}
+
+impl Influence {
+    pub(in crate::spine) fn new(bone: usize, Vec2 { x, y }: Vec2, weight: f32) -> Self {
+        Self { weighted: [x, x, y, y].map(|along| along * weight), weight, bone: bone as u32 }
+    }
 }
 
 impl Default for Points {
@@ -108,7 +114,7 @@ impl Points {
     pub(in crate::spine) fn len(&self) -> usize {
         match self {
             Self::Plain(points) => points.len(),
-            Self::Weighted { count, .. } => *count,
+            Self::Weighted { counts, .. } => counts.len(),
         }
     }
 
@@ -136,23 +142,42 @@ impl Points {
                     placed.extend(points.iter().zip(shifts).map(|(point, shift)| bone.apply(point + shift)));
                 }
             }
-            Self::Weighted { count, influences } => {
-                placed.resize(*count, vec2(0.0, 0.0));
-                let placed = placed.as_mut_slice();
-                // One flat loop: one for each point would be left at an unforeseeable count every time.
-                let mut pull = |&Influence { weight, bone, point, .. }: &Influence, position: Vec2| {
-                    placed[point as usize] += bones[bone as usize].apply(position) * weight;
-                };
-                if deform.is_empty() {
-                    influences.iter().for_each(|influence| pull(influence, influence.position));
-                } else {
-                    influences
-                        .iter()
-                        .zip(shifts)
-                        .for_each(|(influence, shift)| pull(influence, influence.position + shift));
-                }
+            Self::Weighted { counts, influences } if deform.is_empty() => {
+                skin(
+                    bones,
+                    counts,
+                    influences.iter().map(|influence| (influence, f32x4::new(influence.weighted))),
+                    placed,
+                );
+            }
+            Self::Weighted { counts, influences } => {
+                let shifted = influences.iter().zip(shifts).map(|(influence, Vec2 { x, y })| {
+                    (influence, f32x4::new(influence.weighted) + f32x4::new([x, x, y, y]) * influence.weight)
+                });
+                skin(bones, counts, shifted, placed);
             }
         }
+    }
+}
+
+#[inline(always)]
+fn skin<'a>(
+    bones: &[BoneTransform],
+    counts: &[u32],
+    mut pulls: impl Iterator<Item = (&'a Influence, f32x4)>,
+    placed: &mut Vec<Vec2>,
+) {
+    placed.resize(counts.len(), vec2(0.0, 0.0));
+    for (point, &count) in placed.iter_mut().zip(counts) {
+        let mut sum = f32x4::ZERO;
+        for _ in 0..count {
+            let Some((influence, weighted)) = pulls.next() else { return };
+            let BoneTransform { axes, origin } = &bones[influence.bone as usize];
+            sum +=
+                f32x4::new(*axes.as_ref()) * weighted + f32x4::new([origin.x, origin.y, 0.0, 0.0]) * influence.weight;
+        }
+        let [a, b, c, d] = sum.to_array();
+        *point = vec2(a + c, b + d);
     }
 }
 

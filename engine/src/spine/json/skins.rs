@@ -118,7 +118,7 @@ fn read_points(json: Json<'_>, count: Option<usize>, bones: usize) -> Result<Poi
     if count.is_none_or(|count| numbers.len() == 2 * count) {
         return Ok(Points::Plain(pairs(&numbers)));
     }
-    let (mut rest, mut count, mut influences) = (&numbers[..], 0, Vec::new());
+    let (mut rest, mut counts, mut influences) = (&numbers[..], Vec::new(), Vec::new());
     while let Some((&pulls, after)) = rest.split_first() {
         let split = after.split_at_checked((pulls as usize).saturating_mul(4));
         let (own, after) = split.ok_or_else(|| json.error("these weighted vertices are cut short"))?;
@@ -126,11 +126,12 @@ fn read_points(json: Json<'_>, count: Option<usize>, bones: usize) -> Result<Poi
             if !(0.0..bones as f32).contains(&bone) {
                 return Err(json.error(format!("a vertex is weighted to bone {bone}, but there are {bones}")));
             }
-            influences.push(Influence { position: vec2(x, y), weight, bone: bone as u32, point: count as u32 });
+            influences.push(Influence::new(bone as usize, vec2(x, y), weight));
         }
-        (rest, count) = (after, count + 1);
+        counts.push(pulls as u32);
+        rest = after;
     }
-    Ok(Points::Weighted { count, influences })
+    Ok(Points::Weighted { counts, influences })
 }
 
 fn pairs(numbers: &[f32]) -> Vec<Vec2> {

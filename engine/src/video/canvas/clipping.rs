@@ -64,6 +64,5 @@ fn between(from: &CanvasVertex, to: &CanvasVertex, amount: f32) -> CanvasVertex 
         a_position: from_fn(|axis| mix(from.a_position[axis], to.a_position[axis])),
         a_uv: from_fn(|axis| mix(from.a_uv[axis], to.a_uv[axis])),
         a_color: from_fn(|channel| (mix(from.a_color[channel].into(), to.a_color[channel].into()) + 0.5) as u8),
-        ..*from
     }
 }

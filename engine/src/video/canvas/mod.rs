@@ -17,5 +17,5 @@ pub use painting::Canvas;
 pub(crate) use fit::Surface;
 pub(crate) use painting::Pen;
 pub(crate) use queue::Queue;
-pub(super) use queue::{CanvasVertex, Shading, StencilState};
+pub(super) use queue::{CanvasVertex, Shading, StencilState, VertexExtras};
 pub(super) use submit::{CanvasBatch, MOST_TEXTURES};

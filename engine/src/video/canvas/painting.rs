@@ -5,7 +5,7 @@ use wide::f32x4;
 
 use super::fit::Extent;
 use super::queue::{Command, Work};
-use super::{BlendFunc, Brush, CanvasVertex, Queue, Surface, Vertex2};
+use super::{BlendFunc, Brush, CanvasVertex, Queue, Surface, Vertex2, VertexExtras};
 use crate::base::{Affine, Color, Handle, Rect, Result, Vec2, vec2};
 use crate::video::{Texture, VideoDriver};
 
@@ -124,78 +124,82 @@ impl Canvas<'_> {
         (positions, texels, indices): (&[Vec2], &[Vec2], &[u32]),
         size: Option<Vec2>,
     ) {
-        let (model, texel) = self.model_vertex(brush, color, size);
-        let vertices = positions
-            .iter()
-            .zip(texels)
-            .map(|(&position, at)| (position, CanvasVertex { a_uv: [at.x * texel.x, at.y * texel.y], ..model }));
-        self.place(brush, vertices, |first, all| all.extend(indices.iter().map(|index| first + index)));
+        let a_color = (color * self.pen.color).to_premultiplied_rgba8();
+        let vertices = positions.iter().zip(texels).map(|(position, texel)| (position, texel, a_color));
+        self.place(brush, (color.a, size), vertices, |first, all| {
+            all.extend(indices.iter().map(|index| first + index))
+        });
     }
 
     #[inline(always)]
     fn add(&mut self, brush: &Brush<'_>, vertices: &[Vertex2], indices: &[u32]) {
         let (first_color, tint) = (vertices.first().map_or(Color::WHITE, |vertex| vertex.color), self.pen.color);
-        let ((model, texel), is_plain) =
-            (self.model_vertex(brush, first_color, None), vertices.iter().all(|it| it.color == first_color));
-        self.queue.shading.has_gradients |= !is_plain;
-        let placed = vertices.iter().map(|vertex| {
-            let a_color = if is_plain { model.a_color } else { (vertex.color * tint).to_premultiplied_rgba8() };
-            (
-                vertex.position,
-                CanvasVertex { a_uv: [vertex.texel.x * texel.x, vertex.texel.y * texel.y], a_color, ..model },
-            )
-        });
-        self.place(brush, placed, |first, all| {
+        let plain = vertices
+            .iter()
+            .all(|vertex| vertex.color == first_color)
+            .then(|| (first_color * tint).to_premultiplied_rgba8());
+        self.queue.shading.has_gradients |= plain.is_none();
+        let color_of = |vertex: &Vertex2| plain.unwrap_or_else(|| (vertex.color * tint).to_premultiplied_rgba8());
+        let parts = vertices.iter().map(|vertex| (&vertex.position, &vertex.texel, color_of(vertex)));
+        self.place(brush, (first_color.a, None), parts, |first, all| {
             let triangles = indices.as_chunks::<3>().0.iter();
             let whole = triangles.filter(|corners| corners.iter().all(|&index| (index as usize) < vertices.len()));
             whole.for_each(|corners| all.extend(corners.map(|index| first + index)));
         });
     }
 
-    /// What the vertices of one command have in common, and the size of a texel in texture coordinates.
+    /// Takes positions to the world and, if any of them may be seen, makes a command of them with their texels and colours.
     #[inline(always)]
-    fn model_vertex(&mut self, brush: &Brush<'_>, color: Color, size: Option<Vec2>) -> (CanvasVertex, Vec2) {
-        let (width, height) = brush.texture.map_or((1, 1), |texture| texture.size());
-        let texel = size.unwrap_or(vec2(width as f32, height as f32)).map(f32::recip);
-        let a_region = brush.region.map_or([0.0, 0.0, 1.0, 1.0], |region| {
-            // From the middle of its first texel to the middle of its last.
-            let (min, max) = (region.min() + vec2(0.5, 0.5), region.max() - vec2(0.5, 0.5));
-            [min.x * texel.x, min.y * texel.y, max.x.max(min.x) * texel.x, max.y.max(min.y) * texel.y]
-        });
-        self.queue.shading.has_dark_colors |= brush.dark.is_some();
-        let [r, g, b, _] =
-            brush.dark.map_or([0; 4], |dark| (dark.with_alpha(color.a) * self.pen.color).to_premultiplied_rgba8());
-        let a_color = (color * self.pen.color).to_premultiplied_rgba8();
-        (CanvasVertex { a_position: [0.0; 3], a_uv: [0.0; 2], a_region, a_color, a_dark_and_slot: [r, g, b, 0] }, texel)
-    }
-
-    /// Takes vertices to the world and, if any of them may be seen, makes a command of them.
-    #[inline(always)]
-    fn place(
+    fn place<'v>(
         &mut self,
         brush: &Brush<'_>,
-        vertices: impl Iterator<Item = (Vec2, CanvasVertex)>,
+        (alpha, size): (f32, Option<Vec2>),
+        vertices: impl Iterator<Item = (&'v Vec2, &'v Vec2, [u8; 4])>,
         add_indices: impl FnOnce(u32, &mut Vec<u32>),
     ) {
         let (first, queue) = ((self.queue.vertices.len(), self.queue.indices.len()), &mut *self.queue);
-        let [along_x, along_y, origin] =
-            [0, 1, 3].map(|column| f32x4::new(self.pen.transform.column(column).extend(0.0).into()));
+        let (width, height) = brush.texture.map_or((1, 1), |texture| texture.size());
+        let texel_size = size.unwrap_or(vec2(width as f32, height as f32)).map(f32::recip);
+        let [along_x, along_y, _, origin] = f32x4::transpose([0, 1, 2, 2].map(|row| self.pen.transform.rows[row]));
         let (mut min, mut max) = (f32x4::splat(f32::MAX), f32x4::splat(f32::MIN));
         let lanes = |lanes: f32x4| Vector4::from(lanes.to_array()).truncate();
-        queue.vertices.extend(vertices.map(|(position, vertex)| {
+        queue.vertices.extend(vertices.map(|(position, texel, a_color)| {
             let position = origin + along_x * position.x + along_y * position.y;
-            (min, max) = (position.fast_min(min), position.fast_max(max));
-            CanvasVertex { a_position: lanes(position).into(), ..vertex }
+            (min, max) = (min.fast_min(position), max.fast_max(position));
+            CanvasVertex {
+                a_position: lanes(position).into(),
+                a_uv: [texel.x * texel_size.x, texel.y * texel_size.y],
+                a_color,
+            }
         }));
         if self.surface.sees(lanes(min), lanes(max)) {
             add_indices(first.0 as u32, &mut queue.indices);
             if !queue.edges.is_empty() {
                 queue.clip(first);
             }
+            if queue.indices.len() > first.1 && (brush.region.is_some() || brush.dark.is_some()) {
+                queue.shading.has_dark_colors |= brush.dark.is_some();
+                queue.extras.resize(first.0, VertexExtras::NONE);
+                queue.extras.resize(
+                    queue.vertices.len(),
+                    extras_of(brush, texel_size, self.pen.color * Color::WHITE.with_alpha(alpha)),
+                );
+            }
         }
         let (blend, filter) = (brush.blend.unwrap_or(self.pen.blend), brush.filter.unwrap_or(self.surface.filter));
         queue.close_command(first, self.pen.global_z, blend, (brush.texture, filter));
     }
+}
+
+#[inline]
+fn extras_of(brush: &Brush<'_>, texel: Vec2, tint: Color) -> VertexExtras {
+    let a_region = brush.region.map_or(VertexExtras::NONE.a_region, |region| {
+        // From the middle of its first texel to the middle of its last.
+        let (min, max) = (region.min() + vec2(0.5, 0.5), region.max() - vec2(0.5, 0.5));
+        [min.x * texel.x, min.y * texel.y, max.x.max(min.x) * texel.x, max.y.max(min.y) * texel.y]
+    });
+    let a_dark_and_slot = brush.dark.map_or([0; 4], |dark| (dark.with_alpha(1.0) * tint).to_premultiplied_rgba8());
+    VertexExtras { a_region, a_dark_and_slot }.in_slot(0)
 }
 
 impl std::fmt::Debug for Canvas<'_> {

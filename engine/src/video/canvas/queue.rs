@@ -17,15 +17,23 @@ pub(in crate::video) struct CanvasVertex {
     /// In the world.
     pub(in crate::video) a_position: [f32; 3],
     pub(in crate::video) a_uv: [f32; 2],
-    /// The least and the greatest texture coordinates that may be read.
-    pub(in crate::video) a_region: [f32; 4],
     /// Premultiplied.
     pub(in crate::video) a_color: [u8; 4],
+}
+
+/// The rest of a vertex. It is kept apart because large meshes seldom need any, and filling memory is most of their cost.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(in crate::video) struct VertexExtras {
+    /// The least and the greatest texture coordinates that may be read.
+    pub(in crate::video) a_region: [f32; 4],
     /// The brush's dark colour, premultiplied, and which of the batch's textures it reads, set as that is made.
     pub(in crate::video) a_dark_and_slot: [u8; 4],
 }
 
-impl CanvasVertex {
+impl VertexExtras {
+    pub(in crate::video) const NONE: Self = Self { a_region: [0.0, 0.0, 1.0, 1.0], a_dark_and_slot: [0; 4] };
+
     pub(in crate::video) fn in_slot(mut self, slot: u8) -> Self {
         self.a_dark_and_slot[3] = slot;
         self
@@ -93,6 +101,8 @@ struct Group {
 #[derive(Default)]
 pub(crate) struct Queue {
     pub(super) vertices: Vec<CanvasVertex>,
+    /// For the first of `vertices`; the others have none.
+    pub(super) extras: Vec<VertexExtras>,
     /// Into `vertices`.
     pub(super) indices: Vec<u32>,
     pub(super) commands: Vec<Command>,
@@ -110,7 +120,7 @@ pub(crate) struct Queue {
 
 impl Queue {
     /// Makes a command of the vertices and indices from these on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn close_command(
         &mut self,
         first: (usize, usize),
@@ -139,6 +149,9 @@ impl Queue {
 
     #[inline]
     fn index_of(&mut self, (texture, filter): (Option<&Handle<Texture>>, Filter)) -> u32 {
+        if self.textures.last().is_some_and(|last| (last.0.as_ref(), last.1) == (texture, filter)) {
+            return self.textures.len() as u32 - 1;
+        }
         *self.texture_indices.entry((texture.map(|texture| texture.ticket().number()), filter)).or_insert_with(|| {
             self.textures.push((texture.cloned(), filter));
             self.textures.len() as u32 - 1
@@ -190,6 +203,7 @@ impl Queue {
     /// Drops the users' commands, so no scene may be borrowed.
     pub(super) fn clear(&mut self) {
         self.vertices.clear();
+        self.extras.clear();
         self.indices.clear();
         self.commands.clear();
         self.textures.clear();

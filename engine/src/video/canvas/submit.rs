@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::queue::{Command, Sampled, Triangles, Work, sort};
-use super::{BlendFunc, Canvas, CanvasVertex, Fit, Queue, Shading, StencilState, Surface};
+use super::{BlendFunc, Canvas, CanvasVertex, Fit, Queue, Shading, StencilState, Surface, VertexExtras};
 use crate::base::Result;
 use crate::video::VideoDriver;
 
@@ -46,26 +46,38 @@ impl<'a> CanvasBatch<'a> {
         self.slots.iter().map(|&index| &self.queue.textures[index as usize])
     }
 
-    /// Its vertices and indices, if they can be sent as they lie.
-    pub(in crate::video) fn only_piece(&self) -> Option<(&'a [CanvasVertex], &'a [u32])> {
-        let (_, vertices, first, indices) = self.pieces().next()?;
-        (self.commands.len() == 1 && first == 0).then_some((vertices, indices))
+    /// Its only piece, if that can be sent as it lies.
+    pub(in crate::video) fn whole(&self) -> Option<BatchPiece<'a>> {
+        self.pieces()
+            .next()
+            .filter(|it| self.commands.len() == 1 && it.first == 0 && it.extras.len() == it.vertices.len())
     }
 
-    /// Each command's texture slot, its vertices, the number that its indices give the first of those, and its indices.
-    pub(in crate::video) fn pieces(&self) -> impl Iterator<Item = (usize, &'a [CanvasVertex], u32, &'a [u32])> {
+    pub(in crate::video) fn pieces(&self) -> impl Iterator<Item = BatchPiece<'a>> {
         self.commands.iter().filter_map(|command| {
             let Work::Triangles(Triangles { texture, vertices, indices, .. }) = &command.work else { return None };
-            let slot = self.slots.iter().position(|slot| slot == texture)?;
-            let own_vertices = &self.queue.vertices[vertices.start as usize..vertices.end as usize];
-            Some((
-                slot,
-                own_vertices,
-                vertices.start,
-                &self.queue.indices[indices.start as usize..indices.end as usize],
-            ))
+            let (start, end, extras) = (vertices.start as usize, vertices.end as usize, &self.queue.extras);
+            Some(BatchPiece {
+                slot: self.slots.iter().position(|slot| slot == texture)? as u8,
+                vertices: &self.queue.vertices[start..end],
+                extras: &extras[start.min(extras.len())..end.min(extras.len())],
+                first: vertices.start,
+                indices: &self.queue.indices[indices.start as usize..indices.end as usize],
+            })
         })
     }
+}
+
+/// One command of a batch.
+pub(in crate::video) struct BatchPiece<'a> {
+    /// Which of the batch's textures it reads.
+    pub(in crate::video) slot: u8,
+    pub(in crate::video) vertices: &'a [CanvasVertex],
+    /// For the first of those.
+    pub(in crate::video) extras: &'a [VertexExtras],
+    /// The number that its indices give the first of its vertices.
+    pub(in crate::video) first: u32,
+    pub(in crate::video) indices: &'a [u32],
 }
 
 impl VideoDriver {
@@ -110,7 +122,7 @@ impl VideoDriver {
         self.count(|stats| {
             stats.batches += 1;
             stats.draw_calls += draw_calls;
-            stats.triangles += batch.pieces().map(|piece| piece.3.len() / 3).sum::<usize>();
+            stats.triangles += batch.pieces().map(|piece| piece.indices.len() / 3).sum::<usize>();
         });
         Ok(batch.commands.len())
     }

@@ -9,7 +9,7 @@ use glium::{IndexBuffer, VertexBuffer};
 
 use super::failed;
 use crate::base::{Affine, Color, Error, ErrorKind, Result};
-use crate::video::canvas::CanvasVertex;
+use crate::video::canvas::{CanvasVertex, VertexExtras};
 use crate::video::{Geometry, Vertex};
 
 #[derive(Clone, Copy)]
@@ -73,6 +73,7 @@ pub(super) struct Streams {
     pub(super) instances: VertexStream<GpuInstance>,
     pub(super) indices: IndexStream<u16>,
     pub(super) canvas_vertices: VertexStream<CanvasVertex>,
+    pub(super) canvas_extras: VertexStream<VertexExtras>,
     pub(super) canvas_indices: IndexStream<u32>,
 }
 
@@ -83,6 +84,7 @@ impl Streams {
             instances: VertexStream::new(context, 1)?,
             indices: IndexStream::new(context, 1)?,
             canvas_vertices: VertexStream::new(context, 1)?,
+            canvas_extras: VertexStream::new(context, 1)?,
             canvas_indices: IndexStream::new(context, 1)?,
         })
     }

@@ -7,16 +7,16 @@ use glium::uniforms::{SamplerBehavior, UniformValue, Uniforms};
 use glium::{Blend, BlendingFunction, Depth, DepthTest, DrawParameters, LinearBlendingFactor, Surface, Version};
 use smallvec::SmallVec;
 
+use super::buffers::Streams;
 use super::programs::Variant;
 use super::{GpuTexture, Renderer, failed, nothing_drawn, state, uniforms};
 use crate::base::{Color, Result};
-use crate::video::canvas::{CanvasBatch, CanvasVertex, MOST_TEXTURES, Shading, StencilState};
+use crate::video::canvas::{CanvasBatch, CanvasVertex, MOST_TEXTURES, Shading, StencilState, VertexExtras};
 use crate::video::pool::Pool;
 use crate::video::{BlendFactor, Filter, Image, Sampler, Texture, Wrap};
 
-glium::implement_vertex!(CanvasVertex,
-    a_position normalize(false), a_uv normalize(false), a_region normalize(false),
-    a_color normalize(true), a_dark_and_slot normalize(true));
+glium::implement_vertex!(CanvasVertex, a_position normalize(false), a_uv normalize(false), a_color normalize(true));
+glium::implement_vertex!(VertexExtras, a_region normalize(false), a_dark_and_slot normalize(true));
 
 /// A software renderer is sent this many at a time, so that other cores rasterise them while the next are set up.
 const INDICES_A_SOFTWARE_DRAW: usize = 3 * 4096;
@@ -98,25 +98,33 @@ impl Renderer {
         let parameters =
             DrawParameters { viewport: Some(target.rectangle(batch.surface.viewport)), ..parameters(batch) };
 
-        let (vertices, indices) = (&mut self.streams.canvas_vertices, &mut self.streams.canvas_indices);
-        let (sent, indices) = match batch.only_piece() {
-            Some((own_vertices, own_indices)) => {
-                (vertices.write(&self.context, own_vertices).map(drop), indices.write(&self.context, own_indices))
-            }
+        let Streams { canvas_vertices: vertices, canvas_extras: extras, canvas_indices: indices, .. } =
+            &mut self.streams;
+        let context = &self.context;
+        let (sent, extras_sent, indices) = match batch.whole() {
+            Some(it) => (
+                vertices.write(context, it.vertices),
+                extras.write(context, it.extras),
+                indices.write(context, it.indices),
+            ),
             None => {
-                for (slot, own_vertices, first, own_indices) in batch.pieces() {
-                    let shift = (vertices.staged.len() as u32).wrapping_sub(first);
-                    indices.staged.extend(own_indices.iter().map(|index| index.wrapping_add(shift)));
-                    vertices.staged.extend(own_vertices.iter().map(|&vertex| vertex.in_slot(slot as u8)));
+                for piece in batch.pieces() {
+                    let shift = (vertices.staged.len() as u32).wrapping_sub(piece.first);
+                    indices.staged.extend(piece.indices.iter().map(|index| index.wrapping_add(shift)));
+                    vertices.staged.extend(piece.vertices);
+                    extras.staged.extend(piece.extras.iter().map(|extras| extras.in_slot(piece.slot)));
+                    extras.staged.resize(vertices.staged.len(), VertexExtras::NONE.in_slot(piece.slot));
                 }
-                (vertices.upload(&self.context).map(drop), indices.upload(&self.context))
+                (vertices.upload(context), extras.upload(context), indices.upload(context))
             }
         };
-        let (indices, mut surface) = (sent.and(indices)?, target.surface()?);
+        let (indices, mut surface) = (sent.and(extras_sent).and(indices)?, target.surface()?);
         let step = if self.is_software { INDICES_A_SOFTWARE_DRAW } else { indices.len().max(1) };
         let parts = (0..indices.len()).step_by(step).map(|start| indices.slice(start..indices.len().min(start + step)));
         for part in parts.flatten() {
-            surface.draw(&vertices.buffer, &part, program, &uniforms, &parameters).map_err(failed("draw in 2D"))?;
+            surface
+                .draw((&vertices.buffer, &extras.buffer), &part, program, &uniforms, &parameters)
+                .map_err(failed("draw in 2D"))?;
             if step < indices.len() {
                 self.context.flush();
             }
