@@ -15,6 +15,7 @@ import island
 import islet
 import knight
 import lighthouse
+import market_project
 import planets
 import sparks
 import sprites
@@ -51,6 +52,7 @@ WRITERS: dict[str, Callable[[Path], None]] = {
     "island.tmx": island.write,
     "sparks.plist": sparks.write,
     "knight.json": knight.write,
+    "market": market_project.write,
 }
 
 
