@@ -8,6 +8,7 @@ mod frame_cache;
 mod listeners;
 mod planar_nodes;
 mod scheduler;
+mod sprite_options;
 mod sprite_pictures;
 
 mod built_in_animators;

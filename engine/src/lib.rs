@@ -83,11 +83,11 @@ pub mod prelude {
     };
     pub use crate::spine::{Drive, Play, Skeleton, SkeletonData, SkeletonNode, TrackEvent, TrackEventKind};
     pub use crate::sprite::{
-        Animation, ColorRectNode, Director, EmitterNode, FillDirection, Font, Label, LabelNode, ParticleSettings,
-        ShapesNode, Side, Sprite, SpriteFrame, SpriteFrameCache, SpriteLayerNode, SpriteMode, SpriteNode, Tile,
-        TileLayerNode, TileMapNode, Transition,
+        Animation, ColorRectNode, Director, EmitterNode, FillDirection, Font, Label, LabelNode, Overflow,
+        ParticleSettings, ShapesNode, Side, Sprite, SpriteFrame, SpriteFrameCache, SpriteLayerNode, SpriteMode,
+        SpriteNode, Tile, TileLayerNode, TileMapNode, Transition,
     };
-    pub use crate::text::Align;
+    pub use crate::text::{Align, VerticalAlign};
     pub use crate::video::{
         BlendFunc, Brush, Canvas, ColorMaterial, Culling, DepthTest, DriverType, Filter, FitPolicy, Fog, Geometry,
         Image, LightData, LightType, Material, MaterialType, Stencil, Texture, Vertex, Vertex2, VideoDriver, Viewport,

@@ -2,8 +2,9 @@
 
 use cgmath::SquareMatrix;
 
+use super::layer_camera::Cameras;
 use super::{ISceneNode, Node, SceneNode};
-use crate::base::{IntoVec2, Rect, Vec2, vec2};
+use crate::base::{IntoVec2, Mat4, Rect, Vec2, vec2};
 use crate::video::{Filter, Fit, Surface, View, Viewport};
 
 /// The node kind whose descendants are painted flat, in order, with no depth test among themselves: over the picture,
@@ -16,6 +17,13 @@ pub struct SpriteLayer {
     /// `None` in the 3D scene.
     pub(crate) fit: Option<Fit>,
     pub(crate) filter: Filter,
+    pub(super) cameras: Cameras,
+}
+
+impl SpriteLayer {
+    pub(crate) fn new(fit: Option<Fit>) -> Self {
+        Self { fit, filter: Filter::Bilinear, cameras: Cameras::default() }
+    }
 }
 
 impl ISceneNode for SpriteLayer {
@@ -26,12 +34,12 @@ impl ISceneNode for SpriteLayer {
 
 impl Node<SpriteLayer> {
     pub(crate) fn settings(&self) -> SpriteLayer {
-        self.get_or(SpriteLayer { fit: Some(Fit::default()), filter: Filter::Bilinear }, SpriteLayer::clone)
+        self.get_or(SpriteLayer::new(Some(Fit::default())), SpriteLayer::clone)
     }
 
     /// `None` for a layer in a scene that has no view.
     pub(super) fn surface(&self, view: Option<&View>) -> Option<Surface> {
-        let SpriteLayer { fit, filter } = self.settings();
+        let SpriteLayer { fit, filter, .. } = self.settings();
         let mut surface =
             fit.map(|fit| Surface::overlay(fit, self.viewport())).or_else(|| view.map(Surface::in_world))?;
         surface.filter = filter;
@@ -63,13 +71,15 @@ impl SceneNode {
     /// The point of its own space that is drawn at this pixel. `None` outside any layer, or if its plane is not seen there.
     #[doc(alias = "convertTouchToNodeSpaceAR", alias = "convertToGL")]
     pub fn window_to_node(&self, pixel: impl IntoVec2) -> Option<Vec2> {
-        self.painted_on()?.to_point(self.absolute_transform(), pixel.into_vec2())
+        let (surface, lens) = self.painted_on()?;
+        surface.to_point(lens * self.absolute_transform(), pixel.into_vec2())
     }
 
     /// The pixel at which this point of its own space is drawn. `None` outside any layer, or behind the camera.
     #[doc(alias = "convertToUI")]
     pub fn node_to_window(&self, point: impl IntoVec2) -> Option<Vec2> {
-        self.painted_on()?.to_pixel(self.absolute_transform(), point.into_vec2())
+        let (surface, lens) = self.painted_on()?;
+        surface.to_pixel(lens * self.absolute_transform(), point.into_vec2())
     }
 
     /// A point of its own space in that of `other`: its layer, say. `None` if `other` has been scaled to nothing.
@@ -81,11 +91,14 @@ impl SceneNode {
 
     /// Whether it is shown, and this pixel is inside its content box and those of the ancestors that clip it.
     pub fn hit_test(&self, pixel: impl IntoVec2) -> bool {
+        let Some((surface, lens)) = self.painted_on() else { return false };
         let pixel = pixel.into_vec2();
+        // The ancestors clip it as its own camera sees them.
+        let point_of = |node: &Self| surface.to_point(lens * node.absolute_transform(), pixel);
         let mut bounds =
             std::iter::successors(Some(self.grab()), Self::parent).filter(|node| node == self || node.clips());
         self.is_truly_visible()
-            && bounds.all(|node| node.window_to_node(pixel).is_some_and(|point| node.content_box().contains(point)))
+            && bounds.all(|node| point_of(&node).is_some_and(|point| node.content_box().contains(point)))
     }
 
     /// Its device's, or an empty one.
@@ -93,8 +106,10 @@ impl SceneNode {
         self.graph().services().map_or(Viewport::new(0, 0, 0, 0), |device| device.driver.viewport())
     }
 
-    fn painted_on(&self) -> Option<Surface> {
+    /// With what its layer's camera does to absolute transforms.
+    fn painted_on(&self) -> Option<(Surface, Mat4)> {
         let view = self.scene_manager().and_then(|scene| scene.active_camera()).map(|camera| camera.view());
-        self.sprite_layer()?.surface(view.as_ref())
+        let layer = self.sprite_layer()?;
+        Some((layer.surface(view.as_ref())?, layer.lens_for(self)?))
     }
 }

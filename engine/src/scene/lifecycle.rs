@@ -90,12 +90,12 @@ impl SceneNode {
     }
 
     /// Has `farewell` called as the node is destroyed. It must not own the node.
-    pub(super) fn on_destroy(&self, farewell: impl FnOnce() + 'static) {
+    pub(crate) fn on_destroy(&self, farewell: impl FnOnce() + 'static) {
         self.with_store(|store, slot| store.add_farewell(slot, Box::new(farewell)));
     }
 
     /// Differs from every other node's, alive or not.
-    pub(super) fn serial(&self) -> u32 {
+    pub(crate) fn serial(&self) -> u32 {
         self.0.ticket().serial()
     }
 }

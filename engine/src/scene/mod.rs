@@ -15,6 +15,7 @@ mod events;
 mod graph;
 mod kind;
 mod layer;
+mod layer_camera;
 mod lifecycle;
 mod manager;
 mod meshes;
@@ -44,6 +45,7 @@ pub use per_node::PerNode;
 pub use scheduler::{Poster, Scheduler, Target, Tick, Timing};
 pub use typed_node::Node;
 
+pub(crate) use layer_camera::LayerCamera;
 pub(crate) use lifecycle::Presence;
 pub(crate) use manager::ScenePart;
 pub(crate) use services::Services;

@@ -177,6 +177,16 @@ impl SceneNode {
         self.with_store(|store, slot| store.displayed_color(slot))
     }
 
+    /// Whether its own content is painted, if the node is shown; true unless set.
+    pub fn is_content_visible(&self) -> bool {
+        self.planar().is_content_visible
+    }
+
+    /// Leaves its own content out of its layer, or puts it back. Its children are painted, and clipped, as before.
+    pub fn set_content_visible(&self, is_visible: bool) {
+        self.edit_planar(|planar| planar.is_content_visible = is_visible);
+    }
+
     /// Whether it clips to its content box.
     pub fn clips(&self) -> bool {
         self.planar().clips

@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::graph::{Slot, Step, Store, Visit};
-use super::{Node, SceneManager, SceneNode, SpriteLayer};
-use crate::base::{Color, Vec2};
+use super::layer_camera::through;
+use super::{LayerCamera, Node, SceneManager, SceneNode, SpriteLayer};
+use crate::base::{Affine, Color, Vec2};
 use crate::video::{Brush, Canvas, Culling, Pen, Queue, Surface, Vertex2, View};
 
 /// A layer that has been visited, and waits to be drawn.
@@ -42,29 +43,10 @@ impl SceneManager {
     fn paint_layer(&self, layer: &Node<SpriteLayer>, view: Option<&View>, easel: &mut Easel) -> Option<PaintedLayer> {
         let (surface, mut queue) = (layer.surface(view)?, easel.spare_queues.pop().unwrap_or_default());
         layer.fit_content_to_picture();
-        let (graph, mut canvas) = (layer.graph(), Canvas::new(&mut queue, &surface, &self.services.driver));
-        graph.store.borrow().visit(layer.slot(), &mut easel.visit);
-        for &step in &easel.visit.steps {
-            match step {
-                Step::Paint { slot, arrival, color } => {
-                    let mut store = graph.store.borrow_mut();
-                    // An earlier `paint` may have done anything.
-                    let node = store.child(slot).filter(|_| store.is_shown(slot) && store.arrival(slot) == arrival);
-                    canvas.pen = pen_of(&mut store, slot, color);
-                    drop(store);
-                    node.inspect(|node| paint(node, &mut canvas));
-                }
-                Step::BeginGroup(slot) => {
-                    canvas.pen = pen_of(&mut graph.store.borrow_mut(), slot, Color::WHITE);
-                    canvas.queue.begin_group(canvas.pen.global_z);
-                    if graph.store.borrow().planar(slot).clips {
-                        canvas.clip_group(&canvas.content_box().corners());
-                    }
-                }
-                Step::BeginMask(stencil) => canvas.queue.begin_mask(stencil),
-                Step::EndMask(stencil) => canvas.queue.end_mask(stencil),
-                Step::EndGroup => canvas.queue.end_group(),
-            }
+        let mut canvas = Canvas::new(&mut queue, &surface, &self.services.driver);
+        match layer.cameras() {
+            None => paint_nodes(layer, u32::MAX, None, &mut easel.visit, &mut canvas),
+            Some(cameras) => paint_through(&cameras, layer, &mut easel.visit, &mut canvas),
         }
         let middle = layer.affine().apply(layer.content_box().center().extend(0.0));
         let remoteness = view.filter(|_| layer.settings().fit.is_none()).map(|view| view.remoteness(middle));
@@ -72,9 +54,49 @@ impl SceneManager {
     }
 }
 
+fn paint_through(cameras: &[LayerCamera], layer: &Node<SpriteLayer>, visit: &mut Visit, canvas: &mut Canvas<'_>) {
+    for camera in cameras {
+        let Some(lens) = camera.lens(layer).map(Affine::from) else { continue };
+        // As groups, so that no global z gets under the background or over a later camera.
+        if let Some(color) = camera.background {
+            canvas.group(|canvas| canvas.fill_rect(canvas.content_box(), color));
+        }
+        layer.set_lens_in_use(Some(lens));
+        canvas.group(|canvas| paint_nodes(layer, camera.groups, Some(&lens), visit, canvas));
+        layer.set_lens_in_use(None);
+    }
+}
+
+fn paint_nodes(layer: &SceneNode, groups: u32, lens: Option<&Affine>, visit: &mut Visit, canvas: &mut Canvas<'_>) {
+    let graph = layer.graph();
+    graph.store.borrow().visit(layer.slot(), groups, visit);
+    for &step in &visit.steps {
+        match step {
+            Step::Paint { slot, arrival, color } => {
+                let mut store = graph.store.borrow_mut();
+                // An earlier `paint` may have done anything.
+                let node = store.child(slot).filter(|_| store.is_shown(slot) && store.arrival(slot) == arrival);
+                canvas.pen = pen_of(&mut store, slot, color, lens);
+                drop(store);
+                node.inspect(|node| paint(node, canvas));
+            }
+            Step::BeginGroup(slot) => {
+                canvas.pen = pen_of(&mut graph.store.borrow_mut(), slot, Color::WHITE, lens);
+                canvas.queue.begin_group(canvas.pen.global_z);
+                if graph.store.borrow().planar(slot).clips {
+                    canvas.clip_group(&canvas.content_box().corners());
+                }
+            }
+            Step::BeginMask(stencil) => canvas.queue.begin_mask(stencil),
+            Step::EndMask(stencil) => canvas.queue.end_mask(stencil),
+            Step::EndGroup => canvas.queue.end_group(),
+        }
+    }
+}
+
 #[inline]
-fn pen_of(store: &mut Store, slot: Slot, color: Color) -> Pen {
-    let (transform, planar) = (store.transforms.absolute(&store.tree, slot), store.planar(slot));
+fn pen_of(store: &mut Store, slot: Slot, color: Color, lens: Option<&Affine>) -> Pen {
+    let (transform, planar) = (through(lens, store.transforms.absolute(&store.tree, slot)), store.planar(slot));
     Pen { transform, color, global_z: planar.global_z, blend: planar.blend, content_box: planar.content_box() }
 }
 
@@ -90,7 +112,8 @@ pub(super) fn paint_mesh(node: &SceneNode, canvas: &mut Canvas<'_>) {
     let Some(mesh) = node.with_store(|store, slot| store.mesh(slot)) else { return };
     // The node's own rotation may tilt the mesh out of the plane, so its parent's space is drawn in.
     let to_parent = node.with_store(|store, slot| store.transforms.relative_affine(slot));
-    canvas.pen.transform = node.parent().map_or(canvas.pen.transform, |parent| parent.affine());
+    let lens = node.sprite_layer().and_then(|layer| layer.lens_in_use());
+    canvas.pen.transform = node.parent().map_or(canvas.pen.transform, |parent| through(lens.as_ref(), parent.affine()));
     for (buffer, material) in mesh.buffers().iter().zip(node.materials()) {
         let (width, height) = material.texture.as_ref().map_or((1, 1), |texture| texture.size());
         let flatten = |vertex: &crate::video::Vertex| Vertex2 {

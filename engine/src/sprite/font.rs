@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::SpriteFrame;
 use super::frame_cache::texture_beside;
 use crate::base::{Handle, Result, accept};
-use crate::io::{File, extension_of};
+use crate::io::{File, Location, extension_of};
 use crate::scene::SceneManager;
 use crate::text::{BitmapFont, Face, Typesetter};
-use crate::video::Texture;
 
 const DEFAULT_SIZE: f32 = 24.0;
 
@@ -18,7 +18,7 @@ const DEFAULT_SIZE: f32 = 24.0;
 ///
 /// A glyph that a TrueType font lacks is taken from any other that has been loaded, then from the system's, and
 /// failing those shows as a box.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Font(pub(super) Kind);
 
 #[derive(Clone, Debug)]
@@ -30,7 +30,27 @@ pub(super) enum Kind {
 #[derive(Debug)]
 pub(super) struct PagedFont {
     pub(super) metrics: BitmapFont,
-    pub(super) pages: Vec<Handle<Texture>>,
+    pub(super) pages: Vec<Handle<SpriteFrame>>,
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Outline { face, size }, Self::Outline { face: other, size: other_size }) => {
+                face == other && size == other_size
+            }
+            (Self::Bitmap { font, scale }, Self::Bitmap { font: other, scale: other_scale }) => {
+                Rc::ptr_eq(font, other) && scale == other_scale
+            }
+            _ => false,
+        }
+    }
+}
+
+impl PagedFont {
+    fn own_size(&self) -> f32 {
+        if self.metrics.size > 0.0 { self.metrics.size } else { self.metrics.line_height.max(1.0) }
+    }
 }
 
 impl Default for Font {
@@ -47,11 +67,20 @@ impl Font {
         match self.0.clone() {
             _ if !accept("Font::with_size", &points) => self.clone(),
             Kind::Outline { face, .. } => Self(Kind::Outline { face, size }),
-            Kind::Bitmap { font, .. } => {
-                let own_size =
-                    if font.metrics.size > 0.0 { font.metrics.size } else { font.metrics.line_height.max(1.0) };
-                Self(Kind::Bitmap { font, scale: size / own_size })
-            }
+            Kind::Bitmap { font, .. } => Self(Kind::Bitmap { scale: size / font.own_size(), font }),
+        }
+    }
+
+    /// At its own size. Glyphs are measured from the top left corner of their page's untrimmed picture.
+    pub(crate) fn bitmap(metrics: BitmapFont, pages: Vec<Handle<SpriteFrame>>) -> Self {
+        Self(Kind::Bitmap { font: Rc::new(PagedFont { metrics, pages }), scale: 1.0 })
+    }
+
+    /// In points.
+    pub(super) fn size(&self) -> f32 {
+        match &self.0 {
+            Kind::Outline { size, .. } => *size,
+            Kind::Bitmap { font, scale } => font.own_size() * scale,
         }
     }
 }
@@ -67,11 +96,17 @@ impl SceneManager {
     /// The file, or a page of it, is missing or malformed. The caches are then as they were.
     #[doc(alias = "createWithTTF", alias = "createWithBMFont")]
     pub fn font(&self, path: impl AsRef<Path>) -> Result<Font> {
-        let (files, faces) = (&self.services.files, self.services.extension::<LoadedFaces>());
+        let files = &self.services.files;
         let location = files.locate(path.as_ref())?;
         if matches!(&*extension_of(&location.path), "fnt" | "xml") {
             return self.bitmap_font(&location.read(&files.limits())?);
         }
+        self.outline_font(&location)
+    }
+
+    /// The font in a TrueType or OpenType file, whatever its name.
+    pub(crate) fn outline_font(&self, location: &Location) -> Result<Font> {
+        let (files, faces) = (&self.services.files, self.services.extension::<LoadedFaces>());
         let known = faces.0.borrow().get(&location.identity()).cloned();
         let load =
             || self.services.extension::<Typesetter>().add_font(location.read(&files.limits())?.bytes().to_vec());
@@ -89,9 +124,10 @@ impl SceneManager {
     fn bitmap_font(&self, file: &File) -> Result<Font> {
         let (driver, files) = (&self.services.driver, &self.services.files);
         let metrics = BitmapFont::parse(file, &files.limits())?;
-        let pages = self.sprite_frames().all_or_nothing(|| {
+        let textures: Vec<_> = self.sprite_frames().all_or_nothing(|| {
             metrics.pages.iter().map(|page| texture_beside(driver, files, file.path(), page)).collect()
         })?;
+        let pages = textures.iter().map(SpriteFrame::whole).collect();
         Ok(Font(Kind::Bitmap {
             font: Rc::new(PagedFont { metrics, pages }),
             scale: self.content_scale_factor().recip(),

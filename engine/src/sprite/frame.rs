@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::path::PathBuf;
 
-use crate::base::{Handle, Rect, Result, Vec2, vec2};
+use crate::base::{Error, ErrorKind, Handle, Rect, Result, Vec2, vec2};
 use crate::video::{Texture, VideoDriver};
 
 /// Where a picture lies in its texture, and what was trimmed from it. All is in pixels.
@@ -24,6 +24,9 @@ pub struct FrameShape {
     pub duration_ms: Option<f32>,
     /// The triangles that are drawn instead of its box.
     pub mesh: Option<FrameMesh>,
+    /// The left, bottom, right and top borders to give [`SpriteMode::Sliced`](super::SpriteMode::Sliced). A sprite does
+    /// not apply them by itself.
+    pub borders: [f32; 4],
 }
 
 /// The outline of a frame, as triangles.
@@ -49,6 +52,7 @@ impl FrameShape {
             anchor: None,
             duration_ms: None,
             mesh: None,
+            borders: [0.0; 4],
         }
     }
 
@@ -79,7 +83,7 @@ pub struct SpriteFrame {
     shape: FrameShape,
     texture: OnceCell<Handle<Texture>>,
     /// For a texture that is loaded on first use.
-    file: PathBuf,
+    file: Option<PathBuf>,
     has_failed: Cell<bool>,
 }
 
@@ -97,14 +101,33 @@ impl SpriteFrame {
     /// A part of a picture file, which is loaded when the frame is first drawn. If that fails, it is a warning.
     pub fn from_file(path: impl Into<PathBuf>, rect: Rect) -> Handle<Self> {
         let file = path.into();
-        Self::make(file.to_string_lossy().into(), OnceCell::new(), file, FrameShape::new(rect))
+        Self::make(file.to_string_lossy().into(), OnceCell::new(), Some(file), FrameShape::new(rect))
     }
 
-    pub(super) fn named(name: &str, texture: &Handle<Texture>, shape: FrameShape) -> Handle<Self> {
-        Self::make(name.to_owned(), texture.grab().into(), PathBuf::new(), shape)
+    pub(crate) fn named(name: &str, texture: &Handle<Texture>, shape: FrameShape) -> Handle<Self> {
+        Self::make(name.to_owned(), texture.grab().into(), None, shape)
     }
 
-    fn make(name: String, texture: OnceCell<Handle<Texture>>, file: PathBuf, shape: FrameShape) -> Handle<Self> {
+    /// A frame of which nothing is drawn until it is [provided](Self::provide) with its texture.
+    pub(crate) fn awaiting(name: &str, shape: FrameShape) -> Handle<Self> {
+        Self::make(name.to_owned(), OnceCell::new(), None, shape)
+    }
+
+    /// A frame that already has a texture keeps that.
+    pub(crate) fn provide(&self, texture: &Handle<Texture>) {
+        self.texture.get_or_init(|| texture.grab());
+    }
+
+    pub(crate) fn is_awaiting(&self) -> bool {
+        self.file.is_none() && self.texture().is_none()
+    }
+
+    fn make(
+        name: String,
+        texture: OnceCell<Handle<Texture>>,
+        file: Option<PathBuf>,
+        shape: FrameShape,
+    ) -> Handle<Self> {
         let frame = Handle::new(Self { name, shape, texture, file, has_failed: Cell::new(false) });
         frame.set_debug_name(&frame.name);
         frame
@@ -129,17 +152,22 @@ impl SpriteFrame {
     /// Its texture, which is loaded now if it has not been.
     ///
     /// # Errors
-    /// As for [`VideoDriver::texture`].
+    /// As for [`VideoDriver::texture`], or a loader has yet to give it its texture.
     pub fn load_texture(&self, driver: &VideoDriver) -> Result<&Handle<Texture>> {
-        self.texture()
-            .map_or_else(|| driver.texture(&self.file).map(|texture| self.texture.get_or_init(|| texture)), Ok)
+        match (self.texture(), &self.file) {
+            (Some(texture), _) => Ok(texture),
+            (None, Some(file)) => driver.texture(file).map(|texture| self.texture.get_or_init(|| texture)),
+            (None, None) => {
+                Err(Error::new(ErrorKind::InvalidCall, format!("the frame {:?} has no texture yet", self.name)))
+            }
+        }
     }
 
     /// Tries to load it only once.
     #[inline]
     pub(crate) fn texture_to_draw(&self, driver: &VideoDriver) -> Option<&Handle<Texture>> {
         self.texture().or_else(|| {
-            let loaded = (!self.has_failed.replace(true)).then(|| self.load_texture(driver))?;
+            let loaded = (self.file.is_some() && !self.has_failed.replace(true)).then(|| self.load_texture(driver))?;
             loaded.inspect_err(|error| log::warn!("a sprite is drawn white instead: {error}")).ok()
         })
     }

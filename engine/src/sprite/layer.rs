@@ -16,7 +16,7 @@ impl SceneManager {
     /// Adds a layer over the picture. Until it has a design resolution a point is a pixel, with y up from the bottom
     /// left corner.
     pub fn add_sprite_layer(&self) -> SpriteLayerNode {
-        let layer = self.add_node(SpriteLayer { fit: Some(Fit::default()), filter: Filter::Bilinear });
+        let layer = self.add_node(SpriteLayer::new(Some(Fit::default())));
         layer.fit_content_to_picture();
         layer
     }
@@ -24,7 +24,7 @@ impl SceneManager {
     /// Adds a layer in the 3D scene, on the node's own x-y plane, to be seen from −Z. Its content is `size` points,
     /// around the node's position. A point is a unit until the node is scaled.
     pub fn add_sprite_plane(&self, size: impl IntoVec2) -> SpriteLayerNode {
-        let layer = self.add_node(SpriteLayer { fit: None, filter: Filter::Bilinear });
+        let layer = self.add_node(SpriteLayer::new(None));
         layer.set_content_size(size);
         layer.set_anchor([0.5, 0.5]);
         layer

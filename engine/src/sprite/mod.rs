@@ -10,6 +10,8 @@ mod font;
 mod frame;
 mod frame_cache;
 mod label;
+mod label_glyphs;
+mod label_layout;
 mod layer;
 mod particles;
 mod shapes;
@@ -26,6 +28,7 @@ pub use font::Font;
 pub use frame::{FrameMesh, FrameShape, SpriteFrame};
 pub use frame_cache::SpriteFrameCache;
 pub use label::{Label, LabelNode};
+pub use label_layout::Overflow;
 pub use layer::SpriteLayerNode;
 pub use particles::{
     Emitter, EmitterMode, EmitterNode, Particle, ParticleSettings, ParticleSystem, ParticleTexture, Spread,

@@ -23,7 +23,8 @@ pub enum SpriteMode {
     /// With borders that keep their size, and the rest stretched.
     #[doc(alias = "Scale9Sprite", alias = "setCenterRect")]
     Sliced {
-        /// The left, bottom, right and top borders, in pixels of the untrimmed picture.
+        /// The left, bottom, right and top borders, in pixels of the untrimmed picture, or of the trimmed one if the
+        /// sprite is [set to that](super::SpriteNode::set_trimmed).
         borders: [f32; 4],
     },
     /// Repeated at its own size, from the bottom left corner.
@@ -38,7 +39,8 @@ pub enum SpriteMode {
     },
 }
 
-/// The way in which a sprite fills. The two round ones start at the top.
+/// The way in which a sprite fills. The two round ones start at the top, unless it is given another
+/// [start](super::SpriteNode::set_fill_start).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names explain themselves")]
@@ -61,8 +63,17 @@ impl Finite for SpriteMode {
     }
 }
 
+/// Where a filled sprite begins.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FillOrigin {
+    pub(super) start: f32,
+    pub(super) center: Vec2,
+}
+
 pub(super) struct Picture<'a> {
     pub(super) shape: &'a FrameShape,
+    /// The part of the untrimmed picture that fills `content`.
+    pub(super) source: Rect,
     pub(super) brush: Brush<'a>,
     pub(super) content: Rect,
     pub(super) flips: [bool; 2],
@@ -71,28 +82,31 @@ pub(super) struct Picture<'a> {
 
 impl Picture<'_> {
     #[inline]
-    pub(super) fn paint(&self, mode: SpriteMode, canvas: &mut Canvas<'_>) {
+    pub(super) fn paint(&self, mode: SpriteMode, origin: &FillOrigin, canvas: &mut Canvas<'_>) {
         match mode {
             SpriteMode::Simple => self.whole(canvas),
             SpriteMode::Sliced { borders } => self.sliced(borders, canvas),
             SpriteMode::Tiled => self.tiled(canvas),
-            SpriteMode::Filled { direction, amount } => self.filled(direction, amount.clamp(0.0, 1.0), canvas),
+            SpriteMode::Filled { direction, amount } => self.filled(direction, amount.clamp(0.0, 1.0), origin, canvas),
         }
     }
 
     #[inline]
     fn whole(&self, canvas: &mut Canvas<'_>) {
-        self.piece(Rect::at([0.0; 2], self.shape.source_size), self.content, canvas);
+        self.piece(self.source, self.content, canvas);
     }
 
     fn sliced(&self, borders: [f32; 4], canvas: &mut Canvas<'_>) {
         // Where the picture is cut along one axis, and where the box is. Borders that do not fit shrink together.
         let cuts = |axis: usize| {
             let [low, high] = [axis, axis + 2].map(|index| borders[index].max(0.0));
-            let (side, start, length) =
-                (self.shape.source_size[axis], self.content.min()[axis], self.content.size()[axis]);
+            let (from, to) = (self.source.min()[axis], self.source.max()[axis]);
+            let (start, length) = (self.content.min()[axis], self.content.size()[axis]);
             let scale = self.pixels_per_point.recip().min(length / (low + high));
-            ([0.0, low, side - high, side], [start, start + low * scale, start + length - high * scale, start + length])
+            (
+                [from, from + low, to - high, to],
+                [start, start + low * scale, start + length - high * scale, start + length],
+            )
         };
         let ((source_x, box_x), (source_y, box_y)) = (cuts(0), cuts(1));
         for (x, y) in (0..3).flat_map(|y| (0..3).map(move |x| (x, y))) {
@@ -102,7 +116,7 @@ impl Picture<'_> {
     }
 
     fn tiled(&self, canvas: &mut Canvas<'_>) {
-        let tile = self.shape.source_size / self.pixels_per_point;
+        let tile = self.source.size() / self.pixels_per_point;
         // A flip mirrors the whole box, so what is seen of it is then another part of the unflipped one.
         let seen =
             canvas.visible_box().and_then(|visible| Rect::around(visible.corners().map(|corner| self.flip(corner))));
@@ -112,27 +126,34 @@ impl Picture<'_> {
         for (column, row) in range(1).flat_map(|row| range(0).map(move |column| (column, row))) {
             let cell = Rect::at(self.content.min() + tile.mul_element_wise(vec2(column as f32, row as f32)), tile);
             if let Some(cell) = cell.intersection(self.content) {
-                self.piece(Rect::at([0.0; 2], cell.size() * self.pixels_per_point), cell, canvas);
+                self.piece(Rect::at(self.source.min(), cell.size() * self.pixels_per_point), cell, canvas);
             }
         }
     }
 
-    fn filled(&self, direction: FillDirection, amount: f32, canvas: &mut Canvas<'_>) {
+    fn filled(&self, direction: FillDirection, amount: f32, origin: &FillOrigin, canvas: &mut Canvas<'_>) {
+        let start = origin.start.clamp(0.0, 1.0);
+        let length = amount.min(1.0 - start);
         let part = match direction {
-            FillDirection::Right => Rect::new(0.0, 0.0, amount, 1.0),
-            FillDirection::Left => Rect::new(1.0 - amount, 0.0, amount, 1.0),
-            FillDirection::Up => Rect::new(0.0, 0.0, 1.0, amount),
-            FillDirection::Down => Rect::new(0.0, 1.0 - amount, 1.0, amount),
-            FillDirection::Clockwise => return self.swept(amount, 1.0, canvas),
-            FillDirection::Anticlockwise => return self.swept(amount, -1.0, canvas),
+            FillDirection::Right => Rect::new(start, 0.0, length, 1.0),
+            FillDirection::Left => Rect::new(1.0 - start - length, 0.0, length, 1.0),
+            FillDirection::Up => Rect::new(0.0, start, 1.0, length),
+            FillDirection::Down => Rect::new(0.0, 1.0 - start - length, 1.0, length),
+            FillDirection::Clockwise => return self.swept(amount, 1.0, origin, canvas),
+            FillDirection::Anticlockwise => return self.swept(amount, -1.0, origin, canvas),
         };
         canvas.clipped(&part.corners().map(|fractions| self.content.point_at(fractions)), |canvas| self.whole(canvas));
     }
 
     /// A quarter at a time, so that each wedge is convex.
-    fn swept(&self, turns: f32, sense: f32, canvas: &mut Canvas<'_>) {
-        let (center, reach) = (self.content.center(), self.content.size().magnitude());
-        let spoke = |turns: f32| center + vec2((turns * TAU).sin() * sense, (turns * TAU).cos()) * reach;
+    fn swept(&self, turns: f32, sense: f32, origin: &FillOrigin, canvas: &mut Canvas<'_>) {
+        let (center, first) = (self.content.point_at(origin.center), origin.start.rem_euclid(1.0));
+        // Far enough for a wedge's third side to pass outside the box, wherever the centre is.
+        let reach = self.content.size().magnitude() + 2.0 * (center - self.content.center()).magnitude();
+        let spoke = |turns: f32| {
+            let (sin, cos) = ((first + turns) * TAU).sin_cos();
+            center + vec2(sin * sense, cos) * reach
+        };
         for start in [0.0, 0.25, 0.5, 0.75].into_iter().filter(|&start| start < turns) {
             canvas.clipped(&[center, spoke(start), spoke(turns.min(start + 0.25))], |canvas| self.whole(canvas));
         }

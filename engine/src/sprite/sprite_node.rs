@@ -1,10 +1,10 @@
 //! Sprites.
 
 use super::layer::content_scale_of;
-use super::sprite_modes::Picture;
-use super::{FillDirection, SpriteFrame, SpriteMode};
+use super::sprite_modes::{FillOrigin, Picture};
+use super::{FillDirection, FrameShape, SpriteFrame, SpriteMode};
 use crate::animators::{Action, Channel};
-use crate::base::{Color, Handle, Rect, accept, vec3};
+use crate::base::{Color, Handle, IntoVec2, Rect, accept, vec2, vec3};
 use crate::scene::{ISceneNode, Node, SceneNode};
 use crate::video::{Brush, Canvas, Filter};
 
@@ -16,21 +16,41 @@ pub type SpriteNode = Node<Sprite>;
 pub struct Sprite {
     frame: Handle<SpriteFrame>,
     mode: SpriteMode,
+    fill_origin: FillOrigin,
+    is_trimmed: bool,
     flips: [bool; 2],
     filter: Option<Filter>,
     pixels_per_point: f32,
+}
+
+impl Sprite {
+    /// The part of a frame's untrimmed picture that fills the content box.
+    #[inline]
+    fn source_of(&self, shape: &FrameShape) -> Rect {
+        if self.is_trimmed { shape.trimmed_box() } else { Rect::at([0.0; 2], shape.source_size) }
+    }
 }
 
 impl ISceneNode for Sprite {
     fn paint(&self, _: &SceneNode, canvas: &mut Canvas<'_>) {
         let (shape, content) = (self.frame.shape(), canvas.content_box());
         let Some(texture) = self.frame.texture_to_draw(canvas.driver) else {
-            return canvas.fill_rect(content, Color::WHITE);
+            if !self.frame.is_awaiting() {
+                canvas.fill_rect(content, Color::WHITE);
+            }
+            return;
         };
         let brush =
             Brush { filter: self.filter, ..Brush::textured(texture, shape.mesh.is_none().then(|| shape.region())) };
-        Picture { shape, brush, content, flips: self.flips, pixels_per_point: self.pixels_per_point }
-            .paint(self.mode, canvas);
+        Picture {
+            shape,
+            source: self.source_of(shape),
+            brush,
+            content,
+            flips: self.flips,
+            pixels_per_point: self.pixels_per_point,
+        }
+        .paint(self.mode, &self.fill_origin, canvas);
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNode> {
@@ -47,6 +67,8 @@ impl SceneNode {
         let sprite = self.add_node(Sprite {
             frame: frame.grab(),
             mode: SpriteMode::Simple,
+            fill_origin: FillOrigin { start: 0.0, center: vec2(0.5, 0.5) },
+            is_trimmed: false,
             flips: [false; 2],
             filter: None,
             pixels_per_point,
@@ -67,15 +89,26 @@ impl SpriteNode {
     /// Shows another frame, and takes its anchor if it has one. It takes its size too, unless it was given its own.
     #[doc(alias = "setSpriteFrame")]
     pub fn set_frame(&self, frame: &Handle<SpriteFrame>) {
-        let (old, pixels_per_point) = (self.frame(), self.get_or(1.0, |sprite| sprite.pixels_per_point));
+        let old = self.frame();
         if old == *frame {
             return;
         }
-        if self.content_size() == old.shape().source_size / pixels_per_point {
-            self.set_content_size(frame.shape().source_size / pixels_per_point);
+        let sizes = self.get_or(None, |sprite| {
+            Some([&old, frame].map(|frame| sprite.source_of(frame.shape()).size() / sprite.pixels_per_point))
+        });
+        if let Some([old_size, new_size]) = sizes
+            && self.content_size() == old_size
+        {
+            self.set_content_size(new_size);
         }
         frame.shape().anchor.inspect(|&anchor| self.set_anchor(anchor));
         self.set(|sprite| sprite.frame = frame.grab());
+    }
+
+    /// Has the frame's trimmed picture fill the content box, without the clear margin that was cut from it. Borders,
+    /// tiles and the size that [`set_frame`](Self::set_frame) takes are then measured on that. The box stays as it is.
+    pub fn set_trimmed(&self, is_trimmed: bool) {
+        self.set(|sprite| sprite.is_trimmed = is_trimmed);
     }
 
     /// How its frame fills its content box.
@@ -101,6 +134,23 @@ impl SpriteNode {
         let direction =
             if let SpriteMode::Filled { direction, .. } = self.mode() { direction } else { FillDirection::Right };
         self.set_mode(SpriteMode::Filled { direction, amount });
+    }
+
+    /// Where filling begins, as a fraction of the way that it goes; 0 unless set. A round fill takes it as turns from
+    /// the top and wraps it, and a straight one clamps it and stops at the far edge.
+    pub fn set_fill_start(&self, start: f32) {
+        if accept("SpriteNode::set_fill_start", &start) {
+            self.set(|sprite| sprite.fill_origin.start = start);
+        }
+    }
+
+    /// The point that a round fill turns about, in fractions of the content box; (0.5, 0.5) unless set.
+    #[doc(alias = "setMidpoint")]
+    pub fn set_fill_center(&self, fractions: impl IntoVec2) {
+        let fractions = fractions.into_vec2();
+        if accept("SpriteNode::set_fill_center", &fractions) {
+            self.set(|sprite| sprite.fill_origin.center = fractions);
+        }
     }
 
     /// Whether it is mirrored left to right, and top to bottom.

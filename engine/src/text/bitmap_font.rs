@@ -73,18 +73,16 @@ impl BitmapFont {
                     )
                 })
             }
-            None => Self::from_tags(
-                file.text()
-                    .replace("\r\n", "\n")
-                    .split(['\n', '\r'])
-                    .zip(1..)
-                    .map(tag_of_line)
-                    .collect::<Vec<_>>()
-                    .iter(),
-                BitmapFontFormat::Text,
-            ),
+            None => Self::from_text(&file.text()),
         };
         font.map_err(|error| error.in_file(file.path()))
+    }
+
+    /// Reads the text format.
+    pub(crate) fn from_text(text: &str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let tags: Vec<_> = text.split(['\n', '\r']).zip(1..).map(tag_of_line).collect();
+        Self::from_tags(tags.iter(), BitmapFontFormat::Text)
     }
 
     fn from_tags<'a>(tags: impl Iterator<Item = &'a Element> + Clone, format: BitmapFontFormat) -> Result<Self> {

@@ -43,7 +43,7 @@ impl BitmapFont {
                     let kerning =
                         rest.get(index + 1).and_then(|&next| self.kerning.get(&(rest[index].into(), next.into())));
                     let left = pen + shape.offset.x;
-                    pen += shape.advance + kerning.unwrap_or(&0.0);
+                    pen += shape.advance + kerning.unwrap_or(&0.0) + options.letter_spacing;
                     Some((rest[index], shape, left, pen))
                 })
             };
@@ -52,7 +52,7 @@ impl BitmapFont {
                     && !is_space(first)
                     && steps(pen).any(|(_, shape, left, _)| left + shape.rect.width > most))
             {
-                line_widths.push(if first == '\n' { pen } else { inked });
+                line_widths.push(options.line_width(if first == '\n' { pen } else { inked }));
                 (pen, inked) = (0.0, 0.0);
             }
             for (letter, shape, left, pen_after) in steps(pen) {
@@ -70,12 +70,14 @@ impl BitmapFont {
             }
             rest = &rest[length..];
         }
-        line_widths.extend((!letters.is_empty()).then_some(if line_widths.is_empty() { pen } else { inked }));
+        let last = if line_widths.is_empty() { pen } else { inked };
+        line_widths.extend((!letters.is_empty()).then_some(options.line_width(last)));
 
-        let size = vec2(line_widths.iter().copied().fold(0.0, f32::max), line_widths.len() as f32 * self.line_height);
+        let line_height = options.line_height.unwrap_or(self.line_height);
+        let size = vec2(line_widths.iter().copied().fold(0.0, f32::max), line_widths.len() as f32 * line_height);
         for PlacedGlyph { rect, line, .. } in &mut glyphs {
             rect.x += (size.x - line_widths[*line]) * options.align.share();
-            rect.y += size.y - *line as f32 * self.line_height;
+            rect.y += size.y - *line as f32 * line_height - (line_height - self.line_height) / 2.0;
         }
         TextLayout { size, line_widths, glyphs }
     }
@@ -85,8 +87,9 @@ impl BitmapFont {
         let (Some(most), mut pen) = (options.max_width, 0.0) else { return 1 };
         let belongs = |&&letter: &&char| {
             self.shape_of(letter, options).filter(|_| !is_space(letter) && !is_cjk(letter)).is_some_and(|shape| {
-                pen += shape.advance;
-                pen - shape.advance + shape.offset.x + shape.rect.width <= most
+                let right = pen + shape.offset.x + shape.rect.width;
+                pen += shape.advance + options.letter_spacing;
+                right <= most
             })
         };
         letters.iter().take_while(belongs).count().max(1)

@@ -6,10 +6,13 @@ use cosmic_text::{CacheKey, FontSystem, SwashCache, SwashContent};
 use etagere::{AtlasAllocator, size2};
 use rustc_hash::FxHashMap;
 
+use super::glyph_outline::thicken;
 use crate::base::{Color, Handle, Rect, Result};
 use crate::video::{Image, Texture, VideoDriver};
 
 const PAGE_SIDE: u32 = 1024;
+/// So that a width that is animated makes few pictures.
+const SPREADS_A_PIXEL: f32 = 4.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct GlyphQuad {
@@ -22,8 +25,8 @@ pub(crate) struct GlyphQuad {
 pub(super) struct GlyphAtlas {
     rasterizer: SwashCache,
     page: Option<(Handle<Texture>, AtlasAllocator)>,
-    /// In pixels from the glyph's origin; `None` for a glyph that has no ink.
-    quads: FxHashMap<CacheKey, Option<GlyphQuad>>,
+    /// By glyph and spread. In pixels from the glyph's origin; `None` for a glyph that has no ink.
+    quads: FxHashMap<(CacheKey, u8), Option<GlyphQuad>>,
 }
 
 impl Default for GlyphAtlas {
@@ -33,12 +36,15 @@ impl Default for GlyphAtlas {
 }
 
 impl GlyphAtlas {
+    /// The glyph, thickened by `spread` pixels, up to 64.
     pub(super) fn quad(
         &mut self,
-        key: CacheKey,
+        glyph: CacheKey,
+        spread: f32,
         fonts: &mut FontSystem,
         driver: &VideoDriver,
     ) -> Result<Option<GlyphQuad>> {
+        let key = (glyph, (spread * SPREADS_A_PIXEL).ceil() as u8);
         if !self.quads.contains_key(&key) {
             let quad = self.add(key, fonts, driver)?;
             self.quads.insert(key, quad);
@@ -46,10 +52,16 @@ impl GlyphAtlas {
         Ok(self.quads[&key].clone())
     }
 
-    fn add(&mut self, key: CacheKey, fonts: &mut FontSystem, driver: &VideoDriver) -> Result<Option<GlyphQuad>> {
+    fn add(
+        &mut self,
+        (key, spread): (CacheKey, u8),
+        fonts: &mut FontSystem,
+        driver: &VideoDriver,
+    ) -> Result<Option<GlyphQuad>> {
         let Some(glyph) = self.rasterizer.get_image_uncached(fonts, key).filter(|glyph| !glyph.data.is_empty()) else {
             return Ok(None);
         };
+        let glyph = if spread == 0 { glyph } else { thicken(glyph, f32::from(spread) / SPREADS_A_PIXEL) };
         let (width, height) = (glyph.placement.width, glyph.placement.height);
         let rgba = if glyph.content == SwashContent::Mask {
             glyph.data.iter().flat_map(|&ink| [255, 255, 255, ink]).collect()

@@ -76,11 +76,17 @@ impl Typesetter {
     }
 
     pub(crate) fn shape(&self, text: &str, face: &Face, font_size: f32, options: TextOptions) -> ShapedText {
-        let (fonts, line_height) = (&mut *self.fonts.borrow_mut(), (font_size * LINE_SPACING).ceil());
-        let attributes =
-            Attrs::new().family(Family::Name(&face.family)).weight(face.weight).style(face.style).stretch(face.stretch);
+        let fonts = &mut *self.fonts.borrow_mut();
+        // cosmic-text panics on a height of 0.
+        let line_height = options.line_height.map_or((font_size * LINE_SPACING).ceil(), |height| height.max(0.01));
+        let attributes = Attrs::new()
+            .family(Family::Name(&face.family))
+            .weight(face.weight)
+            .style(face.style)
+            .stretch(face.stretch)
+            .letter_spacing(options.letter_spacing / font_size);
         let mut buffer = Buffer::new_empty(Metrics::new(font_size, line_height));
-        buffer.set_size(fonts, options.max_width, None);
+        buffer.set_size(fonts, options.max_width.map(|width| width + options.letter_spacing), None);
         // These end a paragraph too, and cosmic-text panics on a line that holds two of different directions.
         let text = &text.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2029}'], "\n");
         loop {
@@ -91,11 +97,11 @@ impl Typesetter {
             }
             fonts.db_mut().load_system_fonts();
         }
-        let width = buffer.layout_runs().map(|line| line.line_w).fold(0.0, f32::max).ceil();
+        let width = buffer.layout_runs().map(|line| options.line_width(line.line_w)).fold(0.0, f32::max).ceil();
         let glyphs = buffer.layout_runs().flat_map(|line| {
             // A line that runs from right to left does not start at 0.
             let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::MAX, f32::min);
-            let start = vec2((width - line.line_w) * options.align.share() - left, line.line_y);
+            let start = vec2((width - options.line_width(line.line_w)) * options.align.share() - left, line.line_y);
             line.glyphs.iter().map(move |glyph| (glyph.clone(), start))
         });
         let lines = if text.is_empty() { 0 } else { buffer.layout_runs().count() };
@@ -103,17 +109,19 @@ impl Typesetter {
     }
 
     /// The glyphs as pictures that are sharp at `pixels_per_point`, placed in points with y up from the top left corner.
+    /// Each is thickened by `spread` points all round.
     pub(crate) fn rasterize(
         &self,
         text: &ShapedText,
         pixels_per_point: f32,
+        spread: f32,
         driver: &VideoDriver,
     ) -> Result<Vec<GlyphQuad>> {
         let (fonts, atlas) = (&mut *self.fonts.borrow_mut(), &mut *self.atlas.borrow_mut());
         let scale = pixels_per_point.min(MOST_PIXELS_AN_EM / text.font_size);
         let quads = text.glyphs.iter().map(|(glyph, start)| {
             let glyph = glyph.physical((start.x * scale, (start.y * scale).round()), scale);
-            Ok(atlas.quad(glyph.cache_key, fonts, driver)?.map(|quad| {
+            Ok(atlas.quad(glyph.cache_key, spread * scale, fonts, driver)?.map(|quad| {
                 let corner = quad.rect.min() + vec2(glyph.x as f32, -glyph.y as f32);
                 GlyphQuad { rect: Rect::at(corner / scale, quad.rect.size() / scale), ..quad }
             }))

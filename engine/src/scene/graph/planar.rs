@@ -23,6 +23,9 @@ pub(in crate::scene) struct Planar {
     pub(in crate::scene) blend: BlendFunc,
     pub(in crate::scene) cascades_tint: bool,
     pub(in crate::scene) cascades_opacity: bool,
+    pub(in crate::scene) is_content_visible: bool,
+    /// Which bit of a camera's groups shows it, below 32; 0 for its parent's.
+    pub(in crate::scene) group: u8,
     pub(in crate::scene) clips: bool,
     pub(in crate::scene) stencil: Option<Stencil>,
     pub(in crate::scene) presence: Presence,
@@ -39,6 +42,8 @@ impl Planar {
         blend: BlendFunc::NORMAL,
         cascades_tint: false,
         cascades_opacity: false,
+        is_content_visible: true,
+        group: 0,
         clips: false,
         stencil: None,
         presence: Presence::In,
@@ -70,8 +75,18 @@ pub(in crate::scene) enum Step {
     EndGroup,
 }
 
+/// What a node hands down to its children in a visit.
+#[derive(Clone, Copy)]
+struct Inherited {
+    color: Color,
+    stencils: u8,
+    group: u8,
+    /// A bit for each group that is painted.
+    seen_groups: u32,
+}
+
 enum Task {
-    Visit { slot: Slot, inherited: Color, stencils: u8 },
+    Visit(Slot, Inherited),
     Take(Step),
 }
 
@@ -156,21 +171,31 @@ impl Store {
             .rfold(Color::WHITE, |shown, &own| self.planar(self.tree.parent(own)).cascade(shown) * self.tint(own))
     }
 
+    /// Its own group, or the nearest ancestor's.
+    pub(in crate::scene) fn group_of(&self, slot: Slot) -> u8 {
+        self.tree.lineage(slot).map(|above| self.planar(above).group).find(|&group| group != 0).unwrap_or(0)
+    }
+
     /// Works out painter's order under `layer`: children of negative local z, the node, and then the others.
-    pub(in crate::scene) fn visit(&self, layer: Slot, visit: &mut Visit) {
-        let inherited = self.planar(self.tree.parent(layer)).cascade(self.displayed_color(self.tree.parent(layer)));
+    pub(in crate::scene) fn visit(&self, layer: Slot, seen_groups: u32, visit: &mut Visit) {
+        let color = self.planar(self.tree.parent(layer)).cascade(self.displayed_color(self.tree.parent(layer)));
         visit.steps.clear();
-        visit.tasks.push(Task::Visit { slot: layer, inherited, stencils: 0 });
+        visit
+            .tasks
+            .push(Task::Visit(layer, Inherited { color, stencils: 0, group: self.group_of(layer), seen_groups }));
         while let Some(task) = visit.tasks.pop() {
             match task {
                 Task::Take(step) => visit.steps.push(step),
-                Task::Visit { slot, inherited, stencils } => {
-                    let color = inherited * self.tint(slot);
+                Task::Visit(slot, inherited) => {
+                    let (planar, color) = (self.planar(slot), inherited.color * self.tint(slot));
+                    let group = if planar.group == 0 { inherited.group } else { planar.group };
+                    let is_painted = planar.is_content_visible && inherited.seen_groups & (1 << group) != 0;
                     let paint = Step::Paint { slot, arrival: self.tree.arrival(slot), color };
-                    if self.tree.first_child(slot) == NONE && !self.planar(slot).clips {
+                    if self.tree.first_child(slot) != NONE || planar.clips {
+                        let inherited = Inherited { color: planar.cascade(color), group, ..inherited };
+                        self.plan_family(slot, is_painted.then_some(paint), inherited, visit);
+                    } else if is_painted {
                         visit.steps.push(paint);
-                    } else {
-                        self.plan_family(slot, paint, (self.planar(slot).cascade(color), stencils), visit);
                     }
                 }
             }
@@ -180,8 +205,8 @@ impl Store {
     fn plan_family(
         &self,
         parent: Slot,
-        paint: Step,
-        (inherited, stencils): (Color, u8),
+        paint: Option<Step>,
+        inherited: Inherited,
         Visit { tasks, children, .. }: &mut Visit,
     ) {
         children.clear();
@@ -190,13 +215,17 @@ impl Store {
             children.sort_unstable_by_key(|&child| self.sibling_key(child));
         }
         let stencil_of = |child: &Slot| self.planar(*child).stencil;
-        let stencil = children.iter().find_map(stencil_of).filter(|_| stencils < MOST_STENCILS);
+        let stencil = children.iter().find_map(stencil_of).filter(|_| inherited.stencils < MOST_STENCILS);
         let is_group = stencil.is_some() || self.planar(parent).clips;
         let visits = |children: &[Slot], masks: bool, tasks: &mut Vec<Task>| {
-            // No stencil works within another's shape.
-            let stencils = if masks { MOST_STENCILS } else { stencils + u8::from(stencil.is_some()) };
+            let inherited = if masks {
+                // No stencil works within another's shape, and a shape masks for every camera.
+                Inherited { stencils: MOST_STENCILS, seen_groups: u32::MAX, ..inherited }
+            } else {
+                Inherited { stencils: inherited.stencils + u8::from(stencil.is_some()), ..inherited }
+            };
             let chosen = children.iter().filter(|child| stencil_of(child).is_some() == masks);
-            tasks.extend(chosen.map(|&slot| Task::Visit { slot, inherited, stencils }));
+            tasks.extend(chosen.map(|&slot| Task::Visit(slot, inherited)));
         };
 
         let first = tasks.len();
@@ -208,7 +237,7 @@ impl Store {
         }
         let (behind, in_front) = children.split_at(children.partition_point(|&child| self.planar(child).local_z < 0));
         visits(behind, false, tasks);
-        tasks.push(Task::Take(paint));
+        tasks.extend(paint.map(Task::Take));
         visits(in_front, false, tasks);
         tasks.extend(is_group.then_some(Task::Take(Step::EndGroup)));
         tasks[first..].reverse();

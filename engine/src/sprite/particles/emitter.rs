@@ -46,6 +46,9 @@ impl ISceneNode for Emitter {
         if self.removes_itself && !system.is_emitting() && system.particles().is_empty() {
             return node.remove_later();
         }
+        if self.frame.as_ref().is_some_and(|frame| frame.is_awaiting()) {
+            return;
+        }
 
         let from_space = to_space.and_then(|to_space| to_space.invert()).unwrap_or(Mat4::from_scale(0.0));
         let picture =

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::{Color, Result, Vec2, vec2};
-use crate::io::{File, FileSystem, Plist, PlistValue, from_base64, inflate};
+use crate::io::{File, FileSystem, Limits, Plist, PlistValue, from_base64, inflate};
 use crate::video::{BlendFactor, BlendFunc, Decoding, TextureFile};
 
 /// A value, and how far each particle's may be from it either way.
@@ -60,6 +60,8 @@ pub struct ParticleSettings {
     pub mode: EmitterMode,
     /// How many live at once, at most.
     pub max_particles: u32,
+    /// How many are born each second; `None` for as many as keep `max_particles` alive.
+    pub rate: Option<f32>,
     /// For how long it emits; below 0 for ever.
     pub duration: f32,
     /// How long each lives.
@@ -109,6 +111,7 @@ impl Default for ParticleSettings {
                 rotation_is_direction: false,
             },
             max_particles: 100,
+            rate: None,
             duration: -1.0,
             life: Spread::new(2.0, 0.0),
             angle: Spread::new(90.0, 15.0),
@@ -133,23 +136,38 @@ impl ParticleSettings {
     /// The file is missing or malformed, or has more particles than the limits allow.
     pub fn load(files: &FileSystem, path: impl AsRef<Path>) -> Result<Self> {
         let file = files.read(path)?;
-        Plist::parse(&file, &files.limits())
-            .and_then(|root| Self::read(&root, &file, files))
+        Self::parse_with(&file, &files.limits(), |root| read_texture(root, &file, files))
+    }
+
+    /// With only an embedded texture: one that the file names is the caller's to find.
+    pub(crate) fn parse(file: &File, decoding: Decoding) -> Result<Self> {
+        Self::parse_with(file, &decoding.limits, |root| embedded_texture(root, file, decoding))
+    }
+
+    /// Particles a second, while there is room. With no `rate`, it is infinite if their life is 0, and comes from its
+    /// variance alone.
+    pub fn emission_rate(&self) -> f32 {
+        self.rate.map_or(self.max_particles as f32 / self.life.value.max(0.0), |rate| rate.max(0.0))
+    }
+
+    fn parse_with(
+        file: &File,
+        limits: &Limits,
+        texture_of: impl FnOnce(&Plist) -> Result<Option<ParticleTexture>>,
+    ) -> Result<Self> {
+        Plist::parse(file, limits)
+            .and_then(|root| {
+                Self::read(&root, limits).and_then(|rest| Ok(Self { texture: texture_of(&root)?, ..rest }))
+            })
             .map_err(|error| error.in_file(file.path()))
     }
 
-    /// Particles a second, while there is room. Infinite if their life is 0, and comes from its variance alone.
-    pub fn emission_rate(&self) -> f32 {
-        self.max_particles as f32 / self.life.value.max(0.0)
-    }
-
-    fn read(root: &Plist, file: &File, files: &FileSystem) -> Result<Self> {
+    fn read(root: &Plist, limits: &Limits) -> Result<Self> {
         let count = root
             .get("maxParticles")
             .present()
             .ok_or_else(|| root.error("this is no emitter: it has no `maxParticles`"))?;
-        files
-            .limits()
+        limits
             .check_generated_triangles((count.number() as u64).saturating_mul(2))
             .map_err(|error| count.locate(error))?;
         let number = |key: &str| root.get(key).float();
@@ -190,6 +208,7 @@ impl ParticleSettings {
         Ok(Self {
             mode,
             max_particles: count.number() as u32,
+            rate: None,
             duration: number("duration"),
             life: spread("particleLifespan"),
             angle: spread("angle"),
@@ -205,7 +224,7 @@ impl ParticleSettings {
                 factor("blendFuncDestination", BlendFactor::OneMinusSourceAlpha),
             ),
             y_flip: if number("yCoordFlipped") < 0.0 { -1.0 } else { 1.0 },
-            texture: read_texture(root, file, files)?,
+            texture: None,
         })
     }
 }
@@ -215,15 +234,18 @@ fn read_texture(root: &Plist, file: &File, files: &FileSystem) -> Result<Option<
     if let Some(found) = name.and_then(|name| files.locate(&file.path().with_file_name(name)).ok()) {
         return Ok(Some(ParticleTexture::File(found.path)));
     }
-    let data = root.get("textureImageData");
-    let packed = if let PlistValue::Data(bytes) = &data.value { Ok(bytes.clone()) } else { from_base64(data.text()) };
-    let unpack = |packed: Vec<u8>| (!packed.is_empty()).then(|| inflate(&packed, &files.limits())).transpose();
-    let bytes = packed.and_then(unpack).map_err(|error| data.locate(error))?;
+    let embedded = embedded_texture(root, file, Decoding::of(files))?;
     // Games often set the picture from code, and leave the editor's name in the file.
-    if let (Some(name), None) = (name, &bytes) {
+    if let (Some(name), None) = (name, &embedded) {
         log::warn!("{}: its texture {name:?} cannot be found, so it has none", file.path().display());
     }
-    bytes
-        .map(|bytes| TextureFile::decode(&bytes, file.path(), Decoding::of(files)).map(ParticleTexture::Embedded))
-        .transpose()
+    Ok(embedded)
+}
+
+fn embedded_texture(root: &Plist, file: &File, decoding: Decoding) -> Result<Option<ParticleTexture>> {
+    let data = root.get("textureImageData");
+    let packed = if let PlistValue::Data(bytes) = &data.value { Ok(bytes.clone()) } else { from_base64(data.text()) };
+    let unpack = |packed: Vec<u8>| (!packed.is_empty()).then(|| inflate(&packed, &decoding.limits)).transpose();
+    let bytes = packed.and_then(unpack).map_err(|error| data.locate(error))?;
+    bytes.map(|bytes| TextureFile::decode(&bytes, file.path(), decoding).map(ParticleTexture::Embedded)).transpose()
 }
