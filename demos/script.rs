@@ -16,7 +16,7 @@ pub struct SkeletonOptions {
     #[arg(long, value_name = "SLOT=SKIN[,at=MS]", value_parser = parse_slot_skin)]
     slot_skin: Vec<Order>,
     /// Repeat the --animation
-    #[arg(long = "loop")]
+    #[arg(long = "loop", requires = "animation")]
     loops: bool,
     /// An animation, with any of track=N, at=MS, loop, mix=MS, queue, delay=MS, alpha=A, speed=S, add; may be repeated
     #[arg(long, value_name = "NAME[,SETTING...]", value_parser = parse_play)]
@@ -42,6 +42,16 @@ enum Verb {
     Play(String),
     Stop,
     SlotSkin(String, String),
+}
+
+impl Verb {
+    fn takes(&self, setting: &str) -> bool {
+        match self {
+            Self::Play(_) => true,
+            Self::Stop => matches!(setting, "track" | "at" | "mix" | "queue" | "delay"),
+            Self::SlotSkin(..) => setting == "at",
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +89,7 @@ fn parse_settings(verb: Verb, text: &str) -> Result<Order, String> {
     let mut order = Order { verb, at_ms: 0.0, is_queued: false, settings: Vec::new() };
     for word in text.split_terminator(',') {
         match word.split_once('=').unwrap_or((word, "")) {
+            (key, _) if !order.verb.takes(key) => return Err(format!("{word:?} is no setting of this option")),
             ("at", value) => order.at_ms = parse_number(value)?,
             ("queue", "") => order.is_queued = true,
             ("loop", "") => order.settings.push(Setting::Loop),

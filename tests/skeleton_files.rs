@@ -7,7 +7,8 @@ const ATLAS: &str = "\npage.png\nsize: 4,4\nfilter: Linear,Linear\ntile\n  rotat
 fn json(version: &str) -> String {
     format!(
         r#"{{"skeleton": {{"spine": "{version}"}}, "bones": [{{"name": "root"}}, {{"name": "arm", "parent": "root"}}],
-        "slots": [{{"name": "s", "bone": "arm", "attachment": "tile"}}], "skins": {{"default": {{"s": {{"tile": {{"width": 2, "height": 2}}}}}}}},
+        "slots": [{{"name": "s", "bone": "arm", "attachment": "tile"}}],
+        "skins": {{"default": {{"s": {{"tile": {{"width": 2, "height": 2}}}}}}}},
         "animations": {{"spin": {{"bones": {{"arm": {{"rotate": [{{"angle": 0}}, {{"time": 1, "angle": 270}}]}}}}}}}}}}"#
     )
 }
@@ -98,7 +99,7 @@ fn what_is_missing_or_wrong_is_named_with_its_place() {
         ),
         (r#""width": 2"#, r#""type": "linkedmesh", "parent": "tile""#, "which is no mesh"),
         (r#""time": 1"#, r#""time": "soon""#, "animations.spin.bones.arm.rotate[1].time: this should be a number"),
-        (r#""animations":"#, "", "a.json, line 3"),
+        (r#""animations":"#, "", "a.json, line 4"),
     ];
     for (good, bad, expected) in faults {
         let error = load(&Folder::new(), "a.json", json("3.8.1").replace(good, bad)).unwrap_err().to_string();
@@ -151,5 +152,8 @@ fn the_program_inspects_and_views_a_skeleton() {
     assert_eq!(report["frames"][1]["events"][0]["name"], "hit");
     assert!(run("view", "--size 100x100 --background 000000 --screenshot out.png").status.success());
     assert!(load_picture(folder.path("out.png")).rgba().chunks(4).filter(|pixel| pixel[1] > 60).count() > 1000);
-    assert_eq!(run("inspect", "--play walk,mix=soon").status.code(), Some(2));
+    for misuse in ["--play walk,mix=soon", "--loop", "--stop track=0,loop", "--slot-skin weapon=LV2,mix=100"] {
+        assert_eq!(run("inspect", misuse).status.code(), Some(2), "{misuse}");
+    }
+    assert!(run("inspect", "--animation walk --loop").status.success());
 }

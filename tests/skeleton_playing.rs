@@ -8,9 +8,10 @@ const RIG: &str = r#"{"skeleton": {"spine": "4.3.01"},
   {"name": "hair", "parent": "root", "length": 10}],
 "constraints": [{"type": "physics", "name": "sway", "bone": "hair", "x": 1, "inertia": 1}],
 "slots": [{"name": "cut", "bone": "root"}, {"name": "tile", "bone": "arm", "attachment": "tile"},
-  {"name": "box", "bone": "arm", "attachment": "box"}],
+  {"name": "box", "bone": "arm", "attachment": "box"}, {"name": "muzzle", "bone": "arm", "attachment": "muzzle"}],
 "skins": [{"name": "default", "attachments": {"tile": {"tile": {"width": 20, "height": 20}},
   "box": {"box": {"type": "boundingbox", "vertexCount": 3, "vertices": [0, 0, 10, 0, 0, 10]}},
+  "muzzle": {"muzzle": {"type": "point", "x": 5, "rotation": 30}},
   "cut": {"notch": {"type": "clipping", "vertexCount": 4, "vertices": [-20, -20, 0, 0, 20, -20, 0, 20]},
     "hole": {"type": "clipping", "inverse": true, "vertexCount": 4, "vertices": [-4, -4, -4, 4, 4, 4, 4, -4]}}}}],
 "events": {"ping": {"int": 7}},
@@ -19,10 +20,14 @@ const RIG: &str = r#"{"skeleton": {"spine": "4.3.01"},
   "left": {"bones": {"arm": {"translate": [{}, {"time": 1, "x": -100}]}}}}}"#;
 
 fn add_rig(scene: &SceneManager, parent: &SceneNode) -> SkeletonNode {
+    add_json(scene, parent, RIG)
+}
+
+fn add_json(scene: &SceneManager, parent: &SceneNode, json: &str) -> SkeletonNode {
     let folder = Folder::new();
     folder.write_picture("rig.png", Color::WHITE);
     folder.write("rig.atlas", "rig.png\nsize: 4,4\ntile\nbounds: 0,0,4,4\n");
-    parent.add_skeleton(&scene.skeleton_data(folder.write("rig.json", RIG)).unwrap())
+    parent.add_skeleton(&scene.skeleton_data(folder.write("rig.json", json)).unwrap())
 }
 
 fn arm_at(scene: &SceneManager, rig: &SkeletonNode, time_ms: u64) -> f32 {
@@ -72,6 +77,85 @@ fn fades_take_the_pairs_time_and_tell_of_themselves() {
     rig.play(Play::empty()).unwrap();
     assert_eq!([1550, 1600, 1700].map(|time_ms| arm_at(&scene, &rig, time_ms)), [-28.0, 0.0, 0.0]);
     assert_eq!(log.take(), ["left.Interrupt", "left.End"]);
+}
+
+#[test]
+fn an_animation_completes_while_it_fades_into_the_next_but_its_keys_are_silent() {
+    for version in ["2.1.27", "3.5.51", "4.2.11", "4.3.01"] {
+        let (_device, scene) = null_device();
+        let rig = add_json(&scene, scene.root(), &RIG.replace("4.3.01", version));
+        let log = listen(&rig);
+        rig.set_default_mix_ms(600);
+        rig.play("right").and(rig.queue(Play::new("left").looping())).unwrap();
+        (0..1200).step_by(16).for_each(|time_ms| animate_at(&scene, time_ms));
+        let heard = log.take().join(" ");
+        assert_eq!(heard, "right.Start right.Interrupt left.Start right.Complete right.End", "{version}");
+    }
+}
+
+#[test]
+fn an_animation_is_interrupted_once_by_two_orders_in_one_frame() {
+    let (_device, scene) = null_device();
+    let rig = add_rig(&scene, scene.root());
+    let log = listen(&rig);
+    rig.play("right").unwrap();
+    animate_at(&scene, 100);
+    rig.play("left").and(rig.play("left")).unwrap();
+    animate_at(&scene, 100);
+    assert_eq!(log.take().join(" "), "right.Start right.Interrupt left.Start left.Interrupt left.End left.Start");
+}
+
+#[test]
+fn a_queue_waits_from_a_late_start_and_goes_on_from_a_frozen_animation() {
+    let (_device, scene) = null_device();
+    let [late, frozen] = [(); 2].map(|()| add_rig(&scene, scene.root()));
+    late.play(Play::new("right").starting_at_ms(500)).and(late.queue(Play::new("left").after_ms(300))).unwrap();
+    frozen.play("right").unwrap();
+    assert_eq!(arm_at(&scene, &late, 100), 60.0);
+    frozen.set_track_speed(0, 0.0);
+    frozen.queue(Play::new("left").looping().after_ms(0)).unwrap();
+    assert_eq!([200, 300].map(|time_ms| arm_at(&scene, &frozen, time_ms)), [-10.0, -20.0]);
+    assert_eq!([300, 400].map(|time_ms| arm_at(&scene, &late, time_ms)), [80.0, -10.0]);
+}
+
+#[test]
+fn a_constraint_acts_on_a_driven_bone_in_every_version() {
+    const LIMB: &str = r#"{"skeleton": {"spine": "VERSION"}, "ik": [{"name": "reach", "target": "goal", SETTINGS}],
+    "bones": [{"name": "root"}, {"name": "goal", "parent": "root", "y": 50}, {"name": "arm", "parent": "root", "length": 9},
+      {"name": "hand", "parent": "arm", "x": 9, "length": 9}]}"#;
+    let (_device, scene) = null_device();
+    for version in ["2.1.27", "3.8.99", "4.2.11", "4.3.01"] {
+        for (settings, bone, degrees) in [
+            (r#""bones": ["arm"], "mix": 0.5"#, "arm", 60.0),
+            (r#""bones": ["arm", "hand"], "mix": 0"#, "hand", 30.0),
+            (r#""bones": ["arm", "hand"], "mix": 0.5"#, "hand", 60.0),
+        ] {
+            let rig = add_json(&scene, scene.root(), &LIMB.replace("VERSION", version).replace("SETTINGS", settings));
+            rig.drive_bone(bone, Some(Drive::Rotation(30.0))).unwrap();
+            assert_eq!(rig.bone(bone).unwrap().angle().round(), degrees, "{version}: {settings}");
+        }
+    }
+}
+
+#[test]
+fn a_point_has_a_place_and_a_heading() {
+    let (_device, scene) = null_device();
+    let rig = add_rig(&scene, scene.root());
+    rig.drive_bone("arm", Some(Drive::Rotation(90.0))).unwrap();
+    let point = |slot| rig.with(|skeleton| skeleton.slot(slot).unwrap().point()).unwrap();
+    let (position, degrees) = point("muzzle").unwrap();
+    assert_eq!(([position.x, position.y, degrees].map(f32::round), point("tile")), ([0.0, 5.0, 120.0], None));
+}
+
+#[test]
+fn a_follower_that_is_given_another_parent_is_left_alone() {
+    let (_device, scene) = null_device();
+    let rig = add_rig(&scene, scene.root());
+    let dropped = rig.add_bone_follower("hand").unwrap();
+    rig.play("right").unwrap();
+    scene.root().add_child(&dropped).unwrap();
+    animate_at(&scene, 500);
+    assert_near(dropped.position(), [10.0, 0.0, 0.0]);
 }
 
 #[test]

@@ -167,6 +167,7 @@ impl SkeletonNode {
     }
 
     /// Adds a child that is kept on a bone, with its angle and scale. Hang sprites, emitters or other skeletons on it.
+    /// It is left alone once it is given another parent.
     ///
     /// # Errors
     /// No bone has that name.
@@ -196,7 +197,9 @@ impl SkeletonNode {
             let result = change(skeleton);
             let followers = skeleton.staging.followers.get_or_insert_with(|| self.find_followers());
             let bones = followers.iter().filter_map(|(bone, node)| node.upgrade().zip(skeleton.rig.world.get(*bone)));
-            bones.for_each(|(node, bone)| put_on(&node, bone));
+            bones
+                .filter(|(node, _)| node.parent().is_some_and(|parent| parent == *self))
+                .for_each(|(node, bone)| put_on(&node, bone));
             result
         })
     }

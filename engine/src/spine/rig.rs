@@ -57,6 +57,7 @@ pub(super) struct Bones<'a> {
     pub(super) world: &'a mut [BoneTransform],
     pub(super) squares: &'a mut [Square],
     is_edited: &'a mut [bool],
+    drives: &'a [(usize, Drive)],
 }
 
 impl Rig {
@@ -86,10 +87,11 @@ impl Rig {
         applied.clone_from(&pose.bones);
         is_edited.fill(false);
         slid.iter_mut().for_each(|slid| slid.copy_from(pose));
-        let mut bones = Bones { data, rules: &data.rules, animated: &pose.bones, applied, world, squares, is_edited };
+        let mut bones =
+            Bones { data, rules: &data.rules, animated: &pose.bones, applied, world, squares, is_edited, drives };
         for &step in &*steps {
             match step {
-                Step::Bone(bone) => bones.step(bone as usize, drives),
+                Step::Bone(bone, takes_drive) => bones.step(bone as usize, takes_drive),
                 Step::Recover(bone) => bones.recover(bone as usize),
                 Step::Constraint(index) => {
                     let (constraint, shown) = (&data.constraints[index as usize], slid.as_ref().unwrap_or(pose));
@@ -151,11 +153,13 @@ impl Bones<'_> {
     }
 
     #[inline]
-    fn step(&mut self, bone: usize, drives: &[(usize, Drive)]) {
+    fn step(&mut self, bone: usize, takes_drive: bool) {
         if self.rules.steps_start_afresh {
             (self.applied[bone], self.is_edited[bone]) = (self.animated[bone], false);
         }
-        drives.iter().filter(|entry| entry.0 == bone).for_each(|entry| self.drive(bone, entry.1));
+        if !self.drives.is_empty() && takes_drive {
+            self.applied[bone] = self.driven(bone, self.applied[bone]);
+        }
         self.compute(bone);
     }
 
@@ -174,8 +178,15 @@ impl Bones<'_> {
         self.is_edited[bone] = false;
     }
 
-    fn drive(&mut self, bone: usize, drive: Drive) {
-        let (parent, local) = (self.parent_of(bone), &mut self.applied[bone]);
+    /// What animations and its drive make of it.
+    pub(super) fn unconstrained(&self, bone: usize) -> Local {
+        self.driven(bone, self.animated[bone])
+    }
+
+    /// `local` with the bone's drive, if it has one.
+    pub(super) fn driven(&self, bone: usize, mut local: Local) -> Local {
+        let Some(&(_, drive)) = self.drives.iter().find(|entry| entry.0 == bone) else { return local };
+        let parent = self.parent_of(bone);
         match drive {
             Drive::Position(point) => local.set_position(parent.to_local(point)),
             Drive::Rotation(degrees) => local[Channel::Rotation] = degrees,
@@ -191,5 +202,6 @@ impl Bones<'_> {
                     degrees + angle(way * local[Channel::ScaleX].signum()) - local[Channel::ShearX];
             }
         }
+        local
     }
 }

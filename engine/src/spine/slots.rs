@@ -1,5 +1,6 @@
 //! What a posed skeleton shows.
 
+use super::bone::{angle, direction};
 use super::clipping::Clipper;
 use super::data::{Attachment, Body, Picture, SlotData};
 use super::outfit::Replacement;
@@ -77,6 +78,14 @@ impl<'a> Slot<'a> {
         vertices
     }
 
+    /// Where its point attachment is, and the way that this faces in degrees anticlockwise; for a muzzle, say.
+    #[doc(alias = "computeWorldPosition", alias = "computeWorldRotation")]
+    pub fn point(&self) -> Option<(Vec2, f32)> {
+        let Body::Point { position, degrees } = self.attachment?.body else { return None };
+        let bone = &self.skeleton.rig.world[self.data().bone];
+        Some((bone.apply(position), angle(bone.axes * direction(degrees))))
+    }
+
     /// For each vertex of a region or a mesh, its pixel of the page.
     pub fn texels(&self) -> &'a [Vec2] {
         self.picture().map_or(&[], |picture| &picture.texels)
@@ -113,7 +122,7 @@ impl<'a> Slot<'a> {
             Some(Body::Region(..)) => picture
                 .into_iter()
                 .for_each(|it| vertices.extend(it.corners.iter().map(|&corner| bones[bone].apply(corner)))),
-            Some(&Body::Point(point)) => vertices.push(bones[bone].apply(point)),
+            Some(&Body::Point { position, .. }) => vertices.push(bones[bone].apply(position)),
             body => body
                 .and_then(Body::points)
                 .into_iter()

@@ -6,7 +6,8 @@ use super::version::Ordering;
 
 #[derive(Clone, Copy)]
 pub(super) enum Step {
-    Bone(u32),
+    /// With whether its drive is put on it, which must not undo what a constraint has done.
+    Bone(u32, bool),
     Constraint(u32),
     /// Finds local values for a bone that a constraint has moved.
     Recover(u32),
@@ -16,12 +17,13 @@ struct Planner<'a> {
     data: &'a SkeletonData,
     is_active: &'a [bool],
     is_fresh: Vec<bool>,
+    is_constrained: Vec<bool>,
     steps: Vec<Step>,
 }
 
 pub(super) fn plan(data: &SkeletonData, outfit: &Outfit) -> Vec<Step> {
-    let mut planner =
-        Planner { data, is_active: &outfit.active_bones, is_fresh: vec![false; data.bones.len()], steps: Vec::new() };
+    let (is_fresh, is_constrained) = (vec![false; data.bones.len()], vec![false; data.bones.len()]);
+    let mut planner = Planner { data, is_active: &outfit.active_bones, is_fresh, is_constrained, steps: Vec::new() };
     let mut constraints: Vec<_> =
         (0..data.constraints.len()).filter(|&index| outfit.active_constraints[index]).collect();
     match data.rules.ordering {
@@ -50,7 +52,7 @@ impl Planner<'_> {
             if !self.is_active[bone] || std::mem::replace(&mut self.is_fresh[bone], true) {
                 break;
             }
-            self.steps.push(Step::Bone(bone as u32));
+            self.steps.push(Step::Bone(bone as u32, self.data.rules.steps_start_afresh || !self.is_constrained[bone]));
         }
         self.steps[first..].reverse();
     }
@@ -65,9 +67,14 @@ impl Planner<'_> {
         is_in
     }
 
+    fn add_constraint(&mut self, index: usize) {
+        self.steps.push(Step::Constraint(index as u32));
+        self.data.constraints[index].bones.iter().for_each(|&bone| self.is_constrained[bone] = true);
+    }
+
     fn add_eagerly(&mut self, index: usize) {
         let constraint = &self.data.constraints[index];
-        self.steps.push(Step::Constraint(index as u32));
+        self.add_constraint(index);
         let moved = self
             .families_of(&constraint.bones)
             .into_iter()
@@ -75,14 +82,18 @@ impl Planner<'_> {
             .filter(|&(bone, is_in)| is_in && self.is_active[bone]);
         self.steps.extend(moved.map(|(bone, _)| {
             let keeps_its_place = constraint.edits_world() && constraint.bones.contains(&bone);
-            if keeps_its_place { Step::Recover(bone as u32) } else { Step::Bone(bone as u32) }
+            if keeps_its_place {
+                Step::Recover(bone as u32)
+            } else {
+                Step::Bone(bone as u32, !self.is_constrained[bone])
+            }
         }));
     }
 
     fn add_on_demand(&mut self, index: usize) {
         let constraint = &self.data.constraints[index];
         self.inputs_of(constraint).into_iter().for_each(|bone| self.need(bone));
-        self.steps.push(Step::Constraint(index as u32));
+        self.add_constraint(index);
         let tops = if let Action::Ik { .. } = constraint.action { &constraint.bones[..1] } else { &constraint.bones };
         self.families_of(tops).into_iter().zip(&mut self.is_fresh).for_each(|(is_in, is_fresh)| *is_fresh &= !is_in);
         constraint.bones.iter().for_each(|&bone| self.is_fresh[bone] = true);

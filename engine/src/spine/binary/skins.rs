@@ -110,7 +110,7 @@ impl<'a> Reader<'a, '_> {
                     has_constant_speed,
                 }
             }
-            5 => self.input.floats().map(|[_, x, y]| Body::Point(vec2(x, y)))?,
+            5 => self.input.floats().map(|[degrees, x, y]| Body::Point { position: vec2(x, y), degrees })?,
             6 => Body::Clipping {
                 end: Some(self.input.index("slot", self.slots)?),
                 points: self.points(4)?,

@@ -45,13 +45,19 @@ pub(in crate::spine) fn reach(bones: &mut Bones<'_>, moved: &[usize], target: us
     };
     match *moved {
         [_, lower] if goal.mix == 0.0 && bones.rules.steps_start_afresh => {
-            bones.set_local(lower, bones.animated[lower])
+            bones.set_local(lower, bones.unconstrained(lower))
         }
         _ if goal.mix == 0.0 => {}
         [bone] if bones.rules.bones_stay_square => point_square(bones, bone, &goal),
         [upper, lower] if bones.rules.bones_stay_square => bend_square(bones, [upper, lower], &goal),
         [bone] => point(bones, bone, &goal),
-        [upper, lower] => reach_with_two(bones, [upper, lower], &goal),
+        [upper, lower] => {
+            if bones.rules.steps_start_afresh {
+                // The lower bone has had no step of its own.
+                bones.applied[lower] = bones.driven(lower, bones.applied[lower]);
+            }
+            reach_with_two(bones, [upper, lower], &goal)
+        }
         _ => {}
     }
 }
@@ -85,7 +91,7 @@ pub(super) fn half_turn_if(is_backwards: bool) -> f32 {
 }
 
 fn point_square(bones: &mut Bones<'_>, bone: usize, goal: &Goal) {
-    let (local, degrees) = (bones.animated[bone], angle(goal.target - bones.world[bone].origin));
+    let (local, degrees) = (bones.unconstrained(bone), angle(goal.target - bones.world[bone].origin));
     let inherited = if local.inherit.has_rotation() { bones.square_above(bone).degrees } else { 0.0 };
     let wanted = if bones.squares[bone].is_mirrored() { -degrees } else { degrees } - inherited;
     bones.applied[bone][Rotation] = lerp(local[Rotation], wanted, goal.mix);
@@ -97,15 +103,15 @@ fn bend_square(bones: &mut Bones<'_>, [upper, lower]: [usize; 2], goal: &Goal) {
     let (way, times) = (goal.target - above.origin, |a: Vec2, b: Vec2| a.zip(b, |a, b| a * b));
     // Not a true inverse under uneven scale, but it is what these exports were animated against.
     let target = vec2(flip * x.x * way.x - y.x * way.y, flip * y.y * way.y - x.y * way.x) / above.determinant();
-    let target = times(target - bones.animated[upper].position(), square.scale);
-    let joint = times(bones.animated[lower].position(), bones.squares[upper].scale);
+    let target = times(target - bones.applied[upper].position(), square.scale);
+    let joint = times(bones.applied[lower].position(), bones.squares[upper].scale);
     let lengths = [joint.magnitude(), bones.data.bones[lower].length * bones.squares[lower].scale.x];
     if lengths[0] * lengths[1] < TINY || !target.magnitude2().is_finite() {
         return;
     }
     let ([first, second], _) = bend_evenly(target, lengths, goal.bend());
     for (bone, wanted) in [(upper, first - angle(joint)), (lower, second + angle(joint))] {
-        let degrees = bones.animated[bone][Rotation];
+        let degrees = bones.unconstrained(bone)[Rotation];
         bones.applied[bone][Rotation] = degrees + goal.mix * wrap(wanted - degrees);
     }
 }

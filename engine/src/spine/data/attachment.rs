@@ -38,7 +38,7 @@ pub(in crate::spine) enum Body {
     Mesh(Rc<Mesh>, Look),
     BoundingBox(Points),
     Path { points: Points, lengths: Vec<f32>, is_closed: bool, has_constant_speed: bool },
-    Point(Vec2),
+    Point { position: Vec2, degrees: f32 },
     Clipping { points: Points, end: Option<usize>, is_convex: bool, is_inverse: bool },
 }
 
@@ -188,7 +188,7 @@ impl Body {
             Self::Mesh(..) => AttachmentKind::Mesh,
             Self::BoundingBox(_) => AttachmentKind::BoundingBox,
             Self::Path { .. } => AttachmentKind::Path,
-            Self::Point(_) => AttachmentKind::Point,
+            Self::Point { .. } => AttachmentKind::Point,
             Self::Clipping { .. } => AttachmentKind::Clipping,
         }
     }
@@ -203,7 +203,7 @@ impl Body {
         match self {
             Self::Mesh(mesh, _) => Some(&mesh.points),
             Self::BoundingBox(points) | Self::Path { points, .. } | Self::Clipping { points, .. } => Some(points),
-            Self::Region(..) | Self::Point(_) => None,
+            Self::Region(..) | Self::Point { .. } => None,
         }
     }
 

@@ -84,7 +84,7 @@ fn read_body(json: Json<'_>, name: &str, names: &Names<'_>, bones: usize) -> Res
             is_closed: json.get("closed").flag()?,
             has_constant_speed: json.get("constantSpeed").flag_or(true)?,
         },
-        AttachmentKind::Point => Body::Point(position()?),
+        AttachmentKind::Point => Body::Point { position: position()?, degrees: json.get("rotation").float()? },
         AttachmentKind::Clipping => Body::Clipping {
             points: counted_points()?,
             end: json.get("end").present().map(|end| names.slot(end)).transpose()?,

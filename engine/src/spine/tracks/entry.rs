@@ -26,7 +26,7 @@ pub enum TrackEventKind<'a> {
     Start,
     /// Another has taken its place, and it is fading out.
     Interrupt,
-    /// It has reached its end, or that of a round.
+    /// It has reached its end, or that of a round, even while it fades out.
     Complete,
     /// It will not be applied again.
     End,
@@ -76,6 +76,8 @@ pub(super) struct Entry {
     pub(super) alpha: f32,
     pub(super) is_additive: bool,
     pub(super) clock_ms: f64,
+    /// The clock at which it starts.
+    pub(super) start_ms: f64,
     /// While it is queued: the clock of the entry before it at which it starts.
     pub(super) delay_ms: f64,
     pub(super) mix_ms: f64,
@@ -85,6 +87,7 @@ pub(super) struct Entry {
     /// The clock up to which its events have been fired.
     heard_ms: Option<f64>,
     pub(super) was_applied: bool,
+    pub(super) was_interrupted: bool,
     /// Whether it has been applied with its fade over.
     pub(super) has_faded_in: bool,
     /// Whether any of its timelines had a weight when it was last applied as an outgoing entry.
@@ -103,6 +106,7 @@ impl Entry {
             alpha: play.alpha,
             is_additive: play.is_additive && play.track > 0 && data.rules.has_additive_tracks,
             clock_ms: play.start_ms as f64,
+            start_ms: play.start_ms as f64,
             heard_ms: (play.start_ms > 0).then_some(play.start_ms as f64),
             mix_ms,
             claims: vec![Claim::default(); animation.map_or(0, |index| data.animations[index].timelines.len())],
@@ -168,12 +172,7 @@ impl Entry {
             return;
         }
         let (before, now) = (self.heard_time(animation), self.time(animation));
-        let round = |clock_ms: f64| (clock_ms / animation.duration_ms()).floor();
-        let completes = if self.loops {
-            round(self.clock_ms) > round(self.heard_ms.unwrap_or(0.0))
-        } else {
-            before < now && now >= animation.duration
-        };
+        let completes = self.completes(animation, [before, now]);
         let spans = if now < before { [(before, f32::MAX), (-1.0, now)] } else { [(before, now), (now, now)] };
         for ((from, to), completes) in spans.into_iter().zip([completes, false]) {
             notices.extend(
@@ -187,5 +186,25 @@ impl Entry {
             }
         }
         self.heard_ms = Some(self.clock_ms);
+    }
+
+    /// As `fire`, for one that is fading out: its keys stay silent.
+    pub(super) fn fire_outgoing(&mut self, animation: &AnimationData, notices: &mut Vec<Notice>) {
+        if self.heard_ms.is_none_or(|heard_ms| heard_ms < self.clock_ms) {
+            let completes = self.completes(animation, [self.heard_time(animation), self.time(animation)]);
+            notices.extend(completes.then(|| self.notice(What::Complete)));
+            self.heard_ms = Some(self.clock_ms);
+        }
+    }
+
+    /// Whether it has reached an end since it was last heard.
+    #[inline]
+    fn completes(&self, animation: &AnimationData, [before, now]: [f32; 2]) -> bool {
+        let round = |clock_ms: f64| (clock_ms / animation.duration_ms()).floor();
+        if self.loops {
+            round(self.clock_ms) > round(self.heard_ms.unwrap_or(0.0))
+        } else {
+            before < now && now >= animation.duration
+        }
     }
 }

@@ -41,6 +41,9 @@ impl Tracks {
                         }
                         _ => track.fade_in(index, animation, stage, &mut self.keyed_slots),
                     }
+                    if track.chain.get(index + 1).is_some_and(|next| next.mix_ms > 0.0) {
+                        track.chain[index].fire_outgoing(animation, &mut self.notices);
+                    }
                 }
                 let entry = &mut track.chain[index];
                 (entry.was_applied, entry.has_faded_in) = (true, entry.fade_ms > 0.0 && entry.fade_ms >= entry.mix_ms);

@@ -84,8 +84,8 @@ impl Track {
 
     fn advance(&mut self, elapsed_ms: f64, fading: Fading, notices: &mut Vec<Notice>) {
         let due = self.chain.last().zip(self.queue.front()).and_then(|(current, next)| {
-            (current.clock_ms >= next.delay_ms)
-                .then(|| (current.clock_ms - next.delay_ms) / current.speed.max(f64::EPSILON))
+            let excess_ms = current.clock_ms - next.delay_ms;
+            (excess_ms >= 0.0).then(|| if current.speed > 0.0 { excess_ms / current.speed } else { 0.0 })
         });
         for index in 0..self.chain.len() {
             // One that only lingers, for what it holds, stands still.
@@ -105,7 +105,9 @@ impl Track {
         let progress = self.chain.len().checked_sub(1).map_or(1.0, |last| self.progress_of(last));
         if let Some(old) = self.chain.last_mut() {
             old.start_fading_out(progress);
-            notices.push(old.notice(What::Interrupt));
+            if !std::mem::replace(&mut old.was_interrupted, true) {
+                notices.push(old.notice(What::Interrupt));
+            }
         }
         let doomed = match (fading, self.chain.len()) {
             (Fading::Overlay, count) if entry.mix_ms == 0.0 => 0..count,

@@ -127,7 +127,7 @@ impl Skeleton {
             play.animation.map(|name| self.data.find_animation(name)).transpose()?,
         );
         let end_ms = last.end_ms(&self.data) - if last.animation.is_some() { entry.mix_ms } else { 0.0 };
-        entry.delay_ms = play.delay_ms.map_or(end_ms, |delay_ms| delay_ms as f64);
+        entry.delay_ms = play.delay_ms.map_or(end_ms, |delay_ms| last.start_ms + delay_ms as f64);
         self.tracks.track_mut(play.track).queue.push_back(entry);
         Ok(())
     }
@@ -146,7 +146,7 @@ impl Skeleton {
         Ok(())
     }
 
-    /// The name of a track's current animation, and for how long it has played.
+    /// The name of a track's current animation, and its clock in milliseconds, which runs on past its end.
     #[doc(alias = "getCurrent")]
     pub fn playing(&self, track: usize) -> Option<(&str, f64)> {
         let entry = self.tracks.track(track)?.chain.last()?;
