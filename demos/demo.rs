@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::{Args, ValueEnum};
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use marshlight::prelude::*;
 
 use crate::show::ShowOptions;
@@ -33,8 +33,13 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
             })
         });
     }
-    let with_media = MEDIA.files().fold(Device::builder().multisampling(4), |builder, file| {
-        builder.embedded_file(Path::new("media").join(file.path()), file.contents())
-    });
+    let with_media = embed(Device::builder().multisampling(4), &MEDIA);
     arguments.show.show(&terminal::name_of(&arguments.name), &with_media, |builder| arguments.name.run(builder))
+}
+
+fn embed(builder: DeviceBuilder, folder: &'static Dir<'static>) -> DeviceBuilder {
+    let add = |builder: DeviceBuilder, file: &'static File<'_>| {
+        builder.embedded_file(Path::new("media").join(file.path()), file.contents())
+    };
+    folder.dirs().fold(folder.files().fold(builder, add), embed)
 }

@@ -30,6 +30,10 @@ impl FileKind {
             "png" | "jpg" | "jpeg" | "bmp" | "tga" | "gif" | "tif" | "tiff" | "pvr" | "ccz" | "gz" | "pkm" => {
                 Self::Texture
             }
+            "atlas" => return Err(not_alone(file, "give its skeleton instead")),
+            "fire" | "prefab" | "anim" => {
+                return Err(not_alone(file, "give its project's folder, and --scene, --prefab or --clip"));
+            }
             "skel" | "bytes" => Self::Skeleton,
             "json" if has_bones(&FileSystem::new().read(file)?.text()) => Self::Skeleton,
             "json" => Self::Atlas,
@@ -46,8 +50,15 @@ impl FileKind {
     }
 }
 
+fn not_alone(file: &Path, advice: &str) -> marshlight::Error {
+    marshlight::Error::new(marshlight::ErrorKind::Unsupported, format!("this is not opened by itself; {advice}"))
+        .in_file(file)
+}
+
+/// A damaged skeleton should fail as a skeleton.
 fn has_bones(json: &str) -> bool {
-    serde_json::from_str::<HashMap<String, serde::de::IgnoredAny>>(json).is_ok_and(|keys| keys.contains_key("bones"))
+    let keys = serde_json::from_str::<HashMap<String, serde::de::IgnoredAny>>(json);
+    keys.map_or_else(|_| json.contains("\"bones\""), |keys| keys.contains_key("bones"))
 }
 
 /// What `view` and `inspect` both take for 2D files.

@@ -1,9 +1,11 @@
 //! The `marshlight` program: tutorials, a viewer, an inspector and benchmarks, all on the engine's public API.
 
 mod bench;
+mod creator;
 mod demo;
 mod input;
 mod inspect;
+mod pipeline;
 mod script;
 mod show;
 mod terminal;
@@ -30,10 +32,14 @@ struct Arguments {
 enum Command {
     /// Play a tutorial
     Demo(demo::Arguments),
-    /// Draw a model, a scene, a texture, an atlas, animations, a font, particles or a map
+    /// Draw a model, a scene, a texture, an atlas, animations, a font, particles, a map, a skeleton or a Creator folder
     View(view::Arguments),
     /// Describe any of those files
     Inspect(inspect::Arguments),
+    /// Make a Cocos Creator project's missing metas, and its library/
+    Import(pipeline::ImportArguments),
+    /// Export what a Cocos Creator project's scenes and resources need
+    Build(pipeline::BuildArguments),
     /// Time a workload, and print one line of JSON
     Bench(bench::Arguments),
 }
@@ -44,6 +50,8 @@ fn main() -> ExitCode {
         Command::Demo(arguments) => demo::run(&arguments),
         Command::View(arguments) => view::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Import(arguments) => pipeline::import(&arguments),
+        Command::Build(arguments) => pipeline::build(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
     };
     outcome.map_or_else(

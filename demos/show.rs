@@ -33,7 +33,7 @@ pub struct ShowOptions {
     duration: Option<u64>,
 }
 
-fn parse_size(text: &str) -> Result<(u32, u32), String> {
+pub fn parse_size(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.parse().ok().filter(|side| (1..=16_384).contains(side));
     let size = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
     size.ok_or_else(|| "give a width and a height from 1 to 16384, as in 800x640".to_owned())
@@ -42,6 +42,20 @@ fn parse_size(text: &str) -> Result<(u32, u32), String> {
 impl ShowOptions {
     pub fn start_ms(&self) -> u64 {
         self.time.unwrap_or(0)
+    }
+
+    /// Whether it is meant for a window.
+    pub fn is_live(&self) -> bool {
+        !self.headless && self.screenshot.is_none() && self.record.is_none()
+    }
+
+    /// A window is made smaller, in the same shape, if it would not fit a laptop's screen.
+    pub fn with_default_size(self, size: Option<(u32, u32)>) -> Self {
+        let fitted = size.map(|(width, height)| {
+            let scale = if self.is_live() { (1280.0 / width as f32).min(800.0 / height as f32).min(1.0) } else { 1.0 };
+            [width, height].map(|side| (side as f32 * scale).ceil() as u32).into()
+        });
+        Self { size: self.size.or(fitted), ..self }
     }
 
     pub fn is_recording(&self) -> bool {

@@ -11,11 +11,18 @@ mod scheduler;
 mod sprite_options;
 mod sprite_pictures;
 
+mod audio;
 mod built_in_animators;
 mod camera_controls;
 mod capture;
 mod command_line;
 mod counts;
+mod creator_assets;
+mod creator_clips;
+mod creator_files;
+mod creator_nodes;
+mod creator_pipeline;
+mod creator_support;
 mod devices;
 mod drawing;
 mod editing_while_running;

@@ -4,7 +4,7 @@ use marshlight::testing::{PictureTolerance, assert_picture};
 
 use crate::support::*;
 
-const TIMES_MS: [(&str, u64); 16] = [
+const TIMES_MS: [(&str, u64); 17] = [
     ("hello", 500),
     ("movement", 1500),
     ("roll", 1250),
@@ -21,6 +21,7 @@ const TIMES_MS: [(&str, u64); 16] = [
     ("tile-map", 1500),
     ("hud", 1500),
     ("dress-up", 1360),
+    ("prefabs", 1500),
 ];
 
 fn frame_of(name: &str, time_ms: u64) -> Image {

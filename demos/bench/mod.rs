@@ -2,6 +2,7 @@
 
 mod measure;
 mod obj;
+mod pipeline;
 mod scenes;
 mod skeletons;
 mod sprites;
@@ -59,6 +60,8 @@ enum Workload {
     SpritesStencilled,
     /// 500 Spine skeletons, posed and turned into triangles
     Spine,
+    /// Importing and building a Creator project of 2,000 pictures
+    Pipeline,
 }
 
 #[derive(Serialize)]
@@ -89,9 +92,12 @@ pub fn run(&Arguments { workload, nodes, frames, ref file, ref atlas }: &Argumen
         Workload::Obj => 500_000,
         Workload::SpritesUnclipped | Workload::SpritesClipped | Workload::SpritesStencilled => 200,
         Workload::Spine => 500,
+        Workload::Pipeline => 2000,
     });
-    let (count, frames) = (nodes as usize, frames.unwrap_or(if workload == Workload::Obj { 3 } else { 60 }));
+    let (count, frames) =
+        (nodes as usize, frames.unwrap_or(if matches!(workload, Workload::Obj | Workload::Pipeline) { 3 } else { 60 }));
     let outcome = match workload {
+        Workload::Pipeline => return terminal::print_json(&pipeline::run(count, frames)?),
         Workload::Animate => scenes::animate(count, frames),
         Workload::Hierarchy => scenes::hierarchy(count, frames),
         Workload::Static => scenes::mostly_static(count, frames),

@@ -2,6 +2,7 @@
 
 mod animations;
 mod atlas;
+mod creator;
 mod font;
 mod map;
 mod mesh;
@@ -18,6 +19,7 @@ use clap::Args;
 use marshlight::prelude::*;
 use serde::Serialize;
 
+use crate::creator::CreatorOptions;
 use crate::input::{FileKind, SpriteOptions, format_of, parse_numbers};
 use crate::script::Script;
 use crate::terminal;
@@ -28,7 +30,7 @@ pub use texture::mean_of;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A model, a scene, a texture, an atlas, animations, a font, particles, a map or a skeleton
+    /// A model, a scene, a texture, an atlas, animations, a font, particles, a map, a skeleton or a Creator folder
     file: PathBuf,
     /// Print one line of JSON instead of text
     #[arg(long)]
@@ -44,9 +46,17 @@ pub struct Arguments {
     /// A cell of a map to give; may be repeated
     #[arg(long, value_name = "COLUMN,ROW", value_parser = parse_numbers::<u32, 2>)]
     tile: Vec<[u32; 2]>,
+    #[command(flatten)]
+    creator: CreatorOptions,
+    /// The window that a scene or a prefab is laid out in [default: the design resolution]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = crate::show::parse_size)]
+    size: Option<(u32, u32)>,
 }
 
-pub fn run(Arguments { file, json, times, sprites, pixel, tile }: &Arguments) -> marshlight::Result<()> {
+pub fn run(Arguments { file, json, times, sprites, pixel, tile, creator, size }: &Arguments) -> marshlight::Result<()> {
+    if file.is_dir() || creator.names_a_part() {
+        return creator::run(file, creator, *size, times, *json);
+    }
     let device = Device::builder().driver(DriverType::Null).build()?;
     let (scene, files) = (device.scene_manager(), device.file_system());
     let kind = FileKind::of(file)?;

@@ -11,6 +11,7 @@ mod hud;
 mod labels;
 mod lights;
 mod movement;
+mod prefabs;
 mod refcount;
 mod roll;
 mod scenes;
@@ -57,6 +58,8 @@ pub enum Tutorial {
     Hud,
     /// Spine skeletons that mix their outfits slot by slot
     DressUp,
+    /// A Cocos Creator scene and its prefabs, with Rust for its scripts
+    Prefabs,
 }
 
 impl Tutorial {
@@ -78,6 +81,7 @@ impl Tutorial {
             Self::TileMap => tile_map::run(builder),
             Self::Hud => hud::run(builder),
             Self::DressUp => dress_up::run(builder),
+            Self::Prefabs => prefabs::run(builder),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! `marshlight view`.
 
+mod creator;
 mod flat;
 mod skeleton;
 mod solid;
@@ -16,7 +17,7 @@ const BACKGROUND: Color = Color::rgb8(44, 48, 58);
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A model, which is framed and lit; a scene, which is seen through its last camera; or a 2D file
+    /// A model, which is framed and lit; a scene, which is seen through its last camera; a 2D file; or a Creator folder
     file: PathBuf,
     /// Look from X,Y,Z at TX,TY,TZ instead
     #[arg(long, value_name = "X,Y,Z,TX,TY,TZ", value_parser = parse_numbers::<f32, 6>, allow_hyphen_values = true)]
@@ -28,6 +29,11 @@ pub struct Arguments {
     show: ShowOptions,
     #[command(flatten)]
     flat: flat::Options,
+    #[command(flatten)]
+    creator: crate::creator::CreatorOptions,
+    /// Show it again whenever its files change
+    #[arg(long)]
+    watch: bool,
 }
 
 fn parse_color(text: &str) -> Result<Color, String> {
@@ -40,6 +46,9 @@ fn parse_color(text: &str) -> Result<Color, String> {
 }
 
 pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
+    if arguments.file.is_dir() || arguments.creator.names_a_part() || arguments.watch {
+        return creator::run(arguments);
+    }
     let (file, kind) = (&arguments.file, FileKind::of(&arguments.file)?);
     // A scene is drawn as Irrlicht draws it, and a 2D file texel for pixel.
     let builder = Device::builder().multisampling(if kind == FileKind::Model { 4 } else { 0 });

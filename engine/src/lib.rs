@@ -28,7 +28,9 @@
 #![warn(missing_docs, missing_debug_implementations, unreachable_pub)]
 
 pub mod animators;
+pub mod audio;
 pub mod base;
+pub mod creator;
 pub mod device;
 pub mod io;
 pub mod irr;
@@ -48,6 +50,8 @@ pub mod video;
 #[doc = include_str!("../../docs/reference-counting.md")]
 #[doc = include_str!("../../docs/2d.md")]
 #[doc = include_str!("../../docs/spine.md")]
+#[doc = include_str!("../../docs/audio.md")]
+#[doc = include_str!("../../docs/creator.md")]
 #[doc = include_str!("../../docs/files.md")]
 #[doc = include_str!("../../docs/coming-from-irrlicht.md")]
 struct Manual;
@@ -66,10 +70,12 @@ pub mod prelude {
         Action, Curve, Deletion, Ease, FlyCircle, FlyStraight, FollowSpline, FpsAction, FpsCamera, IAction, Moment,
         OrbitCamera, Playback, Rotation, TextureAnimation,
     };
+    pub use crate::audio::{PlayOptions, Sound, Voice};
     pub use crate::base::{
         Aabb, Color, Cursor, CursorIcon, Event, Handle, IEventReceiver, Input, IntoVec2, IntoVec3, Key, LiveObjects,
         Mat4, MouseButton, Quat, Randomizer, Rect, Timer, TouchPhase, Transform, Vec2, Vec3, WeakHandle, vec2, vec3,
     };
+    pub use crate::creator::{Asset, AssetType, Assets, Call, ClipPlayer, IScript, Properties};
     pub use crate::device::{Device, DeviceBuilder};
     pub use crate::io::FileSystem;
     pub use crate::mesh::{Mesh, MeshBuffer};

@@ -51,6 +51,14 @@ pub(crate) struct Location {
 }
 
 impl Location {
+    pub(crate) fn on_disk(path: PathBuf) -> Self {
+        Self { path, embedded: None }
+    }
+
+    pub(crate) fn embedded(path: PathBuf, bytes: &'static [u8]) -> Self {
+        Self { path, embedded: Some(bytes) }
+    }
+
     /// The same for every path that leads to this file.
     pub(crate) fn identity(&self) -> PathBuf {
         let on_disk = self.embedded.is_none().then(|| fs::canonicalize(&self.path).ok());

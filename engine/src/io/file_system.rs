@@ -4,8 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::listing::{list_on_disk, relative_name};
 use super::paths::{embedded_key, find_on_disk, with_forward_slashes};
-use super::{File, Limits, Location};
+use super::{File, Limits, Listed, Listing, Location};
 use crate::base::{Error, ErrorKind, Result};
 
 /// Finds files by name: among the embedded files, then in the added folders in order, then from the working
@@ -40,7 +41,7 @@ impl FileSystem {
     /// Makes `bytes`, typically from `include_bytes!`, readable as the file `path`.
     pub fn add_embedded(&self, path: impl AsRef<Path>, bytes: &'static [u8]) {
         let path = with_forward_slashes(path.as_ref());
-        self.embedded.borrow_mut().insert(embedded_key(&path), Location { path, embedded: Some(bytes) });
+        self.embedded.borrow_mut().insert(embedded_key(&path), Location::embedded(path, bytes));
     }
 
     /// Whether `path` can be found.
@@ -104,6 +105,20 @@ impl FileSystem {
             .ok_or_else(|| not_found(&path))
     }
 
+    /// The embedded files under `folder`, or if there are none all that is under it on disk.
+    pub(crate) fn list(&self, folder: &Path) -> Result<Listing> {
+        let prefix = embedded_key(folder) + "/";
+        let embedded = self.embedded.borrow();
+        let below = embedded.iter().filter_map(|(key, file)| {
+            let name = relative_name(&file.path, key.strip_prefix(&prefix)?.split('/').count());
+            Some((name, Listed { location: file.clone(), is_folder: false, modified_ms: 0 }))
+        });
+        let no_folder = || Error::new(ErrorKind::NotFound, "there is no such folder").in_file(folder);
+        let on_disk =
+            || list_on_disk(&self.find(folder).filter(|found| found.path.is_dir()).ok_or_else(no_folder)?.path);
+        Some(below.collect::<Listing>()).filter(|listing| !listing.is_empty()).map_or_else(on_disk, Ok)
+    }
+
     fn find(&self, path: &Path) -> Option<Location> {
         let path = with_forward_slashes(path);
         self.find_mounted(&path).or_else(|| on_disk(&path))
@@ -122,7 +137,7 @@ impl std::fmt::Debug for FileSystem {
 }
 
 fn on_disk(path: &Path) -> Option<Location> {
-    find_on_disk(path).map(|path| Location { path, embedded: None })
+    find_on_disk(path).map(Location::on_disk)
 }
 
 fn not_found(path: &Path) -> Error {

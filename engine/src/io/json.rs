@@ -34,6 +34,10 @@ impl<'a> Json<'a> {
         self.value().get(key).map_or(Self { missing_key: Some(key), ..self }, |value| self.child(value))
     }
 
+    pub(crate) fn item(self, index: usize) -> Option<Self> {
+        self.value().get(index).map(|item| self.child(item))
+    }
+
     /// The first of several spellings that is there.
     pub(crate) fn any_of(self, keys: &[&'a str]) -> Self {
         keys.iter().find_map(|key| self.get(key).present()).unwrap_or_else(|| self.get(keys[0]))

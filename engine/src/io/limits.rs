@@ -18,6 +18,8 @@ pub struct Limits {
     /// Triangles in all the shapes that a file describes by numbers, such as a sphere's rows and columns, or two for
     /// each particle of an emitter: 4,194,304.
     pub generated_triangles: u64,
+    /// Nodes that one Creator scene or prefab comes to, with the prefabs inside it: 1,048,576.
+    pub nodes: u64,
 }
 
 impl Default for Limits {
@@ -28,6 +30,7 @@ impl Default for Limits {
             nesting: 128,
             image_side: 16_384,
             generated_triangles: 1 << 22,
+            nodes: 1 << 20,
         }
     }
 }
@@ -47,6 +50,10 @@ impl Limits {
 
     pub(crate) fn check_image_size(&self, (width, height): (u32, u32)) -> Result<()> {
         check(width.max(height).into(), "pixels along a side", self.image_side.into(), "image_side")
+    }
+
+    pub(crate) fn check_nodes(&self, nodes: usize) -> Result<()> {
+        check(nodes as u64, "nodes", self.nodes, "nodes")
     }
 
     pub(crate) fn check_generated_triangles(&self, triangles: u64) -> Result<()> {

@@ -5,6 +5,7 @@ mod file;
 mod file_system;
 mod json;
 mod limits;
+mod listing;
 mod output;
 mod packed;
 mod paths;
@@ -18,6 +19,7 @@ pub use limits::Limits;
 
 pub(crate) use file::{Location, decode_text};
 pub(crate) use json::{Json, parse_json};
+pub(crate) use listing::{Listed, Listing, modified_ms};
 pub(crate) use output::OutputFile;
 pub(crate) use packed::{from_base64, inflate, is_gzip};
 pub(crate) use paths::extension_of;

@@ -1,6 +1,7 @@
 //! Writing a file whole or not at all.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -23,6 +24,12 @@ impl OutputFile {
         // `make_in` gives the usual permissions, where `new_in` would make the file private.
         let temporary = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name));
         Ok(Self { temporary: temporary.map_err(|error| cannot_write(path, error))?, path: path.to_owned() })
+    }
+
+    pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+        let mut output = Self::create(path)?;
+        output.temporary.write_all(bytes).map_err(|error| cannot_write(path, error))?;
+        output.commit()
     }
 
     pub(crate) fn writer(&self) -> Result<fs::File> {

@@ -29,6 +29,7 @@ mod painting;
 mod per_node;
 mod scheduler;
 mod services;
+mod sounds;
 mod typed_node;
 
 pub use animator::ISceneNodeAnimator;

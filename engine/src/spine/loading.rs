@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::atlas::Atlas;
 use super::{SkeletonData, binary, json};
 use crate::base::{Error, ErrorKind, Handle, Result};
-use crate::io::{Cache, FileSystem, Location, extension_of, parse_json};
+use crate::io::{Cache, File, FileSystem, Limits, Location, extension_of, parse_json};
 use crate::scene::SceneManager;
-use crate::video::Alpha;
+use crate::video::{Alpha, Texture};
 
 /// Unity wants `.txt` and `.bytes` added to the names.
 const ATLAS_EXTENSIONS: [&str; 2] = ["atlas", "atlas.txt"];
@@ -41,11 +41,36 @@ impl SkeletonData {
     }
 }
 
+/// For exports that are held inside other files.
+impl SkeletonData {
+    pub(crate) fn from_json(root: &serde_json::Value, atlas: &str, file: &Path, limits: Limits) -> Result<Self> {
+        let data = json::read(root, json::version_of(root, file)?, Atlas::parse(atlas)?, limits)?;
+        Ok(Self { file: file.to_owned(), ..data })
+    }
+
+    pub(crate) fn from_binary(bytes: &[u8], atlas: &str, file: &Path, limits: Limits) -> Result<Self> {
+        Ok(Self { file: file.to_owned(), ..binary::open(bytes, limits)?.read(Atlas::parse(atlas)?, limits)? })
+    }
+
+    /// `texture_of` is given each page's index and name.
+    pub(crate) fn with_textures(self, texture_of: impl Fn(usize, &str) -> Result<Handle<Texture>>) -> Result<Self> {
+        let textures = self.atlas.pages.iter().enumerate().map(|(index, page)| texture_of(index, &page.name));
+        Ok(Self { textures: textures.collect::<Result<_>>()?, ..self })
+    }
+}
+
+pub(crate) fn page_names(atlas: &File) -> Result<Vec<String>> {
+    let pages = Atlas::parse(&atlas.text()).map_err(|error| error.in_file(atlas.path()))?.pages;
+    Ok(pages.into_iter().map(|page| page.name).collect())
+}
+
 fn locate_atlas(files: &FileSystem, skeleton: &Location, given: Option<&Path>) -> Result<Location> {
     let stem =
         if extension_of(&skeleton.path) == "bytes" { skeleton.path.with_extension("") } else { skeleton.path.clone() };
     let [usual, other] = ATLAS_EXTENSIONS.map(|extension| files.locate(&stem.with_extension(extension)));
-    given.map_or(usual.or_else(|error| other.or(Err(error))), |given| files.locate(given))
+    let cause = "there is no such file; an atlas that does not have its skeleton's name must be given";
+    let missing = || Error::new(ErrorKind::NotFound, cause).in_file(stem.with_extension("atlas"));
+    given.map_or(usual.or(other).map_err(|_| missing()), |given| files.locate(given))
 }
 
 struct SkeletonCache(Handle<Cache<SkeletonData>>);

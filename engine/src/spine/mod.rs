@@ -34,3 +34,5 @@ pub use rig::Drive;
 pub use skeleton::Skeleton;
 pub use slots::{Piece, Slot};
 pub use tracks::{Play, TrackEvent, TrackEventKind};
+
+pub(crate) use loading::page_names;

@@ -25,6 +25,9 @@ impl Skeleton {
         let mut brush = Brush { blend: slot.data().blend.function(), dark: slot.dark_color(), ..Brush::default() };
         let mut size: Option<Vec2> = None;
         if let Some(replacement) = slot.replacement() {
+            if replacement.frame.is_awaiting() {
+                return;
+            }
             (brush.texture, brush.region) =
                 (replacement.frame.texture_to_draw(canvas.driver), Some(replacement.frame.shape().region()));
         } else if let Some(&(region, _)) = slot.frame() {

@@ -18,6 +18,8 @@ pub struct Sprite {
     mode: SpriteMode,
     fill_origin: FillOrigin,
     is_trimmed: bool,
+    /// Whether filtering may read the texels around the frame, which softens its edges if they are clear.
+    pub(crate) reads_outside: bool,
     flips: [bool; 2],
     filter: Option<Filter>,
     pixels_per_point: f32,
@@ -40,8 +42,10 @@ impl ISceneNode for Sprite {
             }
             return;
         };
-        let brush =
-            Brush { filter: self.filter, ..Brush::textured(texture, shape.mesh.is_none().then(|| shape.region())) };
+        let brush = Brush {
+            filter: self.filter,
+            ..Brush::textured(texture, (shape.mesh.is_none() && !self.reads_outside).then(|| shape.region()))
+        };
         Picture {
             shape,
             source: self.source_of(shape),
@@ -69,6 +73,7 @@ impl SceneNode {
             mode: SpriteMode::Simple,
             fill_origin: FillOrigin { start: 0.0, center: vec2(0.5, 0.5) },
             is_trimmed: false,
+            reads_outside: false,
             flips: [false; 2],
             filter: None,
             pixels_per_point,

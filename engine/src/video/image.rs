@@ -1,6 +1,6 @@
 //! Pictures in memory, and their files.
 
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 use std::path::Path;
 
 use image::{DynamicImage, ImageFormat, RgbaImage};
@@ -46,15 +46,24 @@ impl Image {
     /// The extension is not that of PNG, JPEG, BMP, TGA, GIF or TIFF, or the file cannot be written.
     #[doc(alias = "writeImageToFile")]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (format, output) = (Self::format_for(path.as_ref())?, OutputFile::create(path.as_ref())?);
+        let encoded = self.encode(Self::format_for(path.as_ref())?).map_err(|error| error.in_file(&path))?;
+        OutputFile::write(path.as_ref(), &encoded)
+    }
+
+    pub(crate) fn encode(&self, format: ImageFormat) -> Result<Vec<u8>> {
         let mut picture = DynamicImage::from(self.0.clone());
         if format == ImageFormat::Jpeg || self.is_opaque() {
             picture = picture.into_rgb8().into();
         }
         let mut encoded = Cursor::new(Vec::new());
-        picture.write_to(&mut encoded, format).map_err(|error| output.error(error))?;
-        output.writer()?.write_all(encoded.get_ref()).map_err(|error| output.error(error))?;
-        output.commit()
+        picture
+            .write_to(&mut encoded, format)
+            .map_err(|error| Error::new(ErrorKind::Io, format!("cannot be written: {error}")))?;
+        Ok(encoded.into_inner())
+    }
+
+    pub(crate) fn into_pixels(self) -> RgbaImage {
+        self.0
     }
 
     pub(crate) fn format_for(path: &Path) -> Result<ImageFormat> {

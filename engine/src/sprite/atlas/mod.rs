@@ -47,7 +47,7 @@ impl Atlas {
         Self::parse(&files.read(path)?, &files.limits())
     }
 
-    pub(super) fn parse(file: &File, limits: &Limits) -> Result<Self> {
+    pub(crate) fn parse(file: &File, limits: &Limits) -> Result<Self> {
         let is_json = crate::io::extension_of(file.path()) == "json";
         let parsed = if is_json {
             json::parse(&file.text(), limits)

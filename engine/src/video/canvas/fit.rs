@@ -34,6 +34,10 @@ impl Fit {
         Self([size.x, size.y].iter().all(|side| side.is_finite() && *side > 0.0).then_some((size, policy)))
     }
 
+    pub(crate) fn design(self) -> Option<(Vec2, FitPolicy)> {
+        self.0
+    }
+
     /// The pixels that are drawn into, and the points that they show.
     pub(crate) fn apply(self, viewport: Viewport) -> (Viewport, Rect) {
         let pixels = vec2(viewport.width.max(1) as f32, viewport.height.max(1) as f32);

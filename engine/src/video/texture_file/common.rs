@@ -19,10 +19,11 @@ pub(super) fn decode(bytes: &[u8], path: &Path, limits: &Limits) -> Result<Textu
         Ok(format @ ImageFormat::Tga) => (format, Container::Tga),
         Ok(format @ ImageFormat::Gif) => (format, Container::Gif),
         Ok(format @ ImageFormat::Tiff) => (format, Container::Tiff),
+        Ok(format @ ImageFormat::WebP) => (format, Container::WebP),
         _ => {
             return Err(Error::new(
                 ErrorKind::Unsupported,
-                "this is not a PNG, JPEG, BMP, TGA, GIF, TIFF, PVR or PKM picture",
+                "this is not a PNG, JPEG, BMP, TGA, GIF, TIFF, WebP, PVR or PKM picture",
             ));
         }
     };

@@ -43,6 +43,7 @@ pub enum Container {
     Tga,
     Gif,
     Tiff,
+    WebP,
     Pvr2,
     Pvr3,
     Pkm,
@@ -73,7 +74,7 @@ impl Decoding {
 }
 
 impl TextureFile {
-    /// Reads a PNG, JPEG, BMP, TGA, GIF, TIFF, PVR or PKM file, which may be packed as gzip or CCZ.
+    /// Reads a PNG, JPEG, BMP, TGA, GIF, TIFF, WebP, PVR or PKM file, which may be packed as gzip or CCZ.
     ///
     /// # Errors
     /// The file is missing, damaged, of another format, past the [`Limits`], or encrypted with another key than

@@ -1,0 +1,25 @@
+//! Cocos Creator 1.x and 2.x: projects, libraries and builds.
+//!
+//! An [`AssetDatabase`] says what there is, and [`Assets`] loads it onto a device. Scenes and prefabs become ordinary
+//! nodes, with [`IScript`] types in place of their scripts. [`import`] and [`BuildPlan`] do the editor's work on files.
+
+mod assets;
+mod build;
+mod clip;
+mod components;
+mod database;
+mod document;
+mod import;
+mod project;
+mod resolver;
+mod uuid;
+mod value;
+
+pub use assets::{Asset, Assets};
+pub use build::{BuildOptions, BuildPlan, BuildSummary};
+pub use clip::{Clip, ClipEvent, ClipPlayer, Track, WrapMode};
+pub use components::{Call, Clicked, Component, IScript};
+pub use database::{AssetDatabase, AssetInfo, AssetType, Problem, Source, Use};
+pub use import::{ImportSummary, import};
+pub use uuid::Uuid;
+pub use value::{Properties, Value};

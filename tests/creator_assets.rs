@@ -1,0 +1,121 @@
+//! Loading and releasing Creator assets.
+
+use marshlight::creator::Uuid;
+use marshlight::prelude::*;
+use serde_json::json;
+
+use crate::creator_support::*;
+use crate::support::*;
+
+fn id(assets: &Assets, asset_type: AssetType, name: &str) -> Uuid {
+    assets.database().find(asset_type, name).unwrap().uuid()
+}
+
+#[test]
+fn an_asset_goes_with_its_last_owner_and_shared_ones_stay() {
+    let (device, scene) = gl_device();
+    let (assets, textures) =
+        (scene.open_assets(media("market")).unwrap(), || device.video_driver().gpu_resources().textures);
+    let (before, is_loaded) = (textures(), |name| assets.get(id(&assets, AssetType::Texture, name)).is_some());
+    let (market, closed) = (assets.add_scene("Market").unwrap(), assets.add_scene("Closed").unwrap());
+    scene.finish_loading_assets();
+    assert!(is_loaded("closed_sign") && !is_loaded("unused"));
+    closed.remove();
+    drop(closed);
+    assert!(!is_loaded("closed_sign") && is_loaded("night"), "Closed releases itself");
+
+    assets.release(id(&assets, AssetType::Scene, "Market"));
+    assert!(is_loaded("night"), "its nodes still show it");
+    market.remove();
+    drop(market);
+    assert!(!is_loaded("night") && textures() == before);
+}
+
+#[test]
+fn a_deferred_scene_appears_before_its_textures() {
+    let (device, scene) = gl_device();
+    let assets = scene.open_assets(media("market")).unwrap();
+    let sign = assets.add_scene("Closed").unwrap().find_by_name("Sign").unwrap().downcast::<Sprite>().unwrap();
+    assert!(sign.frame().texture().is_none());
+    while sign.frame().texture().is_none() {
+        picture(&device);
+    }
+    assert_eq!(sign.frame().texture().unwrap().name(), "art/closed_sign.png");
+}
+
+#[test]
+fn background_loading_counts_up_and_then_calls_back() {
+    let (_device, scene) = null_device();
+    let (assets, steps, results) = (scene.open_assets(media("market")).unwrap(), Log::new(), Log::new());
+    let market = id(&assets, AssetType::Scene, "Market");
+    for wanted in [market, uuid(1).parse().unwrap()] {
+        let (steps, results) = (steps.clone(), results.clone());
+        assets.load_in_background(
+            wanted,
+            move |done, total| steps.push((done, total)),
+            move |loaded| results.push(loaded.is_ok()),
+        );
+    }
+    assert!(assets.get(market).is_none());
+    scene.finish_loading_assets();
+    let steps = steps.take();
+    assert_eq!(steps, (1..=steps[0].1).map(|done| (done, steps[0].1)).chain([(1, 1)]).collect::<Vec<_>>());
+    assert!(
+        results.take() == [true, false]
+            && steps.len() > 30
+            && assets.get(id(&assets, AssetType::Prefab, "Ware")).is_some()
+    );
+}
+
+#[test]
+fn prefabs_that_refer_to_each_other_load_and_leave_nothing_alive() {
+    let folder = empty_project();
+    for (own, other) in [(1, 2), (2, 1)] {
+        let link = json!([{ "__type__": "Link", "next": { "__uuid__": uuid(other) } }]);
+        add_asset(
+            &folder,
+            &format!("resources/{own}.prefab"),
+            own,
+            prefab(node(&own.to_string(), json!({}), link, json!([]))),
+        );
+    }
+    let (device, scene) = null_device();
+    let assets = scene.open_assets(folder.path("game")).unwrap();
+    let mut next = assets.load_resource(AssetType::Prefab, "1").unwrap();
+    for name in ["1", "2", "1"] {
+        let root = scene.root().add_prefab(&next).unwrap();
+        assert_eq!(root.name(), name);
+        next = root.component("Link").unwrap().properties().asset("next").unwrap();
+    }
+    drop((next, device));
+    assets.release_all();
+    assert!([1, 2].iter().all(|&number| assets.get(uuid(number).parse().unwrap()).is_none()));
+}
+
+#[test]
+fn resources_of_every_type_load_from_a_build() {
+    let folder = empty_project();
+    for name in ["hanzi.ttf", "game.plist", "game.png", "sparks.plist", "glow.png"] {
+        folder.write(&format!("game/assets/resources/ui/{name}"), std::fs::read(media(name)).unwrap());
+    }
+    folder.write("game/assets/resources/level.json", r#"{"__uuid__": "mine", "_objFlags": 1}"#);
+    folder.write("game/assets/resources/notes.txt", "你好");
+    folder.write("game/assets/resources/save.dat", [1, 2]);
+    succeed(&folder, "build game --out out --strict");
+    let (_device, scene) = null_device();
+    let assets = scene.open_assets(folder.path("out")).unwrap();
+    let load = |asset_type, path: &str| assets.load_resource(asset_type, path).unwrap();
+    assert_eq!(load(AssetType::Json, "level").text().unwrap(), r#"{"__uuid__":"mine","_objFlags":1}"#);
+    assert_eq!(
+        (load(AssetType::Text, "notes").text().unwrap(), load(AssetType::Other, "save").bytes().unwrap()),
+        ("你好", &[1, 2][..])
+    );
+    assert!(
+        scene.root().add_label("你", &load(AssetType::TrueTypeFont, "ui/hanzi").font().unwrap()).content_size().x > 0.0
+    );
+    assert!(load(AssetType::Particles, "ui/sparks").particles().unwrap().1.is_some());
+    let atlas = load(AssetType::SpriteAtlas, "ui/game");
+    let name = assets.database().get(atlas.info().dependencies()[0]).unwrap().name();
+    assert_eq!(atlas.atlas_frame(name).unwrap(), load(AssetType::SpriteFrame, &format!("ui/game/{name}")));
+    assert!(atlas.font().unwrap_err().to_string().contains("cc.SpriteAtlas"));
+}
