@@ -10,6 +10,7 @@ mod output;
 mod packed;
 mod paths;
 mod plist;
+mod reader;
 mod xml;
 
 pub use cache::Cache;
@@ -24,4 +25,5 @@ pub(crate) use output::OutputFile;
 pub(crate) use packed::{from_base64, inflate, is_gzip};
 pub(crate) use paths::extension_of;
 pub(crate) use plist::{Plist, Value as PlistValue};
+pub(crate) use reader::Reader;
 pub(crate) use xml::{Element, LineCounter};

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use super::{Mesh, MeshBuffer};
+use super::{Influence, Mesh, MeshBuffer, MorphTarget, RigData};
 use crate::base::{Color, Error, ErrorKind, Handle, Result};
 use crate::io::{File, FileSystem};
-use crate::video::{Geometry, Material, MaterialType, Vertex, VideoDriver};
+use crate::video::{
+    ColorMaterial, Culling, DepthTest, Geometry, Image, Material, MaterialType, Sampler, Texture, Vertex, VideoDriver,
+};
 
 /// A parser for one mesh format. Register yours with `SceneManager::add_mesh_loader`.
 pub trait IMeshLoader: 'static {
@@ -29,6 +31,10 @@ pub struct MeshData {
     pub parts: Vec<MeshPart>,
     /// The materials that the parts choose from.
     pub materials: Vec<MaterialData>,
+    /// Pictures that the file holds inside itself. A material's texture that has one of these names is that picture.
+    pub images: Vec<(String, Image)>,
+    /// What moves it.
+    pub rig: RigData,
 }
 
 /// The triangles of one mesh buffer.
@@ -43,6 +49,10 @@ pub struct MeshPart {
     pub indices: Vec<u32>,
     /// An index into [`MeshData::materials`], or `None` for the default material.
     pub material: Option<usize>,
+    /// How its vertices follow the joints, in any order.
+    pub influences: Vec<Influence>,
+    /// Its other shapes, which apply before the joints do.
+    pub morph_targets: Vec<MorphTarget>,
 }
 
 impl MeshPart {
@@ -52,7 +62,7 @@ impl MeshPart {
     }
 }
 
-/// A material as a file describes it. The other fields are those of [`Material`].
+/// A material as a file describes it: a [`Material`] whose textures are still names.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "they are documented on Material")]
@@ -61,34 +71,65 @@ pub struct MaterialData {
     pub name: Option<String>,
     /// The texture's path as the file gives it. The engine looks for it beside the mesh's file.
     pub texture: Option<String>,
+    /// Likewise, for a lightmap or another second layer.
+    pub second_texture: Option<String>,
     pub material_type: MaterialType,
+    pub sampler: Sampler,
+    pub second_sampler: Sampler,
+    pub lighting: bool,
+    pub color: Color,
     pub ambient: Color,
     pub diffuse: Color,
     pub specular: Color,
     pub emissive: Color,
     pub shininess: f32,
+    pub color_material: ColorMaterial,
+    pub alpha_cutoff: f32,
+    pub wireframe: bool,
+    pub flat_shading: bool,
+    pub culling: Culling,
+    pub depth_test: DepthTest,
+    pub depth_write: bool,
+    pub fog: bool,
+}
+
+/// Builds one of the two from the fields that they share.
+macro_rules! converted {
+    ($from:expr, $to:ident { $($rest:tt)* }) => {
+        converted!($from, $to { $($rest)* } material_type sampler second_sampler lighting color ambient diffuse specular emissive
+            shininess color_material alpha_cutoff wireframe flat_shading culling depth_test depth_write fog)
+    };
+    ($from:expr, $to:ident { $($rest:tt)* } $($field:ident)+) => {
+        $to { $($field: $from.$field,)+ $($rest)* }
+    };
 }
 
 impl Default for MaterialData {
     fn default() -> Self {
-        let Material { material_type, ambient, diffuse, specular, emissive, shininess, .. } = Material::default();
-        Self { name: None, texture: None, material_type, ambient, diffuse, specular, emissive, shininess }
+        Self::from(&Material::default())
+    }
+}
+
+/// Without its textures.
+impl From<&Material> for MaterialData {
+    fn from(material: &Material) -> Self {
+        converted!(material, MaterialData { name: None, texture: None, second_texture: None })
     }
 }
 
 impl MaterialData {
-    fn load(&self, file: &Path, driver: &VideoDriver) -> Result<Material> {
-        let texture = self.texture.as_ref().map(|path| driver.texture_beside(file, path)).transpose()?;
-        let Self { material_type, ambient, diffuse, specular, emissive, shininess, .. } = *self;
-        Ok(Material { texture, material_type, ambient, diffuse, specular, emissive, shininess, ..Material::default() })
+    fn load(&self, mut texture_of: impl FnMut(&str) -> Result<Handle<Texture>>) -> Result<Material> {
+        let texture = self.texture.as_deref().map(&mut texture_of).transpose()?;
+        let second_texture = self.second_texture.as_deref().map(&mut texture_of).transpose()?;
+        Ok(converted!(self, Material { texture, second_texture }))
     }
 }
 
 impl MeshData {
     /// Checks the data, and only then loads the textures of the materials in use.
     pub(crate) fn into_mesh(self, file: &Path, driver: &VideoDriver) -> Result<Handle<Mesh>> {
-        let Self { parts, materials } = self;
-        let check = |MeshPart { name, vertices, indices, material }| {
+        let Self { parts, materials, .. } = self;
+        let check = |MeshPart { name, vertices, indices, material, .. }| {
             if let Some(index) = material.filter(|&index| index >= materials.len()) {
                 let cause = format!("a part uses material {index}, but there are only {}", materials.len());
                 return Err(Error::new(ErrorKind::Malformed, cause));
@@ -102,7 +143,7 @@ impl MeshData {
         let mut buffers = Vec::with_capacity(parts.len());
         for (name, geometry, index) in parts {
             if let Some(index) = index.filter(|&index| loaded[index].is_none()) {
-                loaded[index] = Some(materials[index].load(file, driver)?);
+                loaded[index] = Some(materials[index].load(|path| driver.texture_beside(file, path))?);
             }
             let material = index.and_then(|index| loaded[index].clone()).unwrap_or_default();
             let mut buffer = MeshBuffer::new(&geometry, material);

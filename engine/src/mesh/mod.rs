@@ -1,12 +1,14 @@
 //! Meshes: made from numbers, or read from files.
 
+mod formats;
 mod loader;
 mod model;
 mod normals;
-mod obj;
+mod rig_data;
 mod shapes;
 
 pub use loader::{IMeshLoader, MaterialData, MeshData, MeshPart};
 pub use model::{Mesh, MeshBuffer};
+pub use rig_data::{Binding, Influence, Interpolation, JointData, Keys, MeshClip, MorphTarget, RigData, Track};
 
-pub(crate) use obj::ObjLoader;
+pub(crate) use formats::BuiltInLoader;

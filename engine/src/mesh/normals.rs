@@ -12,7 +12,7 @@ fn face_normal(vertices: &[Vertex], corners: [u32; 3]) -> Vec3 {
 }
 
 /// Gives each triangle three vertices of its own, which face its way.
-pub(super) fn make_flat(vertices: &mut Vec<Vertex>, indices: &mut [u32]) {
+pub(in crate::mesh) fn make_flat(vertices: &mut Vec<Vertex>, indices: &mut [u32]) {
     let facets = indices.as_chunks().0.iter().flat_map(|&corners: &[u32; 3]| {
         let normal = unit(face_normal(vertices, corners)).unwrap_or(Vec3::unit_y());
         corners.map(|index| vertices[index as usize].with_normal(normal))
@@ -23,10 +23,10 @@ pub(super) fn make_flat(vertices: &mut Vec<Vertex>, indices: &mut [u32]) {
 
 /// The normals of triangles that meet at one position, summed by area. Going by position hides texture seams.
 #[derive(Default)]
-pub(super) struct SmoothNormals(FxHashMap<[u32; 3], Vec3>);
+pub(in crate::mesh) struct SmoothNormals(FxHashMap<[u32; 3], Vec3>);
 
 impl SmoothNormals {
-    pub(super) fn add(&mut self, vertices: &[Vertex], indices: &[u32]) {
+    pub(in crate::mesh) fn add(&mut self, vertices: &[Vertex], indices: &[u32]) {
         for &corners in indices.as_chunks().0 {
             let normal = face_normal(vertices, corners);
             for index in corners {
@@ -35,7 +35,7 @@ impl SmoothNormals {
         }
     }
 
-    pub(super) fn apply(&self, vertices: &mut [Vertex]) {
+    pub(in crate::mesh) fn apply(&self, vertices: &mut [Vertex]) {
         for vertex in vertices {
             vertex.normal = self.0.get(&key(vertex)).and_then(|&sum| unit(sum)).unwrap_or(Vec3::unit_y());
         }

@@ -22,13 +22,24 @@ pub trait ISceneNode: Any {
         None
     }
 
+    /// Whether `render` is called although it has a mesh, which then only gives the node its materials.
+    fn renders_itself(&self) -> bool {
+        self.mesh().is_none()
+    }
+
+    /// What rays and sliding bodies meet, as it is posed now, in the node's own space: by default its mesh.
+    #[doc(alias = "getTriangleSelector")]
+    fn solid_mesh(&self) -> Option<Handle<Mesh>> {
+        self.mesh().cloned()
+    }
+
     /// The box around what it draws, in the node's own space: by default its mesh's. With `None` it is never culled.
     #[doc(alias = "getBoundingBox")]
     fn bounds(&self) -> Option<Aabb> {
         self.mesh().map(|mesh| mesh.bounds())
     }
 
-    /// Puts what it draws in this frame into the draw list. Not called if it has a mesh.
+    /// Puts what it draws in this frame into the draw list. Not called if the engine draws its mesh.
     #[expect(unused_variables, reason = "the names are for implementers")]
     fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {}
 
@@ -57,10 +68,17 @@ pub(super) fn appearance_of(kind: &dyn ISceneNode) -> Appearance {
     let bounds = kind.bounds().filter(|bounds| accept("ISceneNode::bounds", bounds));
     Appearance {
         updates: kind.updater().is_some(),
-        draws_itself: mesh.is_none(),
+        draws_itself: kind.renders_itself(),
         is_layer: (kind as &dyn Any).is::<SpriteLayer>(),
         mesh,
         bounds,
+    }
+}
+
+impl SceneNode {
+    /// Its kind's [`solid_mesh`](ISceneNode::solid_mesh).
+    pub fn solid_mesh(&self) -> Option<Handle<Mesh>> {
+        self.0.kind.try_borrow().ok()?.as_deref()?.solid_mesh()
     }
 }
 

@@ -7,14 +7,14 @@ use std::rc::Rc;
 use super::SceneManager;
 use crate::base::{Error, ErrorKind, Handle, Result};
 use crate::io::{Cache, Location, extension_of};
-use crate::mesh::{IMeshLoader, Mesh, ObjLoader};
+use crate::mesh::{BuiltInLoader, IMeshLoader, Mesh};
 
 /// Oldest first.
 struct Loaders(RefCell<Vec<Rc<dyn IMeshLoader>>>);
 
 impl Default for Loaders {
     fn default() -> Self {
-        Self(RefCell::new(vec![Rc::new(ObjLoader)]))
+        Self(RefCell::new(vec![Rc::new(BuiltInLoader)]))
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Vertex {
     pub normal: Vec3,
     /// Its place on the texture: (0, 0) is the top left corner and (1, 1) the bottom right.
     pub uv: Vec2,
+    /// Its place on the second texture, such as a lightmap. If all of a geometry's are (0, 0), `uv` is used.
+    pub second_uv: Vec2,
     /// Its colour.
     pub color: Color,
 }
@@ -24,7 +26,13 @@ pub struct Vertex {
 impl Vertex {
     /// A white vertex that faces up, at the texture's top left corner.
     pub fn new(position: impl IntoVec3) -> Self {
-        Self { position: position.into_vec3(), normal: vec3(0.0, 1.0, 0.0), uv: vec2(0.0, 0.0), color: Color::WHITE }
+        Self {
+            position: position.into_vec3(),
+            normal: vec3(0.0, 1.0, 0.0),
+            uv: vec2(0.0, 0.0),
+            second_uv: vec2(0.0, 0.0),
+            color: Color::WHITE,
+        }
     }
 
     /// With this normal.
@@ -37,6 +45,12 @@ impl Vertex {
     #[must_use]
     pub fn with_uv(self, uv: impl IntoVec2) -> Self {
         Self { uv: uv.into_vec2(), ..self }
+    }
+
+    /// With these coordinates on the second texture.
+    #[must_use]
+    pub fn with_second_uv(self, uv: impl IntoVec2) -> Self {
+        Self { second_uv: uv.into_vec2(), ..self }
     }
 
     /// With this colour.

@@ -23,6 +23,17 @@ pub enum MaterialType {
     /// Blends by the alpha of the vertex colours.
     #[doc(alias = "EMT_TRANSPARENT_VERTEX_ALPHA")]
     VertexAlpha,
+    /// Solid, and multiplied by the second texture, which holds baked light.
+    #[doc(alias = "EMT_LIGHTMAP", alias = "EMT_LIGHTMAP_M4", alias = "EMT_LIGHTMAP_LIGHTING")]
+    Lightmap {
+        /// The result is multiplied by this: 1, 2 or 4 in most files.
+        gain: u8,
+        /// Whether the lit or vertex colour counts too.
+        shaded: bool,
+    },
+    /// Solid: the sum of the two textures.
+    #[doc(alias = "EMT_LIGHTMAP_ADD")]
+    LightmapAdd,
 }
 
 /// Which of a lit material's colours the vertex colour stands in for.
@@ -89,6 +100,10 @@ pub struct Material {
     pub texture: Option<Handle<Texture>>,
     /// How the texture is read.
     pub sampler: Sampler,
+    /// For the types that have two layers. A missing one is white.
+    pub second_texture: Option<Handle<Texture>>,
+    /// How that is read.
+    pub second_sampler: Sampler,
     /// Whether lights shade it. If not, the vertex colour is used as it is.
     pub lighting: bool,
     /// Multiplies the vertex colour, lit or not.
@@ -132,6 +147,8 @@ impl Material {
             material_type: MaterialType::Solid,
             texture: None,
             sampler: Sampler::DEFAULT,
+            second_texture: None,
+            second_sampler: Sampler::DEFAULT,
             lighting: true,
             color: Color::WHITE,
             ambient: Color::WHITE,
@@ -159,6 +176,12 @@ impl Material {
     #[must_use]
     pub fn with_texture(self, texture: &Handle<Texture>) -> Self {
         Self { texture: Some(texture.grab()), ..self }
+    }
+
+    /// With this second texture, which it grabs.
+    #[must_use]
+    pub fn with_second_texture(self, texture: &Handle<Texture>) -> Self {
+        Self { second_texture: Some(texture.grab()), ..self }
     }
 
     /// In this colour, under ambient and direct light alike.
@@ -204,7 +227,7 @@ impl Material {
     }
 
     pub(crate) fn is_blended(&self) -> bool {
-        !matches!(self.material_type, MaterialType::Solid | MaterialType::AlphaTest)
+        matches!(self.material_type, MaterialType::Additive | MaterialType::Alpha | MaterialType::VertexAlpha)
     }
 
     fn colors(&self) -> [Color; 5] {
@@ -213,8 +236,9 @@ impl Material {
 
     pub(crate) fn key(&self) -> MaterialKey {
         MaterialKey {
-            texture: self.texture.as_ref().map(|texture| texture.ticket().number()),
-            sampler: self.sampler,
+            textures: [&self.texture, &self.second_texture]
+                .map(|it| it.as_ref().map(|texture| texture.ticket().number())),
+            samplers: [self.sampler, self.second_sampler],
             colors: self.colors().map(|color| color.to_array().map(f32::to_bits)),
             numbers: [self.shininess, self.alpha_cutoff].map(f32::to_bits),
             modes: (self.material_type, self.color_material, self.culling, self.depth_test),
@@ -238,8 +262,8 @@ impl Finite for Material {
 /// Every field of a material, hashable and owning nothing. It is valid while the material lives.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct MaterialKey {
-    texture: Option<u32>,
-    sampler: Sampler,
+    textures: [Option<u32>; 2],
+    samplers: [Sampler; 2],
     colors: [[u32; 4]; 5],
     numbers: [u32; 2],
     modes: (MaterialType, ColorMaterial, Culling, DepthTest),

@@ -28,7 +28,7 @@ impl Store {
     }
 
     pub(in crate::scene) fn set_appearance(&mut self, slot: Slot, appearance: Appearance) {
-        self.meshes.set(slot, appearance.mesh.is_some());
+        self.meshes.set(slot, appearance.mesh.is_some() && !appearance.draws_itself);
         self.self_drawn.set(slot, appearance.draws_itself);
         self.layers.set(slot, appearance.is_layer);
         self.updated.set(slot, appearance.updates);

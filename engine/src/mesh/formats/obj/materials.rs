@@ -172,5 +172,6 @@ fn convert(material: tobj::Material) -> MaterialData {
         emissive: color(material.emissive, 0.0),
         // MTL's range is 0 to 1000 and OpenGL's 0 to 128.
         shininess: material.shininess.unwrap_or(0.0) * 0.128,
+        ..MaterialData::default()
     }
 }

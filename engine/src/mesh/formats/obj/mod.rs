@@ -10,38 +10,30 @@ mod tidy;
 
 use std::collections::HashMap;
 
-use super::normals::{SmoothNormals, make_flat};
-use super::{IMeshLoader, MeshData, MeshPart};
 use crate::base::{Color, Error, ErrorKind, Result, vec2, vec3};
 use crate::io::{File, FileSystem};
+use crate::mesh::normals::{SmoothNormals, make_flat};
+use crate::mesh::{MeshData, MeshPart};
 use crate::video::Vertex;
 use materials::Library;
 use tidy::{Outline, Run};
 
-pub(crate) struct ObjLoader;
-
-impl IMeshLoader for ObjLoader {
-    fn reads_extension(&self, extension: &str) -> bool {
-        extension == "obj"
+pub(super) fn load(file: &File, files: &FileSystem) -> Result<MeshData> {
+    let (models, Outline { libraries, runs }) = tidy::parse_geometry(&file.text())?;
+    if runs.is_empty() {
+        return Err(Error::new(ErrorKind::Malformed, "there is no face in it: no line starts with `f`"));
     }
-
-    fn load(&self, file: &File, files: &FileSystem) -> Result<MeshData> {
-        let (models, Outline { libraries, runs }) = tidy::parse_geometry(&file.text())?;
-        if runs.is_empty() {
-            return Err(Error::new(ErrorKind::Malformed, "there is no face in it: no line starts with `f`"));
-        }
-        let mut library = Library::load(&libraries, file.path(), files)?;
-        let mut pieces: Vec<Piece> = runs
-            .into_iter()
-            .zip(models)
-            .map(|(run, model)| {
-                let material = library.find(&run.material, file.path());
-                Piece::new(run, model.mesh, material, library.vertex_color(material))
-            })
-            .collect();
-        add_missing_normals(&mut pieces);
-        Ok(MeshData { parts: join(pieces), materials: library.into_materials() })
-    }
+    let mut library = Library::load(&libraries, file.path(), files)?;
+    let mut pieces: Vec<Piece> = runs
+        .into_iter()
+        .zip(models)
+        .map(|(run, model)| {
+            let material = library.find(&run.material, file.path());
+            Piece::new(run, model.mesh, material, library.vertex_color(material))
+        })
+        .collect();
+    add_missing_normals(&mut pieces);
+    Ok(MeshData { parts: join(pieces), materials: library.into_materials(), ..MeshData::default() })
 }
 
 /// A run of faces, in the engine's space.
@@ -60,11 +52,18 @@ impl Piece {
             position: mirrored(position),
             normal: normals.get(index).map_or(vec3(0.0, 1.0, 0.0), mirrored),
             uv: uvs.get(index).map_or(vec2(0.0, 0.0), |&[u, v]| vec2(u, 1.0 - v)),
+            second_uv: vec2(0.0, 0.0),
             color,
         });
         let (vertices, mut indices) = (vertices.collect(), mesh.indices);
         indices.chunks_exact_mut(3).for_each(<[u32]>::reverse);
-        let part = MeshPart { name: run.group.to_string(), vertices, indices, material: Some(material) };
+        let part = MeshPart {
+            name: run.group.to_string(),
+            vertices,
+            indices,
+            material: Some(material),
+            ..MeshPart::default()
+        };
         Self { part, lacks_normals: normals.is_empty().then_some(run.smoothing) }
     }
 }
