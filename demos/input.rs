@@ -61,19 +61,22 @@ fn has_bones(json: &str) -> bool {
     keys.map_or_else(|_| json.contains("\"bones\""), |keys| keys.contains_key("bones"))
 }
 
-/// What `view` and `inspect` both take for 2D files.
+/// What `view` and `inspect` both take.
 #[derive(Args)]
-#[command(next_help_heading = "2D files")]
+#[command(next_help_heading = "Parts of files")]
 pub struct SpriteOptions {
     /// Of an atlas, only this frame or alias
     #[arg(long, value_name = "NAME")]
     pub frame: Option<String>,
-    /// Of a skeleton or a file of animations, this one, played once
+    /// Of a model, a skeleton or a file of animations, this one
     #[arg(long, value_name = "NAME")]
     pub animation: Option<String>,
     /// A skeleton's atlas, or one to load before a file of animations; may be repeated
     #[arg(long, value_name = "FILE")]
     atlas: Vec<PathBuf>,
+    /// A zip or pk3 to look for files in; may be repeated
+    #[arg(long, value_name = "FILE")]
+    archive: Vec<PathBuf>,
     /// The key of encrypted .ccz textures: 32 hexadecimal digits
     #[arg(long, value_name = "HEX", value_parser = |text: &str| u128::from_str_radix(text, 16))]
     key: Option<u128>,

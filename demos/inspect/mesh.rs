@@ -1,9 +1,10 @@
 //! The measures of a mesh. They are taken over triangles, so that welding and unused vertices do not matter.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
 use marshlight::cgmath::{Vector2, Vector3};
+use marshlight::mesh::MeshClip;
 use marshlight::prelude::*;
 use serde::Serialize;
 
@@ -14,14 +15,43 @@ use crate::input::file_name;
 pub struct MeshReport {
     format: String,
     triangles: usize,
+    #[serde(flatten)]
+    rest: Measures,
+    textures: BTreeSet<String>,
+    materials: Vec<MaterialReport>,
+    /// These two are `None` for a format that counts in seconds.
+    frame_count: Option<u64>,
+    frames_per_second: Option<f32>,
+    animations: Vec<ClipReport>,
+    samples: Vec<Sample>,
+}
+
+#[derive(Serialize)]
+struct Measures {
     bounds: Bounds,
     area: f64,
     /// Positive for a closed mesh that faces outwards.
     volume: f64,
     centroid: [f64; 3],
     uv_centroid: [f64; 2],
-    textures: BTreeSet<String>,
-    materials: Vec<MaterialReport>,
+    joints: BTreeMap<String, [f32; 3]>,
+}
+
+#[derive(Serialize)]
+struct ClipReport {
+    name: String,
+    first_frame: f32,
+    last_frame: f32,
+    /// In milliseconds.
+    duration: f32,
+}
+
+#[derive(Serialize)]
+struct Sample {
+    time: u64,
+    frame: f32,
+    #[serde(flatten)]
+    pose: Measures,
 }
 
 #[derive(Serialize)]
@@ -39,7 +69,46 @@ struct MaterialReport {
 }
 
 impl MeshReport {
-    pub fn of(mesh: &Mesh, format: String) -> Self {
+    /// Without `clip`, all of the first animation is sampled.
+    pub fn of(
+        scene: &SceneManager,
+        mesh: &Handle<Mesh>,
+        format: String,
+        (clip, times): (Option<&str>, &[u64]),
+    ) -> marshlight::Result<Self> {
+        let (node, rate) = (scene.add_animated_mesh(mesh), mesh.frames_per_second());
+        node.play(Motion::rest())?;
+        let (rest, format) = (Measures::of(&node), if format == "glb" { "gltf".into() } else { format });
+        node.play(clip.map_or(Motion::frames(0.0, mesh.last_frame()), Motion::clip).once())?;
+        let first_frame = node.frame();
+        let samples = times.iter().map(|&time| {
+            node.set_frame((f64::from(first_frame) + time as f64 * f64::from(rate) / 1000.0) as f32);
+            Sample { time, frame: node.frame(), pose: Measures::of(&node) }
+        });
+        let animations = mesh.clips().iter().map(|MeshClip { name, first_frame, last_frame, .. }| ClipReport {
+            name: name.clone(),
+            first_frame: *first_frame,
+            last_frame: *last_frame,
+            duration: (last_frame - first_frame) / rate * 1000.0,
+        });
+        let has_frames = format != "gltf";
+        Ok(Self {
+            format,
+            triangles: mesh.triangle_count(),
+            rest,
+            textures: mesh.buffers().iter().filter_map(|buffer| texture_name(buffer.material())).collect(),
+            materials: materials_in_use(mesh),
+            frame_count: has_frames.then(|| ((mesh.last_frame() + 1e-3) as u64).saturating_add(1)),
+            frames_per_second: has_frames.then_some(rate),
+            animations: animations.collect(),
+            samples: samples.collect(),
+        })
+    }
+}
+
+impl Measures {
+    fn of(node: &AnimatedMeshNode) -> Self {
+        let (own, mesh) = (node.mesh(), node.solid_mesh().unwrap_or_else(|| node.mesh()));
         let triangles = || mesh.buffers().iter().flat_map(|buffer| buffer.geometry().triangles());
         let (mut area, mut volume, mut moment, mut uv_moment) = (0.0, 0.0, Vector3::zero(), Vector2::zero());
         for corners in triangles() {
@@ -53,15 +122,15 @@ impl MeshReport {
         let bounds = Aabb::around(triangles().flatten().map(|corner| corner.position)).unwrap_or_default();
         let weight = if area > 0.0 { area } else { 1.0 };
         Self {
-            format,
-            triangles: mesh.triangle_count(),
             bounds: Bounds { min: bounds.min().into(), max: bounds.max().into() },
             area,
             volume,
             centroid: (moment / weight).into(),
             uv_centroid: (uv_moment / weight).into(),
-            textures: mesh.buffers().iter().filter_map(|buffer| texture_name(buffer.material())).collect(),
-            materials: materials_in_use(mesh),
+            joints: own
+                .joint_names()
+                .filter_map(|name| Some((name.to_owned(), node.joint(name)?.w.truncate().into())))
+                .collect(),
         }
     }
 }
@@ -85,13 +154,20 @@ impl fmt::Display for MeshReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "format     {}", self.format)?;
         writeln!(f, "triangles  {}", self.triangles)?;
-        writeln!(f, "bounds     {} to {}", tuple(&self.bounds.min), tuple(&self.bounds.max))?;
-        writeln!(f, "area       {}", rounded(self.area))?;
-        writeln!(f, "volume     {}", rounded(self.volume))?;
-        writeln!(f, "centroid   {}", tuple(&self.centroid))?;
+        writeln!(f, "bounds     {} to {}", tuple(&self.rest.bounds.min), tuple(&self.rest.bounds.max))?;
+        writeln!(f, "area       {}", rounded(self.rest.area))?;
+        writeln!(f, "volume     {}", rounded(self.rest.volume))?;
+        writeln!(f, "centroid   {}", tuple(&self.rest.centroid))?;
         for MaterialReport { name, triangles, diffuse, texture } in &self.materials {
             let look = texture.clone().unwrap_or_else(|| format!("diffuse {}", tuple(diffuse)));
             writeln!(f, "material   {name:?}: {triangles} triangles, {look}")?;
+        }
+        for ClipReport { name, first_frame, last_frame, duration } in &self.animations {
+            writeln!(f, "clip       {name:?}: frames {first_frame} to {last_frame}, {duration:.0} ms")?;
+        }
+        self.rest.joints.iter().try_for_each(|(name, place)| writeln!(f, "joint      {name:?} at {}", tuple(place)))?;
+        for Sample { time, pose: Measures { bounds, .. }, .. } in &self.samples {
+            writeln!(f, "at {time} ms  {} to {}", tuple(&bounds.min), tuple(&bounds.max))?;
         }
         Ok(())
     }

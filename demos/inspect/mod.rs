@@ -35,7 +35,7 @@ pub struct Arguments {
     /// Print one line of JSON instead of text
     #[arg(long)]
     json: bool,
-    /// The times at which to describe a scene or a skeleton [default: 0], animations or a particle
+    /// The times at which to describe a scene or a skeleton [default: 0], a model, animations or a particle
     #[arg(long, value_name = "MS,...", value_delimiter = ',')]
     times: Vec<u64>,
     #[command(flatten)]
@@ -72,7 +72,10 @@ pub fn run(Arguments { file, json, times, sprites, pixel, tile, creator, size }:
         FileKind::Scene => {
             print(&SceneReport::load(&device, file, if times.is_empty() { &[0] } else { times })?, *json)
         }
-        FileKind::Model => print(&MeshReport::of(&*scene.mesh(file)?, format_of(file)), *json),
+        FileKind::Model => print(
+            &MeshReport::of(&scene, &scene.mesh(file)?, format_of(file), (sprites.animation.as_deref(), times))?,
+            *json,
+        ),
         FileKind::Texture => print(&Outline(texture::report(&files, file, pixel)?), *json),
         FileKind::Atlas => print(&Outline(atlas::report(&files, file, sprites.frame.as_deref())?), *json),
         FileKind::Animations => print(&Outline(animations::report(&scene, file, times)?), *json),

@@ -18,7 +18,7 @@ const CAPTION_HEIGHT: f32 = 16.0;
 #[command(next_help_heading = "2D files")]
 pub struct Options {
     #[command(flatten)]
-    file: SpriteOptions,
+    pub file: SpriteOptions,
     /// The point of its content that goes to the middle of the picture
     #[arg(long, value_name = "X,Y", value_parser = parse_numbers::<f32, 2>, allow_hyphen_values = true)]
     center: Option<[f32; 2]>,
@@ -44,7 +44,6 @@ enum Flip {
 }
 
 pub fn set_up(scene: &SceneManager, file: &Path, kind: FileKind, options: &Options, start_ms: u64) -> Result<()> {
-    options.file.prepare(scene, kind)?;
     let layer = scene.add_sprite_layer();
     layer.set_filter(if matches!(kind, FileKind::Particles | FileKind::Skeleton) {
         Filter::Bilinear

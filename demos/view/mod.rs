@@ -2,6 +2,7 @@
 
 mod creator;
 mod flat;
+mod model;
 mod skeleton;
 mod solid;
 
@@ -56,6 +57,7 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
     arguments.show.show(&file.file_stem().unwrap_or_default().to_string_lossy(), &builder, |builder| {
         let device = builder.build()?;
         let (driver, scene) = (device.video_driver(), device.scene_manager());
+        arguments.flat.file.prepare(&scene, kind)?;
         match kind {
             FileKind::Model | FileKind::Scene => solid::set_up(&scene, arguments, kind == FileKind::Scene)?,
             _ => flat::set_up(&scene, file, kind, &arguments.flat, arguments.show.start_ms())?,

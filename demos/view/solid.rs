@@ -1,7 +1,5 @@
 //! Viewing a model or a scene.
 
-use std::path::Path;
-
 use marshlight::prelude::*;
 
 use super::Arguments;
@@ -13,7 +11,7 @@ pub fn set_up(scene: &SceneManager, arguments: &Arguments, is_scene: bool) -> ma
     if is_scene {
         scene.load_scene(file)?;
     } else {
-        add_model(scene, file)?;
+        super::model::add(scene, file, arguments.flat.file.animation.as_deref())?;
     }
     // A scene that has a camera is shown as its author made it, even if that is dark.
     let has_light = scene.root().descendants().iter().any(|node| node.downcast::<Light>().is_some());
@@ -36,14 +34,6 @@ pub fn set_up(scene: &SceneManager, arguments: &Arguments, is_scene: bool) -> ma
     Ok(())
 }
 
-fn add_model(scene: &SceneManager, file: &Path) -> marshlight::Result<()> {
-    // Many files give a black ambient colour, which would leave all that faces away from the lights unseen.
-    scene.add_mesh(&scene.mesh(file)?).edit_materials(|materials| {
-        materials.iter_mut().for_each(|material| material.color_material = ColorMaterial::DiffuseAndAmbient);
-    });
-    Ok(())
-}
-
 /// A key light over the viewer's left shoulder and a weaker one from the right, which follow the camera.
 fn light_from_camera(scene: &SceneManager, camera: &CameraNode) {
     scene.set_ambient_light(Color::gray(0.25));
@@ -58,7 +48,7 @@ fn light_from_camera(scene: &SceneManager, camera: &CameraNode) {
 
 /// Points of the world that enclose what `node` draws.
 fn outline(node: &SceneNode) -> Vec<Vec3> {
-    let own_points = match node.downcast::<MeshInstance>().map(|node| node.mesh()) {
+    let own_points = match node.solid_mesh() {
         _ if !node.is_truly_visible() || node.bounds().size().is_zero() => Vec::new(),
         Some(mesh) => mesh
             .buffers()

@@ -78,10 +78,10 @@ pub mod prelude {
     pub use crate::creator::{Asset, AssetType, Assets, Call, ClipPlayer, IScript, Properties};
     pub use crate::device::{Device, DeviceBuilder};
     pub use crate::io::FileSystem;
-    pub use crate::mesh::{Mesh, MeshBuffer};
+    pub use crate::mesh::{JointDrive, Mesh, MeshBuffer};
     pub use crate::nodes::{
-        Billboard, BillboardNode, CameraNode, Cube, CubeNode, Light, LightNode, MeshInstance, MeshNode, Sphere,
-        SphereNode,
+        AnimatedMesh, AnimatedMeshNode, Billboard, BillboardNode, CameraNode, Cube, CubeNode, Light, LightNode,
+        MeshInstance, MeshNode, Motion, OctreeNode, Sphere, SphereNode,
     };
     pub use crate::scene::{
         Animator, Camera, Dispatch, DrawContext, FrameStage, ISceneNode, ISceneNodeAnimator, Lifecycle, Listener, Node,

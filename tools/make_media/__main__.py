@@ -17,10 +17,12 @@ import knight
 import lighthouse
 import market_project
 import planets
+import ruins
 import sparks
 import sprites
 import surfaces
 import title
+import warden
 from noise import Field
 from paint import save
 
@@ -53,6 +55,8 @@ WRITERS: dict[str, Callable[[Path], None]] = {
     "sparks.plist": sparks.write,
     "knight.json": knight.write,
     "market": market_project.write,
+    "warden.glb": warden.write,
+    "ruins.glb": ruins.write,
 }
 
 

@@ -37,6 +37,13 @@ impl Affine {
         self.column(0) * point.x + self.column(1) * point.y + self.column(2) * point.z + self.position()
     }
 
+    #[inline(always)]
+    pub(crate) fn weighted_sum<'a>(terms: impl Iterator<Item = (&'a Self, f32)>) -> Self {
+        let add =
+            |sum: [f32x4; 3], (term, weight): (&Self, f32)| [0, 1, 2].map(|row| sum[row] + term.rows[row] * weight);
+        Self { rows: terms.fold([f32x4::ZERO; 3], add) }
+    }
+
     /// Whether it turns meshes inside out.
     #[inline]
     pub(crate) fn mirrors(&self) -> bool {

@@ -2,9 +2,10 @@
 
 use super::{Attributes, LoadContext};
 use crate::animators::{FpsCamera, OrbitCamera};
-use crate::base::{Color, Result, Vec3, vec3};
+use crate::base::{Color, Handle, Result, Vec3, vec3};
+use crate::io::extension_of;
 use crate::mesh::Mesh;
-use crate::nodes::{BillboardNode, CameraNode, LightNode, SphereNode};
+use crate::nodes::{AnimatedMeshNode, BillboardNode, CameraNode, LightNode, Motion, SphereNode};
 use crate::scene::{Camera, SceneManager, SceneNode};
 use crate::video::{LightData, LightType};
 
@@ -18,10 +19,9 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         "empty" | "dummytransformation" => scene.add_empty(),
         "cube" => scene.add_cube(attributes.get_or("Size", 10.0)?).into(),
         "sphere" => sphere(context, attributes)?.into(),
-        "mesh" | "octree" | "octtree" | "animatedmesh" => {
-            let path = attributes.text("Mesh").filter(|path| !path.is_empty());
-            scene.add_mesh(&path.map_or_else(|| Ok(Mesh::new([])), |path| context.mesh(path))?).into()
-        }
+        "mesh" => scene.add_mesh(&mesh(context, attributes)?).into(),
+        "octree" | "octtree" => scene.add_octree(&mesh(context, attributes)?).into(),
+        "animatedmesh" => animated_mesh(context, attributes)?.into(),
         "camera" | "camerafps" | "cameramaya" => {
             let camera = camera(scene, attributes)?;
             match type_name {
@@ -35,6 +35,29 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         "billboard" => billboard(scene, attributes)?.into(),
         _ => return Ok(None),
     }))
+}
+
+fn mesh(context: &LoadContext<'_>, attributes: &Attributes) -> Result<Handle<Mesh>> {
+    attributes.text("Mesh").filter(|path| !path.is_empty()).map_or_else(|| Ok(Mesh::new([])), |path| context.mesh(path))
+}
+
+fn animated_mesh(context: &LoadContext<'_>, attributes: &Attributes) -> Result<AnimatedMeshNode> {
+    let mesh = mesh(context, attributes)?;
+    let (node, steps) = (context.scene().add_animated_mesh(&mesh), steps_a_frame(&mesh));
+    let frame = |name, default| {
+        attributes.get::<f32>(name).map(|it| it.map_or(default, |it| (it / steps).clamp(0.0, mesh.last_frame())))
+    };
+    // Despite its name this is frames a millisecond.
+    attributes
+        .get::<f32>("FramesPerSecond")?
+        .inspect(|rate| node.set_speed(rate * 1000.0 / steps / mesh.frames_per_second()));
+    let motion = Motion::frames(frame("StartFrame", 0.0)?, frame("EndFrame", mesh.last_frame())?);
+    node.play(if attributes.get_or("Looping", true)? { motion } else { motion.once() }).map(|()| node)
+}
+
+/// Irrlicht counts an MD2's frames in quarters.
+fn steps_a_frame(mesh: &Handle<Mesh>) -> f32 {
+    if extension_of(mesh.debug_name().as_ref()) == "md2" { 4.0 } else { 1.0 }
 }
 
 fn sphere(context: &LoadContext<'_>, attributes: &Attributes) -> Result<SphereNode> {

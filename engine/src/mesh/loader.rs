@@ -1,12 +1,16 @@
 //! What a mesh format's parser is given, and the plain data that it gives back.
 
+use std::collections::HashMap;
 use std::path::Path;
+use std::rc::Rc;
 
-use super::{Influence, Mesh, MeshBuffer, MorphTarget, RigData};
+use super::deformation::Deformation;
+use super::rig::require;
+use super::{Influence, Mesh, MeshBuffer, MorphTarget, Rig, RigData};
 use crate::base::{Color, Error, ErrorKind, Handle, Result};
 use crate::io::{File, FileSystem};
 use crate::video::{
-    ColorMaterial, Culling, DepthTest, Geometry, Image, Material, MaterialType, Sampler, Texture, Vertex, VideoDriver,
+    ColorMaterial, Culling, DepthTest, Image, Material, MaterialType, Sampler, Texture, Vertex, VideoDriver,
 };
 
 /// A parser for one mesh format. Register yours with `SceneManager::add_mesh_loader`.
@@ -128,28 +132,37 @@ impl MaterialData {
 impl MeshData {
     /// Checks the data, and only then loads the textures of the materials in use.
     pub(crate) fn into_mesh(self, file: &Path, driver: &VideoDriver) -> Result<Handle<Mesh>> {
-        let Self { parts, materials, .. } = self;
-        let check = |MeshPart { name, vertices, indices, material, .. }| {
-            if let Some(index) = material.filter(|&index| index >= materials.len()) {
-                let cause = format!("a part uses material {index}, but there are only {}", materials.len());
-                return Err(Error::new(ErrorKind::Malformed, cause));
-            }
-            let geometry = Geometry::new(vertices, indices);
-            Ok((name, geometry.map_err(|error| Error::new(ErrorKind::Malformed, error.cause()))?, material))
-        };
-        let parts = parts.into_iter().map(check).collect::<Result<Vec<_>>>()?;
+        let Self { mut parts, materials, images, rig, .. } = self;
+        require(
+            parts.iter().all(|part| part.material < Some(materials.len())),
+            "a part uses a material that is not there",
+        )?;
+        let labels: Vec<_> = parts.iter_mut().map(|part| (std::mem::take(&mut part.name), part.material)).collect();
+        let parts = parts.into_iter().map(|part| Deformation::new(part, &rig)).collect::<Result<_>>();
+        let rig = Rig::new(rig, parts.map_err(|error| Error::new(ErrorKind::Malformed, error.cause()))?)?;
 
-        let mut loaded: Vec<Option<Material>> = vec![None; materials.len()];
-        let mut buffers = Vec::with_capacity(parts.len());
-        for (name, geometry, index) in parts {
-            if let Some(index) = index.filter(|&index| loaded[index].is_none()) {
-                loaded[index] = Some(materials[index].load(|path| driver.texture_beside(file, path))?);
-            }
-            let material = index.and_then(|index| loaded[index].clone()).unwrap_or_default();
-            let mut buffer = MeshBuffer::new(&geometry, material);
+        let (images, mut textures): (HashMap<_, _>, HashMap<String, Handle<Texture>>) =
+            (images.into_iter().collect(), HashMap::new());
+        let mut texture_of = |name: &str| {
+            let load = || {
+                images
+                    .get(name)
+                    .map_or_else(|| driver.texture_beside(file, name), |image| driver.upload(name, image, false))
+            };
+            let texture = textures.get(name).cloned().map_or_else(load, Ok)?;
+            Ok(textures.entry(name.to_owned()).or_insert(texture).grab())
+        };
+        let rest = rig.rest_pose();
+        let buffers = rig.parts.iter().zip(labels).map(|(part, (name, index))| {
+            let material = index.map(|index| materials[index].load(&mut texture_of)).transpose()?;
+            let mut buffer = MeshBuffer::new(&part.posed(&rest), material.unwrap_or_default());
             (buffer.name, buffer.material_name) = (name, index.and_then(|index| materials[index].name.clone()));
-            buffers.push(buffer);
-        }
-        Ok(Mesh::with_names(buffers, materials.into_iter().filter_map(|material| material.name).collect()))
+            Ok(buffer)
+        });
+        let buffers = buffers.collect::<Result<_>>()?;
+        let is_plain =
+            rig.data.joints.is_empty() && rig.data.morph_weights.is_empty() && rig.data.animations.is_empty();
+        let names = materials.into_iter().filter_map(|material| material.name).collect();
+        Ok(Handle::new(Mesh::of(buffers, names, (!is_plain).then(|| Rc::new(rig)))))
     }
 }

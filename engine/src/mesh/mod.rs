@@ -1,14 +1,21 @@
 //! Meshes: made from numbers, or read from files.
 
+mod deformation;
 mod formats;
+mod keys;
 mod loader;
 mod model;
 mod normals;
+mod pose;
+mod rig;
 mod rig_data;
 mod shapes;
 
 pub use loader::{IMeshLoader, MaterialData, MeshData, MeshPart};
 pub use model::{Mesh, MeshBuffer};
+pub use pose::JointDrive;
 pub use rig_data::{Binding, Influence, Interpolation, JointData, Keys, MeshClip, MorphTarget, RigData, Track};
 
 pub(crate) use formats::BuiltInLoader;
+pub(crate) use pose::Pose;
+pub(crate) use rig::Rig;

@@ -1,5 +1,8 @@
 //! A mesh: geometry with the materials that it comes in.
 
+use std::rc::Rc;
+
+use super::{MeshClip, Rig};
 use crate::base::{Aabb, Handle};
 use crate::video::{Geometry, Material};
 
@@ -47,27 +50,29 @@ pub struct Mesh {
     buffers: Vec<MeshBuffer>,
     material_names: Vec<String>,
     bounds: Aabb,
+    rig: Option<Rc<Rig>>,
 }
 
 impl Mesh {
     /// A mesh of these buffers.
     pub fn new(buffers: impl IntoIterator<Item = MeshBuffer>) -> Handle<Self> {
-        Self::with_names(buffers.into_iter().collect(), Vec::new())
+        Handle::new(Self::of(buffers.into_iter().collect(), Vec::new(), None))
     }
 
-    pub(super) fn with_names(buffers: Vec<MeshBuffer>, material_names: Vec<String>) -> Handle<Self> {
+    pub(super) fn of(buffers: Vec<MeshBuffer>, material_names: Vec<String>, rig: Option<Rc<Rig>>) -> Self {
         let filled = buffers.iter().filter(|buffer| !buffer.geometry.indices().is_empty());
         let bounds = filled.map(|buffer| buffer.geometry.bounds()).reduce(Aabb::union).unwrap_or_default();
-        Handle::new(Self { buffers, material_names, bounds })
+        Self { buffers, material_names, bounds, rig }
     }
 
-    /// A new mesh that shares this one's geometry and is all in `material`.
+    /// A new mesh that shares this one's geometry and animations, and is all in `material`.
     #[must_use]
     pub fn with_material(&self, material: Material) -> Handle<Self> {
-        Self::new(self.buffers.iter().map(|buffer| MeshBuffer::new(&buffer.geometry, material.clone())))
+        let buffers = self.buffers.iter().map(|buffer| MeshBuffer::new(&buffer.geometry, material.clone()));
+        Handle::new(Self::of(buffers.collect(), Vec::new(), self.rig.clone()))
     }
 
-    /// The buffers. A node's material number n is that of buffer n.
+    /// The buffers, in the rest pose. A node's material number n is that of buffer n.
     pub fn buffers(&self) -> &[MeshBuffer] {
         &self.buffers
     }
@@ -81,6 +86,35 @@ impl Mesh {
     #[doc(alias = "getBoundingBox")]
     pub fn bounds(&self) -> Aabb {
         self.bounds
+    }
+
+    /// The stretches of animation that an animated node can play, in the file's order.
+    pub fn clips(&self) -> &[MeshClip] {
+        self.rig().map_or(&[], |rig| &rig.data.clips)
+    }
+
+    /// How fast its file says to play it. glTF counts in seconds, so it has 1.
+    pub fn frames_per_second(&self) -> f32 {
+        self.rig().map_or(25.0, |rig| rig.data.frames_per_second)
+    }
+
+    /// The frame of its first animation's last key; 0 if nothing moves.
+    #[doc(alias = "getFrameCount")]
+    pub fn last_frame(&self) -> f32 {
+        self.rig().map_or(0.0, Rig::last_frame)
+    }
+
+    /// The names of its joints and tags, parents first.
+    pub fn joint_names(&self) -> impl Iterator<Item = &str> {
+        self.rig()
+            .into_iter()
+            .flat_map(|rig| &rig.data.joints)
+            .map(|joint| &*joint.name)
+            .filter(|name| !name.is_empty())
+    }
+
+    pub(crate) fn rig(&self) -> Option<&Rig> {
+        self.rig.as_deref()
     }
 
     /// The triangles in all buffers.

@@ -1,8 +1,9 @@
 //! Nodes that show any mesh.
 
-use crate::base::Handle;
-use crate::mesh::Mesh;
+use crate::base::{Error, ErrorKind, Handle, Result};
+use crate::mesh::{Mesh, MeshBuffer};
 use crate::scene::{ISceneNode, Node, SceneManager};
+use crate::video::Vertex;
 
 /// A handle to a [`MeshInstance`].
 #[doc(alias = "IMeshSceneNode")]
@@ -34,6 +35,22 @@ impl MeshNode {
     /// The mesh that it shows.
     pub fn mesh(&self) -> Handle<Mesh> {
         self.get_or(None, |instance| Some(instance.0.grab())).unwrap_or_else(|| Mesh::new([]))
+    }
+
+    /// Lets `edit` change the vertices of one buffer, for this node alone. It is cheap enough for every frame.
+    ///
+    /// # Errors
+    /// There is no such buffer, or a position is no longer finite. Nothing has then changed.
+    #[doc(alias = "setDirty")]
+    pub fn edit_vertices(&self, buffer: usize, edit: impl FnOnce(&mut [Vertex])) -> Result<()> {
+        let mut buffers = self.mesh().buffers().to_vec();
+        let own = buffers
+            .get_mut(buffer)
+            .ok_or_else(|| Error::new(ErrorKind::InvalidCall, format!("there is no mesh buffer {buffer}")))?;
+        let mut vertices = own.geometry().vertices().to_vec();
+        edit(&mut vertices);
+        *own = MeshBuffer::new(&own.geometry().with_vertices(vertices)?, own.material().clone());
+        self.with_mut(|instance| instance.0 = Mesh::new(buffers))
     }
 
     /// Shows another mesh, in that mesh's materials.

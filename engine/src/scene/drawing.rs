@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::painting::{Easel, PaintedLayer};
 use super::{FrameStage, SceneManager, SceneNode, WeakNode};
-use crate::base::{Affine, Color, Handle, IntoVec3, Mat4, Result, accept};
+use crate::base::{Affine, Color, Handle, IntoVec3, Mat4, Result, Vec3, accept};
 use crate::video::{DrawList, Geometry, LightData, Material, VideoDriver, View};
 
 /// The work of a scene's last `animate` and `draw`.
@@ -45,6 +45,15 @@ impl DrawContext<'_> {
     /// Draws `geometry` where `to_world` puts it, whatever the node's transform.
     pub fn draw_at(&mut self, geometry: &Handle<Geometry>, material: &Material, to_world: Mat4) {
         self.list.add(self.view, (geometry, material), (to_world.into(), self.tint), self.arrival);
+    }
+
+    pub(crate) fn draw_skinned(
+        &mut self,
+        looks: impl Iterator<Item = (Handle<Geometry>, Material)>,
+        palette: &[Affine],
+        center: Vec3,
+    ) {
+        self.list.add_skinned(self.view, looks, (palette, center), ((self.transform, self.tint), self.arrival));
     }
 
     /// Draws a line for debugging, between two points of the node's own space. It is neither tinted nor faded.

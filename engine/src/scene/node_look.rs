@@ -55,9 +55,14 @@ impl SceneNode {
     /// A copy of its first material.
     #[doc(alias = "getMaterial")]
     pub fn material(&self) -> Material {
+        self.material_at(0)
+    }
+
+    /// A copy of the material of this mesh buffer, or the default if there is no such buffer.
+    pub fn material_at(&self, index: usize) -> Material {
         self.with_store(|store, slot| {
-            let of_mesh = || Some(store.mesh(slot)?.buffers().first()?.material().clone());
-            store.own_materials(slot).first().cloned().or_else(of_mesh).unwrap_or_default()
+            let of_mesh = || Some(store.mesh(slot)?.buffers().get(index)?.material().clone());
+            store.own_materials(slot).get(index).cloned().or_else(of_mesh).unwrap_or_default()
         })
     }
 

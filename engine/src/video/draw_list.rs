@@ -22,6 +22,7 @@ pub(crate) struct DrawList {
     blended_drawn: usize,
     transforms: Vec<Affine>,
     tints: Vec<Color>,
+    palettes: Vec<Affine>,
     lights: Vec<PlacedLight>,
     members: Vec<Members>,
 }
@@ -33,6 +34,8 @@ struct Item {
     remoteness: f32,
     /// Breaks ties, so that equally remote things keep one order from frame to frame.
     arrival: u64,
+    /// Its start and end in `palettes`.
+    palette: [u32; 2],
 }
 
 impl DrawList {
@@ -43,13 +46,40 @@ impl DrawList {
         (transform, tint): (Affine, Color),
         arrival: u64,
     ) {
+        let remoteness = view.remoteness(transform.apply(geometry.bounds().center()));
+        self.push(
+            (geometry, material),
+            (transform, tint),
+            Item { look: 0, placement: 0, remoteness, arrival, palette: [0; 2] },
+        );
+    }
+
+    /// The parts of one mesh, which share a palette and are sorted by the one point `center`.
+    pub(crate) fn add_skinned(
+        &mut self,
+        view: &View,
+        looks: impl Iterator<Item = (Handle<Geometry>, Material)>,
+        (palette, center): (&[Affine], Vec3),
+        (placement, arrival): ((Affine, Color), u64),
+    ) {
+        let (start, remoteness) = (self.palettes.len() as u32, view.remoteness(placement.0.apply(center)));
+        self.palettes.extend(palette);
+        let item = Item { look: 0, placement: 0, remoteness, arrival, palette: [start, self.palettes.len() as u32] };
+        looks.for_each(|(geometry, material)| self.push((&geometry, &material), placement, item));
+    }
+
+    #[inline]
+    fn push(
+        &mut self,
+        (geometry, material): (&Handle<Geometry>, &Material),
+        (transform, tint): (Affine, Color),
+        item: Item,
+    ) {
         if self.looks.last().is_none_or(|last| last.0 != *geometry || last.1 != *material) {
             self.looks.push((geometry.grab(), material.clone()));
         }
-        let (look, placement) = (self.looks.len() as u32 - 1, self.transforms.len() as u32);
-        let remoteness = view.remoteness(transform.apply(geometry.bounds().center()));
         let items = if material.is_blended() || tint.a < 1.0 { &mut self.blended } else { &mut self.opaque };
-        items.push(Item { look, placement, remoteness, arrival });
+        items.push(Item { look: self.looks.len() as u32 - 1, placement: self.transforms.len() as u32, ..item });
         self.transforms.push(transform);
         self.tints.push(tint);
     }
@@ -103,12 +133,15 @@ impl DrawList {
         let placements = Placements { transforms: &self.transforms, tints: &self.tints };
         let (items, look) =
             (if blended { &self.blended } else { &self.opaque }, |item: &Item| &self.looks[item.look as usize]);
-        items[range].chunk_by(|a, b| a.look == b.look || look(a) == look(b)).try_for_each(|run| {
-            self.members.clear();
-            self.members.extend(run.iter().map(|item| Members::new(item.placement, 1)));
-            let ((geometry, material), members) = (look(&run[0]), &self.members);
-            driver.draw_batch(&environment, Batch { geometry, material, placements, members, blended })
-        })
+        items[range].chunk_by(|a, b| a.palette == b.palette && (a.look == b.look || look(a) == look(b))).try_for_each(
+            |run| {
+                self.members.clear();
+                self.members.extend(run.iter().map(|item| Members::new(item.placement, 1)));
+                let ((geometry, material), members) = (look(&run[0]), &self.members);
+                let palette = &self.palettes[run[0].palette[0] as usize..run[0].palette[1] as usize];
+                driver.draw_batch(&environment, Batch { geometry, material, placements, members, blended, palette })
+            },
+        )
     }
 
     pub(crate) fn clear(&mut self) {
@@ -118,6 +151,7 @@ impl DrawList {
         self.blended_drawn = 0;
         self.transforms.clear();
         self.tints.clear();
+        self.palettes.clear();
         self.lights.clear();
     }
 

@@ -6,7 +6,7 @@ use super::gl::GpuTexture;
 use super::lines::Lines;
 use super::pool::Pool;
 use super::stats::RateMeter;
-use super::{FrameStats, GpuResources, Image, Renderer, Texture, Viewport};
+use super::{FrameStats, GpuResources, Image, Renderer, Skinning, Texture, Viewport};
 use crate::base::{Color, Error, ErrorKind, Handle, Result};
 use crate::io::{Cache, FileSystem};
 
@@ -154,6 +154,11 @@ impl VideoDriver {
     pub fn gpu_resources(&self) -> GpuResources {
         let (geometries, programs) = self.renderer.borrow().as_ref().map(Renderer::object_counts).unwrap_or_default();
         GpuResources { textures: self.textures.len(), geometries, programs }
+    }
+
+    /// Chooses where skinned meshes are bent from now on.
+    pub fn set_skinning(&self, skinning: Skinning) {
+        self.renderer.borrow_mut().iter_mut().for_each(|renderer| renderer.skinning = skinning);
     }
 
     /// What it draws with.

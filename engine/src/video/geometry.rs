@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use super::SkinVertex;
 use super::gl::{GpuGeometry, MergeSource};
 use super::pool::Resident;
 use crate::base::{Aabb, Color, Error, ErrorKind, Finite, Handle, IntoVec2, IntoVec3, Result, Vec2, Vec3, vec2, vec3};
@@ -64,6 +65,11 @@ impl Vertex {
 pub struct Geometry {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
+    /// One for each vertex, or none.
+    skin: Vec<SkinVertex>,
+    /// If there is one, it has the indices and the skin, and the vertices are sent anew for each draw.
+    pub(super) template: Option<Handle<Geometry>>,
+    pub(super) has_second_uv: bool,
     bounds: Aabb,
     /// If all vertices have one colour, a shader need not interpolate it.
     pub(super) only_color: Option<Color>,
@@ -78,6 +84,10 @@ impl Geometry {
     /// # Errors
     /// The indices are not a multiple of three, one is out of range, or a position is not finite.
     pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>) -> Result<Handle<Self>> {
+        Self::skinned(vertices, indices, Vec::new())
+    }
+
+    pub(crate) fn skinned(vertices: Vec<Vertex>, indices: Vec<u32>, skin: Vec<SkinVertex>) -> Result<Handle<Self>> {
         let invalid = |cause: String| Err(Error::new(ErrorKind::InvalidCall, cause));
         if !indices.len().is_multiple_of(3) {
             return invalid(format!("{} indices are not a whole number of triangles", indices.len()));
@@ -88,15 +98,30 @@ impl Geometry {
         if let Some(index) = vertices.iter().position(|vertex| !vertex.position.is_all_finite()) {
             return invalid(format!("the position of vertex {index} is not finite"));
         }
-        Ok(Self::from_valid(vertices, indices))
+        Ok(Handle::new(Self { skin, ..Self::of(vertices, indices) }))
     }
 
     pub(crate) fn from_valid(vertices: Vec<Vertex>, indices: Vec<u32>) -> Handle<Self> {
+        Handle::new(Self::of(vertices, indices))
+    }
+
+    fn of(vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {
+        let has_second_uv = vertices.iter().any(|vertex| vertex.second_uv != vec2(0.0, 0.0));
         let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
         let first_color = vertices.first().map(|vertex| vertex.color);
         let only_color = first_color.filter(|&color| vertices.iter().all(|vertex| vertex.color == color));
         let (uploads, merge_source) = Default::default();
-        Handle::new(Self { vertices, indices, bounds, only_color, uploads, merge_source })
+        Self {
+            vertices,
+            indices,
+            skin: Vec::new(),
+            template: None,
+            has_second_uv,
+            bounds,
+            only_color,
+            uploads,
+            merge_source,
+        }
     }
 
     /// The vertices.
@@ -106,17 +131,49 @@ impl Geometry {
 
     /// Three indices into the vertices for each triangle.
     pub fn indices(&self) -> &[u32] {
-        &self.indices
+        &self.template.as_deref().unwrap_or(self).indices
+    }
+
+    pub(super) fn skin(&self) -> &[SkinVertex] {
+        &self.template.as_deref().unwrap_or(self).skin
+    }
+
+    /// Whether its vertices have more to them than most do.
+    pub(super) fn has_details(&self) -> bool {
+        self.has_second_uv || !self.skin().is_empty()
     }
 
     /// The corners of each triangle.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [&Vertex; 3]> {
-        self.indices.as_chunks().0.iter().map(|corners| corners.map(|index| &self.vertices[index as usize]))
+        self.indices().as_chunks().0.iter().map(|corners| corners.map(|index| &self.vertices[index as usize]))
     }
 
     /// The box around the vertices.
     pub fn bounds(&self) -> Aabb {
         self.bounds
+    }
+}
+
+impl Handle<Geometry> {
+    /// The same triangles with other vertices, for a shape that changes in each frame: it makes no GPU object.
+    ///
+    /// # Errors
+    /// The vertices are not as many as before, or a position is not finite.
+    pub fn with_vertices(&self, vertices: Vec<Vertex>) -> Result<Self> {
+        if vertices.len() != self.vertices.len() || !vertices.iter().all(|vertex| vertex.position.is_all_finite()) {
+            return Err(Error::new(
+                ErrorKind::InvalidCall,
+                format!("there must be {} vertices, all finite", self.vertices.len()),
+            ));
+        }
+        Ok(self.reshaped(vertices))
+    }
+
+    pub(crate) fn reshaped(&self, vertices: Vec<Vertex>) -> Self {
+        Self::new(Geometry {
+            template: Some(self.template.as_ref().unwrap_or(self).grab()),
+            ..Geometry::of(vertices, Vec::new())
+        })
     }
 }
 

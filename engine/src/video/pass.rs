@@ -56,11 +56,17 @@ pub(crate) struct Batch<'a> {
     pub(crate) members: &'a [Members],
     /// Whether it is mixed with what is behind it, for its material or for its opacity.
     pub(crate) blended: bool,
+    /// What the geometry's skin refers to. If this is empty, it is drawn as it is stored.
+    pub(crate) palette: &'a [Affine],
 }
 
 impl<'a> Batch<'a> {
     pub(super) fn len(&self) -> usize {
         self.members.iter().map(|members| members.bits.count_ones() as usize).sum()
+    }
+
+    pub(super) fn is_skinned(&self) -> bool {
+        !self.palette.is_empty() && !self.geometry.skin().is_empty()
     }
 
     pub(super) fn instances(&self) -> impl Iterator<Item = (&'a Affine, Color)> + use<'a> {
@@ -72,10 +78,16 @@ impl<'a> Batch<'a> {
 
 impl VideoDriver {
     pub(super) fn draw_batch(&self, environment: &Environment<'_>, batch: Batch<'_>) -> Result<()> {
-        batch.material.texture.iter().try_for_each(|texture| self.ensure_own(texture))?;
+        batch
+            .material
+            .texture
+            .iter()
+            .chain(&batch.material.second_texture)
+            .try_for_each(|texture| self.ensure_own(texture))?;
         let draw_calls = self.render(|renderer| renderer.draw(environment, batch))?;
         self.count(|stats| {
             stats.batches += 1;
+            stats.skinned_vertices += if batch.is_skinned() { batch.geometry.vertices().len() } else { 0 };
             stats.draw_calls += draw_calls;
             stats.triangles += batch.geometry.triangles().len() * batch.len();
         });

@@ -13,6 +13,8 @@ pub struct FrameStats {
     /// Triangles that the driver was given: after frustum culling, with those that face away.
     #[doc(alias = "getPrimitiveCountDrawn")]
     pub triangles: usize,
+    /// Vertices that the driver was given to skin.
+    pub skinned_vertices: usize,
     /// Debugging lines.
     pub lines: usize,
 }

@@ -91,6 +91,11 @@ impl View {
         self.frustum.sees(bounds)
     }
 
+    /// What it sees, in the space that `to_world` leads from.
+    pub(crate) fn frustum_in(&self, to_world: Mat4) -> Frustum {
+        Frustum::new(self.projection * self.view_matrix() * to_world)
+    }
+
     /// The pixel at which a point of the world is drawn, in the mouse's coordinates. `None` behind the camera.
     #[doc(alias = "getScreenCoordinatesFrom3DPosition")]
     pub fn to_screen(&self, point: impl IntoVec3) -> Option<Vec2> {

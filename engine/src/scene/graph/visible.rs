@@ -120,7 +120,7 @@ impl Store {
         let placements = Placements { transforms: self.transforms.all_absolute(), tints: self.tints.as_slice() };
         self.for_each_gathered(|(geometry, material), members| {
             if !material.is_blended() {
-                draw(Batch { geometry, material, placements, members, blended: false });
+                draw(Batch { geometry, material, placements, members, blended: false, palette: &[] });
             }
         });
     }

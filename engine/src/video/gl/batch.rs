@@ -5,18 +5,20 @@ use std::rc::Rc;
 use glium::backend::Context;
 use glium::framebuffer::SimpleFrameBuffer;
 use glium::index::IndicesSource;
-use glium::vertex::MultiVerticesSource;
-use glium::{Program, Rect, Surface};
+use glium::vertex::{MultiVerticesSource, VerticesSource};
+use glium::{IndexBuffer, Program, Rect, Surface};
+use smallvec::SmallVec;
 
-use super::buffers::{GpuGeometry, GpuInstance, Streams};
+use super::buffers::{GpuDetails, GpuGeometry, GpuInstance, GpuVertex, Streams, VertexStream};
 use super::merge::{MOST_VERTICES, MergeSource};
 use super::programs::{Features, Variant};
+use super::skinning::skinned;
 use super::uniforms::SurfaceUniforms;
 use super::{Renderer, failed, nothing_drawn, state};
 use crate::base::{Affine, Color, Error, ErrorKind, Result};
 use crate::video::pass::Environment;
 use crate::video::pool::Pool;
-use crate::video::{Batch, Culling, Geometry};
+use crate::video::{Batch, Culling, Geometry, Skinning};
 
 /// A merged draw is sent off at this size, so that other cores rasterise it while the next is prepared.
 const MERGED_VERTICES_A_DRAW: usize = 16_384;
@@ -38,22 +40,28 @@ impl Renderer {
         if geometry.indices().is_empty() || material.culling == Culling::Both || environment.view.viewport.is_empty() {
             return Ok(0);
         }
-        let merged = self.is_software && !is_alone && geometry.vertices().len() <= MOST_VERTICES;
+        let is_plain = !geometry.has_details() && geometry.template.is_none();
+        let merged = self.is_software && !is_alone && is_plain && geometry.vertices().len() <= MOST_VERTICES;
         let instanced = !is_alone && !merged;
+        let in_shader =
+            self.skinning == Skinning::Shader || (self.skinning == Skinning::Automatic && !self.is_software);
+        let palette =
+            (batch.is_skinned() && in_shader).then(|| self.palette.fill(&self.context, batch.palette)).transpose()?;
         let target = self.target.as_ref().ok_or_else(nothing_drawn)?;
-        let texture = material.texture.as_ref().and_then(|texture| texture.gpu.get());
-        let texture = texture.as_deref().map(|texture| (texture, state::sampling(material.sampler, self.is_software)));
+        let [first, second] = [&material.texture, &material.second_texture].map(|texture| texture.as_ref()?.gpu.get());
+        let textures = [(&first, material.sampler), (&second, material.second_sampler)]
+            .map(|(texture, sampler)| Some((texture.as_deref()?, state::sampling(sampler, self.is_software))));
+        let features = Features { instanced, skinned: palette.is_some(), ..Features::of(environment, &batch) };
         let mut calls = Calls {
             context: &self.context,
             surface: target.surface()?,
             viewport: target.rectangle(environment.view.viewport),
-            program: self
-                .programs
-                .get(&self.context, Variant::Surface(Features::of(environment, &batch, instanced)))?,
+            program: self.programs.get(&self.context, Variant::Surface(features))?,
             uniforms: SurfaceUniforms {
                 environment,
                 batch: &batch,
-                texture,
+                textures,
+                palette,
                 placement: (&Affine::IDENTITY, Color::WHITE),
             },
             made: 0,
@@ -61,44 +69,83 @@ impl Renderer {
         if merged {
             calls.merged(&mut self.streams)?;
         } else {
-            let buffers = uploaded(&self.context, &self.geometries, geometry)?;
-            if instanced { calls.instanced(&buffers, &mut self.streams) } else { calls.alone(&buffers) }?;
+            let buffers = uploaded(&self.context, &self.geometries, geometry.template.as_deref().unwrap_or(geometry))?;
+            let Streams { vertices, details, instances, .. } = &mut self.streams;
+            let mut sources = Sources(SmallVec::new());
+            if batch.is_skinned() && !in_shader {
+                vertices.staged.extend(skinned(geometry, batch.palette));
+            } else if geometry.template.is_some() {
+                vertices.staged.extend(geometry.vertices().iter().map(GpuVertex::from));
+            }
+            sources.0.push(if vertices.staged.is_empty() {
+                (&buffers.vertices).into()
+            } else {
+                vertices.upload(&self.context)?.into()
+            });
+            if geometry.template.is_some() && geometry.has_second_uv {
+                details.staged.extend(GpuDetails::of(geometry));
+                sources.0.push(details.upload(&self.context)?.into());
+            } else {
+                sources.0.extend(buffers.details.as_ref().map(Into::into));
+            }
+            if instanced {
+                calls.instanced(&sources, &buffers.indices, instances)
+            } else {
+                calls.alone(&sources, &buffers.indices)
+            }?;
         }
         Ok(calls.made)
     }
 }
 
+/// The buffers that a draw reads its vertices from.
+#[derive(Clone)]
+struct Sources<'a>(SmallVec<[VerticesSource<'a>; 3]>);
+
+impl<'a> MultiVerticesSource<'a> for Sources<'a> {
+    type Iterator = smallvec::IntoIter<[VerticesSource<'a>; 3]>;
+
+    fn iter(self) -> Self::Iterator {
+        self.0.into_iter()
+    }
+}
+
 impl Calls<'_> {
-    fn alone(&mut self, buffers: &GpuGeometry) -> Result<()> {
+    fn alone(&mut self, sources: &Sources<'_>, indices: &IndexBuffer<u32>) -> Result<()> {
         self.uniforms.batch.instances().try_for_each(|placement| {
             self.uniforms.placement = placement;
-            self.call(&buffers.vertices, &buffers.indices, placement.0.mirrors())
+            self.call(sources.clone(), indices, placement.0.mirrors())
         })
     }
 
     /// Mirrored copies need the other side culled, so they take a call of their own.
-    fn instanced(&mut self, buffers: &GpuGeometry, streams: &mut Streams) -> Result<()> {
+    fn instanced(
+        &mut self,
+        sources: &Sources<'_>,
+        indices: &IndexBuffer<u32>,
+        stream: &mut VertexStream<GpuInstance>,
+    ) -> Result<()> {
         let batch = *self.uniforms.batch;
+        let mut send = |stream: &mut VertexStream<GpuInstance>, mirrored| {
+            if stream.staged.is_empty() {
+                return Ok(());
+            }
+            let copies = stream.upload(self.context)?;
+            let each = copies.per_instance().map_err(|_| no_instancing())?.into();
+            self.call(Sources(sources.0.iter().cloned().chain([each]).collect()), indices, mirrored)
+        };
         // Only blended copies have an order to keep. Of the others, all mirrored ones go last.
         let early = batch.instances().filter(|copy| batch.blended || !copy.0.mirrors());
         let late = batch.instances().filter(|copy| !batch.blended && copy.0.mirrors());
         let mut staged_are_mirrored = false;
         for copy in early.chain(late) {
             if copy.0.mirrors() != staged_are_mirrored {
-                self.call_instances(buffers, streams, staged_are_mirrored)?;
+                send(stream, staged_are_mirrored)?;
                 staged_are_mirrored = !staged_are_mirrored;
             }
-            streams.instances.staged.push(GpuInstance::new(copy));
+            stream.staged.push(GpuInstance::new(copy));
         }
-        self.call_instances(buffers, streams, staged_are_mirrored)
-    }
-
-    fn call_instances(&mut self, buffers: &GpuGeometry, streams: &mut Streams, mirrored: bool) -> Result<()> {
-        if streams.instances.staged.is_empty() {
-            return Ok(());
-        }
-        let copies = streams.instances.upload(self.context)?;
-        self.call((&buffers.vertices, copies.per_instance().map_err(|_| no_instancing())?), &buffers.indices, mirrored)
+        send(stream, staged_are_mirrored)
     }
 
     fn merged(&mut self, streams: &mut Streams) -> Result<()> {

@@ -34,6 +34,28 @@ impl From<&Vertex> for GpuVertex {
     }
 }
 
+/// What few geometries have, in a buffer of its own.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct GpuDetails {
+    a_second_uv: [f32; 2],
+    a_bindings: [f32; 4],
+    a_weights: [f32; 4],
+}
+
+glium::implement_vertex!(GpuDetails, a_second_uv, a_bindings, a_weights);
+
+impl GpuDetails {
+    pub(super) fn of(geometry: &Geometry) -> impl Iterator<Item = Self> {
+        geometry.vertices().iter().enumerate().map(|(index, vertex)| {
+            let skin =
+                geometry.skin().get(index).map(|skin| (skin.bindings.map(|binding| binding as f32), skin.weights));
+            let (a_bindings, a_weights) = skin.unwrap_or_default();
+            Self { a_second_uv: vertex.second_uv.into(), a_bindings, a_weights }
+        })
+    }
+}
+
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct GpuInstance {
@@ -54,6 +76,7 @@ impl GpuInstance {
 
 pub(in crate::video) struct GpuGeometry {
     pub(super) vertices: VertexBuffer<GpuVertex>,
+    pub(super) details: Option<VertexBuffer<GpuDetails>>,
     pub(super) indices: IndexBuffer<u32>,
 }
 
@@ -61,7 +84,11 @@ impl GpuGeometry {
     pub(super) fn new(context: &Rc<Context>, geometry: &Geometry) -> Result<Self> {
         let vertices: Vec<GpuVertex> = geometry.vertices().iter().map(GpuVertex::from).collect();
         let indices = IndexBuffer::immutable(context, PrimitiveType::TrianglesList, geometry.indices());
+        let details = geometry
+            .has_details()
+            .then(|| VertexBuffer::immutable(context, &GpuDetails::of(geometry).collect::<Vec<_>>()));
         Ok(Self {
+            details: details.transpose().map_err(failed("store vertices"))?,
             vertices: VertexBuffer::immutable(context, &vertices).map_err(failed("store vertices"))?,
             indices: indices.map_err(failed("store indices"))?,
         })
@@ -70,6 +97,7 @@ impl GpuGeometry {
 
 pub(super) struct Streams {
     pub(super) vertices: VertexStream<GpuVertex>,
+    pub(super) details: VertexStream<GpuDetails>,
     pub(super) instances: VertexStream<GpuInstance>,
     pub(super) indices: IndexStream<u16>,
     pub(super) canvas_vertices: VertexStream<CanvasVertex>,
@@ -81,6 +109,7 @@ impl Streams {
     pub(super) fn new(context: &Rc<Context>) -> Result<Self> {
         Ok(Self {
             vertices: VertexStream::new(context, 1)?,
+            details: VertexStream::new(context, 1)?,
             instances: VertexStream::new(context, 1)?,
             indices: IndexStream::new(context, 1)?,
             canvas_vertices: VertexStream::new(context, 1)?,

@@ -9,6 +9,7 @@ mod canvas;
 mod context;
 mod merge;
 mod programs;
+mod skinning;
 mod state;
 mod target;
 mod uniforms;
@@ -26,10 +27,11 @@ pub(crate) use context::GlContext;
 pub(super) use {buffers::GpuGeometry, merge::MergeSource};
 
 use super::pool::Pool;
-use super::{Image, Material, Vertex, View};
+use super::{Image, Material, Skinning, Vertex, View};
 use crate::base::{Color, Error, ErrorKind, Mat4, Result, Vec3};
 use buffers::{GpuVertex, Streams};
 use programs::{Features, Programs, Variant};
+use skinning::PaletteTexture;
 use target::Target;
 
 pub(super) type GpuTexture = Texture2d;
@@ -44,6 +46,8 @@ pub(crate) struct Renderer {
     programs: Programs,
     geometries: Pool<GpuGeometry>,
     streams: Streams,
+    palette: PaletteTexture,
+    pub(super) skinning: Skinning,
     /// For 2D triangles that have no texture, so that they share a batch with those that do.
     white: OnceCell<Rc<GpuTexture>>,
 }
@@ -62,6 +66,8 @@ impl Renderer {
             programs: Programs::default(),
             geometries: Pool::new(),
             streams: Streams::new(&context)?,
+            palette: PaletteTexture::default(),
+            skinning: Skinning::default(),
             white: OnceCell::new(),
             context,
         })

@@ -27,7 +27,10 @@ pub(super) enum Variant {
 pub(super) struct Features {
     pub(super) material_type: MaterialType,
     pub(super) instanced: bool,
+    pub(super) skinned: bool,
     pub(super) textured: bool,
+    pub(super) second_textured: bool,
+    pub(super) second_uv: bool,
     pub(super) premultiplied: bool,
     pub(super) vertex_colors: bool,
     pub(super) tinted: bool,
@@ -47,12 +50,15 @@ pub(super) struct Lighting {
 }
 
 impl Features {
-    pub(super) fn of(environment: &Environment<'_>, batch: &Batch<'_>, instanced: bool) -> Self {
+    pub(super) fn of(environment: &Environment<'_>, batch: &Batch<'_>) -> Self {
         let material = batch.material;
         let count = |light_type| environment.lights.iter().filter(|light| light.data.light_type == light_type).count();
         Self {
             material_type: material.material_type,
-            instanced,
+            instanced: false,
+            skinned: false,
+            second_textured: material.second_texture.is_some(),
+            second_uv: batch.geometry.has_second_uv,
             textured: material.texture.is_some(),
             premultiplied: material.texture.as_ref().is_some_and(|texture| texture.is_premultiplied()),
             vertex_colors: batch.geometry.only_color.is_none(),
@@ -75,7 +81,17 @@ impl Features {
             self.lighting.unwrap_or_default();
         let replaces = |colors: &[ColorMaterial]| colors.contains(&color_material);
         let fog_type = self.fog.map(|fog| fog.0);
+        let (gain, is_shaded) = match self.material_type {
+            MaterialType::Lightmap { gain, shaded } => (gain, shaded),
+            other => (0, other != MaterialType::LightmapAdd),
+        };
         let switches = [
+            ("LIGHTMAP", matches!(self.material_type, MaterialType::Lightmap { .. })),
+            ("LIGHTMAP_ADD", self.material_type == MaterialType::LightmapAdd),
+            ("SHADED", is_shaded),
+            ("SKINNED", self.skinned),
+            ("SECOND_TEXTURED", self.second_textured),
+            ("SECOND_UV", self.second_uv),
             ("ADDITIVE", self.material_type == MaterialType::Additive),
             ("TEXTURE_ALPHA", self.material_type == MaterialType::Alpha),
             ("ALPHA_TEST", self.material_type == MaterialType::AlphaTest),
@@ -99,7 +115,7 @@ impl Features {
             ("FOG_BY_RANGE", self.fog.is_some_and(|fog| fog.1)),
             ("NEEDS_POSITION", self.fog.is_some() || highlights || flat || lights > directional_lights),
         ];
-        let counts = [("LIGHTS", lights), ("DIRECTIONAL_LIGHTS", directional_lights)];
+        let counts = [("LIGHTS", lights), ("DIRECTIONAL_LIGHTS", directional_lights), ("GAIN", gain.into())];
         let values = switches.into_iter().map(|(name, on)| (name, usize::from(on))).chain(counts);
         values.fold("#version 330 core\n".to_owned(), |text, (name, value)| text + &format!("#define {name} {value}\n"))
     }

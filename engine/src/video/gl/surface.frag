@@ -10,6 +10,10 @@ in vec3 v_normal;
 in vec2 v_uv;
 uniform sampler2D u_texture;
 #endif
+#if SECOND_TEXTURED
+in vec2 v_second_uv;
+uniform sampler2D u_second_texture;
+#endif
 #if VERTEX_COLORS
 in vec4 v_color;
 #endif
@@ -126,8 +130,18 @@ void main() {
 #if TINTED
     tint = v_tint;
 #endif
-    shade = clamp(shade, 0.0, 1.0);
-    pixel = vec4(min(texel.rgb * shade.rgb + highlight, 1.0), 1.0) * tint;
+    vec4 second = vec4(1.0);
+#if SECOND_TEXTURED
+    second = texture(u_second_texture, v_second_uv);
+#endif
+    shade = SHADED == 1 ? clamp(shade, 0.0, 1.0) : vec4(1.0);
+    vec3 color = texel.rgb * shade.rgb;
+#if LIGHTMAP
+    color *= second.rgb * float(GAIN);
+#elif LIGHTMAP_ADD
+    color += second.rgb;
+#endif
+    pixel = vec4(min(color + highlight, 1.0), 1.0) * tint;
 
 #if FOG
     pixel.rgb = mix(u_fog_color, pixel.rgb, clarity());

@@ -5,6 +5,20 @@ in vec3 a_normal;
 in vec2 a_uv;
 in vec4 a_color;
 in vec4 a_tint;
+#if SECOND_TEXTURED && SECOND_UV
+in vec2 a_second_uv;
+#endif
+#if SKINNED
+in vec4 a_bindings;
+in vec4 a_weights;
+uniform samplerBuffer u_palette;
+
+vec4 blended_row(int row) {
+    ivec4 at = ivec4(a_bindings) * 3 + row;
+    return mat4(texelFetch(u_palette, at.x), texelFetch(u_palette, at.y),
+                texelFetch(u_palette, at.z), texelFetch(u_palette, at.w)) * a_weights;
+}
+#endif
 
 #if INSTANCED
 in vec4 i_row_x;
@@ -27,6 +41,9 @@ out vec3 v_normal;
 #if TEXTURED
 out vec2 v_uv;
 #endif
+#if SECOND_TEXTURED
+out vec2 v_second_uv;
+#endif
 #if VERTEX_COLORS
 out vec4 v_color;
 #endif
@@ -42,6 +59,9 @@ void main() {
     mat4x3 model = mat4x3(u_model);
     vec4 tint = u_tint;
 #endif
+#if SKINNED
+    model = model * transpose(mat4(blended_row(0), blended_row(1), blended_row(2), vec4(0.0, 0.0, 0.0, 1.0)));
+#endif
     vec3 position = model * vec4(a_position, 1.0);
     gl_Position = u_view_projection * vec4(position, 1.0);
 
@@ -56,6 +76,11 @@ void main() {
 #endif
 #if TEXTURED
     v_uv = a_uv;
+#endif
+#if SECOND_TEXTURED && SECOND_UV
+    v_second_uv = a_second_uv;
+#elif SECOND_TEXTURED
+    v_second_uv = a_uv;
 #endif
 #if VERTEX_COLORS
     v_color = a_color;

@@ -1,5 +1,6 @@
 //! The values that the surface shaders read.
 
+use glium::texture::buffer_texture::BufferTexture;
 use glium::uniforms::{SamplerBehavior, UniformValue, Uniforms};
 
 use super::GpuTexture;
@@ -24,7 +25,8 @@ const LIGHT_NAMES: [[&str; 3]; MAX_LIGHTS] = light_names!(0 1 2 3 4 5 6 7);
 pub(super) struct SurfaceUniforms<'a> {
     pub(super) environment: &'a Environment<'a>,
     pub(super) batch: &'a Batch<'a>,
-    pub(super) texture: Option<(&'a GpuTexture, SamplerBehavior)>,
+    pub(super) textures: [Option<(&'a GpuTexture, SamplerBehavior)>; 2],
+    pub(super) palette: Option<&'a BufferTexture<[f32; 4]>>,
     /// Used where the placement comes from no buffer.
     pub(super) placement: (&'a Affine, Color),
 }
@@ -44,9 +46,10 @@ impl Uniforms for SurfaceUniforms<'_> {
         set("u_color", Vec4((material.color * self.batch.geometry.only_color.unwrap_or(Color::WHITE)).to_array()));
         set("u_alpha_cutoff", Float(material.alpha_cutoff));
         set("u_eye", Vec3(view.eye().into()));
-        if let Some((texture, sampling)) = self.texture {
-            set("u_texture", UniformValue::Texture2d(texture, Some(sampling)));
+        for (name, layer) in ["u_texture", "u_second_texture"].into_iter().zip(self.textures) {
+            layer.inspect(|&(texture, sampling)| set(name, UniformValue::Texture2d(texture, Some(sampling))));
         }
+        self.palette.inspect(|palette| set("u_palette", UniformValue::BufferTexture(palette.as_buffer_texture_ref())));
         if material.fog {
             set("u_forward", Vec3(view.forward().into()));
             set("u_fog_color", Vec3(fog.color.to_rgb()));
