@@ -96,7 +96,7 @@ def _arcades(site: Site) -> None:
             site.column(x, 0, z, height, broken=height < 4)
             if i < 4 and max(heights[i:i + 2]) > 4:
                 span = (15 if height < 4 else -90, 90) if heights[i + 1] > 4 else (-90, -20)
-                site.arch((x, 4.5, z + 2.5), 2.05, 2.85, 1, -90, *span)
+                site.arch((x, 4.5, z + 2.5), 2.05, 2.85, 1 + 0.08 * (i % 2), -90, *span)  # Neighbours overlap.
 
 
 def _rubble(site: Site) -> None:
