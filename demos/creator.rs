@@ -1,5 +1,7 @@
 //! What the commands share for Cocos Creator folders.
 
+use std::path::PathBuf;
+
 use clap::Args;
 use marshlight::creator::{AssetDatabase, AssetInfo, Problem};
 use marshlight::prelude::*;
@@ -20,6 +22,9 @@ pub struct CreatorOptions {
     /// This asset, by any spelling of its uuid (inspect only)
     #[arg(long, value_name = "UUID", group = "part")]
     pub asset: Option<String>,
+    /// The font of labels that ask for the system's, for letters that the built-in one lacks
+    #[arg(long, value_name = "FILE")]
+    pub system_font: Option<PathBuf>,
     /// Fail if an asset is missing or damaged, or a uuid is used twice
     #[arg(long)]
     pub strict: bool,
@@ -40,6 +45,9 @@ impl CreatorOptions {
     }
 
     pub fn add_to(&self, scene: &SceneManager, assets: &Assets) -> Result<SpriteLayerNode> {
+        if let Some(file) = &self.system_font {
+            assets.set_system_font(&scene.font(file)?);
+        }
         let Some(prefab) = &self.prefab else {
             return assets.add_scene(self.chosen_scene(assets.database())?.path().unwrap_or_default());
         };

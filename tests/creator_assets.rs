@@ -98,14 +98,14 @@ fn resources_of_every_type_load_from_a_build() {
     for name in ["hanzi.ttf", "game.plist", "game.png", "sparks.plist", "glow.png"] {
         folder.write(&format!("game/assets/resources/ui/{name}"), std::fs::read(media(name)).unwrap());
     }
-    folder.write("game/assets/resources/level.json", r#"{"__uuid__": "mine", "_objFlags": 1}"#);
+    folder.write("game/assets/resources/level.json", r#"{"__uuid__": "mine", "_objFlags": 1, "__id__": 7}"#);
     folder.write("game/assets/resources/notes.txt", "你好");
     folder.write("game/assets/resources/save.dat", [1, 2]);
     succeed(&folder, "build game --out out --strict");
     let (_device, scene) = null_device();
     let assets = scene.open_assets(folder.path("out")).unwrap();
     let load = |asset_type, path: &str| assets.load_resource(asset_type, path).unwrap();
-    assert_eq!(load(AssetType::Json, "level").text().unwrap(), r#"{"__uuid__":"mine","_objFlags":1}"#);
+    assert_eq!(load(AssetType::Json, "level").text().unwrap(), r#"{"__uuid__":"mine","_objFlags":1,"__id__":7}"#);
     assert_eq!(
         (load(AssetType::Text, "notes").text().unwrap(), load(AssetType::Other, "save").bytes().unwrap()),
         ("你好", &[1, 2][..])
@@ -118,4 +118,29 @@ fn resources_of_every_type_load_from_a_build() {
     let name = assets.database().get(atlas.info().dependencies()[0]).unwrap().name();
     assert_eq!(atlas.atlas_frame(name).unwrap(), load(AssetType::SpriteFrame, &format!("ui/game/{name}")));
     assert!(atlas.font().unwrap_err().to_string().contains("cc.SpriteAtlas"));
+}
+
+#[test]
+fn deferring_changes_neither_filtering_nor_blending() {
+    let folder = empty_project();
+    for name in ["point", "added"] {
+        let picture = Image::from_fn(2, 2, |x, _| if x == 0 { Color::RED } else { Color::BLUE.with_alpha(0.5) });
+        picture.save(folder.path(&format!("game/assets/{name}.png"))).unwrap();
+    }
+    succeed(&folder, "import game");
+    edit_json(folder.path("game/assets/point.png.meta"), |meta| meta["filterMode"] = json!("point"));
+    for (name, source_factor) in [("point", 770), ("added", 1)] {
+        let frame = read_json(folder.path(&format!("game/assets/{name}.png.meta")))["subMetas"][name]["uuid"].clone();
+        let sprite = json!([{
+            "__type__": "cc.Sprite", "_sizeMode": 0, "_srcBlendFactor": source_factor,
+            "_spriteFrame": { "__uuid__": frame },
+        }]);
+        add_asset(&folder, "a.prefab", 1, prefab(node("A", sized(60, 60), sprite, json!([]))));
+        let [at_once, deferred] = [false, true].map(|defers| {
+            edit_json(folder.path("game/assets/a.prefab.meta"), |meta| meta["asyncLoadAssets"] = json!(defers));
+            succeed(&folder, "view game --prefab a --size 64x64 --screenshot out.png");
+            load_picture(folder.path("out.png"))
+        });
+        assert!(at_once == deferred, "{name}");
+    }
 }

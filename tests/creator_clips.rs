@@ -27,7 +27,8 @@ fn a_clip_moves_a_descendant_and_ends() {
         (scene.add_empty(), json!([{ "frame": 0, "value": 0, "curve": "quadIn" }, { "frame": 1, "value": 100 }]));
     let arm = node.add_empty();
     arm.set_name("arm");
-    node.add_animator(player(&scene, json!({ "paths": { "arm": { "props": { "x": keys, "rotation": keys } }, "leg": { "props": { "x": keys } } } }), &[]).with_speed(2.0));
+    let paths = json!({ "arm": { "props": { "x": keys, "rotation": keys } }, "leg": { "props": { "x": keys } } });
+    node.add_animator(player(&scene, json!({ "paths": paths }), &[]).with_speed(2.0));
     animate_at(&scene, 250);
     assert_eq!((arm.position().x, arm.angle(), node.animators().len()), (25.0, -25.0, 1));
     animate_at(&scene, 9000);

@@ -149,11 +149,14 @@ fn reopening_measures_a_changed_picture_and_writes_nothing() {
         AssetDatabase::open(&files, folder.path("game")).unwrap(),
         read_json(folder.path("game/assets/resources/a.png.meta")),
     );
-    Image::from_fn(9, 5, |_, _| Color::RED).save(&picture).unwrap();
+    let (width, height) = load_picture(&picture).size();
+    Image::from_fn(width, height, |x, y| if x + y == 0 { Color::RED } else { Color::TRANSPARENT })
+        .save(&picture)
+        .unwrap();
     std::fs::File::options().write(true).open(picture).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
     let (_device, scene) = null_device();
     let frame =
         Assets::new(&scene, first.reopen(&files).unwrap()).load_resource(AssetType::SpriteFrame, "A.png").unwrap();
-    assert_eq!(frame.frame().unwrap().shape().rect.size(), vec2(9.0, 5.0));
+    assert_eq!(frame.frame().unwrap().shape().rect.size(), vec2(1.0, 1.0));
     assert_eq!(read_json(folder.path("game/assets/resources/a.png.meta")), meta);
 }

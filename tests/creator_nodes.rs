@@ -1,6 +1,7 @@
 //! Creator's components at work.
 
 use marshlight::prelude::*;
+use marshlight::sprite::Emitter;
 use serde_json::{Value, json};
 
 use crate::creator_support::*;
@@ -113,7 +114,10 @@ fn copies_of_a_prefab_are_independent_and_an_unknown_script_is_told_once() {
 #[test]
 fn widgets_follow_the_picture_and_layouts_their_children() {
     let (device, scene) = gl_device();
-    let parts = json!([{ "__type__": "cc.Widget", "_alignFlags": 32, "_right": 2, "alignMode": 2 }, { "__type__": "cc.Layout", "_N$layoutType": 1, "_resize": 1, "_N$spacingX": 1 }]);
+    let parts = json!([
+        { "__type__": "cc.Widget", "_alignFlags": 32, "_right": 2, "alignMode": 2 },
+        { "__type__": "cc.Layout", "_N$layoutType": 1, "_resize": 1, "_N$spacingX": 1 },
+    ]);
     let layer = add_scene(&scene, json!([node("Row", sized(0, 4), parts, json!([square("A", 4), square("B", 6)]))]));
     let [row, a, b] = ["Row", "A", "B"].map(|name| layer.find_by_name(name).unwrap());
     assert_eq!((row.content_size().x, a.absolute_position().x, b.absolute_position().x), (11.0, 53.0, 59.0));
@@ -197,4 +201,62 @@ fn an_audio_source_sounds_until_its_node_is_hidden() {
     ware.set_visible(false);
     animate_at(&scene, 1);
     assert!(!is_heard());
+}
+
+#[test]
+fn a_build_leaves_out_creators_defaults_of_a_custom_particle_system_and_not_the_plists() {
+    let (_device, scene) = null_device();
+    let sample = json!({ "__uuid__": "b2687ac4-099e-403c-a192-ff477686f4f5" });
+    let emitters = [true, false].map(|is_custom| {
+        let system = json!([{ "__type__": "cc.ParticleSystem", "_custom": is_custom, "_file": sample }]);
+        node(&is_custom.to_string(), json!({}), system, json!([]))
+    });
+    let layer = add_scene(&scene, json!(emitters));
+    let sizes = ["true", "false"].map(|name| {
+        let (node, mut size) = (layer.find_by_name(name).unwrap(), 0.0);
+        node.component("cc.ParticleSystem").unwrap().set("custom", true).unwrap();
+        node.downcast::<Emitter>().unwrap().edit_settings(|settings| size = settings.start_size.value);
+        size
+    });
+    assert_eq!(sizes, [50.0, 40.0]);
+}
+
+#[test]
+fn an_object_in_a_component_may_have_a_property_named_node() {
+    let (folder, (_device, scene)) = (empty_project(), null_device());
+    let tabs = json!([{ "__type__": "Tabs", "pages": [{ "__type__": "Page", "node": { "__id__": 1 } }] }]);
+    let root = node("Root", json!({}), tabs, json!([]));
+    add_asset(&folder, "resources/a.prefab", 1, json!([{ "__type__": "cc.Prefab", "data": { "__id__": 1 } }, root]));
+    let prefab = scene.open_assets(folder.path("game")).unwrap().load_resource(AssetType::Prefab, "a").unwrap();
+    let root = scene.root().add_prefab(&prefab).unwrap();
+    let saved = root.component("Tabs").unwrap().properties();
+    assert_eq!(saved.objects("pages").next().unwrap().node("node").unwrap().upgrade(), Some(root));
+}
+
+#[test]
+fn labels_take_a_label_atlas_or_the_system_font_that_is_given() {
+    let folder = empty_project();
+    Image::from_fn(30, 40, |_, _| Color::RED).save(folder.path("game/assets/digits.png")).unwrap();
+    succeed(&folder, "import game");
+    let picture = read_json(folder.path("game/assets/digits.png.meta"))["uuid"].clone();
+    let meta = json!({
+        "uuid": uuid(2), "rawTextureUuid": picture, "itemWidth": 10, "itemHeight": 20, "startChar": "0", "fontSize": 20,
+    });
+    folder.write("game/assets/digits.labelatlas", "{}");
+    folder.write("game/assets/digits.labelatlas.meta", meta.to_string());
+    for (name, number, text, font) in [("a", 3, "0356", json!({ "__uuid__": uuid(2) })), ("b", 4, "你好", json!(null))]
+    {
+        let label = json!([{ "__type__": "cc.Label", "_string": text, "_fontSize": 40, "_N$file": font }]);
+        add_asset(
+            &folder,
+            &format!("resources/{name}.prefab"),
+            number,
+            prefab(node(name, json!({}), label, json!([]))),
+        );
+    }
+    succeed(&folder, "build game --out out --strict");
+    let width = |arguments: &str| inspect(&folder, arguments)["nodes"][0]["size"][0].as_f64().unwrap();
+    assert_eq!([width("game --prefab a"), width("out --prefab a")], [60.0; 2], "there is no cell for the 6");
+    folder.write("hanzi.ttf", std::fs::read(media("hanzi.ttf")).unwrap());
+    assert_ne!(width("game --prefab b --system-font hanzi.ttf"), width("game --prefab b"));
 }

@@ -113,6 +113,59 @@ fn import_does_only_what_has_changed_and_keeps_uuids_and_unknown_keys() {
 }
 
 #[test]
+fn import_follows_a_new_export_and_a_moved_picture() {
+    let folder = market();
+    let path = |name: &str| folder.path(&format!("game/assets/{name}"));
+    let meta = |name: &str| read_json(path(&format!("{name}.meta")));
+    succeed(&folder, "import game");
+    let edits = [("art/goods/digits.fnt", "size=48", "size=24"), ("spine/knight.atlas", "knight.png", "page.png")];
+    for (name, old, new) in edits {
+        std::fs::write(path(name), std::fs::read_to_string(path(name)).unwrap().replace(old, new)).unwrap();
+    }
+    std::fs::copy(path("spine/knight.png"), path("spine/page.png")).unwrap();
+    let edited = ["art/goods/digits.fnt", "spine/knight.json", "art/firefly.plist"];
+    edited.map(path).into_iter().for_each(touch);
+    succeed(&folder, "import game");
+    assert_eq!(meta("art/goods/digits.fnt")["fontSize"], 24);
+    assert_eq!(meta("spine/knight.json")["textures"], json!([meta("spine/page.png")["uuid"]]));
+
+    let before = edited.map(meta);
+    for (name, end) in ["art/goods/digits", "spine/page", "art/firefly"].iter().flat_map(|it| [(it, ""), (it, ".meta")])
+    {
+        std::fs::rename(path(&format!("{name}.png{end}")), path(&format!("{name}2.png{end}"))).unwrap();
+    }
+    edited.map(path).into_iter().for_each(touch);
+    succeed(&folder, "import game");
+    assert_eq!(edited.map(meta), before);
+}
+
+#[test]
+fn a_picture_of_another_size_needs_no_import() {
+    let folder = empty_project();
+    add_asset(&folder, "resources/all.pac", 1, json!({}));
+    let picture = folder.write_picture("game/assets/resources/a.png", Color::RED);
+    succeed(&folder, "import game");
+    Image::from_fn(9, 5, |_, _| Color::RED).save(picture).unwrap();
+    succeed(&folder, "build game --out out");
+    let (_device, scene) = null_device();
+    for source in ["game", "out"] {
+        let frame = scene.open_assets(folder.path(source)).unwrap().load_resource(AssetType::SpriteFrame, "a").unwrap();
+        assert_eq!(frame.frame().unwrap().shape().rect.size(), vec2(9.0, 5.0), "{source}");
+    }
+}
+
+#[test]
+fn an_import_that_is_cut_short_leaves_no_meta_that_leads_nowhere() {
+    // With `.meta` the picture's name is too long to be written.
+    let (folder, page) = (empty_project(), "z".repeat(248) + ".png");
+    let font = std::fs::read_to_string(media("market/assets/art/goods/digits.fnt")).unwrap();
+    folder.write("game/assets/a.fnt", font.replace("digits.png", &page));
+    std::fs::copy(media("market/assets/art/goods/digits.png"), folder.path(&format!("game/assets/{page}"))).unwrap();
+    fail(&folder, "import game", &["cannot be written"]);
+    assert!(!folder.path("game/assets/a.fnt.meta").exists());
+}
+
+#[test]
 fn a_failed_import_or_build_leaves_everything_as_it_was() {
     let folder = market();
     succeed(&folder, "import game");
@@ -144,10 +197,15 @@ fn a_build_replaces_only_its_own_files_and_writes_only_inside_its_folder() {
     let folder = empty_project();
     folder.write("mine/notes.txt", "precious");
     fail(&folder, "build game --out mine", &["notes.txt"]);
+    fail(&folder, "build game --out mine/notes.txt", &["not replaced"]);
+    std::fs::create_dir_all(folder.path("mine/folders/empty")).unwrap();
+    fail(&folder, "build game --out mine/folders", &["not replaced"]);
     fail(&folder, "build game --out game", &["not replaced"]);
     fail(&folder, "build game --out game/x/../assets/out", &["assets/"]);
     succeed(&folder, "build game --out out");
-    folder.write("out/res/mine.txt", "precious");
+    folder.write("out/src/.DS_Store", "");
+    succeed(&folder, "build game --out out");
+    folder.write("out/src/mine.txt", "precious");
     fail(&folder, "build game --out out", &["mine.txt"]);
 
     folder.write("game/assets/resources/a.bin", "data");

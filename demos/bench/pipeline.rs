@@ -71,7 +71,7 @@ fn recode(file: &Path) -> Result<()> {
     recoded.map_err(|error| Error::new(ErrorKind::Io, error).in_file(file))
 }
 
-/// Shaded ovals of 16 to 128 pixels a side, with clear corners, all under `resources/` and one `.pac`. There are no metas.
+/// Shaded ovals of 16 to 128 pixels a side, with clear corners, under `resources/` and one `.pac`, with no metas.
 fn generate(project: &Path, count: usize) -> Result<Vec<PathBuf>> {
     let (resources, random) = (project.join("assets/resources"), Randomizer::new(1));
     fs::create_dir_all(&resources)?;

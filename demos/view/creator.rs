@@ -37,6 +37,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let mut changes = arguments.watch.then(|| Changes::of(folder)).transpose()?;
         while device.run() {
             if changes.as_mut().is_some_and(Changes::have_settled) {
+                // A build puts a new folder in place of the one that was watched.
+                changes = Changes::of(folder).ok().or(changes);
                 let reloaded = first.reopen(&device.file_system()).and_then(|database| {
                     report(&database.problems(), options.strict)?;
                     options.add_to(&scene, &Assets::new(&scene, database))

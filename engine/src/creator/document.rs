@@ -50,11 +50,13 @@ impl Document {
         let Some(id) = json.get("__id__").present() else { return Ok(json) };
         let count = self.0.as_array().map_or(1, Vec::len);
         let item = id.value().as_u64().and_then(|index| Json::new(&self.0).item(index.try_into().ok()?));
-        item.ok_or_else(|| json.error(format!("__id__ {} is out of range: there are {count} objects", id.value())))
+        let fault = if id.value().is_i64() { "is out of range" } else { "is no plain index" };
+        item.ok_or_else(|| json.error(format!("__id__ {} {fault}: there are {count} objects", id.value())))
     }
 
     pub(super) fn check_ids(&self) -> Result<()> {
-        let mut pending = vec![Json::new(&self.0)];
+        // A JSON file is the user's data, whatever it looks like.
+        let mut pending = Vec::from_iter((self.class() != "cc.JsonAsset").then(|| Json::new(&self.0)));
         while let Some(json) = pending.pop() {
             match json.value() {
                 Value::Array(_) => pending.extend(json.items()?),

@@ -75,14 +75,16 @@ pub fn import(files: &FileSystem, project: impl AsRef<Path>) -> Result<ImportSum
 
     let mut project = Project::from_listing(files, &folder, &listing)?;
     let has_changed = |path: &str, file: &SourceFile| {
-        by_path.get(path).map_or_else(|| has_other_size(file), |was| was.asset != file.modified_ms())
+        by_path.get(path).map_or_else(|| file.has_other_size(), |was| was.asset != file.modified_ms())
     };
     project.complete_metas(|_| Uuid::random(), has_changed);
     let database = AssetDatabase::of_project(&project);
     summary.problems = only_missing(database.problems())?;
 
-    let mut records = BTreeMap::new();
-    for (path, file) in &project.files {
+    // A meta never holds a new uuid before that is on disk, or an interruption would leave it leading nowhere.
+    let (mut records, mut sources) = (BTreeMap::new(), Vec::from_iter(&project.files));
+    sources.sort_by_key(|(_, file)| file.refers_to_others());
+    for (path, file) in sources {
         let mut record = record_of(path, &listing);
         if file.is_meta_edited {
             let meta = PathBuf::from(format!("{}.meta", project.disk_path(path).display()));
@@ -166,14 +168,6 @@ fn record_of(path: &str, listing: &Listing) -> Record {
     let time_of =
         |path: &str| listing.get(path).filter(|listed| !listed.is_folder).map_or(0, |listed| listed.modified_ms);
     Record { asset: time_of(path), meta: time_of(&format!("{path}.meta")), relative_path: path.to_owned() }
-}
-
-/// With no record of a picture, only its size can tell that its meta is out of date.
-fn has_other_size(file: &SourceFile) -> bool {
-    let frame = file.json().get("subMetas").entries().ok().and_then(|mut frames| frames.next()).map(|entry| entry.1);
-    let saved = frame.and_then(|frame| frame.get("rawWidth").count().ok().zip(frame.get("rawHeight").count().ok()));
-    let size = saved.and(file.listed.as_ref()).and_then(|listed| image::image_dimensions(&listed.location.path).ok());
-    size.is_some_and(|(width, height)| saved != Some((width as usize, height as usize)))
 }
 
 fn stored_files(folder: &Path) -> HashSet<PathBuf> {

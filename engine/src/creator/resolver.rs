@@ -12,8 +12,8 @@ use crate::io::{Json, Limits};
 use crate::scene::SceneNode;
 
 /// The editor's book-keeping, the tree's own links, and materials.
-const SKIPPED: [&str; 9] =
-    ["__type__", "_objFlags", "_id", "node", "_parent", "_children", "_components", "_prefab", "_materials"];
+const SKIPPED: [&str; 8] =
+    ["__type__", "_objFlags", "_id", "_parent", "_children", "_components", "_prefab", "_materials"];
 
 pub(super) struct Resolver<'a> {
     document: &'a Document,
@@ -44,7 +44,9 @@ impl<'a> Resolver<'a> {
 
     fn fields(&mut self, object: Json<'a>, depth: usize) -> Result<Properties> {
         let mut fields = BTreeMap::new();
-        for (key, json) in object.entries()?.filter(|(key, _)| !SKIPPED.contains(key)) {
+        // A component's `node` is its own, but that of an object inside it is a property like any other.
+        let is_kept = |key: &str| !SKIPPED.contains(&key) && (key != "node" || depth > 0);
+        for (key, json) in object.entries()?.filter(|(key, _)| is_kept(key)) {
             let (name, value) =
                 (key.strip_prefix("_N$").unwrap_or(key).trim_start_matches('_'), self.nested(json, depth + 1)?);
             if !matches!(value, Value::Null) {

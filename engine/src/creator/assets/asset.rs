@@ -28,8 +28,16 @@ pub struct Asset {
 pub(in crate::creator) type ByAlpha<T> = [OnceCell<Handle<T>>; 2];
 
 pub(in crate::creator) enum Content {
-    Texture { variants: ByAlpha<Texture>, is_pixel_art: bool, premultiplies: bool },
-    Frame { straight: Handle<SpriteFrame>, premultiplied: OnceCell<Handle<SpriteFrame>>, is_in_sheet: bool },
+    Texture {
+        variants: ByAlpha<Texture>,
+        premultiplies: bool,
+    },
+    Frame {
+        straight: Handle<SpriteFrame>,
+        premultiplied: OnceCell<Handle<SpriteFrame>>,
+        is_in_sheet: bool,
+        is_pixel_art: bool,
+    },
     Atlas(BTreeMap<String, Handle<Asset>>),
     Font(Font),
     Particles(Box<ParticleSettings>, Option<Handle<SpriteFrame>>),
@@ -130,7 +138,9 @@ impl Asset {
         let Content::Frame { straight, premultiplied, .. } = &self.content else {
             return Err(self.is_no("sprite frame"));
         };
-        let Some(texture) = self.dependencies.borrow().first().filter(|_| is_premultiplied).cloned() else {
+        // This one cannot wait for a deferred texture.
+        let link = self.info().dependencies.first().filter(|_| is_premultiplied);
+        let Some(texture) = link.and_then(|&texture| self.loader.follow(texture)) else {
             return Ok(straight.grab());
         };
         get_or_make(premultiplied, || {
@@ -140,7 +150,7 @@ impl Asset {
 
     /// Of a frame.
     pub(in crate::creator) fn is_pixel_art(&self) -> bool {
-        self.dependencies.borrow().iter().any(|it| matches!(it.content, Content::Texture { is_pixel_art: true, .. }))
+        matches!(self.content, Content::Frame { is_pixel_art: true, .. })
     }
 
     /// Of a scene.
@@ -176,7 +186,7 @@ impl SceneNode {
     /// Adds a new copy of a prefab as a child, and returns its root.
     ///
     /// # Errors
-    /// The asset is no prefab or is damaged, this node has no device, or one of its scripts fails. No node is then left.
+    /// The asset is no prefab or is damaged, this node has no device, or one of its scripts fails. No node is left.
     #[doc(alias = "instantiate")]
     pub fn add_prefab(&self, prefab: &Handle<Asset>) -> Result<SceneNode> {
         if prefab.info().is(AssetType::Prefab) { instantiate(prefab, self) } else { Err(prefab.is_no("prefab")) }

@@ -69,9 +69,7 @@ impl Prepared {
             (_, Decoded::Picture(file, premultiplied)) => {
                 let variants = [OnceCell::new(), OnceCell::new()];
                 _ = variants[usize::from(premultiplied)].set(driver.upload(&info.label(), &file.image, true)?);
-                let (is_pixel_art, premultiplies) =
-                    (sampling(&document, 2) == Some(NEAREST), sampling(&document, 5) == Some("1"));
-                Content::Texture { variants, is_pixel_art, premultiplies }
+                Content::Texture { variants, premultiplies: sampling(&document, 5) == Some("1") }
             }
             (_, Decoded::Sound(sound)) => Content::Sound(Handle::new(sound)),
             (_, Decoded::Bytes(bytes)) => Content::Bytes(bytes),
@@ -94,7 +92,10 @@ impl Prepared {
                     .transpose()?
                     .inspect(|it| straight.provide(it));
                 let is_in_sheet = uuid_in(json.get("content").get("atlas")).is_some();
-                Content::Frame { straight, premultiplied: OnceCell::new(), is_in_sheet }
+                // From the database, since the texture may have been deferred.
+                let texture = info.dependencies.first().and_then(|&uuid| loader.database.get(uuid)?.document().ok());
+                let is_pixel_art = texture.is_some_and(|texture| sampling(&texture, 2) == Some(NEAREST));
+                Content::Frame { straight, premultiplied: OnceCell::new(), is_in_sheet, is_pixel_art }
             }
             (AssetType::SpriteAtlas, _) => {
                 let frames = json.get("_spriteFrames").entries()?;

@@ -87,7 +87,11 @@ impl AtlasOptions {
 
     /// A picture that is larger than a page is on none.
     pub(super) fn pack(&self, mut pictures: Vec<Picture>) -> Vec<Page> {
-        pictures.sort_by_key(|picture| (Reverse(picture.size().map(u64::from).iter().product::<u64>()), picture.frame));
+        // Longest first. By area, the long thin ones would be left for the last pages, with nothing to go between them.
+        pictures.sort_by_key(|picture| {
+            let [width, height] = picture.size();
+            (Reverse((width.max(height), width.min(height))), picture.frame)
+        });
         let most = self.most.map(|side| if self.is_power_of_two { 1 << side.ilog2() } else { side });
         let most = if self.is_square { [most[0].min(most[1]); 2] } else { most };
         let mut pages: Vec<_> = std::iter::from_fn(|| self.fill(most, &mut pictures)).collect();

@@ -63,7 +63,7 @@ impl BuildPlan {
     /// The folder is no 1.x or 2.x project, two files have one uuid, or something that is to be exported is damaged.
     pub fn new(files: &FileSystem, project: impl AsRef<Path>, options: BuildOptions) -> Result<Self> {
         let mut project = Project::read(files, project.as_ref())?;
-        project.complete_metas(Uuid::derived, |_, _| false);
+        project.complete_metas(Uuid::derived, |_, file| file.has_other_size());
         let database = AssetDatabase::of_project(&project);
         let Export { assets, pages, .. } = Export::new(&project, &database)?;
         let problems = super::import::only_missing(database.problems_of(|asset| assets.contains_key(&asset.uuid)))?;
@@ -155,6 +155,7 @@ impl BuildPlan {
     fn settings(&self, packs: &BTreeMap<Uuid, Vec<String>>) -> Value {
         let url_of = |scene: &AssetInfo| format!("db://assets/{}", scene.label());
         let scenes = self.assets().filter(|asset| asset.is(AssetType::Scene));
+        let scenes = scenes.map(|scene| json!({ "url": url_of(scene), "uuid": scene.uuid.to_build_spelling() }));
         let resources = self.assets().filter_map(|asset| {
             let (path, own) = (asset.resource_path()?, asset.path()?);
             let extension = &own[super::database::without_extension(own).len()..];
@@ -172,7 +173,7 @@ impl BuildPlan {
         json!({
             "platform": "marshlight",
             "launchScene": start_scene(&self.database, &self.assets).map(url_of),
-            "scenes": scenes.map(|scene| json!({ "url": url_of(scene), "uuid": scene.uuid.to_build_spelling() })).collect::<Value>(),
+            "scenes": scenes.collect::<Value>(),
             "rawAssets": { "assets": Value::from_iter(resources) },
             "packedAssets": packs,
             "marshlight": { "version": FORMAT_VERSION, "scripts": scripts.collect::<BTreeMap<_, _>>() },

@@ -97,10 +97,12 @@ fn ensure_ours(folder: &Path) -> Result<()> {
         return Ok(());
     }
     let marker = fs::read_to_string(folder.join(MARKER)).unwrap_or_default();
-    let known: BTreeSet<PathBuf> = marker.lines().chain([MARKER, ".DS_Store"]).map(|name| folder.join(name)).collect();
+    let names = marker.lines().chain([MARKER]).flat_map(|name| Path::new(name).ancestors());
+    let known: BTreeSet<PathBuf> = names.map(|name| folder.join(name)).collect();
     for entry in WalkDir::new(folder).sort_by_file_name() {
         let entry = entry.map_err(|error| Error::new(ErrorKind::Io, error))?;
-        if !entry.file_type().is_dir() && !known.contains(entry.path()) {
+        let is_ours = if entry.depth() == 0 { entry.file_type().is_dir() } else { known.contains(entry.path()) };
+        if !is_ours && entry.file_name() != ".DS_Store" {
             let cause = format!(
                 "this is not replaced, because no build wrote {}; choose an empty folder",
                 entry.path().display()

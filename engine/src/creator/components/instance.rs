@@ -169,7 +169,7 @@ fn behaviour_of(class: &str) -> Option<Box<dyn Behaviour>> {
         "cc.Label" => Box::new(label::LabelLook::default()),
         "cc.LabelOutline" => Box::new(label::Outline),
         "cc.LabelShadow" => Box::new(label::Shadow),
-        "cc.ParticleSystem" => Box::new(particles::Particles),
+        "cc.ParticleSystem" => Box::new(particles::Particles::default()),
         "sp.Skeleton" => Box::new(skeleton::SkeletonLook::default()),
         "cc.Mask" => Box::new(mask::Mask::default()),
         "cc.Canvas" => Box::new(canvas::Canvas),

@@ -8,8 +8,12 @@ use crate::creator::Properties;
 use crate::io::Limits;
 use crate::scene::SceneNode;
 use crate::sprite::{Emitter, EmitterMode, ParticleSettings, Spread};
+use crate::video::{BlendFactor, BlendFunc};
 
-pub(super) struct Particles;
+#[derive(Default)]
+pub(super) struct Particles {
+    was_saved_custom: Option<bool>,
+}
 
 /// It waits until its component comes on.
 pub(super) fn add(parent: &SceneNode, _: &Properties) -> Result<SceneNode> {
@@ -26,6 +30,10 @@ impl Behaviour for Particles {
             file.map_or((defaults(), None), |(settings, frame)| (settings.clone(), frame.cloned()));
         settings.position.value = vec2(0.0, 0.0);
         let is_custom = saved.flag_or("custom", false)? || file.is_none();
+        // What a build has left out of a custom one has Creator's default, and not the plist's value.
+        if *self.was_saved_custom.get_or_insert(is_custom) {
+            settings = defaults();
+        }
         if is_custom {
             customise(&mut settings, &saved, &own.loader.database.limits)?;
         }
@@ -58,7 +66,7 @@ impl Behaviour for Particles {
     }
 }
 
-/// Creator's, for a component that has no file.
+/// Creator's.
 fn defaults() -> ParticleSettings {
     let none = Spread::new(0.0, 0.0);
     let (speed, tangential) = (Spread::new(180.0, 50.0), Spread::new(80.0, 0.0));
@@ -76,6 +84,7 @@ fn defaults() -> ParticleSettings {
         angle: Spread::new(90.0, 20.0),
         start_size: Spread::new(50.0, 0.0),
         end_size: none,
+        blend: BlendFunc::new(BlendFactor::SourceAlpha, BlendFactor::OneMinusSourceAlpha),
         ..ParticleSettings::default()
     }
 }

@@ -62,7 +62,7 @@ pub struct AssetDatabase {
 }
 
 impl AssetDatabase {
-    /// Reads a project, a library or a build. Nothing is written. See [`problems`](Self::problems) for what is no error.
+    /// Reads a project, a library or a build. Nothing is written. Lesser faults are [`problems`](Self::problems).
     ///
     /// # Errors
     /// The folder is none of those, is of Creator 3.x, or has a damaged `.meta` or settings file.
@@ -85,7 +85,7 @@ impl AssetDatabase {
             let mut project = Project::read(files, folder)?;
             let stamps = stamps.cloned().unwrap_or_else(|| project.stamps());
             project.complete_metas(Uuid::derived, |path, file| {
-                stamps.get(path).is_some_and(|&ms| ms != file.modified_ms())
+                stamps.get(path).is_some_and(|&ms| ms != file.modified_ms()) || file.has_other_size()
             });
             return Ok(Self { stamps, ..Self::of_project(&project) });
         }

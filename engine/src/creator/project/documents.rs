@@ -12,7 +12,12 @@ use crate::creator::document::{Document, PICTURE_EXTENSIONS, uuid_in};
 use crate::creator::{AssetInfo, Uuid};
 use crate::io::{Json, Plist, extension_of};
 use crate::sprite::FrameShape;
-use crate::text::BitmapFont;
+use crate::text::{BitmapFont, Glyph};
+
+/// What the metas of a `.fnt` and of a `.labelatlas` call their picture.
+const FONT_PICTURE: [&str; 2] = ["textureUuid", "rawTextureUuid"];
+/// Of a label atlas, so that a few numbers in a meta cannot ask for any amount of memory.
+const MOST_CELLS: u32 = 4096;
 
 /// A plist may yet turn out to be an atlas, and JSON a skeleton.
 pub(in crate::creator) fn class_by_extension(path: &str) -> &'static str {
@@ -21,6 +26,7 @@ pub(in crate::creator) fn class_by_extension(path: &str) -> &'static str {
         "plist" => "cc.ParticleAsset",
         "pac" => "cc.SpriteAtlas",
         "fnt" => "cc.BitmapFont",
+        "labelatlas" => "cc.LabelAtlas",
         "ttf" => "cc.TTFFont",
         "mp3" | "wav" | "ogg" => "cc.AudioClip",
         "fire" => "cc.SceneAsset",
@@ -81,6 +87,7 @@ impl Project {
                 json!({ "_native": ".plist", "texture": texture.map(|uuid| json!({ "__uuid__": uuid })) })
             }
             "cc.BitmapFont" => self.font_document(&BitmapFont::parse(&content()?, &self.limits)?, meta)?,
+            "cc.LabelAtlas" => self.font_document(&self.grid_font(meta)?, meta)?,
             "sp.SkeletonData" => self.skeleton_document(path, extension == "json")?,
             "cc.TTFFont" => json!({ "_native": file_name(path).replace(':', "-") }),
             "cc.AudioClip" => {
@@ -114,18 +121,40 @@ impl Project {
         Ok(document)
     }
 
+    /// The subMeta of a font's picture.
+    fn page_of(&self, font: Json<'_>) -> Option<Json<'_>> {
+        let picture = self.with_uuid(font.any_of(&FONT_PICTURE))?.1;
+        picture.json().get("subMetas").entries().ok()?.next().map(|entry| entry.1)
+    }
+
+    /// A label atlas cuts its picture into equal cells, row by row, for the characters from `startChar` on.
+    fn grid_font(&self, meta: Json<'_>) -> Result<BitmapFont> {
+        let cell = vec2(meta.get("itemWidth").float_or(2.0)?, meta.get("itemHeight").float_or(2.0)?);
+        let first = meta.get("startChar").optional_text()?.and_then(|text| text.chars().next());
+        let mut font = BitmapFont { size: cell.y, line_height: cell.y, ..BitmapFont::default() };
+        if let Some((first, page)) = first.zip(self.page_of(meta)).filter(|_| cell.x >= 1.0 && cell.y >= 1.0) {
+            let count = |key, side: f32| page.get(key).float().map(|length| (length / side) as u32);
+            let (columns, rows) = (count("rawWidth", cell.x)?, count("rawHeight", cell.y)?);
+            font.glyphs.extend((0..columns.saturating_mul(rows).min(MOST_CELLS)).map(|index| {
+                let rect = Rect::at([(index % columns) as f32 * cell.x, (index / columns) as f32 * cell.y], cell);
+                (u32::from(first) + index, Glyph { rect, offset: vec2(0.0, 0.0), advance: cell.x, page: 0 })
+            }));
+        }
+        Ok(font)
+    }
+
     fn font_document(&self, font: &BitmapFont, meta: Json<'_>) -> Result<Value> {
-        let picture = self.with_uuid(meta.get("textureUuid")).map(|found| found.1.json().get("subMetas"));
-        let frame = picture.and_then(|frames| uuid_in(frames.entries().ok()?.next()?.1.get("uuid")));
+        let frame = self.page_of(meta).and_then(|frame| uuid_in(frame.get("uuid")));
         let glyphs = font.glyphs.iter().filter(|(_, glyph)| glyph.page == 0).map(|(code, glyph)| {
             let [x, y, width, height] = <[f32; 4]>::from(glyph.rect).map(number);
             let [left, top, advance] = [glyph.offset.x, glyph.offset.y, glyph.advance].map(number);
-            (code, json!({ "rect": { "x": x, "y": y, "width": width, "height": height }, "xOffset": left, "yOffset": top, "xAdvance": advance }))
+            let rect = json!({ "x": x, "y": y, "width": width, "height": height });
+            (code, json!({ "rect": rect, "xOffset": left, "yOffset": top, "xAdvance": advance }))
         });
         let pairs =
             font.kerning.iter().map(|(&(first, second), &amount)| (first << 16 | second & 0xFFFF, number(amount)));
         Ok(json!({
-            "spriteFrame": frame.or(uuid_in(meta.get("textureUuid"))).map(|uuid| json!({ "__uuid__": uuid })),
+            "spriteFrame": frame.or(uuid_in(meta.any_of(&FONT_PICTURE))).map(|uuid| json!({ "__uuid__": uuid })),
             "fontSize": number(meta.get("fontSize").float_or(font.size)?),
             "_fntConfig": {
                 "commonHeight": number(font.line_height),

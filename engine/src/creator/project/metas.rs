@@ -51,13 +51,9 @@ impl Project {
                 json!({ "type": "sprite", "wrapMode": "clamp", "filterMode": "bilinear" })
             }
             (_, "plist") => return self.measure_atlas(path, &mut meta, new_uuid).map(|()| meta),
-            _ if !is_new => return Ok(meta),
-            (_, "fnt") => {
-                let font = BitmapFont::parse(&file.location()?.read(&self.limits)?, &self.limits)?;
-                let page = self.picture_beside(path, font.pages.first().map_or("", String::as_str))?;
-                json!({ "textureUuid": page.uuid(), "fontSize": number(font.size) })
+            (_, "fnt" | "json" | "skel") if is_new || file.refers_to_others() => {
+                return self.link_pages(path, &mut meta).map(|()| meta);
             }
-            (_, "json" | "skel") => self.skeleton_keys(path)?,
             (_, "pac") => json!({
                 "maxWidth": 1024, "maxHeight": 1024, "padding": 2, "allowRotation": true, "forceSquared": false,
                 "powerOfTwo": true, "heuristices": "BestAreaFit", "format": "png", "quality": 80,
@@ -66,9 +62,9 @@ impl Project {
             ("cc.AudioClip", _) => json!({ "downloadMode": 0 }),
             ("cc.SceneAsset", _) => json!({ "asyncLoadAssets": false, "autoReleaseAssets": false }),
             ("cc.Prefab", _) => json!({ "optimizationPolicy": "AUTO", "asyncLoadAssets": false }),
-            ("script", _) => {
-                json!({ "isPlugin": false, "loadPluginInWeb": true, "loadPluginInNative": true, "loadPluginInEditor": false })
-            }
+            ("script", _) => json!({
+                "isPlugin": false, "loadPluginInWeb": true, "loadPluginInNative": true, "loadPluginInEditor": false,
+            }),
             _ => Value::Null,
         };
         if is_new {
@@ -108,12 +104,11 @@ impl Project {
             return Ok(());
         }
         let atlas = Atlas::parse(&content, &self.limits)?;
-        let picture = self.picture_beside(path, &atlas.texture)?;
+        let moved = self.with_uuid(Json::new(meta).get("rawTextureUuid")).map(|found| found.1);
+        let picture = self.picture_beside(path, &atlas.texture).or_else(|error| moved.ok_or(error))?;
         let (width, height) = Alpha::AsStored.read(picture.location()?, self.decoding)?.image.size();
-        update(
-            meta,
-            json!({ "rawTextureUuid": picture.uuid(), "size": { "width": width, "height": height }, "type": "Texture Packer" }),
-        );
+        let size = json!({ "width": width, "height": height });
+        update(meta, json!({ "rawTextureUuid": picture.uuid(), "size": size, "type": "Texture Packer" }));
         let mut frames = meta["subMetas"].as_object().cloned().unwrap_or_default();
         for (name, shape) in &atlas.frames {
             // As the editor names them.
@@ -127,13 +122,29 @@ impl Project {
         Ok(())
     }
 
+    /// For a font or a skeleton. One whose pictures have been moved or renamed keeps the uuids that it has.
+    fn link_pages(&self, path: &str, meta: &mut Value) -> Result<()> {
+        let is_font = class_by_extension(path) == "cc.BitmapFont";
+        match if is_font { self.font_keys(path) } else { self.skeleton_keys(path) } {
+            Err(error) if error.kind() == ErrorKind::NotFound && self.files[path].refers_to_others() => Ok(()),
+            keys => keys.map(|keys| update(meta, keys)),
+        }
+    }
+
+    fn font_keys(&self, path: &str) -> Result<Value> {
+        let font = BitmapFont::parse(&self.files[path].location()?.read(&self.limits)?, &self.limits)?;
+        let page = self.picture_beside(path, font.pages.first().map_or("", String::as_str))?;
+        Ok(json!({ "textureUuid": page.uuid(), "fontSize": number(font.size) }))
+    }
+
     /// None for a file that has no `.atlas` beside it.
     fn skeleton_keys(&self, path: &str) -> Result<Value> {
         let Some(atlas) = self.atlas_beside(path) else { return Ok(Value::Null) };
         let pages = crate::spine::page_names(&atlas.location()?.read(&self.limits)?)?;
         let textures =
             pages.iter().map(|page| Ok(self.picture_beside(path, page)?.uuid())).collect::<Result<Vec<_>>>()?;
-        Ok(json!({ "textures": textures, "atlas": atlas.uuid(), "scale": 1 }))
+        let scale = self.files[path].meta.get("scale").cloned().unwrap_or(1.into());
+        Ok(json!({ "textures": textures, "atlas": atlas.uuid(), "scale": scale }))
     }
 
     pub(super) fn atlas_beside(&self, path: &str) -> Option<&SourceFile> {

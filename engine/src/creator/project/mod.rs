@@ -69,6 +69,19 @@ impl SourceFile {
         self.listed.as_ref().map_or(0, |listed| listed.modified_ms)
     }
 
+    /// With no record of a picture, only its size can tell that its meta is out of date.
+    pub(super) fn has_other_size(&self) -> bool {
+        let frame = self.json().get("subMetas").entries().ok().and_then(|mut all| all.next()).map(|entry| entry.1);
+        let saved = frame.and_then(|frame| frame.get("rawWidth").count().ok().zip(frame.get("rawHeight").count().ok()));
+        let size = saved.and(self.location().ok()).and_then(|file| image::image_dimensions(&file.path).ok());
+        size.is_some_and(|(width, height)| saved != Some((width as usize, height as usize)))
+    }
+
+    /// Whether its meta has the uuids of other files.
+    pub(super) fn refers_to_others(&self) -> bool {
+        self.json().any_of(&["rawTextureUuid", "textureUuid", "textures"]).present().is_some()
+    }
+
     fn location(&self) -> Result<&Location> {
         self.listed
             .as_ref()
