@@ -33,8 +33,12 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
             })
         });
     }
-    let with_media = embed(Device::builder().multisampling(4), &MEDIA);
-    arguments.show.show(&terminal::name_of(&arguments.name), &with_media, |builder| arguments.name.run(builder))
+    let builder = with_media(Device::builder().multisampling(4));
+    arguments.show.show(&terminal::name_of(&arguments.name), &builder, |builder| arguments.name.run(builder))
+}
+
+pub fn with_media(builder: DeviceBuilder) -> DeviceBuilder {
+    embed(builder, &MEDIA)
 }
 
 fn embed(builder: DeviceBuilder, folder: &'static Dir<'static>) -> DeviceBuilder {

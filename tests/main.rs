@@ -2,6 +2,7 @@
 //! unless asked for.
 
 mod actions;
+mod animated_meshes;
 mod animator_rules;
 mod director;
 mod frame_cache;

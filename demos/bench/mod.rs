@@ -1,5 +1,6 @@
 //! `marshlight bench`. The workloads are described in docs/performance.md, and use only the public API.
 
+mod characters;
 mod measure;
 mod obj;
 mod pipeline;
@@ -10,6 +11,7 @@ mod sprites;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use marshlight::video::Skinning;
 use serde::Serialize;
 
 use crate::terminal;
@@ -60,6 +62,12 @@ enum Workload {
     SpritesStencilled,
     /// 500 Spine skeletons, posed and turned into triangles
     Spine,
+    /// 500 skinned characters, drawn with OpenGL
+    Characters,
+    /// The same, skinned in the vertex shader whatever the renderer
+    CharactersShader,
+    /// The same, behind the camera
+    CharactersUnseen,
     /// Importing and building a Creator project of 2,000 pictures
     Pipeline,
 }
@@ -91,13 +99,16 @@ pub fn run(&Arguments { workload, nodes, frames, ref file, ref atlas }: &Argumen
         Workload::Cubes => 10_000,
         Workload::Obj => 500_000,
         Workload::SpritesUnclipped | Workload::SpritesClipped | Workload::SpritesStencilled => 200,
-        Workload::Spine => 500,
+        Workload::Spine | Workload::Characters | Workload::CharactersShader | Workload::CharactersUnseen => 500,
         Workload::Pipeline => 2000,
     });
     let (count, frames) =
         (nodes as usize, frames.unwrap_or(if matches!(workload, Workload::Obj | Workload::Pipeline) { 3 } else { 60 }));
     let outcome = match workload {
         Workload::Pipeline => return terminal::print_json(&pipeline::run(count, frames)?),
+        Workload::Characters => characters::run(count, frames, Some(Skinning::Automatic)),
+        Workload::CharactersShader => characters::run(count, frames, Some(Skinning::Shader)),
+        Workload::CharactersUnseen => characters::run(count, frames, None),
         Workload::Animate => scenes::animate(count, frames),
         Workload::Hierarchy => scenes::hierarchy(count, frames),
         Workload::Static => scenes::mostly_static(count, frames),

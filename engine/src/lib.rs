@@ -48,6 +48,7 @@ pub mod video;
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/animators.md")]
 #[doc = include_str!("../../docs/reference-counting.md")]
+#[doc = include_str!("../../docs/models.md")]
 #[doc = include_str!("../../docs/2d.md")]
 #[doc = include_str!("../../docs/spine.md")]
 #[doc = include_str!("../../docs/audio.md")]

@@ -19,7 +19,8 @@ impl Default for Loaders {
 }
 
 impl SceneManager {
-    /// The mesh in a file: OBJ, or a format that a loader was [added](Self::add_mesh_loader) for.
+    /// The mesh in a file: glTF, GLB, OBJ, MD2, MD3, B3D, X, MS3D, 3DS, PLY, STL, irrmesh, BSP, or a format that a loader
+    /// was [added](Self::add_mesh_loader) for.
     ///
     /// A file is loaded once, however its path is spelled. A new mesh has a count of 2: the handle and the cache.
     /// A missing texture or material library is only a logged warning.

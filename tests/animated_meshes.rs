@@ -1,0 +1,187 @@
+//! Playing, skinning and culling meshes that move.
+
+use marshlight::io::File;
+use marshlight::mesh::*;
+use marshlight::prelude::*;
+use marshlight::video::Skinning;
+
+use crate::support::*;
+
+/// A square of side 8 whose top follows `tip`, and whose bottom follows `root`. In ten frames, at ten a second, the clip
+/// `right` moves `root` by 20 along X, and `up` moves `tip` by 10 along Y. Its one morph target doubles its width.
+struct Flag;
+
+impl IMeshLoader for Flag {
+    fn reads_extension(&self, extension: &str) -> bool {
+        extension == "flag"
+    }
+
+    fn load(&self, _: &File, _: &FileSystem) -> marshlight::Result<MeshData> {
+        let corners = [[-4.0, -4.0], [-4.0, 4.0], [4.0, 4.0], [4.0, -4.0]];
+        let mut part = MeshPart::new(corners.map(|it| Vertex::new(it).with_normal([0.0, 0.0, -1.0])).into(), vec![0, 1, 2, 0, 2, 3]);
+        part.influences = [0, 1, 1, 0].into_iter().zip(0..).map(|(binding, vertex)| Influence::new(vertex, binding, 3.0)).collect();
+        let mut wider = MorphTarget::default();
+        wider.positions = corners.map(|[x, _]| vec3(x, 0.0, 0.0)).into();
+        part.morph_targets.push(wider);
+        let (mut data, same) = (MeshData::default(), Mat4::identity());
+        data.parts.push(part);
+        data.rig.joints = vec![JointData::new("root".into(), None, same), JointData::new("tip".into(), Some(0), same)];
+        data.rig.bindings = vec![Binding::new(0, same), Binding::new(1, same)];
+        let slide = |joint, end| vec![Track::new(vec![0.0, 10.0], Keys::Position(joint, vec![Vec3::zero(), end]), Interpolation::Linear)];
+        data.rig.animations = vec![slide(0, vec3(20.0, 0.0, 0.0)), slide(1, vec3(0.0, 10.0, 0.0))];
+        data.rig.clips = vec![MeshClip::new("right".into(), 0, 0.0, 10.0), MeshClip::new("up".into(), 1, 0.0, 10.0)];
+        (data.rig.morph_weights, data.rig.frames_per_second) = (vec![0.0], 10.0);
+        Ok(data)
+    }
+}
+
+pub fn add_flag(scene: &SceneManager) -> AnimatedMeshNode {
+    scene.add_mesh_loader(Flag);
+    scene.file_system().add_embedded("a.flag", &[]);
+    scene.add_animated_mesh(&scene.mesh("a.flag").unwrap())
+}
+
+fn tip_of(node: &AnimatedMeshNode) -> [f32; 2] {
+    node.joint("tip").unwrap().w.truncate().truncate().map(|along| (along * 100.0).round() / 100.0).into()
+}
+
+#[test]
+fn clips_and_ranges_loop_hold_and_change_speed_without_a_jump() {
+    let (_device, scene) = null_device();
+    let (node, days) = (add_flag(&scene), 60 * 24 * 3_600_000);
+    let at = |time_ms| (animate_at(&scene, days + time_ms), tip_of(&node)).1;
+    assert_eq!([at(250), at(1500)], [[5.0, 0.0], [10.0, 0.0]]);
+    node.set_speed(-0.5);
+    assert_eq!([tip_of(&node), at(2000)], [[10.0, 0.0], [5.0, 0.0]]);
+    node.set_speed(1.0);
+    node.play(Motion::frames(2.0, 4.0).once()).unwrap();
+    assert_eq!([tip_of(&node), at(9000)], [[4.0, 0.0], [8.0, 0.0]]);
+    node.play("up").unwrap();
+    node.set_paused(true);
+    at(20_000);
+    node.set_paused(false);
+    let copy = node.duplicate().unwrap();
+    assert_eq!([at(20_300), tip_of(&copy)], [[0.0, 3.0]; 2]);
+    assert!(node.play("down").unwrap_err().to_string().contains(r#"a.flag: there is no clip "down"; there are ["right", "up"]"#));
+}
+
+#[test]
+fn a_fade_blends_two_running_clips_at_any_frame_rate() {
+    for step_ms in [10, 100] {
+        let (_device, scene) = null_device();
+        let node = add_flag(&scene);
+        animate_at(&scene, 400);
+        node.play(Motion::clip("up").fade_ms(400)).unwrap();
+        (400..=500).step_by(step_ms).for_each(|time_ms| animate_at(&scene, time_ms));
+        assert_eq!(tip_of(&node), [7.5, 0.25]);
+        animate_at(&scene, 900);
+        assert_eq!(tip_of(&node), [0.0, 5.0]);
+    }
+}
+
+#[test]
+fn the_end_callback_is_called_once_and_may_play_on_or_remove_its_node() {
+    let ((_device, scene), ends) = (null_device(), Log::new());
+    let (node, log, mut is_last) = (add_flag(&scene), ends.clone(), false);
+    node.play(Motion::clip("right").once()).unwrap();
+    node.on_end(move |node| {
+        log.push(node.own_time_ms());
+        if std::mem::replace(&mut is_last, true) { node.remove() } else { node.play(Motion::clip("up").once()).unwrap() }
+    });
+    (0..10).for_each(|step| animate_at(&scene, step * 500));
+    assert_eq!((ends.take(), node.is_in_scene()), (vec![1000, 2000], false));
+}
+
+#[test]
+fn followers_and_bounds_show_a_driven_joint_at_once() {
+    let (_device, scene) = null_device();
+    let node = add_flag(&scene);
+    let sword = node.add_joint_follower("tip").unwrap().add_empty();
+    sword.set_position([1.0, 0.0, 0.0]);
+    node.set_frame(5.0);
+    node.drive_joint("root", JointDrive::Turn(Quat::from_angle_z(Deg(90.0)))).unwrap();
+    node.drive_joint("tip", JointDrive::Position(vec3(30.0, 0.0, 0.0))).unwrap();
+    assert!(sword.absolute_position().distance(vec3(10.0, 31.0, 0.0)) < 1e-4 && (node.bounds().max().y - 34.0).abs() < 1e-4);
+    node.drive_joint("root", None).unwrap();
+    assert_eq!((tip_of(&node), tip_of(&add_flag(&scene))), ([40.0, 0.0], [0.0, 0.0]));
+    assert!(node.add_joint_follower("tail").is_err());
+}
+
+#[test]
+fn the_shader_and_the_processor_skin_alike() {
+    let (device, scene) = gl_device();
+    scene.add_directional_light([0.0, 0.0, 1.0], Color::WHITE);
+    let [first, second] = [(); 2].map(|()| add_flag(&scene));
+    first.set_frame(9.0);
+    first.drive_joint("root", JointDrive::Turn(Quat::from_angle_y(Deg(60.0)))).unwrap();
+    second.play("up").unwrap();
+    second.set_frame(9.0);
+    second.set_morph_weight(0, 1.0);
+    for skinning in [Skinning::Shader, Skinning::Processor] {
+        device.video_driver().set_skinning(skinning);
+        for (x, y, level) in [(18, 0, 127), (21, 0, 0), (-7, 12, 255), (0, 14, 0)] {
+            assert_color(color_at(&device, x, y), [level; 3]);
+        }
+    }
+}
+
+/// Each of these files takes a triangle from the origin to x = 1000.
+#[test]
+fn every_format_is_culled_picked_and_followed_by_its_present_pose() {
+    let (folder, mut tried) = (Folder::new(), Vec::new());
+    for (name, bytes) in crate::mesh_samples::samples().into_iter().chain(crate::modern_samples::samples()) {
+        let (device, scene) = null_device();
+        let mesh = scene.mesh(folder.write(name, bytes)).unwrap();
+        if mesh.clips().is_empty() {
+            continue;
+        }
+        let (node, camera) = (scene.add_animated_mesh(&mesh), scene.add_camera([0.0, 0.0, -50.0], [0.0; 3]));
+        let follower = node.add_joint_follower("bone").ok();
+        node.play(Motion::frames(0.0, mesh.last_frame()).once()).unwrap();
+        let drawn = || {
+            device.video_driver().begin_scene(Color::BLACK).and_then(|()| scene.draw()).unwrap();
+            let stats = device.video_driver().frame_stats();
+            stats.triangles + stats.skinned_vertices
+        };
+        let [a, b, c] = mesh.buffers()[0].geometry().triangles().next().unwrap().map(|corner| corner.position);
+        let (middle, normal, far) = ((a + b + c) / 3.0, (b - a).cross(c - a).normalize(), vec3(1000.0, 0.0, 0.0));
+        let is_hit = |shift: Vec3| scene.cast_ray(Ray::new(middle + shift + normal, middle + shift - normal), &Default::default()).is_some();
+        assert!(drawn() > 0 && is_hit(Vec3::zero()) && !is_hit(far), "{name}");
+        node.set_frame(mesh.last_frame());
+        assert!(is_hit(far) && !is_hit(Vec3::zero()) && node.absolute_bounds().min().x > 900.0, "{name}");
+        assert!(follower.map_or(name.ends_with("md2"), |follower| follower.absolute_position().x > 900.0), "{name}");
+        assert_eq!(drawn(), 0, "{name}");
+        camera.set_position(far - Vec3::unit_z() * 50.0);
+        camera.set_target(far);
+        assert!(drawn() > 0, "{name}");
+        tried.push(name);
+    }
+    assert!(tried.len() >= 8, "{tried:?}");
+}
+
+#[test]
+fn an_octree_draws_the_same_picture_from_fewer_triangles() {
+    let (device, scene) = gl_device();
+    let mesh = Mesh::sphere(300.0, 128, 128).with_material(Material::unlit().with_texture(&scene.video_driver().texture(media("earth.jpg")).unwrap()));
+    let [whole, parted] = [scene.add_mesh(&mesh).into(), scene.add_octree(&mesh).into()].map(|node: SceneNode| {
+        node.set_transform(Transform::new([20.0, 0.0, 330.0], [10.0, 50.0, 0.0], [1.0; 3]));
+        scene.root().children().iter().filter(|other| other.solid_mesh().is_some()).for_each(|other| other.set_visible(*other == node));
+        (picture(&device), device.video_driver().frame_stats().triangles)
+    });
+    assert!(whole.0 == parted.0 && whole.0.pixel(9, 9) != whole.0.pixel(50, 50));
+    assert!(parted.1 * 3 < whole.1, "{} of {}", parted.1, whole.1);
+}
+
+#[test]
+fn vertices_may_change_in_every_frame_with_no_new_gpu_object() {
+    let (device, scene) = gl_device();
+    let node = add_square(&scene, 4.0, 0.0, plain(Color::RED));
+    let twin = node.duplicate().unwrap();
+    for step in 1..=3 {
+        node.edit_vertices(0, |vertices| vertices.iter_mut().for_each(|vertex| vertex.position.x += 8.0)).unwrap();
+        assert_eq!([color_at(&device, 8 * step, 0), color_at(&device, 0, 0)], [[255, 0, 0]; 2]);
+        assert_eq!(device.video_driver().gpu_resources().geometries, 1);
+    }
+    assert!(node.edit_vertices(0, |vertices| vertices[0].position.x = f32::NAN).is_err());
+    assert_eq!((node.bounds().center().x, twin.bounds().center().x), (24.0, 0.0));
+}
