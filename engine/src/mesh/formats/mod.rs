@@ -1,6 +1,16 @@
 //! A parser for each format that is built in.
 
+mod assembly;
+mod b3d;
+mod md2;
+mod md3;
+mod ms3d;
 mod obj;
+mod ply;
+mod records;
+mod stl;
+mod three_ds;
+mod words;
 
 use super::{IMeshLoader, MeshData};
 use crate::base::{Error, ErrorKind, Result};
@@ -8,7 +18,16 @@ use crate::io::{File, FileSystem, extension_of};
 
 type Parser = fn(&File, &FileSystem) -> Result<MeshData>;
 
-const PARSERS: &[(&str, Parser)] = &[("obj", obj::load)];
+const PARSERS: &[(&str, Parser)] = &[
+    ("3ds", three_ds::load),
+    ("b3d", b3d::load),
+    ("md2", md2::load),
+    ("md3", md3::load),
+    ("ms3d", ms3d::load),
+    ("obj", obj::load),
+    ("ply", ply::load),
+    ("stl", stl::load),
+];
 
 pub(crate) struct BuiltInLoader;
 
