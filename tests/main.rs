@@ -34,6 +34,8 @@ mod irr_files;
 mod lighting;
 mod materials;
 mod mesh_samples;
+mod modern_formats;
+mod modern_samples;
 mod nodes;
 mod obj_files;
 mod random_edits;

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod b3d;
+mod baking;
 mod md2;
 mod md3;
 mod ms3d;
@@ -11,6 +12,8 @@ mod records;
 mod stl;
 mod three_ds;
 mod words;
+mod gltf;
+mod x;
 
 use super::{IMeshLoader, MeshData};
 use crate::base::{Error, ErrorKind, Result};
@@ -21,12 +24,15 @@ type Parser = fn(&File, &FileSystem) -> Result<MeshData>;
 const PARSERS: &[(&str, Parser)] = &[
     ("3ds", three_ds::load),
     ("b3d", b3d::load),
+    ("glb", gltf::load),
+    ("gltf", gltf::load),
     ("md2", md2::load),
     ("md3", md3::load),
     ("ms3d", ms3d::load),
     ("obj", obj::load),
     ("ply", ply::load),
     ("stl", stl::load),
+    ("x", x::load),
 ];
 
 pub(crate) struct BuiltInLoader;
