@@ -103,6 +103,7 @@ enum Alignment {
 
 impl SpriteOptions {
     pub fn prepare(&self, scene: &SceneManager, kind: FileKind) -> marshlight::Result<()> {
+        self.archive.iter().try_for_each(|archive| scene.file_system().add_archive(archive))?;
         self.key.inspect(|&key| scene.file_system().set_texture_key(key));
         self.atlas
             .iter()

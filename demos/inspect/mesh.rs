@@ -96,7 +96,7 @@ impl MeshReport {
             format,
             triangles: mesh.triangle_count(),
             rest,
-            textures: mesh.buffers().iter().filter_map(|buffer| texture_name(buffer.material())).collect(),
+            textures: mesh.buffers().iter().flat_map(|buffer| texture_names(buffer.material())).collect(),
             materials: materials_in_use(mesh),
             frame_count: has_frames.then(|| ((mesh.last_frame() + 1e-3) as u64).saturating_add(1)),
             frames_per_second: has_frames.then_some(rate),
@@ -137,6 +137,10 @@ impl Measures {
 
 pub(super) fn texture_name(material: &Material) -> Option<String> {
     material.texture.as_ref().map(|texture| file_name(texture.name()))
+}
+
+fn texture_names(material: &Material) -> impl Iterator<Item = String> {
+    [&material.texture, &material.second_texture].into_iter().flatten().map(|texture| file_name(texture.name()))
 }
 
 /// In the order in which the file defines them.

@@ -10,6 +10,7 @@ use super::window::Window;
 use super::{DeviceBuilder, headless};
 use crate::base::{Cursor, Event, Handle, IEventReceiver, Input, Randomizer, Result, Timer};
 use crate::io::FileSystem;
+use crate::irr::IrrMeshLoader;
 use crate::scene::{SceneManager, Services};
 use crate::video::{DriverType, VideoDriver};
 
@@ -62,8 +63,10 @@ impl Device {
         let sink = Rc::clone(&capture);
         driver.set_sink(Box::new(move |driver| sink.add_frame(driver)));
         let services = Services::new(driver, files);
+        let scene = SceneManager::new(&services);
+        scene.add_mesh_loader(IrrMeshLoader);
         Ok(Self {
-            scene: SceneManager::new(&services),
+            scene,
             randomizer: Handle::new(Randomizer::new(options.seed)),
             window: RefCell::new(window),
             scale_factor: options.scale_factor,

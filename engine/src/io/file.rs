@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Limits;
+use super::archive::Archive;
 use crate::base::{Error, ErrorKind, Result};
 
 /// The whole content of a file, from [`FileSystem::read`](super::FileSystem::read).
@@ -31,6 +33,10 @@ impl File {
     pub fn text(&self) -> Cow<'_, str> {
         decode_text(&self.bytes)
     }
+
+    pub(super) fn into_bytes(self) -> Cow<'static, [u8]> {
+        self.bytes
+    }
 }
 
 impl std::fmt::Debug for File {
@@ -47,28 +53,40 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
 #[derive(Clone)]
 pub(crate) struct Location {
     pub(crate) path: PathBuf,
-    pub(super) embedded: Option<&'static [u8]>,
+    pub(super) source: Source,
+}
+
+#[derive(Clone)]
+pub(super) enum Source {
+    Disk,
+    Embedded(&'static [u8]),
+    /// With the entry's number.
+    Archived(Arc<Archive>, usize),
 }
 
 impl Location {
     pub(crate) fn on_disk(path: PathBuf) -> Self {
-        Self { path, embedded: None }
+        Self { path, source: Source::Disk }
     }
 
     pub(crate) fn embedded(path: PathBuf, bytes: &'static [u8]) -> Self {
-        Self { path, embedded: Some(bytes) }
+        Self { path, source: Source::Embedded(bytes) }
     }
 
     /// The same for every path that leads to this file.
     pub(crate) fn identity(&self) -> PathBuf {
-        let on_disk = self.embedded.is_none().then(|| fs::canonicalize(&self.path).ok());
-        on_disk.flatten().unwrap_or_else(|| self.path.clone())
+        match &self.source {
+            Source::Disk => fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone()),
+            Source::Embedded(_) => self.path.clone(),
+            Source::Archived(archive, index) => archive.identity.join(archive.name_of(*index)),
+        }
     }
 
     pub(crate) fn read(&self, limits: &Limits) -> Result<File> {
-        let bytes = match self.embedded {
-            Some(bytes) => limits.check_file_bytes(bytes.len() as u64).map(|()| Cow::Borrowed(bytes)),
-            None => read_from_disk(&self.path, limits).map(Cow::Owned),
+        let bytes = match self.source {
+            Source::Embedded(bytes) => limits.check_file_bytes(bytes.len() as u64).map(|()| Cow::Borrowed(bytes)),
+            Source::Disk => read_from_disk(&self.path, limits).map(Cow::Owned),
+            Source::Archived(ref archive, index) => archive.unpack(index, limits).map(Cow::Owned),
         };
         Ok(File { path: self.path.clone(), bytes: bytes.map_err(|error| error.in_file(&self.path))? })
     }

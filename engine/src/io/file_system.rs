@@ -3,19 +3,23 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::archive::Archive;
 use super::listing::{list_on_disk, relative_name};
 use super::paths::{embedded_key, find_on_disk, with_forward_slashes};
 use super::{File, Limits, Listed, Listing, Location};
 use crate::base::{Error, ErrorKind, Result};
 
-/// Finds files by name: among the embedded files, then in the added folders in order, then from the working
-/// directory. A `\` counts as `/`, and letter case matters only where it tells two files apart.
+/// Finds files by name: among the embedded files, then in the added folders in order, then in the added archives in
+/// order, then from the working directory. A `\` counts as `/`, and letter case matters only where it tells two files
+/// apart.
 #[doc(alias = "IFileSystem")]
 #[derive(Default)]
 pub struct FileSystem {
     embedded: RefCell<HashMap<String, Location>>,
     folders: RefCell<Vec<PathBuf>>,
+    archives: RefCell<Vec<Arc<Archive>>>,
     limits: Cell<Limits>,
     texture_key: Cell<Option<u128>>,
 }
@@ -30,11 +34,27 @@ impl FileSystem {
     ///
     /// # Errors
     /// There is no such folder.
-    #[doc(alias = "addFileArchive", alias = "addSearchPath")]
+    #[doc(alias = "addFolderFileArchive", alias = "addSearchPath")]
     pub fn add_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
         let found = find_on_disk(&with_forward_slashes(folder.as_ref())).filter(|found| found.is_dir());
         let found = found.ok_or_else(|| Error::new(ErrorKind::NotFound, "there is no such folder").in_file(folder))?;
         self.folders.borrow_mut().push(found);
+        Ok(())
+    }
+
+    /// Also looks for files in the zip or pk3 file `path`, which may itself be embedded or in an archive.
+    ///
+    /// An entry is found as `maps/keep.bsp`, and also through the archive's path, as `castle.pk3/maps/keep.bsp`. It is
+    /// unpacked when it is read, and never past [`Limits::unpacked_bytes`]. Entries must be stored or deflated, and
+    /// not encrypted. An archive on disk stays open.
+    ///
+    /// # Errors
+    /// The file is missing, or is not a whole zip file.
+    #[doc(alias = "addFileArchive", alias = "addZipFileArchive")]
+    pub fn add_archive(&self, path: impl AsRef<Path>) -> Result<()> {
+        let file = self.locate(path.as_ref())?;
+        let archive = Archive::open(&file, &self.limits()).map_err(|error| error.in_file(&file.path))?;
+        self.archives.borrow_mut().push(archive);
         Ok(())
     }
 
@@ -61,9 +81,9 @@ impl FileSystem {
 
     /// Reads a file that is named inside the file `referrer`, as a model names its textures.
     ///
-    /// `path` is tried from the referrer's folder, then among the embedded files and added folders, then by its last
-    /// component alone in the referrer's folder (real files hold paths from their author's machine), and last from
-    /// the working directory.
+    /// `path` is tried from the referrer's folder, then among the embedded files, added folders and archives, then by
+    /// its last component alone in the referrer's folder (real files hold paths from their author's machine), and last
+    /// from the working directory.
     ///
     /// # Errors
     /// As for [`read`](Self::read).
@@ -105,7 +125,7 @@ impl FileSystem {
             .ok_or_else(|| not_found(&path))
     }
 
-    /// The embedded files under `folder`, or if there are none all that is under it on disk.
+    /// The embedded and archived files under `folder`, or if there are none all that is under it on disk.
     pub(crate) fn list(&self, folder: &Path) -> Result<Listing> {
         let prefix = embedded_key(folder) + "/";
         let embedded = self.embedded.borrow();
@@ -113,6 +133,9 @@ impl FileSystem {
             let name = relative_name(&file.path, key.strip_prefix(&prefix)?.split('/').count());
             Some((name, Listed { location: file.clone(), is_folder: false, modified_ms: 0 }))
         });
+        // Of equal names the last one stays, which must be the one that `find` gives.
+        let archives = self.archives.borrow();
+        let below = archives.iter().rev().flat_map(|archive| archive.list(&with_forward_slashes(folder))).chain(below);
         let no_folder = || Error::new(ErrorKind::NotFound, "there is no such folder").in_file(folder);
         let on_disk =
             || list_on_disk(&self.find(folder).filter(|found| found.path.is_dir()).ok_or_else(no_folder)?.path);
@@ -126,13 +149,19 @@ impl FileSystem {
 
     fn find_mounted(&self, path: &Path) -> Option<Location> {
         let embedded = self.embedded.borrow().get(&embedded_key(path)).cloned();
-        embedded.or_else(|| self.folders.borrow().iter().find_map(|folder| on_disk(&folder.join(path))))
+        embedded
+            .or_else(|| self.folders.borrow().iter().find_map(|folder| on_disk(&folder.join(path))))
+            .or_else(|| self.archives.borrow().iter().find_map(|archive| archive.find(path)))
     }
 }
 
 impl std::fmt::Debug for FileSystem {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("FileSystem").field("folders", &self.folders.borrow()).finish_non_exhaustive()
+        let archives: Vec<_> = self.archives.borrow().iter().map(|archive| archive.path.clone()).collect();
+        f.debug_struct("FileSystem")
+            .field("folders", &self.folders.borrow())
+            .field("archives", &archives)
+            .finish_non_exhaustive()
     }
 }
 

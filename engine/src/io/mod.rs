@@ -1,5 +1,6 @@
 //! Finding, reading and caching files.
 
+mod archive;
 mod cache;
 mod file;
 mod file_system;

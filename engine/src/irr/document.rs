@@ -128,7 +128,7 @@ fn value_of<'a>(tag: &'a BytesStart<'_>, name: &str) -> Result<Option<Cow<'a, st
 }
 
 /// Irrlicht writes its platform's wide characters, so besides the usual encodings there is UTF-32.
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let (units, read): (_, fn([u8; 4]) -> u32) = match bytes {
         [0xFF, 0xFE, 0, 0, units @ ..] => (units, u32::from_le_bytes),
         [0, 0, 0xFE, 0xFF, units @ ..] => (units, u32::from_be_bytes),

@@ -2,14 +2,22 @@
 
 use super::{Attributes, LoadContext};
 use crate::base::Result;
+use crate::mesh::MaterialData;
 use crate::video::{ColorMaterial, Culling, DepthTest, Filter, Fog, FogType, Material, MaterialType, Sampler, Wrap};
 
-const TYPES: [(&str, MaterialType); 5] = [
+const TYPES: [(&str, MaterialType); 12] = [
     ("solid", MaterialType::Solid),
     ("trans_add", MaterialType::Additive),
     ("trans_alphach", MaterialType::Alpha),
     ("trans_alphach_ref", MaterialType::AlphaTest),
     ("trans_vertex_alpha", MaterialType::VertexAlpha),
+    ("lightmap", MaterialType::Lightmap { gain: 1, shaded: false }),
+    ("lightmap_m2", MaterialType::Lightmap { gain: 2, shaded: false }),
+    ("lightmap_m4", MaterialType::Lightmap { gain: 4, shaded: false }),
+    ("lightmap_light", MaterialType::Lightmap { gain: 1, shaded: true }),
+    ("lightmap_light_m2", MaterialType::Lightmap { gain: 2, shaded: true }),
+    ("lightmap_light_m4", MaterialType::Lightmap { gain: 4, shaded: true }),
+    ("lightmap_add", MaterialType::LightmapAdd),
 ];
 
 const WRAPS: [(&str, Wrap); 8] = [
@@ -24,16 +32,22 @@ const WRAPS: [(&str, Wrap); 8] = [
 ];
 
 pub(super) fn material(context: &LoadContext<'_>, attributes: &Attributes) -> Result<Material> {
-    let default = Material::default();
+    material_data(attributes, |message| context.warn(message))?.load(|path| context.texture(path))
+}
+
+pub(super) fn material_data(attributes: &Attributes, warn: impl FnOnce(String)) -> Result<MaterialData> {
+    let default = MaterialData::default();
     let material_type = attributes.choice("Type", &TYPES);
     if let Some(name) = attributes.text("Type").filter(|_| material_type.is_none()) {
-        context.warn(format!("materials of type {name:?} are drawn as solid ones, with their first texture"));
+        warn(format!("materials of type {name:?} are drawn as solid ones, with their first texture"));
     }
-    let texture = attributes.text("Texture1").filter(|path| !path.is_empty());
-    Ok(Material {
+    let texture = |name| attributes.text(name).filter(|path| !path.is_empty()).map(str::to_owned);
+    Ok(MaterialData {
         material_type: material_type.unwrap_or_default(),
-        texture: texture.map(|path| context.texture(path)).transpose()?,
-        sampler: sampler(attributes)?,
+        texture: texture("Texture1"),
+        sampler: sampler(attributes, 1)?,
+        second_texture: texture("Texture2"),
+        second_sampler: sampler(attributes, 2)?,
         lighting: attributes.get_or("Lighting", true)?,
         ambient: attributes.get_or("Ambient", default.ambient)?,
         diffuse: attributes.get_or("Diffuse", default.diffuse)?,
@@ -57,11 +71,12 @@ pub(super) fn material(context: &LoadContext<'_>, attributes: &Attributes) -> Re
     })
 }
 
-fn sampler(attributes: &Attributes) -> Result<Sampler> {
-    let bilinear = attributes.first_of(&["BilinearFilter1", "BilinearFilter"], true)?;
-    let trilinear = attributes.first_of(&["TrilinearFilter1", "TrilinearFilter"], false)?;
-    let anisotropy: i32 = attributes.first_of(&["AnisotropicFilter1", "AnisotropicFilter"], 0)?;
-    let wrap = |name| attributes.choice(name, &WRAPS).or(attributes.choice("TextureWrap1", &WRAPS)).unwrap_or_default();
+fn sampler(attributes: &Attributes, layer: u8) -> Result<Sampler> {
+    let of_layer = |name: &str| format!("{name}{layer}");
+    let bilinear = attributes.first_of(&[&of_layer("BilinearFilter"), "BilinearFilter"], true)?;
+    let trilinear = attributes.first_of(&[&of_layer("TrilinearFilter"), "TrilinearFilter"], false)?;
+    let anisotropy: i32 = attributes.first_of(&[&of_layer("AnisotropicFilter"), "AnisotropicFilter"], 0)?;
+    let wrap = |name| [name, "TextureWrap"].iter().find_map(|name| attributes.choice(&of_layer(name), &WRAPS));
     Ok(Sampler {
         filter: match (trilinear, bilinear) {
             (true, _) => Filter::Trilinear,
@@ -70,8 +85,8 @@ fn sampler(attributes: &Attributes) -> Result<Sampler> {
         },
         mipmaps: attributes.get_or("UseMipMaps", true)?,
         anisotropy: anisotropy.clamp(1, 16) as u8,
-        wrap_u: wrap("TextureWrapU1"),
-        wrap_v: wrap("TextureWrapV1"),
+        wrap_u: wrap("TextureWrapU").unwrap_or_default(),
+        wrap_v: wrap("TextureWrapV").unwrap_or_default(),
     })
 }
 

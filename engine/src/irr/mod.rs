@@ -8,8 +8,11 @@ mod document;
 mod factories;
 mod loading;
 mod materials;
+mod mesh_file;
 mod nodes;
 
 pub use attributes::{AttributeValue, Attributes};
 pub use factories::LoadContext;
 pub use loading::{LoadedNode, LoadedScene};
+
+pub(crate) use mesh_file::IrrMeshLoader;

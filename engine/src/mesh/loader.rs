@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::deformation::Deformation;
 use super::rig::require;
-use super::{Influence, Mesh, MeshBuffer, MorphTarget, Rig, RigData};
+use super::{Influence, Marker, Mesh, MeshBuffer, MorphTarget, Rig, RigData};
 use crate::base::{Color, Error, ErrorKind, Handle, Result};
 use crate::io::{File, FileSystem};
 use crate::video::{
@@ -39,6 +39,8 @@ pub struct MeshData {
     pub images: Vec<(String, Image)>,
     /// What moves it.
     pub rig: RigData,
+    /// What a level places but does not draw.
+    pub markers: Vec<Marker>,
 }
 
 /// The triangles of one mesh buffer.
@@ -122,7 +124,7 @@ impl From<&Material> for MaterialData {
 }
 
 impl MaterialData {
-    fn load(&self, mut texture_of: impl FnMut(&str) -> Result<Handle<Texture>>) -> Result<Material> {
+    pub(crate) fn load(&self, mut texture_of: impl FnMut(&str) -> Result<Handle<Texture>>) -> Result<Material> {
         let texture = self.texture.as_deref().map(&mut texture_of).transpose()?;
         let second_texture = self.second_texture.as_deref().map(&mut texture_of).transpose()?;
         Ok(converted!(self, Material { texture, second_texture }))

@@ -6,7 +6,7 @@ use crate::base::{Vec3, unit};
 use crate::video::Vertex;
 
 /// Its length is twice the triangle's area.
-fn face_normal(vertices: &[Vertex], corners: [u32; 3]) -> Vec3 {
+pub(super) fn face_normal(vertices: &[Vertex], corners: [u32; 3]) -> Vec3 {
     let [a, b, c] = corners.map(|index| vertices[index as usize].position);
     (b - a).cross(c - a)
 }

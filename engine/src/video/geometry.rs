@@ -3,6 +3,8 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::SkinVertex;
+use cgmath::Vector4;
+
 use super::gl::{GpuGeometry, MergeSource};
 use super::pool::Resident;
 use crate::base::{Aabb, Color, Error, ErrorKind, Finite, Handle, IntoVec2, IntoVec3, Result, Vec2, Vec3, vec2, vec3};
@@ -20,6 +22,9 @@ pub struct Vertex {
     pub uv: Vec2,
     /// Its place on the second texture, such as a lightmap. If all of a geometry's are (0, 0), `uv` is used.
     pub second_uv: Vec2,
+    /// The direction in which u grows, with 1 or -1 in `w`: v grows along normal × tangent · `w`. It is zero unless a
+    /// file or [`Mesh::with_tangents`](crate::mesh::Mesh::with_tangents) sets it. No built-in material reads it.
+    pub tangent: Vector4<f32>,
     /// Its colour.
     pub color: Color,
 }
@@ -32,6 +37,7 @@ impl Vertex {
             normal: vec3(0.0, 1.0, 0.0),
             uv: vec2(0.0, 0.0),
             second_uv: vec2(0.0, 0.0),
+            tangent: Vector4::new(0.0, 0.0, 0.0, 0.0),
             color: Color::WHITE,
         }
     }

@@ -6,6 +6,7 @@ mod baking;
 mod md2;
 mod md3;
 mod ms3d;
+mod bsp;
 mod obj;
 mod ply;
 mod records;
@@ -24,6 +25,7 @@ type Parser = fn(&File, &FileSystem) -> Result<MeshData>;
 const PARSERS: &[(&str, Parser)] = &[
     ("3ds", three_ds::load),
     ("b3d", b3d::load),
+    ("bsp", bsp::load),
     ("glb", gltf::load),
     ("gltf", gltf::load),
     ("md2", md2::load),

@@ -49,11 +49,10 @@ impl Piece {
         let mirrored = |&[x, y, z]: &[f32; 3]| vec3(-x, y, z);
         let (normals, uvs) = (mesh.normals.as_chunks().0, mesh.texcoords.as_chunks().0);
         let vertices = mesh.positions.as_chunks().0.iter().enumerate().map(|(index, position)| Vertex {
-            position: mirrored(position),
             normal: normals.get(index).map_or(vec3(0.0, 1.0, 0.0), mirrored),
             uv: uvs.get(index).map_or(vec2(0.0, 0.0), |&[u, v]| vec2(u, 1.0 - v)),
-            second_uv: vec2(0.0, 0.0),
             color,
+            ..Vertex::new(mirrored(position))
         });
         let (vertices, mut indices) = (vertices.collect(), mesh.indices);
         indices.chunks_exact_mut(3).for_each(<[u32]>::reverse);
