@@ -125,7 +125,7 @@ fn the_shader_and_the_processor_skin_alike() {
     }
 }
 
-/// Each of these files takes a triangle from the origin to x = 1000.
+/// Each of these files takes a triangle from the origin far along X.
 #[test]
 fn every_format_is_culled_picked_and_followed_by_its_present_pose() {
     let (folder, mut tried) = (Folder::new(), Vec::new());
@@ -144,12 +144,12 @@ fn every_format_is_culled_picked_and_followed_by_its_present_pose() {
             stats.triangles + stats.skinned_vertices
         };
         let [a, b, c] = mesh.buffers()[0].geometry().triangles().next().unwrap().map(|corner| corner.position);
-        let (middle, normal, far) = ((a + b + c) / 3.0, (b - a).cross(c - a).normalize(), vec3(1000.0, 0.0, 0.0));
-        let is_hit = |shift: Vec3| scene.cast_ray(Ray::new(middle + shift + normal, middle + shift - normal), &Default::default()).is_some();
+        let (middle, normal, far) = ((a + b + c) / 3.0, (b - a).cross(c - a).normalize(), Vec3::unit_x() * crate::mesh_samples::travel(name).unwrap_or(1000.0));
+        let is_hit = |shift: Vec3| scene.cast_ray(Ray::new(middle + shift + normal, middle + shift - normal), &NodeFilter::all()).is_some();
         assert!(drawn() > 0 && is_hit(Vec3::zero()) && !is_hit(far), "{name}");
         node.set_frame(mesh.last_frame());
-        assert!(is_hit(far) && !is_hit(Vec3::zero()) && node.absolute_bounds().min().x > 900.0, "{name}");
-        assert!(follower.map_or(name.ends_with("md2"), |follower| follower.absolute_position().x > 900.0), "{name}");
+        assert!(is_hit(far) && !is_hit(Vec3::zero()) && node.absolute_bounds().min().x > far.x * 0.9, "{name}");
+        assert!(follower.map_or(name.ends_with("md2"), |follower| follower.absolute_position().x > far.x * 0.9), "{name}");
         assert_eq!(drawn(), 0, "{name}");
         camera.set_position(far - Vec3::unit_z() * 50.0);
         camera.set_target(far);

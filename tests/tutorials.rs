@@ -4,7 +4,7 @@ use marshlight::testing::{PictureTolerance, assert_picture};
 
 use crate::support::*;
 
-const TIMES_MS: [(&str, u64); 17] = [
+const TIMES_MS: [(&str, u64); 19] = [
     ("hello", 500),
     ("movement", 1500),
     ("roll", 1250),
@@ -13,6 +13,8 @@ const TIMES_MS: [(&str, u64); 17] = [
     ("solar-system", 1500),
     ("lights", 500),
     ("swarm", 32),
+("characters", 1000),
+("collision", 1000),
     ("sprites", 1500),
     ("actions", 1500),
     ("scenes", 1500),

@@ -32,7 +32,7 @@ pub fn mean_rgb(device: &Device) -> marshlight::Result<[f64; 3]> {
 
 #[derive(Serialize)]
 pub struct Timings {
-    median_ms: f64,
+    pub median_ms: f64,
     min_ms: f64,
     /// Of all threads. This and the next are `None` where the system does not tell.
     cpu_ms_per_frame: Option<f64>,

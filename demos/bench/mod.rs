@@ -4,6 +4,7 @@ mod characters;
 mod measure;
 mod obj;
 mod pipeline;
+mod rays;
 mod scenes;
 mod skeletons;
 mod sprites;
@@ -21,10 +22,10 @@ use sprites::Clip;
 #[derive(Args)]
 pub struct Arguments {
     workload: Workload,
-    /// How many nodes, or for obj triangles [default: the workload's own]
+    /// How many nodes, or for obj and rays triangles [default: the workload's own]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=50_000_000))]
     nodes: Option<u32>,
-    /// How many frames to time, or for obj loads [default: 60, or 3]
+    /// How many frames to time, or for obj and rays passes [default: 60, or 3]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     frames: Option<u32>,
     /// For spine: a skeleton that has an animation named walk
@@ -70,6 +71,8 @@ enum Workload {
     CharactersUnseen,
     /// Importing and building a Creator project of 2,000 pictures
     Pipeline,
+    /// Rays against 1,000,000 triangles, against a hundredth of that, and by brute force
+    Rays,
 }
 
 #[derive(Serialize)]
@@ -101,14 +104,18 @@ pub fn run(&Arguments { workload, nodes, frames, ref file, ref atlas }: &Argumen
         Workload::SpritesUnclipped | Workload::SpritesClipped | Workload::SpritesStencilled => 200,
         Workload::Spine | Workload::Characters | Workload::CharactersShader | Workload::CharactersUnseen => 500,
         Workload::Pipeline => 2000,
+        Workload::Rays => 1_000_000,
     });
-    let (count, frames) =
-        (nodes as usize, frames.unwrap_or(if matches!(workload, Workload::Obj | Workload::Pipeline) { 3 } else { 60 }));
+    let (count, frames) = (
+        nodes as usize,
+        frames.unwrap_or(if matches!(workload, Workload::Obj | Workload::Pipeline | Workload::Rays) { 3 } else { 60 }),
+    );
     let outcome = match workload {
         Workload::Pipeline => return terminal::print_json(&pipeline::run(count, frames)?),
         Workload::Characters => characters::run(count, frames, Some(Skinning::Automatic)),
         Workload::CharactersShader => characters::run(count, frames, Some(Skinning::Shader)),
         Workload::CharactersUnseen => characters::run(count, frames, None),
+        Workload::Rays => return terminal::print_json(&rays::run(count, frames)?),
         Workload::Animate => scenes::animate(count, frames),
         Workload::Hierarchy => scenes::hierarchy(count, frames),
         Workload::Static => scenes::mostly_static(count, frames),

@@ -2,6 +2,7 @@
 
 mod animations;
 mod atlas;
+mod collision;
 mod creator;
 mod font;
 mod map;
@@ -23,6 +24,7 @@ use crate::creator::CreatorOptions;
 use crate::input::{FileKind, SpriteOptions, format_of, parse_numbers};
 use crate::script::Script;
 use crate::terminal;
+use collision::CollisionOptions;
 use mesh::MeshReport;
 use outline::Outline;
 use scene::SceneReport;
@@ -47,13 +49,17 @@ pub struct Arguments {
     #[arg(long, value_name = "COLUMN,ROW", value_parser = parse_numbers::<u32, 2>)]
     tile: Vec<[u32; 2]>,
     #[command(flatten)]
+    collision: CollisionOptions,
+    #[command(flatten)]
     creator: CreatorOptions,
     /// The window that a scene or a prefab is laid out in [default: the design resolution]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = crate::show::parse_size)]
     size: Option<(u32, u32)>,
 }
 
-pub fn run(Arguments { file, json, times, sprites, pixel, tile, creator, size }: &Arguments) -> marshlight::Result<()> {
+pub fn run(
+    Arguments { file, json, times, sprites, pixel, tile, collision, creator, size }: &Arguments,
+) -> marshlight::Result<()> {
     if file.is_dir() || creator.names_a_part() {
         return creator::run(file, creator, *size, times, *json);
     }
@@ -72,10 +78,11 @@ pub fn run(Arguments { file, json, times, sprites, pixel, tile, creator, size }:
         FileKind::Scene => {
             print(&SceneReport::load(&device, file, if times.is_empty() { &[0] } else { times })?, *json)
         }
-        FileKind::Model => print(
-            &MeshReport::of(&scene, &scene.mesh(file)?, format_of(file), (sprites.animation.as_deref(), times))?,
-            *json,
-        ),
+        FileKind::Model => {
+            let mesh = scene.mesh(file)?;
+            let report = MeshReport::of(&scene, &mesh, format_of(file), (sprites.animation.as_deref(), times))?;
+            print(&collision.add_to(report, &mesh), *json)
+        }
         FileKind::Texture => print(&Outline(texture::report(&files, file, pixel)?), *json),
         FileKind::Atlas => print(&Outline(atlas::report(&files, file, sprites.frame.as_deref())?), *json),
         FileKind::Animations => print(&Outline(animations::report(&scene, file, times)?), *json),

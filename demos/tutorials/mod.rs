@@ -3,6 +3,8 @@
 #![expect(dead_code, reason = "each tutorial has a `main`, for when it is built by itself")]
 
 mod actions;
+mod characters;
+mod collision;
 mod custom_node;
 mod dress_up;
 mod events;
@@ -42,6 +44,10 @@ pub enum Tutorial {
     Lights,
     /// 100,000 animated nodes
     Swarm,
+    /// Skinned characters: clips, fades and joints
+    Characters,
+    /// Walking through a level, and picking with a ray
+    Collision,
     /// A 2D layer, an atlas, and the ways to draw a sprite
     Sprites,
     /// Actions: moving, easing and composing
@@ -73,6 +79,8 @@ impl Tutorial {
             Self::SolarSystem => solar_system::run(builder),
             Self::Lights => lights::run(builder),
             Self::Swarm => swarm::run(builder),
+ Self::Characters => characters::run(builder),
+ Self::Collision => collision::run(builder),
             Self::Sprites => sprites::run(builder),
             Self::Actions => actions::run(builder),
             Self::Scenes => scenes::run(builder),

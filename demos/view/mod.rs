@@ -5,6 +5,7 @@ mod flat;
 mod model;
 mod skeleton;
 mod solid;
+mod walk;
 
 use std::path::PathBuf;
 
@@ -23,6 +24,9 @@ pub struct Arguments {
     /// Look from X,Y,Z at TX,TY,TZ instead
     #[arg(long, value_name = "X,Y,Z,TX,TY,TZ", value_parser = parse_numbers::<f32, 6>, allow_hyphen_values = true)]
     camera: Option<[f32; 6]>,
+    /// Walk through a model with W, A, S, D, space and the mouse, as is done for any .bsp
+    #[arg(long)]
+    walk: bool,
     /// The colour behind it
     #[arg(long, value_name = "RRGGBB", value_parser = parse_color)]
     background: Option<Color>,

@@ -3,15 +3,20 @@
 use marshlight::prelude::*;
 
 use super::Arguments;
+use crate::input::format_of;
 
 const FRAMING_FOV_DEGREES: f32 = 40.0;
 
 pub fn set_up(scene: &SceneManager, arguments: &Arguments, is_scene: bool) -> marshlight::Result<()> {
     let file = &arguments.file;
-    if is_scene {
-        scene.load_scene(file)?;
+    let model = if is_scene {
+        scene.load_scene(file).map(|_| None)
     } else {
-        super::model::add(scene, file, arguments.flat.file.animation.as_deref())?;
+        super::model::add(scene, file, arguments.flat.file.animation.as_deref()).map(Some)
+    }?;
+    if let Some(level) = model.filter(|_| arguments.walk || (format_of(file) == "bsp" && arguments.camera.is_none())) {
+        light_from_camera(scene, &super::walk::add_camera(scene, &level, arguments.camera));
+        return Ok(());
     }
     // A scene that has a camera is shown as its author made it, even if that is dark.
     let has_light = scene.root().descendants().iter().any(|node| node.downcast::<Light>().is_some());

@@ -30,6 +30,7 @@
 pub mod animators;
 pub mod audio;
 pub mod base;
+pub mod collision;
 pub mod creator;
 pub mod device;
 pub mod io;
@@ -49,6 +50,7 @@ pub mod video;
 #[doc = include_str!("../../docs/animators.md")]
 #[doc = include_str!("../../docs/reference-counting.md")]
 #[doc = include_str!("../../docs/models.md")]
+#[doc = include_str!("../../docs/collision.md")]
 #[doc = include_str!("../../docs/2d.md")]
 #[doc = include_str!("../../docs/spine.md")]
 #[doc = include_str!("../../docs/audio.md")]
@@ -68,14 +70,15 @@ pub mod prelude {
     };
 
     pub use crate::animators::{
-        Action, Curve, Deletion, Ease, FlyCircle, FlyStraight, FollowSpline, FpsAction, FpsCamera, IAction, Moment,
-        OrbitCamera, Playback, Rotation, TextureAnimation,
+        Action, CollisionResponse, Curve, Deletion, Ease, FlyCircle, FlyStraight, FollowSpline, FpsAction, FpsCamera,
+        IAction, Moment, OrbitCamera, Playback, Rotation, TextureAnimation,
     };
     pub use crate::audio::{PlayOptions, Sound, Voice};
     pub use crate::base::{
         Aabb, Color, Cursor, CursorIcon, Event, Handle, IEventReceiver, Input, IntoVec2, IntoVec3, Key, LiveObjects,
         Mat4, MouseButton, Quat, Randomizer, Rect, Timer, TouchPhase, Transform, Vec2, Vec3, WeakHandle, vec2, vec3,
     };
+    pub use crate::collision::{Ellipsoid, Hit, NodeFilter, Ray, Slide};
     pub use crate::creator::{Asset, AssetType, Assets, Call, ClipPlayer, IScript, Properties};
     pub use crate::device::{Device, DeviceBuilder};
     pub use crate::io::FileSystem;

@@ -7,7 +7,7 @@ use crate::nodes::CameraNode;
 use crate::scene::SceneNode;
 
 /// After a longer hitch the rest of the time is dropped, so that the camera is not flung away.
-const MOST_CATCH_UP_MS: u64 = 250;
+pub(super) const MOST_CATCH_UP_MS: u64 = 250;
 
 /// Short of straight up and down, where left and right have no meaning.
 const MOST_PITCH: f32 = 89.0;
@@ -65,7 +65,12 @@ pub(super) fn steered_camera(node: &SceneNode) -> Option<CameraNode> {
 
 /// Both points are in the world.
 pub(super) fn place(camera: &CameraNode, eye: Vec3, target: Vec3) {
-    let to_parent = camera.parent().and_then(|parent| parent.absolute_transform().invert());
-    camera.set_position(to_parent.map_or(eye, |matrix| (matrix * eye.extend(1.0)).truncate()));
+    move_to(camera, eye);
     camera.set_target(target);
+}
+
+/// `position` is in the world.
+pub(super) fn move_to(node: &SceneNode, position: Vec3) {
+    let to_parent = node.parent().and_then(|parent| parent.absolute_transform().invert());
+    node.set_position(to_parent.map_or(position, |matrix| (matrix * position.extend(1.0)).truncate()));
 }

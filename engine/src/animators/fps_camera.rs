@@ -2,6 +2,7 @@
 
 use cgmath::{InnerSpace, Zero};
 
+use super::CollisionResponse;
 use super::camera_rig::{FrameClock, Heading, place, steered_camera};
 use crate::base::{Event, Key, MouseButton, Vec2, Vec3, unit};
 use crate::scene::{ISceneNodeAnimator, SceneNode};
@@ -18,9 +19,10 @@ pub enum FpsAction {
     StrafeRight,
     Rise,
     Sink,
+    Jump,
 }
 
-const DEFAULT_KEYS: [(Key, FpsAction); 10] = [
+const DEFAULT_KEYS: [(Key, FpsAction); 11] = [
     (Key::W, FpsAction::Forward),
     (Key::Up, FpsAction::Forward),
     (Key::S, FpsAction::Backward),
@@ -31,11 +33,14 @@ const DEFAULT_KEYS: [(Key, FpsAction); 10] = [
     (Key::Right, FpsAction::StrafeRight),
     (Key::E, FpsAction::Rise),
     (Key::Q, FpsAction::Sink),
+    (Key::Space, FpsAction::Jump),
 ];
 
 /// Steers the camera that holds it while that is the active one. W, A, S, D and the arrows move it; E and Q lift and
 /// lower it. The mouse turns it while the [cursor is grabbed](crate::base::Cursor::set_grabbed), or else while the left
 /// or right button is held. It consumes no event.
+///
+/// If the camera also has a [`CollisionResponse`] with gravity, added after this, it walks level and space jumps.
 #[doc(alias = "addCameraSceneNodeFPS", alias = "ISceneNodeAnimatorCameraFPS")]
 #[derive(Clone, Debug)]
 pub struct FpsCamera {
@@ -44,6 +49,8 @@ pub struct FpsCamera {
     stays_level: bool,
     keys: Vec<(Key, FpsAction)>,
     held: Vec<Key>,
+    /// So that a tap between two frames is not lost.
+    was_jump_pressed: bool,
     /// The button that is held, and where the cursor last was.
     drag: Option<(MouseButton, Vec2)>,
     pixels_to_turn: Vec2,
@@ -61,6 +68,7 @@ impl FpsCamera {
             stays_level: false,
             keys: DEFAULT_KEYS.into(),
             held: Vec::new(),
+            was_jump_pressed: false,
             drag: None,
             pixels_to_turn: Vec2::zero(),
             last_placed: None,
@@ -88,10 +96,13 @@ impl FpsCamera {
         Self { keys: keys.into_iter().collect(), ..self }
     }
 
-    fn way(&self, heading: Heading) -> Option<Vec3> {
-        let is_on = |action| self.keys.iter().any(|&(key, bound)| bound == action && self.held.contains(&key));
-        let push = |more, less| f32::from(i8::from(is_on(more)) - i8::from(is_on(less)));
-        let (forward, up) = match self.stays_level {
+    fn is_on(&self, action: FpsAction) -> bool {
+        self.keys.iter().any(|&(key, bound)| bound == action && self.held.contains(&key))
+    }
+
+    fn way(&self, heading: Heading, walks: bool) -> Option<Vec3> {
+        let push = |more, less| f32::from(i8::from(self.is_on(more)) - i8::from(self.is_on(less)));
+        let (forward, up) = match self.stays_level || walks {
             true => (heading.level().forward(), Vec3::zero()),
             false => (heading.forward(), Vec3::unit_y()),
         };
@@ -117,7 +128,10 @@ impl ISceneNodeAnimator for FpsCamera {
         let seconds = self.clock.seconds_until(time_ms);
         let turn = std::mem::replace(&mut self.pixels_to_turn, Vec2::zero()) * self.degrees_per_pixel;
         self.forget_missed_releases(node);
+        let jumps = std::mem::take(&mut self.was_jump_pressed) || self.is_on(FpsAction::Jump);
         let Some(camera) = steered_camera(node) else { return };
+        let walk = |body: &mut CollisionResponse| body.walk(node, jumps);
+        let walks = node.animators().iter().any(|animator| animator.with(walk).unwrap_or(false));
 
         let (eye, target) = (camera.absolute_position(), camera.target());
         let mut sight = self.last_placed.filter(|last| last.1 == target).map_or(target - eye, |last| last.1 - last.0);
@@ -126,7 +140,7 @@ impl ISceneNodeAnimator for FpsCamera {
             // A target that is near the eye, far from the origin, would give a coarse heading.
             sight = heading.forward() * sight.magnitude().max(eye.magnitude()).max(1.0);
         }
-        let eye = eye + self.way(heading).unwrap_or(Vec3::zero()) * (self.units_per_second * seconds);
+        let eye = eye + self.way(heading, walks).unwrap_or(Vec3::zero()) * (self.units_per_second * seconds);
         if self.last_placed != Some((eye, target)) || !turn.is_zero() {
             place(&camera, eye, eye + sight);
             self.last_placed = Some((camera.absolute_position(), camera.target()));
@@ -139,7 +153,10 @@ impl ISceneNodeAnimator for FpsCamera {
 
     fn on_event(&mut self, _: &SceneNode, event: &Event) -> bool {
         match (event, &mut self.drag) {
-            (Event::KeyDown(key), _) => self.held.push(*key),
+            (Event::KeyDown(key), _) => {
+                self.held.push(*key);
+                self.was_jump_pressed |= self.keys.contains(&(*key, FpsAction::Jump));
+            }
             (Event::KeyUp(key), _) => self.held.retain(|held| held != key),
             (Event::MouseMotion(pixels), _) => self.pixels_to_turn += *pixels,
             (Event::MouseDown(button @ (MouseButton::Left | MouseButton::Right), at), drag) => {
@@ -153,6 +170,7 @@ impl ISceneNodeAnimator for FpsCamera {
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {
-        Box::new(Self { held: Vec::new(), drag: None, pixels_to_turn: Vec2::zero(), last_placed: None, ..self.clone() })
+        let fresh = Self::new(self.units_per_second).with_turn_speed(self.degrees_per_pixel);
+        Box::new(fresh.with_level_movement(self.stays_level).with_keys(self.keys.clone()))
     }
 }

@@ -6,6 +6,7 @@
 
 mod action;
 mod camera_rig;
+mod collision_response;
 mod deletion;
 mod easing;
 mod fly_circle;
@@ -19,6 +20,7 @@ mod stopwatches;
 mod texture;
 
 pub use action::{Action, IAction, Moment, Tweenable};
+pub use collision_response::CollisionResponse;
 pub use deletion::Deletion;
 pub use easing::{Curve, Ease};
 pub use fly_circle::FlyCircle;

@@ -3,13 +3,17 @@
 use super::nodes::FPS_UNITS_PER_SECOND;
 use super::{Attributes, LoadContext};
 use crate::animators::{
-    Deletion, FlyCircle, FlyStraight, FollowSpline, FpsCamera, OrbitCamera, Playback, Rotation, TextureAnimation,
+    CollisionResponse, Deletion, FlyCircle, FlyStraight, FollowSpline, FpsCamera, OrbitCamera, Playback, Rotation,
+    TextureAnimation,
 };
 use crate::base::{Result, Vec3, vec3};
 use crate::scene::Animator;
 
 /// Irrlicht does not save the delay, and loads every deletion with this one.
 const DELETION_DELAY_MS: u64 = 5000;
+
+/// Irrlicht adds its falling speed to the position once a frame, so its gravity grows with the frame rate.
+const GRAVITY_FRAMES_PER_SECOND: f32 = 60.0;
 
 const ZERO: Vec3 = vec3(0.0, 0.0, 0.0);
 
@@ -22,10 +26,18 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         "followspline" => follow_spline(attributes)?.into(),
         "texture" => texture(context, attributes)?.into(),
         "deletion" => Deletion::new(DELETION_DELAY_MS).into(),
+        "collisionresponse" => collision_response(attributes)?.into(),
         "camerafps" => FpsCamera::new(FPS_UNITS_PER_SECOND).into(),
         "cameramaya" => OrbitCamera::new().into(),
         _ => return Ok(None),
     }))
+}
+
+/// The file does not say what it collides with, so as in Irrlicht it does nothing until it is given a world.
+fn collision_response(attributes: &Attributes) -> Result<CollisionResponse> {
+    Ok(CollisionResponse::without_world(attributes.get_or("Radius", vec3(30.0, 60.0, 30.0))?)
+        .with_gravity(attributes.get_or("Gravity", vec3(0.0, -10.0, 0.0))? * GRAVITY_FRAMES_PER_SECOND)
+        .with_offset(attributes.get_or("Translation", ZERO)?))
 }
 
 fn fly_circle(attributes: &Attributes) -> Result<FlyCircle> {

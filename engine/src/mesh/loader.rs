@@ -134,7 +134,7 @@ impl MaterialData {
 impl MeshData {
     /// Checks the data, and only then loads the textures of the materials in use.
     pub(crate) fn into_mesh(self, file: &Path, driver: &VideoDriver) -> Result<Handle<Mesh>> {
-        let Self { mut parts, materials, images, rig, .. } = self;
+        let Self { mut parts, materials, images, rig, markers } = self;
         require(
             parts.iter().all(|part| part.material < Some(materials.len())),
             "a part uses a material that is not there",
@@ -165,6 +165,8 @@ impl MeshData {
         let is_plain =
             rig.data.joints.is_empty() && rig.data.morph_weights.is_empty() && rig.data.animations.is_empty();
         let names = materials.into_iter().filter_map(|material| material.name).collect();
-        Ok(Handle::new(Mesh::of(buffers, names, (!is_plain).then(|| Rc::new(rig)))))
+        let mut mesh = Mesh::of(buffers, names, (!is_plain).then(|| Rc::new(rig)));
+mesh.markers = markers;
+Ok(Handle::new(mesh))
     }
 }

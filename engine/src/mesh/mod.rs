@@ -1,5 +1,6 @@
 //! Meshes: made from numbers, or read from files.
 
+mod bvh;
 mod deformation;
 mod formats;
 mod keys;
@@ -19,6 +20,7 @@ pub use model::{Mesh, MeshBuffer};
 pub use pose::JointDrive;
 pub use rig_data::{Binding, Influence, Interpolation, JointData, Keys, MeshClip, MorphTarget, RigData, Track};
 
+pub(crate) use bvh::{Face, Sweep};
 pub(crate) use formats::BuiltInLoader;
 pub(crate) use pose::Pose;
 pub(crate) use rig::Rig;

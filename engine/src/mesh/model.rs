@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{MeshClip, Rig};
+use super::bvh::LazyBvh;
+use super::{Marker, MeshClip, Rig};
 use crate::base::{Aabb, Handle};
 use crate::video::{Geometry, Material};
 
@@ -50,7 +51,9 @@ pub struct Mesh {
     buffers: Vec<MeshBuffer>,
     material_names: Vec<String>,
     bounds: Aabb,
+    pub(super) bvh: LazyBvh,
     rig: Option<Rc<Rig>>,
+    pub(super) markers: Vec<Marker>,
 }
 
 impl Mesh {
@@ -62,7 +65,7 @@ impl Mesh {
     pub(super) fn of(buffers: Vec<MeshBuffer>, material_names: Vec<String>, rig: Option<Rc<Rig>>) -> Self {
         let filled = buffers.iter().filter(|buffer| !buffer.geometry.indices().is_empty());
         let bounds = filled.map(|buffer| buffer.geometry.bounds()).reduce(Aabb::union).unwrap_or_default();
-        Self { buffers, material_names, bounds, rig }
+        Self { buffers, material_names, bounds, bvh: LazyBvh::default(), rig }
     }
 
     /// A new mesh that shares this one's geometry and animations, and is all in `material`.
@@ -111,6 +114,11 @@ impl Mesh {
             .flat_map(|rig| &rig.data.joints)
             .map(|joint| &*joint.name)
             .filter(|name| !name.is_empty())
+    }
+
+    /// The places that its file marks, such as a level's starts and items.
+    pub fn markers(&self) -> &[Marker] {
+        &self.markers
     }
 
     pub(crate) fn rig(&self) -> Option<&Rig> {

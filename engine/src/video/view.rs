@@ -86,6 +86,11 @@ impl View {
         self.projection
     }
 
+    /// The part of the picture that it is drawn in.
+    pub fn viewport(&self) -> Viewport {
+        self.viewport
+    }
+
     /// Whether a box in the world may be in the picture.
     pub fn sees(&self, bounds: Aabb) -> bool {
         self.frustum.sees(bounds)
