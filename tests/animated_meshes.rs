@@ -18,8 +18,12 @@ impl IMeshLoader for Flag {
 
     fn load(&self, _: &File, _: &FileSystem) -> marshlight::Result<MeshData> {
         let corners = [[-4.0, -4.0], [-4.0, 4.0], [4.0, 4.0], [4.0, -4.0]];
-        let mut part = MeshPart::new(corners.map(|it| Vertex::new(it).with_normal([0.0, 0.0, -1.0])).into(), vec![0, 1, 2, 0, 2, 3]);
-        part.influences = [0, 1, 1, 0].into_iter().zip(0..).map(|(binding, vertex)| Influence::new(vertex, binding, 3.0)).collect();
+        let mut part = MeshPart::new(
+            corners.map(|it| Vertex::new(it).with_normal([0.0, 0.0, -1.0])).into(),
+            vec![0, 1, 2, 0, 2, 3],
+        );
+        part.influences =
+            [0, 1, 1, 0].into_iter().zip(0..).map(|(binding, vertex)| Influence::new(vertex, binding, 3.0)).collect();
         let mut wider = MorphTarget::default();
         wider.positions = corners.map(|[x, _]| vec3(x, 0.0, 0.0)).into();
         part.morph_targets.push(wider);
@@ -27,7 +31,9 @@ impl IMeshLoader for Flag {
         data.parts.push(part);
         data.rig.joints = vec![JointData::new("root".into(), None, same), JointData::new("tip".into(), Some(0), same)];
         data.rig.bindings = vec![Binding::new(0, same), Binding::new(1, same)];
-        let slide = |joint, end| vec![Track::new(vec![0.0, 10.0], Keys::Position(joint, vec![Vec3::zero(), end]), Interpolation::Linear)];
+        let slide = |joint, end| {
+            vec![Track::new(vec![0.0, 10.0], Keys::Position(joint, vec![Vec3::zero(), end]), Interpolation::Linear)]
+        };
         data.rig.animations = vec![slide(0, vec3(20.0, 0.0, 0.0)), slide(1, vec3(0.0, 10.0, 0.0))];
         data.rig.clips = vec![MeshClip::new("right".into(), 0, 0.0, 10.0), MeshClip::new("up".into(), 1, 0.0, 10.0)];
         (data.rig.morph_weights, data.rig.frames_per_second) = (vec![0.0], 10.0);
@@ -48,8 +54,8 @@ fn tip_of(node: &AnimatedMeshNode) -> [f32; 2] {
 #[test]
 fn clips_and_ranges_loop_hold_and_change_speed_without_a_jump() {
     let (_device, scene) = null_device();
-    let (node, days) = (add_flag(&scene), 60 * 24 * 3_600_000);
-    let at = |time_ms| (animate_at(&scene, days + time_ms), tip_of(&node)).1;
+    let (node, days) = (add_flag(&scene), 60 * 24 * 3_600_000u64);
+    let at = |time_ms: u64| (animate_at(&scene, days + time_ms), tip_of(&node)).1;
     assert_eq!([at(250), at(1500)], [[5.0, 0.0], [10.0, 0.0]]);
     node.set_speed(-0.5);
     assert_eq!([tip_of(&node), at(2000)], [[10.0, 0.0], [5.0, 0.0]]);
@@ -62,7 +68,12 @@ fn clips_and_ranges_loop_hold_and_change_speed_without_a_jump() {
     node.set_paused(false);
     let copy = node.duplicate().unwrap();
     assert_eq!([at(20_300), tip_of(&copy)], [[0.0, 3.0]; 2]);
-    assert!(node.play("down").unwrap_err().to_string().contains(r#"a.flag: there is no clip "down"; there are ["right", "up"]"#));
+    assert!(
+        node.play("down")
+            .unwrap_err()
+            .to_string()
+            .contains(r#"a.flag: there is no clip "down"; there are ["right", "up"]"#)
+    );
 }
 
 #[test]
@@ -86,7 +97,11 @@ fn the_end_callback_is_called_once_and_may_play_on_or_remove_its_node() {
     node.play(Motion::clip("right").once()).unwrap();
     node.on_end(move |node| {
         log.push(node.own_time_ms());
-        if std::mem::replace(&mut is_last, true) { node.remove() } else { node.play(Motion::clip("up").once()).unwrap() }
+        if std::mem::replace(&mut is_last, true) {
+            node.remove()
+        } else {
+            node.play(Motion::clip("up").once()).unwrap()
+        }
     });
     (0..10).for_each(|step| animate_at(&scene, step * 500));
     assert_eq!((ends.take(), node.is_in_scene()), (vec![1000, 2000], false));
@@ -101,7 +116,9 @@ fn followers_and_bounds_show_a_driven_joint_at_once() {
     node.set_frame(5.0);
     node.drive_joint("root", JointDrive::Turn(Quat::from_angle_z(Deg(90.0)))).unwrap();
     node.drive_joint("tip", JointDrive::Position(vec3(30.0, 0.0, 0.0))).unwrap();
-    assert!(sword.absolute_position().distance(vec3(10.0, 31.0, 0.0)) < 1e-4 && (node.bounds().max().y - 34.0).abs() < 1e-4);
+    assert!(
+        sword.absolute_position().distance(vec3(10.0, 31.0, 0.0)) < 1e-4 && (node.bounds().max().y - 34.0).abs() < 1e-4
+    );
     node.drive_joint("root", None).unwrap();
     assert_eq!((tip_of(&node), tip_of(&add_flag(&scene))), ([40.0, 0.0], [0.0, 0.0]));
     assert!(node.add_joint_follower("tail").is_err());
@@ -144,12 +161,21 @@ fn every_format_is_culled_picked_and_followed_by_its_present_pose() {
             stats.triangles + stats.skinned_vertices
         };
         let [a, b, c] = mesh.buffers()[0].geometry().triangles().next().unwrap().map(|corner| corner.position);
-        let (middle, normal, far) = ((a + b + c) / 3.0, (b - a).cross(c - a).normalize(), Vec3::unit_x() * crate::mesh_samples::travel(name).unwrap_or(1000.0));
-        let is_hit = |shift: Vec3| scene.cast_ray(Ray::new(middle + shift + normal, middle + shift - normal), &NodeFilter::all()).is_some();
+        let (middle, normal, far) = (
+            (a + b + c) / 3.0,
+            (b - a).cross(c - a).normalize(),
+            Vec3::unit_x() * crate::mesh_samples::travel(name).unwrap_or(1000.0),
+        );
+        let is_hit = |shift: Vec3| {
+            scene.cast_ray(Ray::new(middle + shift + normal, middle + shift - normal), &NodeFilter::all()).is_some()
+        };
         assert!(drawn() > 0 && is_hit(Vec3::zero()) && !is_hit(far), "{name}");
         node.set_frame(mesh.last_frame());
         assert!(is_hit(far) && !is_hit(Vec3::zero()) && node.absolute_bounds().min().x > far.x * 0.9, "{name}");
-        assert!(follower.map_or(name.ends_with("md2"), |follower| follower.absolute_position().x > far.x * 0.9), "{name}");
+        assert!(
+            follower.map_or(name.ends_with("md2"), |follower| follower.absolute_position().x > far.x * 0.9),
+            "{name}"
+        );
         assert_eq!(drawn(), 0, "{name}");
         camera.set_position(far - Vec3::unit_z() * 50.0);
         camera.set_target(far);
@@ -162,10 +188,16 @@ fn every_format_is_culled_picked_and_followed_by_its_present_pose() {
 #[test]
 fn an_octree_draws_the_same_picture_from_fewer_triangles() {
     let (device, scene) = gl_device();
-    let mesh = Mesh::sphere(300.0, 128, 128).with_material(Material::unlit().with_texture(&scene.video_driver().texture(media("earth.jpg")).unwrap()));
+    let mesh = Mesh::sphere(300.0, 128, 128)
+        .with_material(Material::unlit().with_texture(&scene.video_driver().texture(media("earth.jpg")).unwrap()));
     let [whole, parted] = [scene.add_mesh(&mesh).into(), scene.add_octree(&mesh).into()].map(|node: SceneNode| {
         node.set_transform(Transform::new([20.0, 0.0, 330.0], [10.0, 50.0, 0.0], [1.0; 3]));
-        scene.root().children().iter().filter(|other| other.solid_mesh().is_some()).for_each(|other| other.set_visible(*other == node));
+        scene
+            .root()
+            .children()
+            .iter()
+            .filter(|other| other.solid_mesh().is_some())
+            .for_each(|other| other.set_visible(*other == node));
         (picture(&device), device.video_driver().frame_stats().triangles)
     });
     assert!(whole.0 == parted.0 && whole.0.pixel(9, 9) != whole.0.pixel(50, 50));

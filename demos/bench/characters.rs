@@ -16,7 +16,9 @@ pub fn run(count: usize, frames: u32, skinning: Option<Skinning>) -> Result<Outc
     let mesh = scene.mesh("media/warden.glb")?;
     let crowd = (0..count).map(|index| {
         let node = scene.add_animated_mesh(&mesh);
-        node.set_position(vec3(index as f32 % side - side / 2.0, 0.0, (index as f32 / side).floor() - side / 2.0) * 2.0);
+        node.set_position(
+            vec3(index as f32 % side - side / 2.0, 0.0, (index as f32 / side).floor() - side / 2.0) * 2.0,
+        );
         node.play("walk").map(|()| node.set_frame(index as f32 * 0.07)).map(|()| node)
     });
     let crowd = crowd.collect::<Result<Vec<_>>>()?;
@@ -25,5 +27,10 @@ pub fn run(count: usize, frames: u32, skinning: Option<Skinning>) -> Result<Outc
     scene.add_directional_light([1.0, -2.0, -1.0], Color::WHITE);
     let timings = time_frames(&device, frames, |_| {})?;
     let heads = crowd.iter().filter_map(|node| node.joint("head")).map(|head| head.w.truncate().map(f64::from));
-    Ok(Outcome { timings, triangles: driver.frame_stats().triangles, checksum: checksum(heads), mean_rgb: Some(mean_rgb(&device)?) })
+    Ok(Outcome {
+        timings,
+        triangles: driver.frame_stats().triangles,
+        checksum: checksum(heads),
+        mean_rgb: Some(mean_rgb(&device)?),
+    })
 }

@@ -32,14 +32,22 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     scene.scheduler().schedule_update(&*warden, 0, |tick| {
         if let Some(node) = tick.node() {
             node.translate(node.orientation() * Vec3::unit_z() * 1.3 * tick.seconds());
-            let heading = if node.position().z > 13.0 { 180.0 } else if node.position().z < -5.0 { 0.0 } else { return };
+            let heading = if node.position().z > 13.0 {
+                180.0
+            } else if node.position().z < -5.0 {
+                0.0
+            } else {
+                return;
+            };
             node.set_rotation([0.0, heading, 0.0]);
         }
     });
     warden.add_animator(CollisionResponse::new(&level, [0.35, 0.9, 0.35]).with_offset([0.0, -0.9, 0.0]));
 
     let spark = scene.add_billboard([0.6, 0.6]);
-    spark.set_material(Material::unlit().with_texture(&driver.texture("media/glow.png")?).with_type(MaterialType::Additive));
+    spark.set_material(
+        Material::unlit().with_texture(&driver.texture("media/glow.png")?).with_type(MaterialType::Additive),
+    );
 
     while device.run() {
         driver.begin_scene(Color::rgb8(92, 84, 128))?;
@@ -47,9 +55,14 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
 
         // What is in the middle of the picture? A character is met in its present pose.
         let (width, height) = driver.screen_size();
-        let hit = scene.cast_ray(camera.view().ray_through([width as f32 / 2.0, height as f32 / 2.0]), &NodeFilter::all());
+        let hit =
+            scene.cast_ray(camera.view().ray_through([width as f32 / 2.0, height as f32 / 2.0]), &NodeFilter::all());
         spark.set_visible(hit.is_some());
-        warden.set_tint(if hit.as_ref().is_some_and(|hit| hit.node.as_ref() == Some(&*warden)) { Color::YELLOW } else { Color::WHITE });
+        warden.set_tint(if hit.as_ref().is_some_and(|hit| hit.node.as_ref() == Some(&*warden)) {
+            Color::YELLOW
+        } else {
+            Color::WHITE
+        });
         if let Some(hit) = hit {
             spark.set_position(hit.point + hit.normal * 0.3);
             let [a, b, c] = hit.corners.map(|corner| corner + hit.normal * 0.01);

@@ -11,14 +11,23 @@ pub fn add_camera(scene: &SceneManager, level: &SceneNode, place: Option<[f32; 6
     let (bounds, mesh) = (level.absolute_bounds(), level.solid_mesh());
     mesh.iter().for_each(|mesh| mesh.prepare_for_collision());
     let start = mesh.iter().flat_map(|mesh| mesh.markers()).find(|marker| marker.class_name.starts_with("info_player"));
-    let height = if start.is_some() { QUAKE_HEIGHT } else { (bounds.size().x.max(bounds.size().z) / BODIES_ACROSS).max(1e-3) };
+    let height =
+        if start.is_some() { QUAKE_HEIGHT } else { (bounds.size().x.max(bounds.size().z) / BODIES_ACROSS).max(1e-3) };
     let from_above = || {
-        let (top, fall) = (vec3(bounds.center().x, bounds.max().y + height, bounds.center().z), Vec3::unit_y() * (bounds.size().y + height));
-        scene.cast_ray(Ray::new(top, top - fall), &NodeFilter::under(level)).map_or(top, |floor| floor.point + Vec3::unit_y() * height)
+        let (top, fall) = (
+            vec3(bounds.center().x, bounds.max().y + height, bounds.center().z),
+            Vec3::unit_y() * (bounds.size().y + height),
+        );
+        scene
+            .cast_ray(Ray::new(top, top - fall), &NodeFilter::under(level))
+            .map_or(top, |floor| floor.point + Vec3::unit_y() * height)
     };
     let eye = start.map_or_else(from_above, |start| start.position + Vec3::unit_y() * height / 2.0);
     let ahead = Quat::from_angle_y(Deg(start.map_or(0.0, |start| start.heading))) * Vec3::unit_z() * height;
-    let camera = place.map_or_else(|| scene.add_camera(eye, eye + ahead), |[x, y, z, target @ ..]| scene.add_camera([x, y, z], target));
+    let camera = place.map_or_else(
+        || scene.add_camera(eye, eye + ahead),
+        |[x, y, z, target @ ..]| scene.add_camera([x, y, z], target),
+    );
     camera.set_near_and_far(height / 20.0, bounds.size().magnitude() * 2.0 + height);
     camera.add_animator(FpsCamera::new(height * 4.0));
     let body = CollisionResponse::new(level, vec3(0.27, 0.5, 0.27) * height);

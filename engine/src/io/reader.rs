@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
         (0..count).map(|_| all.take(size).and_then(&mut read)).collect()
     }
 
-    numbers!(u8 u16 i16 u32 i32);
+    numbers!(u8 i8 u16 i16 u32 i32);
 
     /// It must be finite.
     pub(crate) fn f32(&mut self) -> Result<f32> {

@@ -55,7 +55,8 @@ fn animated_mesh(context: &LoadContext<'_>, attributes: &Attributes) -> Result<A
     // Irrlicht's skeletons loop a frame short of their last key, and scenes were timed by that.
     let is_skeleton = matches!(&*extension_of(mesh.debug_name().as_ref()), "b3d" | "x" | "ms3d");
     let looping = Motion::frames(start, if is_skeleton { end.min(mesh.last_frame() - 1.0) } else { end });
-    node.play(if attributes.get_or("Looping", true)? { looping } else { Motion::frames(start, end).once() }).map(|()| node)
+    node.play(if attributes.get_or("Looping", true)? { looping } else { Motion::frames(start, end).once() })
+        .map(|()| node)
 }
 
 /// Irrlicht counts an MD2's frames in quarters.

@@ -166,7 +166,7 @@ impl MeshData {
             rig.data.joints.is_empty() && rig.data.morph_weights.is_empty() && rig.data.animations.is_empty();
         let names = materials.into_iter().filter_map(|material| material.name).collect();
         let mut mesh = Mesh::of(buffers, names, (!is_plain).then(|| Rc::new(rig)));
-mesh.markers = markers;
-Ok(Handle::new(mesh))
+        mesh.markers = markers;
+        Ok(Handle::new(mesh))
     }
 }

@@ -65,7 +65,7 @@ impl Mesh {
     pub(super) fn of(buffers: Vec<MeshBuffer>, material_names: Vec<String>, rig: Option<Rc<Rig>>) -> Self {
         let filled = buffers.iter().filter(|buffer| !buffer.geometry.indices().is_empty());
         let bounds = filled.map(|buffer| buffer.geometry.bounds()).reduce(Aabb::union).unwrap_or_default();
-        Self { buffers, material_names, bounds, bvh: LazyBvh::default(), rig }
+        Self { buffers, material_names, bounds, bvh: LazyBvh::default(), rig, markers: Vec::new() }
     }
 
     /// A new mesh that shares this one's geometry and animations, and is all in `material`.

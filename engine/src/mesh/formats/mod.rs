@@ -3,17 +3,17 @@
 mod assembly;
 mod b3d;
 mod baking;
+mod bsp;
+mod gltf;
 mod md2;
 mod md3;
 mod ms3d;
-mod bsp;
 mod obj;
 mod ply;
 mod records;
 mod stl;
 mod three_ds;
 mod words;
-mod gltf;
 mod x;
 
 use super::{IMeshLoader, MeshData};

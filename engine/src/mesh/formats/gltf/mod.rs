@@ -111,7 +111,7 @@ fn convert(root: &Value, binary: Option<&[u8]>, file: &File, files: &FileSystem)
         return Err(root.get("scenes").error("the scene has no triangles and no joints"));
     }
     (rig.animations, rig.clips, rig.frames_per_second) = (animations, clips, 1.0);
-    Ok(MeshData { parts, materials: materials.converted, images: materials.images, rig })
+    Ok(MeshData { parts, materials: materials.converted, images: materials.images, rig, markers: Vec::new() })
 }
 
 fn check_support(root: Json<'_>) -> Result<()> {
