@@ -10,7 +10,7 @@ use crate::base::{Finite, Handle, Mat4, Vec3, accept, perpendicular_to, unit, ve
 use crate::video::{Geometry, Vertex};
 
 /// Each tool leaves this mesh as it is, and gives a new one with the same buffers, materials and names. Of an
-/// animated mesh, that is the rest pose, which does not move.
+/// animated mesh, that is the rest pose, which does not move. A level's markers stay with the original.
 impl Mesh {
     /// With normals that are the mean, by area, of all triangles that meet at a position, across texture seams and
     /// buffers too.
