@@ -168,7 +168,7 @@ fn quarter(faces: &mut [Face], whole: Range<usize>, by_area: bool) -> [Range<usi
     runs
 }
 
-/// Orders the faces into two runs, neither empty, across the axis that they spread along most. Returns the first's length.
+/// Orders the faces into two runs, neither empty, along their widest axis. Returns the length of the first.
 fn split(faces: &mut [Face], by_area: bool) -> usize {
     let middles = Aabb::around(faces.iter().map(Face::middle)).unwrap_or_default();
     let size = middles.size();
