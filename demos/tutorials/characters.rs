@@ -13,7 +13,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_octree(&scene.mesh("media/ruins.glb")?);
-    scene.add_camera([-1.2, 1.9, -9.0], [0.0, 1.3, -3.0]).set_perspective(50.0);
+    scene.add_camera([-1.0, 2.5, -14.2], [0.0, 1.0, -4.0]).set_perspective(50.0);
     scene.active_camera().inspect(|camera| camera.set_near_and_far(0.1, 100.0));
     scene.add_directional_light([-0.9, -0.5, 0.6], Color::rgb(0.9, 0.7, 0.5));
     scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
@@ -26,21 +26,21 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
         warden
     };
 
-    // Three go round, each at the speed that its feet move at.
-    for (clip, speed, radius, start) in [("walk", 1.3, 2.2, 0.0), ("walk", 1.3, 2.2, 2.6), ("run", 3.6, 3.6, 2.2)] {
+    // Three go round the pool, each at the speed that its feet move at.
+    for (clip, speed, radius, start) in [("walk", 1.3, 4.2, 0.2), ("walk", 1.3, 4.2, 4.6), ("run", 3.6, 5.3, 1.9)] {
         let warden = add_warden();
         warden.play(clip)?;
         warden.add_animator(Animator::from_fn(move |node, time_ms| {
             let angle = (start + time_ms as f64 / 1000.0 * speed / radius) % std::f64::consts::TAU;
             let (sin, cos) = (angle as f32).sin_cos();
-            node.set_position(vec3(0.0, 0.0, -1.5) + vec3(sin, 0.0, cos) * radius as f32);
+            node.set_position(vec3(0.0, 0.0, -4.0) + vec3(sin, 0.0, cos) * radius as f32);
             node.set_rotation([0.0, (angle as f32).to_degrees() + 90.0, 0.0]);
         }));
     }
 
     // One plays its clips in turn, and fades from each to the next.
     let (host, mut turns) = (add_warden(), ["idle", "jump", "idle", "wave"].into_iter().cycle());
-    host.set_position([-0.9, 0.0, -5.6]);
+    host.set_position([-1.4, 0.0, -10.3]);
     host.set_rotation([0.0, 180.0, 0.0]);
     host.play(Motion::clip("wave").once())?;
     host.on_end(move |host| _ = turns.next().map(|clip| host.play(Motion::clip(clip).once().fade_ms(FADE_MS))));
