@@ -13,7 +13,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_octree(&scene.mesh("media/ruins.glb")?);
-    scene.add_camera([-1.0, 2.5, -14.2], [0.0, 1.0, -4.0]).set_perspective(50.0);
+    scene.add_camera([-1.0, 2.5, -14.2], [0.0, 0.4, -4.0]).set_perspective(50.0);
     scene.active_camera().inspect(|camera| camera.set_near_and_far(0.1, 100.0));
     scene.add_directional_light([-0.9, -0.5, 0.6], Color::rgb(0.9, 0.7, 0.5));
     scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
