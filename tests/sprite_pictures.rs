@@ -211,7 +211,8 @@ fn a_map_object_takes_what_it_lacks_from_its_template() {
     let properties = |pairs: &[(&str, u8)]| {
         pairs.iter().map(|(name, value)| format!(r#"<property name="{name}" value="{value}"/>"#)).collect::<String>()
     };
-    folder.write("bat.tx", format!(r#"<template><object name="bat" type="enemy" width="4" height="2"><properties>{}</properties></object></template>"#, properties(&[("hp", 1), ("speed", 2)])));
+    let (bat, own) = (r#"name="bat" type="enemy" width="4" height="2""#, properties(&[("hp", 1), ("speed", 2)]));
+    folder.write("bat.tx", format!("<template><object {bat}><properties>{own}</properties></object></template>"));
     let object = format!(
         r#"<object template="bat.tx" x="1" y="2" width="5"><properties>{}</properties></object>"#,
         properties(&[("hp", 9)])

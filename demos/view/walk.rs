@@ -10,7 +10,10 @@ const QUAKE_HEIGHT: f32 = 56.0;
 pub fn add_camera(scene: &SceneManager, level: &SceneNode, place: Option<[f32; 6]>) -> CameraNode {
     let (bounds, mesh) = (level.absolute_bounds(), level.solid_mesh());
     mesh.iter().for_each(|mesh| mesh.prepare_for_collision());
-    let start = mesh.iter().flat_map(|mesh| mesh.markers()).find(|marker| matches!(&*marker.class_name, "info_player_start" | "info_player_deathmatch"));
+    let start = mesh
+        .iter()
+        .flat_map(|mesh| mesh.markers())
+        .find(|marker| matches!(&*marker.class_name, "info_player_start" | "info_player_deathmatch"));
     let height =
         if start.is_some() { QUAKE_HEIGHT } else { (bounds.size().x.max(bounds.size().z) / BODIES_ACROSS).max(1e-3) };
     let from_above = || {

@@ -137,8 +137,8 @@ impl DeviceBuilder {
         Self { time_step: Some(step), ..self }
     }
 
-    /// Hurries through this much time first, which the timer takes at its own speed. The program runs through the frames before it, at most 3,600 of them, but these
-    /// make no pixels and do not count towards the frame limit.
+    /// Hurries through this much time first, which the timer takes at its own speed. The program runs through the
+    /// frames before it, at most 3,600 of them, but these make no pixels and do not count towards the frame limit.
     pub fn start_at_ms(self, time_ms: u64) -> Self {
         Self { start_ms: time_ms, ..self }
     }

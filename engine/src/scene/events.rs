@@ -90,7 +90,9 @@ impl Services {
     /// One event, or the touches of different fingers that do the same thing one after another.
     fn next_events(&self) -> Vec<Event> {
         let mut queue = self.events.queue.borrow_mut();
-        let go_together = |a: &Event, b: &Event| matches!((a, b), (Event::Touch { id, phase, .. }, Event::Touch { id: other, phase: also, .. }) if id != other && phase == also);
+        let finger = |event: &Event| if let Event::Touch { id, phase, .. } = *event { Some((id, phase)) } else { None };
+        let go_together =
+            |a: &Event, b: &Event| finger(a).zip(finger(b)).is_some_and(|(a, b)| a.0 != b.0 && a.1 == b.1);
         let count = (0..queue.len())
             .take_while(|&next| queue.range(..next).all(|earlier| go_together(earlier, &queue[next])))
             .count();
