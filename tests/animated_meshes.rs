@@ -91,6 +91,49 @@ fn a_fade_blends_two_running_clips_at_any_frame_rate() {
 }
 
 #[test]
+fn a_fade_that_keeps_being_interrupted_does_not_jump() {
+    let (_device, scene) = null_device();
+    let node = add_flag(&scene);
+    animate_at(&scene, 400);
+    (0..20).for_each(|_| node.play(Motion::clip("up").fade_ms(400)).unwrap());
+    assert_eq!(tip_of(&node), [8.0, 0.0]);
+}
+
+#[test]
+fn a_range_may_be_given_from_its_end() {
+    let (_device, scene) = null_device();
+    let node = add_flag(&scene);
+    node.play(Motion::frames(8.0, 2.0)).unwrap();
+    animate_at(&scene, 100);
+    assert_eq!(node.frame(), 3.0);
+}
+
+#[test]
+fn holding_a_motion_neither_ends_it_nor_ends_it_again() {
+    for speed in [1.0, -1.0] {
+        let ((_device, scene), ends) = (null_device(), Log::new());
+        let (node, log) = (add_flag(&scene), ends.clone());
+        node.on_end(move |node| log.push(node.own_time_ms()));
+        node.set_speed(speed);
+        node.play(Motion::clip("up").once()).unwrap();
+        for (speed, time_ms) in [0.0, speed, 0.0, speed, -speed].into_iter().zip((1000..).step_by(1000)) {
+            node.set_speed(speed);
+            animate_at(&scene, time_ms);
+        }
+        assert_eq!(ends.take(), [2000, 5000], "at {speed}");
+    }
+}
+
+#[test]
+fn a_copy_of_a_follower_follows_too() {
+    let (_device, scene) = null_device();
+    let node = add_flag(&scene);
+    let copy = node.add_joint_follower("tip").unwrap().duplicate().unwrap();
+    animate_at(&scene, 500);
+    assert_near(copy.absolute_position(), vec3(10.0, 0.0, 0.0));
+}
+
+#[test]
 fn the_end_callback_is_called_once_and_may_play_on_or_remove_its_node() {
     let ((_device, scene), ends) = (null_device(), Log::new());
     let (node, log, mut is_last) = (add_flag(&scene), ends.clone(), false);

@@ -6,6 +6,7 @@ use std::path::Path;
 use flate2::write::DeflateEncoder;
 use marshlight::io::Limits;
 
+use crate::damage::*;
 use crate::support::*;
 
 /// A zip file of deflated entries.
@@ -29,20 +30,6 @@ fn zip_claiming(entries: &[(&str, &[u8])], size: Option<u32>) -> Vec<u8> {
     }
     let end = [0, entries.len() as u32 * 0x1_0001, directory.len() as u32, file.len() as u32].map(u32::to_le_bytes);
     [&file[..], &directory, b"PK\x05\x06", end.as_flattened(), &[0, 0]].concat()
-}
-
-/// `whole` cut short at every length, with each bit flipped, and with a huge number at each place.
-pub fn damaged(whole: &[u8]) -> impl Iterator<Item = Vec<u8>> {
-    let edited = |edit: &dyn Fn(&mut [u8])| {
-        let mut bytes = whole.to_vec();
-        edit(&mut bytes);
-        bytes
-    };
-    let cut = (0..whole.len()).map(|length| whole[..length].to_vec());
-    let flipped = (0..whole.len() * 8).map(move |bit| edited(&|bytes| bytes[bit / 8] ^= 1 << (bit % 8)));
-    let huge =
-        (4..=whole.len()).map(move |end| edited(&|bytes| bytes[end - 4..end].copy_from_slice(&i32::MAX.to_le_bytes())));
-    cut.chain(flipped).chain(huge)
 }
 
 fn mounted(folder: &Folder, archive: &[u8]) -> FileSystem {
@@ -129,7 +116,8 @@ fn no_entry_unpacks_past_the_limit_whatever_its_header_says() {
 #[test]
 fn a_damaged_archive_gives_the_true_content_or_an_error_with_its_place() {
     let (folder, mut failures) = (Folder::new(), 0);
-    for bytes in damaged(&zip(&[("a", b"some text, some text"), ("b", b"more")])) {
+    let whole = zip(&[("a", b"some text, some text"), ("b", b"more")]);
+    for bytes in cut_short(&whole).chain(with_a_flipped_bit(&whole)).chain(with_a_huge_count(&whole)) {
         let (files, path) = (FileSystem::new(), folder.write("data.zip", &bytes));
         let spent = allocation_counter::measure(|| match files.add_archive(&path).and_then(|()| files.read("a")) {
             Ok(file) => assert_eq!(file.text(), "some text, some text"),

@@ -1,5 +1,6 @@
 //! MD2, MD3, B3D, MS3D, 3DS, PLY and STL files, whole and damaged.
 
+use crate::damage::*;
 use crate::mesh_samples::*;
 use crate::support::*;
 
@@ -23,7 +24,6 @@ impl Loader {
         Self { device, scene }
     }
 
-    /// From memory, because tens of thousands of files are tried.
     fn load(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<Handle<Mesh>> {
         let path = format!("memory/{name}");
         self.device.file_system().add_embedded(&path, bytes.as_ref().to_vec().leak());
@@ -43,21 +43,11 @@ impl Loader {
         node
     }
 
-    /// Whether it loads. If it does not, the error must say where.
-    #[track_caller]
-    fn survives(&self, name: &str, bytes: &[u8], damage: std::fmt::Arguments<'_>) -> bool {
-        let mut error = None;
-        let spent = allocation_counter::measure(|| error = self.load(name, bytes).err());
-        assert!(spent.bytes_max < 200_000, "{name}, {damage}: {} bytes", spent.bytes_max);
-        let Some(error) = error else { return true };
-        assert!(error.file().is_some_and(|file| file.ends_with(name)), "{name}, {damage}: {error}");
-        assert!(error.place().is_some() && error.kind() == ErrorKind::Malformed, "{name}, {damage}: {error}");
-        false
+    fn which_load(&self, name: &str, versions: impl Iterator<Item = Vec<u8>>) -> Vec<bool> {
+        let refusals = refusals(&self.scene, &format!("memory/{name}"), 200_000, versions);
+        assert!(refusals.iter().flatten().all(|&kind| kind == ErrorKind::Malformed), "{name}");
+        refusals.iter().map(Option::is_none).collect()
     }
-}
-
-fn corners(mesh: &Mesh) -> Vec<Vertex> {
-    mesh.buffers().iter().flat_map(|buffer| buffer.geometry().triangles()).flatten().copied().collect()
 }
 
 fn file_name(texture: Option<&Handle<Texture>>) -> Option<&str> {
@@ -258,13 +248,24 @@ fn a_fault_is_named_with_its_line_or_offset() {
 }
 
 #[test]
+fn a_mirrored_b3d_node_keeps_what_its_keys_do_not_set() {
+    let rest = floats(&[0.0, 0.0, 0.0, 1.0, -1.0, 1.0, 1.0, 0.0, 0.0, 0.0]);
+    for (flags, key) in [(2, &[1.0, -1.0, 1.0][..]), (4, &[1.0, 0.0, 0.0, 0.0])] {
+        let keys = b3d_chunk("KEYS", &[ints(&[flags, 2]), floats(key)]);
+        let node = b3d_chunk("NODE", &[b"bone\0".to_vec(), rest.clone(), b3d_mesh(-1), keys]);
+        let loader = Loader::new();
+        let bone = loader.at_last_frame("a.b3d", b3d_chunk("BB3D", &[ints(&[1]), node])).joint("bone").unwrap();
+        assert_near((bone * vec3(1.0, 2.0, 3.0).extend(1.0)).truncate(), vec3(1.0, -2.0, 3.0));
+    }
+}
+
+#[test]
 fn a_file_cut_short_anywhere_fails() {
     let loader = Loader::new();
     for (name, bytes) in samples() {
         // Text is whole without its last line break, or the name after `endsolid`.
         let spare = [("text.ply", 1), ("text.stl", 11)].iter().find(|text| text.0 == name).map_or(0, |text| text.1);
-        for length in 0..bytes.len() {
-            let loads = loader.survives(name, &bytes[..length], format_args!("cut at {length}"));
+        for (length, loads) in loader.which_load(name, cut_short(&bytes)).into_iter().enumerate() {
             assert_eq!(loads, length >= bytes.len() - spare, "{name}, cut at {length}");
         }
     }
@@ -274,11 +275,7 @@ fn a_file_cut_short_anywhere_fails() {
 fn any_flipped_bit_loads_or_fails_with_its_place() {
     let loader = Loader::new();
     for (name, bytes) in samples() {
-        for bit in 0..bytes.len() * 8 {
-            let mut damaged = bytes.clone();
-            damaged[bit / 8] ^= 1 << (bit % 8);
-            loader.survives(name, &damaged, format_args!("bit {bit}"));
-        }
+        assert!(loader.which_load(name, with_a_flipped_bit(&bytes)).contains(&false), "{name}");
     }
 }
 
@@ -286,12 +283,6 @@ fn any_flipped_bit_loads_or_fails_with_its_place() {
 fn a_huge_count_anywhere_allocates_little() {
     let loader = Loader::new();
     for (name, bytes) in samples() {
-        for huge in [&i32::MAX.to_le_bytes()[..], &50_000_000_i32.to_le_bytes(), &[0xFF; 2]] {
-            for at in 0..=bytes.len() - huge.len() {
-                let mut damaged = bytes.clone();
-                damaged[at..][..huge.len()].copy_from_slice(huge);
-                loader.survives(name, &damaged, format_args!("{huge:?} at {at}"));
-            }
-        }
+        loader.which_load(name, with_a_huge_count(&bytes));
     }
 }

@@ -101,6 +101,15 @@ fn view_frames_a_model_of_any_size_anywhere() {
 }
 
 #[test]
+fn view_walks_on_a_scene() {
+    let folder = Folder::new();
+    folder.write("a.irr", SCENE);
+    folder.run("view a.irr --size 20x20 --headless --walk --time 1000");
+    let picture = load_picture(folder.path("marshlight-a.png"));
+    assert_eq!([picture.pixel(0, 5), picture.pixel(0, 19)], [Some([0, 0, 0, 255]), Some([255; 4])]);
+}
+
+#[test]
 fn view_draws_a_scene_at_a_time_from_a_camera_and_records_it() {
     let folder = Folder::new();
     folder.write("a.irr", SCENE);

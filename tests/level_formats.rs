@@ -2,7 +2,8 @@
 
 use marshlight::io::Limits;
 
-use crate::archives::{damaged, zip};
+use crate::archives::zip;
+use crate::damage::*;
 use crate::support::*;
 
 const ENTITIES: &str = "{\"classname\" \"start\"\r\n\"origin\" \"1 2 3\" \"Angle\" \"180\" \"team\" \"a {b}\"}\0";
@@ -187,15 +188,8 @@ fn an_irrmesh_fails_at_the_line_of_its_fault() {
 fn a_damaged_file_loads_or_fails_with_its_name_and_place() {
     let bsp = level(&[("wall", 0)], &[Face::Triangle(0, -1), Face::Patch], &[]);
     for (name, whole) in [("a.bsp", &bsp[..]), ("a.irrmesh", IRRMESH.as_bytes())] {
-        let ((device, scene), path) = (null_device(), std::path::Path::new(name));
-        for bytes in damaged(whole).map(|bytes| &*bytes.leak()) {
-            device.file_system().add_embedded(path, bytes);
-            let spent = allocation_counter::measure(|| match scene.mesh(path) {
-                Ok(_) => assert_eq!(bytes.len(), whole.len()),
-                Err(error) => assert!(error.file() == Some(path) && error.place().is_some(), "{error}"),
-            });
-            assert!(spent.bytes_max < 300_000, "{spent:?}");
-            scene.mesh_cache().clear();
-        }
+        let (_device, scene) = null_device();
+        assert!(refusals(&scene, name, 300_000, cut_short(whole)).iter().all(Option::is_some), "{name}");
+        refusals(&scene, name, 300_000, with_a_flipped_bit(whole).chain(with_a_huge_count(whole)));
     }
 }

@@ -27,6 +27,7 @@ mod creator_files;
 mod creator_nodes;
 mod creator_pipeline;
 mod creator_support;
+mod damage;
 mod devices;
 mod drawing;
 mod editing_while_running;

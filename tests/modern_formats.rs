@@ -3,15 +3,12 @@
 use marshlight::io::Limits;
 use serde_json::{Value, json};
 
+use crate::damage::*;
 use crate::modern_samples::*;
 use crate::support::*;
 
 fn load(name: &str, bytes: impl AsRef<[u8]>) -> Result<Handle<Mesh>> {
     null_device().1.mesh(Folder::new().write(name, bytes))
-}
-
-fn corners(mesh: &Mesh) -> Vec<Vertex> {
-    mesh.buffers().iter().flat_map(|buffer| buffer.geometry().triangles()).flatten().copied().collect()
 }
 
 fn gltf_corners(gltf: &Gltf) -> Vec<Vertex> {
@@ -264,29 +261,15 @@ fn deep_trees_do_not_overflow_the_stack() {
     assert_eq!(load("a.x", x).unwrap().triangle_count(), 1);
 }
 
-/// Checks that each version of a file loads, or fails with the file and a place, in little memory. Counts failures.
 fn count_refusals(name: &str, versions: impl Iterator<Item = Vec<u8>>) -> usize {
     let (_device, scene) = null_device();
-    let is_refused = |bytes: &Vec<u8>| {
-        scene.file_system().add_embedded(name, bytes.clone().leak());
-        let mut failure = None;
-        let spent = allocation_counter::measure(|| failure = scene.mesh(name).err());
-        scene.mesh_cache().clear();
-        assert!(spent.bytes_max < 200_000, "{name} took {} bytes", spent.bytes_max);
-        let check = |error: &marshlight::Error| {
-            let has_path =
-                name.ends_with("gltf") && error.cause().split_once(": ").is_some_and(|it| !it.0.contains(' '));
-            assert!(error.file().unwrap().ends_with(name) && (error.place().is_some() || has_path), "{error}");
-        };
-        failure.inspect(check).is_some()
-    };
-    versions.filter(is_refused).count()
+    refusals(&scene, name, 200_000, versions).iter().flatten().count()
 }
 
 #[test]
 fn a_file_that_is_cut_short_fails_with_its_place() {
     for (name, whole) in samples() {
-        let refusals = count_refusals(name, (0..whole.len()).map(|length| whole[..length].to_vec()));
+        let refusals = count_refusals(name, cut_short(&whole));
         // Between its top-level blocks, a .x file is whole.
         assert!(whole.len() - refusals <= if name.ends_with(".x") { 3 } else { 0 }, "{name}");
     }
@@ -295,23 +278,13 @@ fn a_file_that_is_cut_short_fails_with_its_place() {
 #[test]
 fn a_file_with_a_flipped_bit_loads_or_fails_with_its_place() {
     for (name, whole) in samples() {
-        let flipped = (0..whole.len() * 8).map(|bit| {
-            let mut bytes = whole.clone();
-            bytes[bit / 8] ^= 1 << (bit % 8);
-            bytes
-        });
-        assert!(count_refusals(name, flipped) > whole.len(), "{name}");
+        assert!(count_refusals(name, with_a_flipped_bit(&whole)) > whole.len(), "{name}");
     }
 }
 
 #[test]
 fn a_huge_count_sets_no_memory_aside() {
     for (name, whole) in samples() {
-        let is_text = std::str::from_utf8(&whole).is_ok();
-        let huge = (0..whole.len() - 4).filter(|&at| !is_text || whole[at].is_ascii_digit()).map(|at| match is_text {
-            true => [&whole[..at], b"2000000000", &whole[at + 1..]].concat(),
-            false => [&whole[..at], &2_000_000_000_u32.to_le_bytes(), &whole[at + 4..]].concat(),
-        });
-        assert!(count_refusals(name, huge) > 10, "{name}");
+        assert!(count_refusals(name, with_a_huge_count(&whole)) > 10, "{name}");
     }
 }

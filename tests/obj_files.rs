@@ -9,8 +9,7 @@ fn load(folder: &Folder, text: impl AsRef<[u8]>) -> Result<Handle<Mesh>> {
 }
 
 fn corners(text: impl AsRef<[u8]>) -> Vec<Vertex> {
-    let mesh = load(&Folder::new(), text).unwrap();
-    mesh.buffers().iter().flat_map(|buffer| buffer.geometry().triangles()).flatten().copied().collect()
+    crate::support::corners(&load(&Folder::new(), text).unwrap())
 }
 
 #[test]

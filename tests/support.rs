@@ -189,6 +189,11 @@ pub fn load_picture(path: impl AsRef<Path>) -> Image {
     Image::load(&FileSystem::new(), path).unwrap()
 }
 
+/// Three for each triangle.
+pub fn corners(mesh: &Mesh) -> Vec<Vertex> {
+    mesh.buffers().iter().flat_map(|buffer| buffer.geometry().triangles()).flatten().copied().collect()
+}
+
 pub const TRIANGLE_OBJ: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 
 pub fn media(name: &str) -> String {

@@ -14,12 +14,15 @@ pub fn set_up(scene: &SceneManager, arguments: &Arguments, is_scene: bool) -> ma
     } else {
         super::model::add(scene, file, arguments.flat.file.animation.as_deref()).map(Some)
     }?;
-    if let Some(level) = model.filter(|_| arguments.walk || (format_of(file) == "bsp" && arguments.camera.is_none())) {
-        light_from_camera(scene, &super::walk::add_camera(scene, &level, arguments.camera));
+    let has_light = scene.root().descendants().iter().any(|node| node.downcast::<Light>().is_some());
+    if arguments.walk || (format_of(file) == "bsp" && arguments.camera.is_none()) {
+        let camera = super::walk::add_camera(scene, model.as_ref().unwrap_or(scene.root()), arguments.camera);
+        if !has_light {
+            light_from_camera(scene, &camera);
+        }
         return Ok(());
     }
     // A scene that has a camera is shown as its author made it, even if that is dark.
-    let has_light = scene.root().descendants().iter().any(|node| node.downcast::<Light>().is_some());
     let needs_light = !has_light && scene.active_camera().is_none() && !(is_scene && arguments.camera.is_some());
     let camera = match arguments.camera {
         Some([x, y, z, target @ ..]) => scene.add_camera([x, y, z], target),

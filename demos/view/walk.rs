@@ -5,15 +5,16 @@ use marshlight::prelude::*;
 /// Without such a start, a level is taken to be so many bodies across.
 const BODIES_ACROSS: f32 = 25.0;
 const QUAKE_HEIGHT: f32 = 56.0;
+const STARTS: [&str; 2] = ["info_player_start", "info_player_deathmatch"];
 
 /// W, A, S and D walk, the mouse looks, and space jumps.
 pub fn add_camera(scene: &SceneManager, level: &SceneNode, place: Option<[f32; 6]>) -> CameraNode {
-    let (bounds, mesh) = (level.absolute_bounds(), level.solid_mesh());
-    mesh.iter().for_each(|mesh| mesh.prepare_for_collision());
-    let start = mesh
-        .iter()
-        .flat_map(|mesh| mesh.markers())
-        .find(|marker| matches!(&*marker.class_name, "info_player_start" | "info_player_deathmatch"));
+    let nodes = std::iter::once(level.grab()).chain(level.descendants()).filter(SceneNode::is_truly_visible);
+    let (boxes, meshes): (Vec<_>, Vec<_>) =
+        nodes.filter_map(|node| Some((node.absolute_bounds(), node.solid_mesh()?))).unzip();
+    let bounds = boxes.into_iter().reduce(Aabb::union).unwrap_or_default();
+    meshes.iter().for_each(|mesh| mesh.prepare_for_collision());
+    let start = meshes.iter().flat_map(|mesh| mesh.markers()).find(|marker| STARTS.contains(&&*marker.class_name));
     let height =
         if start.is_some() { QUAKE_HEIGHT } else { (bounds.size().x.max(bounds.size().z) / BODIES_ACROSS).max(1e-3) };
     let from_above = || {

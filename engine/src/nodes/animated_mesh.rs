@@ -5,7 +5,10 @@ use std::cell::OnceCell;
 use super::playhead::Playhead;
 use crate::base::{Aabb, Handle, Transform};
 use crate::mesh::{JointDrive, Mesh, MeshBuffer, Pose};
-use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, WeakNode};
+use crate::scene::{DrawContext, ISceneNode, Node, SceneNode};
+
+/// Bounds the cost of a pose when fades keep being interrupted.
+const MOST_PLAYHEADS: usize = 8;
 
 /// A handle to an [`AnimatedMesh`].
 #[doc(alias = "IAnimatedMeshSceneNode")]
@@ -22,8 +25,6 @@ pub struct AnimatedMesh {
     pub(super) speed: f32,
     pub(super) drives: Vec<(usize, JointDrive)>,
     pub(super) weights: Vec<(usize, f32)>,
-    /// With their joints. `None` if they have to be looked for among the children.
-    pub(super) followers: Option<Vec<(usize, WeakNode)>>,
     /// The node's own time as of the pose, and the timer's.
     pub(super) times_ms: (u64, u64),
     pub(super) pose: Pose,
@@ -42,7 +43,7 @@ pub struct JointFollower(pub(super) usize);
 
 impl AnimatedMesh {
     pub(super) fn new(mesh: &Handle<Mesh>) -> Self {
-        let (drives, weights, followers, times_ms, pose, fading_pose, posed) = Default::default();
+        let (drives, weights, times_ms, pose, fading_pose, posed) = Default::default();
         let (mesh, playheads, bounds) = (mesh.grab(), vec![Playhead::AT_REST], mesh.bounds());
         Self {
             mesh,
@@ -50,7 +51,6 @@ impl AnimatedMesh {
             speed: 1.0,
             drives,
             weights,
-            followers,
             times_ms,
             pose,
             has_ended: false,
@@ -67,6 +67,16 @@ impl AnimatedMesh {
 
     pub(super) fn playhead(&self) -> Playhead {
         self.playheads.last().copied().unwrap_or(Playhead::AT_REST)
+    }
+
+    /// Of the fades under way it drops the faintest, so that the pose changes least.
+    pub(super) fn make_room_for_a_playhead(&mut self) {
+        if self.playheads.len() >= MOST_PLAYHEADS {
+            let strength = |index: usize| self.playheads[index].strength(self.times_ms.0);
+            if let Some(faintest) = (1..self.playheads.len()).min_by(|&a, &b| strength(a).total_cmp(&strength(b))) {
+                self.playheads.remove(faintest);
+            }
+        }
     }
 
     pub(super) fn repose(&mut self, node: &SceneNode) {
@@ -87,18 +97,12 @@ impl AnimatedMesh {
         self.pose.solve(rig);
         (self.bounds, self.posed) = (rig.bounds(&self.pose), OnceCell::new());
 
-        for (joint, follower) in self.followers.get_or_insert_with(|| followers_of(node)) {
-            let follower = follower.upgrade().filter(|follower| follower.parent().as_ref() == Some(node));
-            follower
-                .zip(self.pose.joints.get(*joint))
-                .inspect(|(follower, joint)| follower.set_transform(Transform::from_matrix(**joint)));
+        for follower in node.children().iter().filter_map(|child| child.downcast::<JointFollower>()) {
+            if let Some(joint) = follower.with(|own| own.0).ok().and_then(|joint| self.pose.joints.get(joint)) {
+                follower.set_transform(Transform::from_matrix(*joint));
+            }
         }
     }
-}
-
-fn followers_of(node: &SceneNode) -> Vec<(usize, WeakNode)> {
-    let joint_of = |child: &SceneNode| child.downcast::<JointFollower>()?.with(|follower| follower.0).ok();
-    node.children().iter().filter_map(|child| Some((joint_of(child)?, child.downgrade()))).collect()
 }
 
 impl ISceneNode for AnimatedMesh {
@@ -149,7 +153,6 @@ impl ISceneNode for AnimatedMesh {
             times_ms: (self.times_ms.1, self.times_ms.1),
             pose: self.pose.clone(),
             mesh: self.mesh.grab(),
-            followers: None,
             fading_pose: Pose::default(),
             posed: OnceCell::new(),
             ..*self

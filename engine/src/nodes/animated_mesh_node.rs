@@ -8,9 +8,6 @@ use crate::base::{Error, ErrorKind, Handle, Mat4, Result, accept};
 use crate::mesh::{JointDrive, Mesh};
 use crate::scene::{Animator, Node, SceneManager};
 
-/// If fades keep being interrupted, the oldest are dropped.
-const MOST_PLAYHEADS: usize = 8;
-
 /// What to [play](AnimatedMeshNode::play), and how. A clip's name is one that loops.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
@@ -40,7 +37,7 @@ impl<'a> Motion<'a> {
         Self::of(Frames::Numbered(index))
     }
 
-    /// A range of the mesh's first animation. A loop ends where it would show `last`.
+    /// A range of the mesh's first animation, with its ends in either order. A loop ends where it would show the later.
     #[doc(alias = "setFrameLoop")]
     pub fn frames(first: f32, last: f32) -> Self {
         Self::of(Frames::Range(first, last))
@@ -71,7 +68,8 @@ impl<'a> Motion<'a> {
         let clips = mesh.clips();
         let (clip, wanted) = match self.frames {
             Frames::Rest => return Ok(Playhead::AT_REST),
-            Frames::Range(first_frame, last_frame) if (last_frame - first_frame).is_finite() => {
+            Frames::Range(a, b) if (b - a).is_finite() => {
+                let (first_frame, last_frame) = (a.min(b), a.max(b));
                 return Ok(Playhead { animation: Some(0), first_frame, last_frame, ..Playhead::AT_REST });
             }
             Frames::Range(..) => return Err(Error::new(ErrorKind::InvalidCall, "a range of frames must be finite")),
@@ -123,7 +121,7 @@ impl AnimatedMeshNode {
         let playhead = motion.playhead(&mesh).map_err(|error| error.in_file(mesh.debug_name()))?;
         self.edit(|own| {
             let (now_ms, start) = (own.times_ms.0, if own.speed < 0.0 { playhead.length() } else { 0.0 });
-            own.playheads.drain(..own.playheads.len().saturating_sub(MOST_PLAYHEADS));
+            own.make_room_for_a_playhead();
             own.playheads.push(Playhead {
                 is_looping: motion.is_looping,
                 mark: (now_ms, start),
@@ -160,8 +158,8 @@ impl AnimatedMeshNode {
             self.edit(|own| {
                 let (now_ms, rate) = (own.times_ms.0, own.frames_per_second());
                 own.playheads.iter_mut().for_each(|playhead| playhead.mark = (now_ms, playhead.progress(now_ms, rate)));
-                own.has_ended &= (speed < 0.0) == (own.speed < 0.0);
                 own.speed = speed;
+                own.has_ended &= speed == 0.0 || own.playhead().has_ended(now_ms, own.frames_per_second());
             });
         }
     }
@@ -193,7 +191,7 @@ impl AnimatedMeshNode {
     #[doc(alias = "getJointNode")]
     pub fn add_joint_follower(&self, joint: &str) -> Result<Node<JointFollower>> {
         let follower = self.add_node(JointFollower(self.joint_index(joint)?));
-        self.edit(|own| own.followers = None);
+        self.edit(|_| {});
         Ok(follower)
     }
 

@@ -36,9 +36,10 @@ impl Playhead {
         }
     }
 
+    /// One that is held has no direction, and so no end.
     pub(super) fn has_ended(&self, now_ms: u64, frames_per_second: f64) -> bool {
         let end = if frames_per_second < 0.0 { 0.0 } else { self.length() };
-        !self.is_looping && self.progress(now_ms, frames_per_second) == end
+        !self.is_looping && frames_per_second != 0.0 && self.progress(now_ms, frames_per_second) == end
     }
 
     /// From 0 to 1.

@@ -105,9 +105,11 @@ impl Model {
 
     fn read_node(&mut self, data: &mut Reader<'_>, parent: Option<usize>) -> Result<usize> {
         let (name, start, position, scale) = (data.text()?, *data, data.vec3()?, data.vec3()?);
-        let scale = Mat4::from_nonuniform_scale(scale.x, scale.y, scale.z);
-        let rest = Mat4::from_translation(position) * Mat4::from(rotation(data)?) * scale;
-        self.keys.push(NodeKeys::default());
+        let rotation = rotation(data)?;
+        let stretch = Mat4::from_nonuniform_scale(scale.x, scale.y, scale.z);
+        let rest = Mat4::from_translation(position) * Mat4::from(rotation) * stretch;
+        let held = (scale.x.min(scale.y).min(scale.z) <= 0.0).then_some((rotation, scale));
+        self.keys.push(NodeKeys { held, ..NodeKeys::default() });
         self.skeleton.add_joint(start, JointData::new(name, parent, rest))
     }
 
@@ -147,7 +149,8 @@ impl Model {
 
     fn finish(self) -> MeshData {
         let Self { materials, mut skeleton, keys, meshes, rate, .. } = self;
-        for (joint, keys) in keys.into_iter().enumerate() {
+        for (joint, mut keys) in keys.into_iter().enumerate() {
+            keys.hold_the_rest();
             skeleton.add_track(joint, keys.positions, Keys::Position);
             skeleton.add_track(joint, keys.rotations, Keys::Rotation);
             skeleton.add_track(joint, keys.scales, Keys::Scale);
@@ -169,9 +172,21 @@ struct NodeKeys {
     positions: Vec<(f32, Vec3)>,
     scales: Vec<(f32, Vec3)>,
     rotations: Vec<(f32, Quat)>,
+    /// As at rest, if the scale is zero or negative, for then the matrix does not tell the two apart.
+    held: Option<(Quat, Vec3)>,
 }
 
 impl NodeKeys {
+    fn hold_the_rest(&mut self) {
+        match self.held {
+            Some((rotation, _)) if self.rotations.is_empty() && !self.scales.is_empty() => {
+                self.rotations.push((0.0, rotation));
+            }
+            Some((_, scale)) if self.scales.is_empty() && !self.rotations.is_empty() => self.scales.push((0.0, scale)),
+            _ => {}
+        }
+    }
+
     fn read(&mut self, mut data: Reader<'_>) -> Result<()> {
         let flags = data.i32()?;
         while !data.is_empty() {
