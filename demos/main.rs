@@ -1,6 +1,7 @@
 //! The `marshlight` program: tutorials, a viewer, an inspector and benchmarks, all on the engine's public API.
 
 mod bench;
+mod convert;
 mod creator;
 mod demo;
 mod input;
@@ -36,6 +37,8 @@ enum Command {
     View(view::Arguments),
     /// Describe any of those files
     Inspect(inspect::Arguments),
+    /// Load an .irr scene and save it, with paths that lead from the new file
+    Convert(convert::Arguments),
     /// Make a Cocos Creator project's missing metas, and its library/
     Import(pipeline::ImportArguments),
     /// Export what a Cocos Creator project's scenes and resources need
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
         Command::Demo(arguments) => demo::run(&arguments),
         Command::View(arguments) => view::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::Import(arguments) => pipeline::import(&arguments),
         Command::Build(arguments) => pipeline::build(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),

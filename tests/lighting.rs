@@ -59,12 +59,12 @@ fn a_highlight_is_added_after_the_texture() {
 }
 
 #[test]
-fn the_eight_nearest_lights_shine() {
+fn the_eight_strongest_lights_shine() {
     let (device, scene, _) = wall();
-    scene.add_light([0.5, 0.5, -10.0], Color::RED, 10.0);
+    scene.add_light([0.5, 0.5, -10.0], Color::RED, 0.8);
     for count in 1..=8 {
         scene.add_light([0.5, 0.5, -50.0], Color::BLUE, 5.0);
-        assert_color(color_at(&device, 0, 0), [if count < 8 { 255 } else { 0 }, 0, (25.5 * count as f32) as u8]);
+        assert_color(color_at(&device, 0, 0), [if count < 8 { 20 } else { 0 }, 0, (25.5 * count as f32) as u8]);
     }
 }
 

@@ -4,7 +4,7 @@ use marshlight::testing::{PictureTolerance, assert_picture};
 
 use crate::support::*;
 
-const TIMES_MS: [(&str, u64); 19] = [
+const TIMES_MS: &[(&str, u64)] = &[
     ("hello", 500),
     ("movement", 1500),
     ("roll", 1250),
@@ -12,9 +12,17 @@ const TIMES_MS: [(&str, u64); 19] = [
     ("custom-node", 1000),
     ("solar-system", 1500),
     ("lights", 500),
+    ("terrain", 500),
+    ("effects", 500),
+    ("save-load", 500),
+    #[cfg(feature = "egui-0-33")]
+    ("gui", 500),
     ("swarm", 32),
     ("characters", 1000),
     ("collision", 1000),
+    ("shaders", 1000),
+    ("render-target", 1000),
+    ("split-screen", 1000),
     ("sprites", 1500),
     ("actions", 1500),
     ("scenes", 1500),
@@ -38,9 +46,9 @@ fn every_tutorial_draws_its_stored_picture() {
     let listed = Folder::new().run("demo --list").1;
     assert_eq!(
         listed.lines().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(),
-        TIMES_MS.map(|entry| entry.0)
+        TIMES_MS.iter().map(|entry| entry.0).collect::<Vec<_>>()
     );
-    for (name, time_ms) in TIMES_MS {
+    for &(name, time_ms) in TIMES_MS {
         // Halving it evens out where different GPUs put their samples.
         let stored = format!("{}/tests/pictures/{name}.png", env!("CARGO_MANIFEST_DIR"));
         assert_picture(&frame_of(name, time_ms).resized(200, 160), stored, PictureTolerance::default());

@@ -3,11 +3,13 @@
 mod characters;
 mod measure;
 mod obj;
+mod particles;
 mod pipeline;
 mod rays;
 mod scenes;
 mod skeletons;
 mod sprites;
+mod terrain;
 
 use std::path::PathBuf;
 
@@ -49,6 +51,10 @@ enum Workload {
     Churn,
     /// 10,000 lit and textured cubes, drawn with OpenGL
     Cubes,
+    /// 100,000 particles with gravity and fading, only simulated
+    Particles,
+    /// The same, also turned into quads
+    ParticlesQuads,
     /// Loading an OBJ file of 500,000 triangles
     Obj,
     /// 20,000 moving sprites from one atlas, drawn with OpenGL
@@ -69,6 +75,8 @@ enum Workload {
     CharactersShader,
     /// The same, behind the camera
     CharactersUnseen,
+    /// A terrain of 257x257 samples and one of 2049x2049, from the same eye; --nodes is the second one's side
+    Terrain,
     /// Importing and building a Creator project of 2,000 pictures
     Pipeline,
     /// Rays against 1,000,000 triangles, against a hundredth of that, and by brute force
@@ -99,10 +107,12 @@ pub fn run(&Arguments { workload, nodes, frames, ref file, ref atlas }: &Argumen
     let nodes = nodes.unwrap_or(match workload {
         Workload::Animate | Workload::Hierarchy | Workload::Static => 100_000,
         Workload::Churn | Workload::Sprites | Workload::SpritesAtlases => 20_000,
+        Workload::Particles | Workload::ParticlesQuads => 100_000,
         Workload::Cubes => 10_000,
         Workload::Obj => 500_000,
         Workload::SpritesUnclipped | Workload::SpritesClipped | Workload::SpritesStencilled => 200,
         Workload::Spine | Workload::Characters | Workload::CharactersShader | Workload::CharactersUnseen => 500,
+        Workload::Terrain => 2049,
         Workload::Pipeline => 2000,
         Workload::Rays => 1_000_000,
     });
@@ -116,11 +126,14 @@ pub fn run(&Arguments { workload, nodes, frames, ref file, ref atlas }: &Argumen
         Workload::CharactersShader => characters::run(count, frames, Some(Skinning::Shader)),
         Workload::CharactersUnseen => characters::run(count, frames, None),
         Workload::Rays => return terminal::print_json(&rays::run(count, frames)?),
+        Workload::Terrain => return terminal::print_json(&terrain::run(nodes, frames)?),
         Workload::Animate => scenes::animate(count, frames),
         Workload::Hierarchy => scenes::hierarchy(count, frames),
         Workload::Static => scenes::mostly_static(count, frames),
         Workload::Churn => scenes::churn(count, frames),
         Workload::Cubes => scenes::cubes(count, frames),
+        Workload::Particles => particles::run(count, frames, false),
+        Workload::ParticlesQuads => particles::run(count, frames, true),
         Workload::Obj => obj::load(count, frames),
         Workload::Sprites | Workload::SpritesUnclipped => sprites::run(count, frames, 1, None),
         Workload::SpritesAtlases => sprites::run(count, frames, 4, None),

@@ -7,7 +7,10 @@ mod characters;
 mod collision;
 mod custom_node;
 mod dress_up;
+mod effects;
 mod events;
+#[cfg(feature = "egui-0-33")]
+mod gui;
 mod hello;
 mod hud;
 mod labels;
@@ -15,11 +18,16 @@ mod lights;
 mod movement;
 mod prefabs;
 mod refcount;
+mod render_target;
 mod roll;
+mod save_load;
 mod scenes;
+mod shaders;
 mod solar_system;
+mod split_screen;
 mod sprites;
 mod swarm;
+mod terrain;
 mod tile_map;
 
 use clap::ValueEnum;
@@ -42,12 +50,27 @@ pub enum Tutorial {
     SolarSystem,
     /// Point, spot and directional lights, highlights and fog
     Lights,
+    /// A valley from a height map, with a sky, a lake and fog
+    Terrain,
+    /// Fire and smoke from particles, shadows, a normal map and water
+    Effects,
+    /// Saving a scene and loading it, with your own animator and user data
+    SaveLoad,
+    /// Windows and sliders that edit a scene's light, shadows and material
+    #[cfg(feature = "egui-0-33")]
+    Gui,
     /// 100,000 animated nodes
     Swarm,
     /// Skinned characters: clips, fades and joints
     Characters,
     /// Walking through a level, and picking with a ray
     Collision,
+    /// Your own GLSL material, and a post effect
+    Shaders,
+    /// Drawing into a texture
+    RenderTarget,
+    /// Several cameras and viewports
+    SplitScreen,
     /// A 2D layer, an atlas, and the ways to draw a sprite
     Sprites,
     /// Actions: moving, easing and composing
@@ -78,9 +101,17 @@ impl Tutorial {
             Self::CustomNode => custom_node::run(builder),
             Self::SolarSystem => solar_system::run(builder),
             Self::Lights => lights::run(builder),
+            Self::Terrain => terrain::run(builder),
+            Self::Effects => effects::run(builder),
+            Self::SaveLoad => save_load::run(builder),
+            #[cfg(feature = "egui-0-33")]
+            Self::Gui => gui::run(builder),
             Self::Swarm => swarm::run(builder),
             Self::Characters => characters::run(builder),
             Self::Collision => collision::run(builder),
+            Self::Shaders => shaders::run(builder),
+            Self::RenderTarget => render_target::run(builder),
+            Self::SplitScreen => split_screen::run(builder),
             Self::Sprites => sprites::run(builder),
             Self::Actions => actions::run(builder),
             Self::Scenes => scenes::run(builder),

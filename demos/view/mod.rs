@@ -3,6 +3,12 @@
 mod creator;
 mod flat;
 mod model;
+#[cfg(feature = "egui-0-33")]
+mod panel;
+#[cfg(feature = "egui-0-33")]
+mod panel_node;
+#[cfg(feature = "egui-0-33")]
+mod panel_tree;
 mod skeleton;
 mod solid;
 mod walk;
@@ -39,6 +45,10 @@ pub struct Arguments {
     /// Show it again whenever its files change
     #[arg(long)]
     watch: bool,
+    /// Draw the panel of a model or a scene in pictures too; in a window, F1 hides it
+    #[cfg(feature = "egui-0-33")]
+    #[arg(long)]
+    panel: bool,
 }
 
 fn parse_color(text: &str) -> Result<Color, String> {
@@ -66,9 +76,13 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
             FileKind::Model | FileKind::Scene => solid::set_up(&scene, arguments, kind == FileKind::Scene)?,
             _ => flat::set_up(&scene, file, kind, &arguments.flat, arguments.show.start_ms())?,
         }
+        #[cfg(feature = "egui-0-33")]
+        let mut panel = panel::Panel::if_wanted(&device, kind, arguments.panel)?;
         while device.run() {
             driver.begin_scene(background)?;
             scene.draw_all()?;
+            #[cfg(feature = "egui-0-33")]
+            panel.as_mut().map(panel::Panel::draw).transpose()?;
             driver.end_scene()?;
         }
         Ok(())

@@ -33,6 +33,8 @@ pub mod base;
 pub mod collision;
 pub mod creator;
 pub mod device;
+#[cfg(feature = "egui-0-33")]
+pub mod egui_0_33;
 pub mod io;
 pub mod irr;
 pub mod mesh;
@@ -51,12 +53,16 @@ pub mod video;
 #[doc = include_str!("../../docs/reference-counting.md")]
 #[doc = include_str!("../../docs/models.md")]
 #[doc = include_str!("../../docs/collision.md")]
+#[doc = include_str!("../../docs/scenery.md")]
 #[doc = include_str!("../../docs/2d.md")]
+#[doc = include_str!("../../docs/particles.md")]
 #[doc = include_str!("../../docs/spine.md")]
 #[doc = include_str!("../../docs/audio.md")]
 #[doc = include_str!("../../docs/creator.md")]
+#[doc = include_str!("../../docs/rendering.md")]
 #[doc = include_str!("../../docs/files.md")]
 #[doc = include_str!("../../docs/coming-from-irrlicht.md")]
+#[cfg_attr(feature = "egui-0-33", doc = include_str!("../../docs/gui.md"))]
 struct Manual;
 
 pub use base::{Error, ErrorKind, Place, Result};
@@ -87,20 +93,26 @@ pub mod prelude {
         AnimatedMesh, AnimatedMeshNode, Billboard, BillboardNode, CameraNode, Cube, CubeNode, Light, LightNode,
         MeshInstance, MeshNode, Motion, OctreeNode, Sphere, SphereNode,
     };
+    pub use crate::nodes::{
+        AttractionAffector, FadeAffector, GravityAffector, HeightMap, IParticleAffector, IParticleEmitter, Particle3,
+        ParticleSpace, ParticleSystemNode, Particles, RotationAffector, ScaleAffector, ShapeEmitter, SkyBox,
+        SkyBoxNode, SkyDome, SkyDomeNode, Terrain, TerrainNode, VolumeLight, VolumeLightNode, WaterSurface,
+        WaterSurfaceNode, Waves,
+    };
     pub use crate::scene::{
         Animator, Camera, Dispatch, DrawContext, FrameStage, ISceneNode, ISceneNodeAnimator, Lifecycle, Listener, Node,
         PerNode, Projection, SceneManager, SceneNode, SpriteLayer, Target, Tick, Timing, Touch, WeakAnimator, WeakNode,
     };
     pub use crate::spine::{Drive, Play, Skeleton, SkeletonData, SkeletonNode, TrackEvent, TrackEventKind};
     pub use crate::sprite::{
-        Animation, ColorRectNode, Director, EmitterNode, FillDirection, Font, Label, LabelNode, Overflow,
-        ParticleSettings, ShapesNode, Side, Sprite, SpriteFrame, SpriteFrameCache, SpriteLayerNode, SpriteMode,
-        SpriteNode, Tile, TileLayerNode, TileMapNode, Transition,
+        Animation, BillboardText, BillboardTextNode, ColorRectNode, Director, EmitterNode, FillDirection, Font, Label,
+        LabelNode, Overflow, ParticleSettings, ShapesNode, Side, Sprite, SpriteFrame, SpriteFrameCache,
+        SpriteLayerNode, SpriteMode, SpriteNode, Tile, TileLayerNode, TileMapNode, Transition,
     };
     pub use crate::text::{Align, VerticalAlign};
     pub use crate::video::{
         BlendFunc, Brush, Canvas, ColorMaterial, Culling, DepthTest, DriverType, Filter, FitPolicy, Fog, Geometry,
-        Image, LightData, LightType, Material, MaterialType, Stencil, Texture, Vertex, Vertex2, VideoDriver, Viewport,
-        Wrap,
+        Image, LightData, LightType, Material, MaterialType, Relief, Shader, ShaderSource, Shadows, Stencil, Texture,
+        TextureMatrix, Vertex, Vertex2, VideoDriver, Viewport, Wrap,
     };
 }

@@ -22,6 +22,7 @@ import sparks
 import sprites
 import surfaces
 import title
+import valley
 import warden
 from noise import Field
 from paint import save
@@ -42,6 +43,10 @@ PICTURES: dict[str, Callable[[], Field]] = {
     **{f"flame{i}.png": partial(sprites.flame, i) for i in range(sprites.FLAME_FRAMES)},
     lighthouse.TOWER.texture: lighthouse.tower_texture,
     islet.GROUND.texture: islet.ground_texture,
+    "valley_heights.png": valley.heights,
+    "valley.jpg": valley.colours,
+    "valley_detail.png": valley.detail,
+    "sky.jpg": valley.sky,
     "backdrop.jpg": backdrop.backdrop,
 }
 # These write the named file, and whatever is made in one piece with it.

@@ -25,11 +25,11 @@ type HitCallback = Rc<dyn Fn(&SceneNode, &Hit)>;
 /// and the step height 0.6 r. A setting that is not finite is ignored with a warning.
 #[doc(alias = "createCollisionResponseAnimator", alias = "ISceneNodeAnimatorCollisionResponse")]
 pub struct CollisionResponse {
-    world: Option<WeakNode>,
-    gait: Gait,
-    offset: Vec3,
-    jump_speed: f32,
-    on_hit: Option<HitCallback>,
+    pub(crate) world: Option<WeakNode>,
+    pub(crate) gait: Gait,
+    pub(crate) offset: Vec3,
+    pub(crate) jump_speed: f32,
+    pub(crate) on_hit: Option<HitCallback>,
     jumps_asked: u64,
     falling_count: usize,
     bodies: PerNode<Body>,

@@ -7,7 +7,7 @@ use crate::scene::{ISceneNodeAnimator, SceneNode};
 #[doc(alias = "createDeleteAnimator")]
 #[derive(Clone, Debug)]
 pub struct Deletion {
-    delay_ms: u64,
+    pub(crate) delay_ms: u64,
     stopwatches: Stopwatches,
 }
 

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use wide::f32x4;
 
 use super::stopwatches::{Stopwatches, timed_animator_methods};
-use crate::base::{IntoVec3, Vec3, phase_of, point_on_ellipse, unit};
+use crate::base::{IntoVec3, Vec3, phase_of, point_on_ellipse, turns_of, unit};
 use crate::scene::{ISceneNodeAnimator, SceneNode};
 
 /// Carries a node round a circle or an ellipse in its parent's space.
@@ -14,7 +14,7 @@ use crate::scene::{ISceneNodeAnimator, SceneNode};
 #[doc(alias = "createFlyCircleAnimator")]
 #[derive(Clone, Debug)]
 pub struct FlyCircle {
-    center: Vec3,
+    pub(crate) center: Vec3,
     /// From the centre to the start, and to the point a quarter lap on. The fourth number is the radius.
     spokes: [[f32; 4]; 2],
     /// The upper half of a phase.
@@ -68,6 +68,37 @@ impl FlyCircle {
     #[must_use]
     pub fn with_start(self, start_laps: f32) -> Self {
         Self { start: (phase_of(start_laps.into()) >> 32) as u32, ..self }
+    }
+}
+
+/// For scene files.
+impl FlyCircle {
+    pub(crate) fn radii(&self) -> [f32; 2] {
+        self.spokes.map(|spoke| spoke[3])
+    }
+
+    pub(crate) fn spokes(&self) -> [Vec3; 2] {
+        self.spokes.map(|[x, y, z, _]| Vec3::new(x, y, z))
+    }
+
+    pub(crate) fn with_spokes(self, spokes: [Vec3; 2]) -> Self {
+        Self { spokes: [0, 1].map(|index| spokes[index].extend(self.radii()[index]).into()), ..self }
+    }
+
+    pub(crate) fn axis(&self) -> Vec3 {
+        let ([first, second], [radius, second_radius]) = (self.spokes(), self.radii());
+        unit((first / radius).cross(second / second_radius)).unwrap_or(Vec3::unit_y())
+    }
+
+    /// As a round number, if one gives the same speed.
+    pub(crate) fn radians_per_ms(&self) -> f64 {
+        let exact = turns_of(self.phase_per_ms) * TAU;
+        let round = format!("{exact:.8e}").parse().ok();
+        round.filter(|&round: &f64| phase_of(round / TAU) == self.phase_per_ms).unwrap_or(exact)
+    }
+
+    pub(crate) fn start_laps(&self) -> f32 {
+        turns_of(u64::from(self.start) << 32) as f32
     }
 }
 

@@ -9,10 +9,10 @@ use crate::scene::{ISceneNodeAnimator, SceneNode};
 #[doc(alias = "createFlyStraightAnimator")]
 #[derive(Clone, Debug)]
 pub struct FlyStraight {
-    start: Vec3,
-    end: Vec3,
-    way_ms: f64,
-    playback: Playback,
+    pub(crate) start: Vec3,
+    pub(crate) end: Vec3,
+    pub(crate) way_ms: f64,
+    pub(crate) playback: Playback,
     stopwatches: Stopwatches,
 }
 

@@ -12,10 +12,10 @@ use crate::scene::{ISceneNodeAnimator, SceneNode};
 #[doc(alias = "createFollowSplineAnimator")]
 #[derive(Clone, Debug)]
 pub struct FollowSpline {
-    points: Vec<Vec3>,
-    points_per_second: f32,
-    tightness: f32,
-    playback: Playback,
+    pub(crate) points: Vec<Vec3>,
+    pub(crate) points_per_second: f32,
+    pub(crate) tightness: f32,
+    pub(crate) playback: Playback,
     stopwatches: Stopwatches,
 }
 

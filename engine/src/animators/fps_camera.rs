@@ -44,10 +44,10 @@ const DEFAULT_KEYS: [(Key, FpsAction); 11] = [
 #[doc(alias = "addCameraSceneNodeFPS", alias = "ISceneNodeAnimatorCameraFPS")]
 #[derive(Clone, Debug)]
 pub struct FpsCamera {
-    units_per_second: f32,
-    degrees_per_pixel: f32,
-    stays_level: bool,
-    keys: Vec<(Key, FpsAction)>,
+    pub(crate) units_per_second: f32,
+    pub(crate) degrees_per_pixel: f32,
+    pub(crate) stays_level: bool,
+    pub(crate) keys: Vec<(Key, FpsAction)>,
     held: Vec<Key>,
     /// So that a tap between two frames is not lost.
     was_jump_pressed: bool,

@@ -14,8 +14,8 @@ const ZOOM_A_NOTCH: f32 = 1.15;
 #[doc(alias = "addCameraSceneNodeMaya", alias = "ISceneNodeAnimatorCameraMaya")]
 #[derive(Clone, Debug)]
 pub struct OrbitCamera {
-    spin_degrees_per_second: f32,
-    distance_limits: (f32, f32),
+    pub(crate) spin_degrees_per_second: f32,
+    pub(crate) distance_limits: (f32, f32),
     /// What is dragging, and where it last was.
     drag: Option<(Pointer, Vec2)>,
     pending: Gesture,

@@ -1,7 +1,7 @@
 //! Steady turning.
 
 use super::stopwatches::{Stopwatches, timed_animator_methods};
-use crate::base::{IntoVec3, Vec3, accept, phase_of};
+use crate::base::{IntoVec3, Vec3, accept, phase_of, turns_of};
 use crate::scene::{ISceneNodeAnimator, SceneNode};
 
 /// Angles are whole numbers of these steps, which an `f32` below 2,048 degrees adds without rounding. So the changes
@@ -26,6 +26,10 @@ impl Rotation {
         accept("Rotation::new", &rates);
         let phases_per_ms = rates.map(|rate| phase_of(f64::from(rate) / 360_000.0)).into();
         Self { phases_per_ms, stopwatches: Stopwatches::default() }
+    }
+
+    pub(crate) fn degrees_per_second(&self) -> Vec3 {
+        self.phases_per_ms.map(|phase| (turns_of(phase) * 360_000.0) as f32).into()
     }
 }
 

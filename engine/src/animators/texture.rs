@@ -10,9 +10,9 @@ use crate::video::Texture;
 #[doc(alias = "createTextureAnimator")]
 #[derive(Clone, Debug)]
 pub struct TextureAnimation {
-    textures: Vec<Handle<Texture>>,
-    frame_ms: u64,
-    playback: Playback,
+    pub(crate) textures: Vec<Handle<Texture>>,
+    pub(crate) frame_ms: u64,
+    pub(crate) playback: Playback,
     stopwatches: Stopwatches,
 }
 

@@ -17,6 +17,12 @@ pub enum CursorIcon {
     Move,
     Wait,
     NotAllowed,
+    ResizeHorizontal,
+    ResizeVertical,
+    /// Between bottom left and top right.
+    ResizeRising,
+    /// Between top left and bottom right.
+    ResizeFalling,
 }
 
 /// Control of the mouse cursor. Its position is read from [`Input`](super::Input).

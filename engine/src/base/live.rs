@@ -97,6 +97,10 @@ impl Ticket {
         with_registry(|registry| registry.type_name(self.number)).unwrap_or_default()
     }
 
+    pub(crate) fn short_type_name(&self) -> String {
+        without_module_paths(self.type_name())
+    }
+
     /// `read` must not touch any handle.
     pub(crate) fn read_name<R: Default>(&self, read: impl FnOnce(&str) -> R) -> R {
         with_registry(|registry| read(registry.names.get(&self.number).map_or("", |name| name))).unwrap_or_default()

@@ -16,6 +16,7 @@ mod phase;
 mod polygon;
 mod random;
 mod rect;
+mod stepping;
 mod timer;
 mod transform;
 
@@ -39,7 +40,8 @@ pub(crate) use frustum::{Frustum, Overlap};
 pub(crate) use handle::Counted;
 pub(crate) use key::with_key_names;
 pub(crate) use math::{Finite, REFUSALS, accept, perpendicular_to, sin_cos_degrees, unit};
-pub(crate) use phase::{phase_of, point_on_ellipse};
+pub(crate) use phase::{phase_of, point_on_ellipse, turns_of};
 pub(crate) use polygon::{Polygon, cut, fan};
-pub(crate) use timer::Clock;
+pub(crate) use stepping::{EmissionBudget, StepClock};
+pub(crate) use timer::{Clock, FrameClock};
 pub(crate) use transform::{euler_to_quat, quat_to_euler};

@@ -40,6 +40,11 @@ pub(crate) fn phase_of(turns: f64) -> u64 {
     (turns.fract() * FULL_TURN) as i128 as u64
 }
 
+/// The way back from [`phase_of`], from half a turn backwards to half a turn forwards.
+pub(crate) fn turns_of(phase: u64) -> f64 {
+    phase.cast_signed() as f64 / FULL_TURN
+}
+
 /// `center + across · cos + along · sin`, within 2e-7, and exact at every quarter turn.
 ///
 /// It starts from the table's nearest point, and goes on along the tangent and a little inwards. That takes a third

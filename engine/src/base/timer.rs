@@ -9,6 +9,22 @@ use super::accept;
 /// A timer's reading, which can be shared without owning the timer.
 pub(crate) type Clock = Rc<Cell<u64>>;
 
+/// The frames so far and the time that they took, real or in fixed steps, whatever is done to the timer.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct FrameClock {
+    pub(crate) count: u64,
+    pub(crate) elapsed: Duration,
+    last_tick: Option<Instant>,
+}
+
+impl FrameClock {
+    pub(crate) fn ticked(self, step: Option<Duration>) -> Self {
+        let now = Instant::now();
+        let passed = self.last_tick.map_or(Duration::ZERO, |last| step.unwrap_or(now - last));
+        Self { count: self.count + 1, elapsed: self.elapsed.saturating_add(passed), last_tick: Some(now) }
+    }
+}
+
 /// A device's clock, in absolute milliseconds.
 ///
 /// It starts at 0 and moves once a frame, in `Device::run`, so everything in a frame sees one time and loading

@@ -65,6 +65,7 @@ impl Device {
         let services = Services::new(driver, files);
         let scene = SceneManager::new(&services);
         scene.add_mesh_loader(IrrMeshLoader);
+        services.scale_factor.set(options.scale_factor.or(window.as_ref().map(Window::scale_factor)).unwrap_or(1.0));
         Ok(Self {
             scene,
             randomizer: Handle::new(Randomizer::new(options.seed)),
@@ -82,7 +83,7 @@ impl Device {
     /// Returns `false` once the window was closed, the frame limit was reached, or the device was closed. While there
     /// is nothing to see, as when the window is minimised, it sleeps a little so that the loop does not spin.
     pub fn run(&self) -> bool {
-        let Services { driver, timer, input, cursor, .. } = &*self.services;
+        let Services { driver, timer, input, cursor, frames, scale_factor, .. } = &*self.services;
         let (width, height) = driver.screen_size();
         let is_idle = width == 0 || height == 0 || self.window.borrow().as_ref().is_some_and(Window::is_out_of_sight);
         let Some(frame) = self
@@ -100,13 +101,15 @@ impl Device {
         self.post_events(events);
         input.start_frame();
         timer.tick(frame.step);
+        frames.set(frames.get().ticked(frame.step));
+        scale_factor.set(self.scale_factor());
         driver.set_discarding(!frame.is_seen);
         self.capture.is_last_frame.set(frame.is_last);
         self.is_running()
     }
 
-    /// Sends `event` the way that the window's go: to the input state, the receiver, the listeners, and then
-    /// the animators.
+    /// Sends `event` the way that the window's go: to the input state, the receiver, any GUI, the listeners, and
+    /// then the animators.
     /// Inside a callback it waits until that has returned.
     ///
     /// Posting [`Event::CloseRequested`] ends the frame loop as the window's close button does.
@@ -182,6 +185,11 @@ impl Device {
     /// Random numbers from the builder's seed.
     pub fn randomizer(&self) -> Handle<Randomizer> {
         self.randomizer.grab()
+    }
+
+    /// Whether it shows its frames in a window.
+    pub fn has_window(&self) -> bool {
+        self.window.borrow().is_some()
     }
 
     /// Pixels to a point.

@@ -96,5 +96,9 @@ pub(super) fn cursor_icon(icon: CursorIcon) -> winit::window::CursorIcon {
         CursorIcon::Move => Theirs::Move,
         CursorIcon::Wait => Theirs::Wait,
         CursorIcon::NotAllowed => Theirs::NotAllowed,
+        CursorIcon::ResizeHorizontal => Theirs::EwResize,
+        CursorIcon::ResizeVertical => Theirs::NsResize,
+        CursorIcon::ResizeRising => Theirs::NeswResize,
+        CursorIcon::ResizeFalling => Theirs::NwseResize,
     }
 }

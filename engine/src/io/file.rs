@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::Limits;
 use super::archive::Archive;
+use super::paths::{way_from, with_forward_slashes};
 use crate::base::{Error, ErrorKind, Result};
 
 /// The whole content of a file, from [`FileSystem::read`](super::FileSystem::read).
@@ -80,6 +81,16 @@ impl Location {
             Source::Embedded(_) => self.path.clone(),
             Source::Archived(archive, index) => archive.identity.join(archive.name_of(*index)),
         }
+    }
+
+    /// What a file in the real `folder` calls this one.
+    pub(crate) fn name_from(&self, folder: &Path) -> String {
+        let name = match &self.source {
+            Source::Disk => way_from(folder, &self.path),
+            Source::Embedded(_) => self.path.clone(),
+            Source::Archived(archive, index) => archive.name_of(*index).into(),
+        };
+        with_forward_slashes(&name).to_string_lossy().into_owned()
     }
 
     pub(crate) fn read(&self, limits: &Limits) -> Result<File> {

@@ -24,7 +24,7 @@ pub(crate) use json::{Json, parse_json};
 pub(crate) use listing::{Listed, Listing, modified_ms};
 pub(crate) use output::OutputFile;
 pub(crate) use packed::{from_base64, inflate, is_gzip};
-pub(crate) use paths::extension_of;
+pub(crate) use paths::{extension_of, real_folder_of};
 pub(crate) use plist::{Plist, Value as PlistValue};
 pub(crate) use reader::Reader;
 pub(crate) use xml::{Element, LineCounter};

@@ -9,6 +9,20 @@ pub(crate) fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// The folder of `file` as an absolute path with no links in it, if it exists.
+pub(crate) fn real_folder_of(file: &Path) -> PathBuf {
+    let folder = Path::new(".").join(file.parent().unwrap_or(Path::new("")));
+    fs::canonicalize(&folder).unwrap_or(folder)
+}
+
+/// The way from the real `folder` to `file`. It is absolute if they are on different drives.
+pub(super) fn way_from(folder: &Path, file: &Path) -> PathBuf {
+    let target = real_folder_of(file);
+    let shared = folder.components().zip(target.components()).take_while(|(own, other)| own == other).count();
+    let ups = folder.components().skip(shared).map(|_| Component::ParentDir).filter(|_| shared > 0);
+    ups.chain(target.components().skip(shared)).chain(file.file_name().map(Component::Normal)).collect()
+}
+
 pub(super) fn with_forward_slashes(path: &Path) -> PathBuf {
     path.to_str().map_or_else(|| path.to_owned(), |text| text.replace('\\', "/").into())
 }

@@ -1,5 +1,6 @@
 //! The named values of an `<attributes>` element.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use crate::base::{Color, Error, Place, Result, Vec3, vec3};
@@ -11,21 +12,42 @@ use crate::base::{Color, Error, Place, Result, Vec3, vec3};
 #[doc(alias = "IAttributes")]
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
-    entries: Vec<Entry>,
+    pub(super) entries: Vec<Entry>,
+    pub(super) arrays: Vec<Array>,
     /// Of the element's start.
     pub(super) line: usize,
 }
 
 #[derive(Clone, Debug)]
-struct Entry {
-    name: Box<str>,
-    text: Box<str>,
-    line: usize,
+pub(super) struct Entry {
+    /// The name of its element, such as `vector3d`.
+    pub(super) kind: Box<str>,
+    pub(super) name: Box<str>,
+    pub(super) text: Box<str>,
+    pub(super) line: usize,
+    /// Whether the engine has a use for it. What a loader never asks for is kept as it is, for the next save.
+    pub(super) is_used: Cell<bool>,
+}
+
+/// An element that has other fields than a `value`, as Irrlicht's `stringwarray` does. It is only kept.
+#[derive(Clone, Debug)]
+pub(super) struct Array {
+    pub(super) kind: String,
+    pub(super) fields: Vec<(String, String)>,
 }
 
 impl Entry {
+    pub(super) fn new(kind: &str, name: &str, text: &str) -> Self {
+        Self { kind: kind.into(), name: name.into(), text: text.into(), line: 0, is_used: Cell::new(true) }
+    }
+
+    fn read(&self) -> &str {
+        self.is_used.set(true);
+        &self.text
+    }
+
     fn value<T: AttributeValue>(&self) -> Result<T> {
-        T::parse(&self.text).ok_or_else(|| {
+        T::parse(self.read()).ok_or_else(|| {
             let excerpt: String = self.text.chars().take(60).collect();
             Error::malformed(
                 Place::Line(self.line),
@@ -65,7 +87,7 @@ impl Attributes {
 
     /// The value of `name` as the file spells it.
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.find(name).map(|entry| &*entry.text)
+        self.find(name).map(Entry::read)
     }
 
     /// The names, in the file's order.
@@ -73,8 +95,13 @@ impl Attributes {
         self.entries.iter().map(|entry| &*entry.name)
     }
 
-    pub(super) fn push(&mut self, name: &str, text: &str, line: usize) {
-        self.entries.push(Entry { name: name.into(), text: text.into(), line });
+    /// Whether there are no values.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.arrays.is_empty()
+    }
+
+    pub(super) fn push(&mut self, kind: &str, name: &str, text: &str, line: usize) {
+        self.entries.push(Entry { line, is_used: false.into(), ..Entry::new(kind, name, text) });
     }
 
     /// The value of the first of `names` that is there: a setting's name, and then its older names.
@@ -88,7 +115,7 @@ impl Attributes {
         choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(text)).map(|choice| choice.1)
     }
 
-    fn find(&self, name: &str) -> Option<&Entry> {
+    pub(super) fn find(&self, name: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name))
     }
 }

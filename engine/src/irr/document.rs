@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 
+use quick_xml::Reader;
+use quick_xml::escape::unescape;
+use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
 
 use super::Attributes;
+use super::attributes::Array;
 use crate::base::{Error, Place, Result};
 use crate::io::{LineCounter, decode_text};
 
@@ -75,7 +78,7 @@ impl Document {
             None if is("irr_scene") => self.add_record(Record { line, ..Record::default() }),
             None => return Err("this is not an Irrlicht scene: it does not start with <irr_scene>".to_owned()),
             Some(Element::Node(parent)) if is("node") => {
-                let type_name = value_of(tag, "type")?.unwrap_or_default().into_owned();
+                let type_name = value_of(tag, "type")?.unwrap_or_default();
                 self.add_record(Record { type_name, line, parent, ..Record::default() })
             }
             Some(Element::Node(record)) if is("attributes") => self.start_attributes(record, Section::Own, line),
@@ -84,9 +87,7 @@ impl Document {
             Some(Element::Node(record)) if is("userData") => Element::List(record, Section::UserData),
             Some(Element::List(record, section)) if is("attributes") => self.start_attributes(record, section, line),
             Some(Element::Attributes(record, section)) => {
-                if let (Some(name), Some(value)) = (value_of(tag, "name")?, value_of(tag, "value")?) {
-                    self.records[record].latest(section).into_iter().for_each(|all| all.push(&name, &value, line));
-                }
+                self.records[record].latest(section).map(|all| add_attribute(all, tag, line)).transpose()?;
                 Element::Other
             }
             Some(_) => Element::Other,
@@ -121,10 +122,32 @@ impl Record {
     }
 }
 
-fn value_of<'a>(tag: &'a BytesStart<'_>, name: &str) -> Result<Option<Cow<'a, str>>, String> {
-    let attribute = tag.try_get_attribute(name).map_err(|error| error.to_string())?;
-    let value = attribute.map(|attribute| attribute.normalized_value(XmlVersion::Implicit1_0)).transpose();
-    value.map_err(|error| format!("the {name} of an element is not valid XML: {error}"))
+fn add_attribute(attributes: &mut Attributes, tag: &BytesStart<'_>, line: usize) -> Result<(), String> {
+    let kind = String::from_utf8_lossy(tag.name().into_inner());
+    match (value_of(tag, "name")?, value_of(tag, "value")?) {
+        (Some(name), Some(value)) => attributes.push(&kind, &name, &value, line),
+        (Some(_), None) => {
+            let mut fields = tag.attributes();
+            let fields = fields.with_checks(false).map(|field| {
+                let field = field.map_err(|error| error.to_string())?;
+                Ok((String::from_utf8_lossy(field.key.as_ref()).into_owned(), text_of(&field)?))
+            });
+            attributes.arrays.push(Array { kind: kind.into_owned(), fields: fields.collect::<Result<_, String>>()? });
+        }
+        (None, _) => {}
+    }
+    Ok(())
+}
+
+fn value_of(tag: &BytesStart<'_>, name: &str) -> Result<Option<String>, String> {
+    tag.try_get_attribute(name).map_err(|error| error.to_string())?.as_ref().map(text_of).transpose()
+}
+
+/// As in Irrlicht, and unlike in other XML, line breaks and tabs do not become spaces.
+fn text_of(field: &Attribute<'_>) -> Result<String, String> {
+    unescape(&String::from_utf8_lossy(&field.value).replace("\r\n", "\n")).map(Cow::into_owned).map_err(|error| {
+        format!("the {} of an element is not valid XML: {error}", String::from_utf8_lossy(field.key.as_ref()))
+    })
 }
 
 /// Irrlicht writes its platform's wide characters, so besides the usual encodings there is UTF-32.

@@ -5,9 +5,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
-use super::{Attributes, animators, nodes};
+use super::kept::UnknownAnimator;
+use super::{Attributes, animators, nodes, shapes};
 use crate::base::{ErrorKind, Handle, Result};
 use crate::mesh::Mesh;
+use crate::nodes::HeightMap;
 use crate::scene::{Animator, SceneManager, SceneNode};
 use crate::video::Texture;
 
@@ -70,6 +72,8 @@ pub struct LoadContext<'a> {
     /// By the path as the file spells it, so that a missing one is looked for once and has one placeholder.
     textures: RefCell<HashMap<String, Handle<Texture>>>,
     meshes: RefCell<HashMap<String, Handle<Mesh>>>,
+    described_meshes: RefCell<HashMap<String, Handle<Mesh>>>,
+    height_maps: RefCell<HashMap<String, Handle<HeightMap>>>,
     warnings: RefCell<HashSet<String>>,
     /// The shapes so far, by their numbers. Equal ones share a mesh.
     shapes: RefCell<HashSet<[u32; 3]>>,
@@ -78,8 +82,9 @@ pub struct LoadContext<'a> {
 
 impl<'a> LoadContext<'a> {
     pub(super) fn new(scene: &'a SceneManager, file: &'a Path) -> Self {
-        let (textures, meshes, warnings, shapes, generated_triangles) = Default::default();
-        Self { scene, file, textures, meshes, warnings, shapes, generated_triangles }
+        let (textures, meshes, described_meshes, height_maps, warnings, shapes, generated_triangles) =
+            Default::default();
+        Self { scene, file, textures, meshes, described_meshes, height_maps, warnings, shapes, generated_triangles }
     }
 
     /// The scene that is being added to.
@@ -92,12 +97,18 @@ impl<'a> LoadContext<'a> {
         self.file
     }
 
-    /// A texture that the file names. If it cannot be loaded: a warning, and a white one.
+    /// A texture that the file names, or else the one that was added to the driver under that name. If it cannot be
+    /// loaded: a warning, and a white one.
     ///
     /// # Errors
     /// The device is closed.
     pub fn texture(&self, path: &str) -> Result<Handle<Texture>> {
-        remembered(&self.textures, path, || self.scene.services.driver.texture_beside(self.file, path))
+        let (files, driver) = (&self.scene.services.files, &self.scene.services.driver);
+        remembered(&self.textures, path, || {
+            let added = driver.texture_cache().get(path.as_ref());
+            let added = added.filter(|_| files.locate_beside(self.file, path.as_ref()).is_err());
+            added.map_or_else(|| driver.texture_beside(self.file, path), Ok)
+        })
     }
 
     /// A mesh that the file names. If it is missing or of an unknown format: a warning, and an empty one.
@@ -107,38 +118,66 @@ impl<'a> LoadContext<'a> {
     pub fn mesh(&self, path: &str) -> Result<Handle<Mesh>> {
         remembered(&self.meshes, path, || {
             let location = self.scene.services.files.locate_beside(self.file, path.as_ref());
+            let file = location.as_ref().map_or(path.into(), |location| location.path.clone());
             match location.and_then(|location| self.scene.mesh_at(&location)) {
                 Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Unsupported) => {
                     self.warn(format!("a mesh is left out: {error}"));
-                    Ok(Mesh::new([]))
+                    Ok(Mesh::in_place_of(&file))
                 }
                 loaded => loaded,
             }
         })
     }
 
-    pub(super) fn create_node(&self, type_name: &str, attributes: &Attributes) -> Result<SceneNode> {
+    /// If it is missing: a warning, and an empty one.
+    pub(super) fn height_map(&self, path: &str) -> Result<Handle<HeightMap>> {
+        let files = &self.scene.services.files;
+        remembered(&self.height_maps, path, || match files.read_beside(self.file, path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                self.warn(format!("a terrain is left empty: {error}"));
+                Ok(HeightMap::empty(Some(self.file.with_file_name(path.replace('\\', "/")))))
+            }
+            file => HeightMap::decode(&file?, files),
+        })
+    }
+
+    /// The file that `Mesh` names, or the generated shape that is described in its place, or else an empty mesh.
+    pub(super) fn mesh_of(&self, attributes: &Attributes) -> Result<Handle<Mesh>> {
+        match (attributes.text("Mesh").filter(|path| !path.is_empty()), attributes.text(shapes::ATTRIBUTE)) {
+            (Some(path), _) => self.mesh(path),
+            (None, Some(shape)) => remembered(&self.described_meshes, shape, || shapes::create(self, shape)),
+            (None, None) => Ok(Mesh::new([])),
+        }
+    }
+
+    /// With whether the engine itself made it.
+    pub(super) fn create_node(&self, type_name: &str, attributes: &Attributes) -> Result<(SceneNode, bool)> {
         let node = self.create(type_name, attributes, nodes::create)?;
         Ok(node.unwrap_or_else(|| {
             self.warn(format!("nodes of type {type_name:?} are kept, but not drawn"));
-            self.scene.add_empty()
+            (self.scene.add_empty(), false)
         }))
     }
 
-    pub(super) fn create_animator(&self, attributes: &Attributes) -> Result<Option<Animator>> {
+    /// With whether the engine itself made it.
+    pub(super) fn create_animator(&self, attributes: &Attributes) -> Result<(Animator, bool)> {
         let type_name = attributes.text("Type").unwrap_or_default();
         let animator = self.create(type_name, attributes, animators::create)?;
-        if animator.is_none() {
-            self.warn(format!("animators of type {type_name:?} are left out"));
-        }
-        Ok(animator)
+        Ok(animator.unwrap_or_else(|| {
+            self.warn(format!("animators of type {type_name:?} are kept, but do nothing"));
+            (UnknownAnimator.into(), false)
+        }))
     }
 
     /// Refuses a shape with which the whole file would pass the limit.
     pub(super) fn admit_shape(&self, numbers: [u32; 3], triangles: u64) -> Result<()> {
-        if self.shapes.borrow_mut().insert(numbers) {
-            self.generated_triangles.set(self.generated_triangles.get().saturating_add(triangles));
-        }
+        let is_new = self.shapes.borrow_mut().insert(numbers);
+        self.admit_triangles(if is_new { triangles } else { 0 })
+    }
+
+    /// The same for a shape that shares its mesh with no other.
+    pub(super) fn admit_triangles(&self, triangles: u64) -> Result<()> {
+        self.generated_triangles.set(self.generated_triangles.get().saturating_add(triangles));
         self.scene.services.files.limits().check_generated_triangles(self.generated_triangles.get())
     }
 
@@ -154,10 +193,13 @@ impl<'a> LoadContext<'a> {
         type_name: &str,
         attributes: &Attributes,
         built_in: fn(&Self, &str, &Attributes) -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
+    ) -> Result<Option<(T, bool)>> {
         let type_name = type_name.to_lowercase();
         let factory = self.scene.services.extension::<Factories<T>>().0.borrow().get(&type_name).cloned();
-        factory.map_or_else(|| built_in(self, &type_name, attributes), |create| create(self, attributes).map(Some))
+        Ok(match factory {
+            Some(create) => Some((create(self, attributes)?, false)),
+            None => built_in(self, &type_name, attributes)?.map(|made| (made, true)),
+        })
     }
 }
 

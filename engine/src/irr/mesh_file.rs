@@ -48,7 +48,7 @@ fn attributes_of(material: &Element) -> Attributes {
     let mut attributes = Attributes::default();
     for child in &material.child("attributes").unwrap_or(material).children {
         if let (Some(name), Some(value)) = (child.attribute("name"), child.attribute("value")) {
-            attributes.push(name, value, child.line);
+            attributes.push(&child.name, name, value, child.line);
         }
     }
     attributes

@@ -2,15 +2,18 @@
 
 use super::{Attributes, LoadContext};
 use crate::animators::{FpsCamera, OrbitCamera};
-use crate::base::{Color, Handle, Result, Vec3, vec3};
+use crate::base::{Color, Result, Vec3, vec3};
 use crate::io::extension_of;
 use crate::mesh::Mesh;
 use crate::nodes::{AnimatedMeshNode, BillboardNode, CameraNode, LightNode, Motion, SphereNode};
 use crate::scene::{Camera, SceneManager, SceneNode};
-use crate::video::{LightData, LightType};
+use crate::video::{LightData, LightType, Shadows};
 
 /// Irrlicht's default for the camera that is walked with the keys.
 pub(super) const FPS_UNITS_PER_SECOND: f32 = 500.0;
+
+pub(super) const LIGHT_TYPES: [(&str, LightType); 3] =
+    [("Point", LightType::Point), ("Spot", LightType::Spot), ("Directional", LightType::Directional)];
 
 /// `type_name` is in lower case. `None` for one that is not built in.
 pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &Attributes) -> Result<Option<SceneNode>> {
@@ -19,8 +22,8 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         "empty" | "dummytransformation" => scene.add_empty(),
         "cube" => scene.add_cube(attributes.get_or("Size", 10.0)?).into(),
         "sphere" => sphere(context, attributes)?.into(),
-        "mesh" => scene.add_mesh(&mesh(context, attributes)?).into(),
-        "octree" | "octtree" => scene.add_octree(&mesh(context, attributes)?).into(),
+        "mesh" => scene.add_mesh(&context.mesh_of(attributes)?).into(),
+        "octree" | "octtree" => scene.add_octree(&context.mesh_of(attributes)?).into(),
         "animatedmesh" => animated_mesh(context, attributes)?.into(),
         "camera" | "camerafps" | "cameramaya" => {
             let camera = camera(scene, attributes)?;
@@ -33,35 +36,60 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         }
         "light" => light(context, attributes)?.into(),
         "billboard" => billboard(scene, attributes)?.into(),
-        _ => return Ok(None),
+        "particlesystem" => super::particles::create(context, attributes)?.into(),
+        _ => return super::scenery::create(context, type_name, attributes),
     }))
 }
 
-fn mesh(context: &LoadContext<'_>, attributes: &Attributes) -> Result<Handle<Mesh>> {
-    attributes.text("Mesh").filter(|path| !path.is_empty()).map_or_else(|| Ok(Mesh::new([])), |path| context.mesh(path))
+fn animated_mesh(context: &LoadContext<'_>, attributes: &Attributes) -> Result<AnimatedMeshNode> {
+    let mesh = context.mesh_of(attributes)?;
+    let node = context.scene().add_animated_mesh(&mesh);
+    // With no mesh the frames mean nothing here, so they are left to be kept.
+    if mesh.buffers().is_empty() {
+        return Ok(node);
+    }
+    // Despite its name this is frames a millisecond.
+    let rate = attributes.get::<f32>("FramesPerSecond")?;
+    let speed = rate.map_or(1.0, |rate| rate * 1000.0 / steps_a_frame(&mesh) / mesh.frames_per_second());
+    node.set_speed(attributes.get_or("ml:Speed", speed)?);
+
+    let is_looping = attributes.get_or("Looping", true)?;
+    let range = irrlichts_range(&mesh, attributes, is_looping)?;
+    let play = |motion: Motion<'_>| node.play(if is_looping { motion } else { motion.once() });
+    if let Err(error) = play(own_motion(attributes)?.unwrap_or(range)) {
+        context.warn(format!("a range of frames is played instead of a clip: {error}"));
+        play(range)?;
+    }
+    attributes.get("ml:Frame")?.inspect(|&frame| node.set_frame(frame));
+    Ok(node)
 }
 
-fn animated_mesh(context: &LoadContext<'_>, attributes: &Attributes) -> Result<AnimatedMeshNode> {
-    let mesh = mesh(context, attributes)?;
-    let (node, steps) = (context.scene().add_animated_mesh(&mesh), steps_a_frame(&mesh));
+fn irrlichts_range(mesh: &Mesh, attributes: &Attributes, is_looping: bool) -> Result<Motion<'static>> {
     let frame = |name, default| {
-        attributes.get::<f32>(name).map(|it| it.map_or(default, |it| (it / steps).clamp(0.0, mesh.last_frame())))
+        let steps = attributes.get::<f32>(name);
+        steps.map(|it| it.map_or(default, |it| (it / steps_a_frame(mesh)).clamp(0.0, mesh.last_frame())))
     };
-    // Despite its name this is frames a millisecond.
-    attributes
-        .get::<f32>("FramesPerSecond")?
-        .inspect(|rate| node.set_speed(rate * 1000.0 / steps / mesh.frames_per_second()));
     let (start, end) = (frame("StartFrame", 0.0)?, frame("EndFrame", mesh.last_frame())?);
     // Irrlicht's skeletons loop a frame short of their last key, and scenes were timed by that.
-    let is_skeleton = matches!(&*extension_of(mesh.debug_name().as_ref()), "b3d" | "x" | "ms3d");
-    let looping = Motion::frames(start, if is_skeleton { end.min(mesh.last_frame() - 1.0) } else { end });
-    node.play(if attributes.get_or("Looping", true)? { looping } else { Motion::frames(start, end).once() })
-        .map(|()| node)
+    let loops_short = is_looping && matches!(&*format_of(mesh), "b3d" | "x" | "ms3d");
+    Ok(Motion::frames(start, if loops_short { end.min(mesh.last_frame() - 1.0) } else { end }))
+}
+
+fn own_motion(attributes: &Attributes) -> Result<Option<Motion<'_>>> {
+    let numbered = attributes.get::<f64>("ml:ClipNumber")?.map(|number| Motion::clip_at(number as usize));
+    let range = attributes.get("ml:FirstFrame")?.zip(attributes.get("ml:LastFrame")?);
+    let rest = attributes.get_or("ml:AtRest", false)?.then(Motion::rest);
+    let clip = attributes.text("ml:Clip").map(Motion::clip).or(numbered);
+    Ok(clip.or(range.map(|(first, last)| Motion::frames(first, last))).or(rest))
 }
 
 /// Irrlicht counts an MD2's frames in quarters.
-fn steps_a_frame(mesh: &Handle<Mesh>) -> f32 {
-    if extension_of(mesh.debug_name().as_ref()) == "md2" { 4.0 } else { 1.0 }
+pub(super) fn steps_a_frame(mesh: &Mesh) -> f32 {
+    if format_of(mesh) == "md2" { 4.0 } else { 1.0 }
+}
+
+fn format_of(mesh: &Mesh) -> String {
+    mesh.file().map(extension_of).unwrap_or_default()
 }
 
 fn sphere(context: &LoadContext<'_>, attributes: &Attributes) -> Result<SphereNode> {
@@ -74,22 +102,26 @@ fn sphere(context: &LoadContext<'_>, attributes: &Attributes) -> Result<SphereNo
 
 fn camera(scene: &SceneManager, attributes: &Attributes) -> Result<CameraNode> {
     let Camera { target, up, near, far, .. } = Camera::default();
+    let active = scene.active_camera();
     let camera = scene.add_camera([0.0; 3], attributes.get_or("Target", target)?);
     camera.set_up_vector(attributes.get_or("UpVector", up)?);
     camera.set_near_and_far(attributes.get_or("ZNear", near)?, attributes.get_or("ZFar", far)?);
-    camera.set_aspect_ratio(attributes.get::<f32>("Aspect")?.filter(|&aspect| aspect > 0.0));
-    if let Some(radians) = attributes.get::<f32>("Fovy")? {
-        camera.set_perspective(radians.to_degrees());
+    let is_fixed = !attributes.get_or("ml:FollowsViewport", false)?;
+    camera.set_aspect_ratio(attributes.get::<f32>("Aspect")?.filter(|&aspect| is_fixed && aspect > 0.0));
+    attributes.get::<f64>("Fovy")?.inspect(|radians| camera.set_perspective(radians.to_degrees() as f32));
+    attributes.get("ml:OrthographicHeight")?.inspect(|&height| camera.set_orthographic(height));
+    if !attributes.get_or("ml:Active", true)? {
+        scene.replace_camera(active);
     }
     Ok(camera)
 }
 
 fn light(context: &LoadContext<'_>, attributes: &Attributes) -> Result<LightNode> {
-    let types = [("Point", LightType::Point), ("Spot", LightType::Spot), ("Directional", LightType::Directional)];
-    let (default, light_type) = (LightData::default(), attributes.choice("LightType", &types));
+    let (default, light_type) = (LightData::default(), attributes.choice("LightType", &LIGHT_TYPES));
     if let Some(name) = attributes.text("LightType").filter(|_| light_type.is_none()) {
         context.warn(format!("lights of type {name:?} shine as point lights"));
     }
+    let (resolution, distance) = (attributes.get::<f64>("ml:ShadowResolution")?, attributes.get("ml:ShadowDistance")?);
     let data = LightData {
         light_type: light_type.unwrap_or_default(),
         diffuse: attributes.get_or("DiffuseColor", default.diffuse)?,
@@ -98,6 +130,7 @@ fn light(context: &LoadContext<'_>, attributes: &Attributes) -> Result<LightNode
         attenuation: attributes.get_or::<Vec3>("Attenuation", default.attenuation)?,
         outer_cone: attributes.get_or("OuterCone", default.outer_cone)?,
         falloff: attributes.get_or("Falloff", default.falloff)?,
+        shadows: resolution.map(|resolution| Shadows { resolution: resolution as u32, distance }),
     };
     let light = context.scene().add_light(vec3(0.0, 0.0, 0.0), Color::WHITE, 100.0);
     light.edit_light_data(|own| *own = data);

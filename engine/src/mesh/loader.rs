@@ -6,11 +6,12 @@ use std::rc::Rc;
 
 use super::deformation::Deformation;
 use super::rig::require;
-use super::{Influence, Marker, Mesh, MeshBuffer, MorphTarget, Rig, RigData};
+use super::{Influence, Marker, Mesh, MeshBuffer, MorphTarget, Origin, Rig, RigData};
 use crate::base::{Color, Error, ErrorKind, Handle, Result};
 use crate::io::{File, FileSystem};
 use crate::video::{
-    ColorMaterial, Culling, DepthTest, Image, Material, MaterialType, Sampler, Texture, Vertex, VideoDriver,
+    ColorMaterial, Culling, DepthTest, Image, Material, MaterialType, Relief, Sampler, Texture, TextureMatrix, Vertex,
+    VideoDriver,
 };
 
 /// A parser for one mesh format. Register yours with `SceneManager::add_mesh_loader`.
@@ -82,6 +83,10 @@ pub struct MaterialData {
     pub material_type: MaterialType,
     pub sampler: Sampler,
     pub second_sampler: Sampler,
+    pub texture_matrix: TextureMatrix,
+    pub second_texture_matrix: TextureMatrix,
+    pub relief: Relief,
+    pub casts_shadows: bool,
     pub lighting: bool,
     pub color: Color,
     pub ambient: Color,
@@ -103,7 +108,8 @@ pub struct MaterialData {
 macro_rules! converted {
     ($from:expr, $to:ident { $($rest:tt)* }) => {
         converted!($from, $to { $($rest)* } material_type sampler second_sampler lighting color ambient diffuse specular emissive
-            shininess color_material alpha_cutoff wireframe flat_shading culling depth_test depth_write fog)
+            shininess color_material alpha_cutoff wireframe flat_shading culling depth_test depth_write fog
+            texture_matrix second_texture_matrix relief casts_shadows)
     };
     ($from:expr, $to:ident { $($rest:tt)* } $($field:ident)+) => {
         $to { $($field: $from.$field,)+ $($rest)* }
@@ -127,7 +133,7 @@ impl MaterialData {
     pub(crate) fn load(&self, mut texture_of: impl FnMut(&str) -> Result<Handle<Texture>>) -> Result<Material> {
         let texture = self.texture.as_deref().map(&mut texture_of).transpose()?;
         let second_texture = self.second_texture.as_deref().map(&mut texture_of).transpose()?;
-        Ok(converted!(self, Material { texture, second_texture }))
+        Ok(converted!(self, Material { texture, second_texture, shader: None }))
     }
 }
 
@@ -167,6 +173,6 @@ impl MeshData {
         let names = materials.into_iter().filter_map(|material| material.name).collect();
         let mut mesh = Mesh::of(buffers, names, (!is_plain).then(|| Rc::new(rig)));
         mesh.markers = markers;
-        Ok(Handle::new(mesh))
+        Ok(mesh.coming_from(Origin::File(file.to_owned())))
     }
 }

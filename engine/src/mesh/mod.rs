@@ -8,6 +8,7 @@ mod loader;
 mod marker;
 mod model;
 mod normals;
+mod origin;
 mod pose;
 mod rig;
 mod rig_data;
@@ -22,5 +23,6 @@ pub use rig_data::{Binding, Influence, Interpolation, JointData, Keys, MeshClip,
 
 pub(crate) use bvh::{Face, Sweep};
 pub(crate) use formats::BuiltInLoader;
+pub(crate) use origin::Origin;
 pub(crate) use pose::Pose;
 pub(crate) use rig::Rig;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::bvh::LazyBvh;
-use super::{Marker, MeshClip, Rig};
+use super::{Marker, MeshClip, Origin, Rig};
 use crate::base::{Aabb, Handle};
 use crate::video::{Geometry, Material};
 
@@ -53,6 +53,7 @@ pub struct Mesh {
     bounds: Aabb,
     pub(super) bvh: LazyBvh,
     rig: Option<Rc<Rig>>,
+    pub(crate) origin: Origin,
     pub(super) markers: Vec<Marker>,
 }
 
@@ -65,14 +66,22 @@ impl Mesh {
     pub(super) fn of(buffers: Vec<MeshBuffer>, material_names: Vec<String>, rig: Option<Rc<Rig>>) -> Self {
         let filled = buffers.iter().filter(|buffer| !buffer.geometry.indices().is_empty());
         let bounds = filled.map(|buffer| buffer.geometry.bounds()).reduce(Aabb::union).unwrap_or_default();
-        Self { buffers, material_names, bounds, bvh: LazyBvh::default(), rig, markers: Vec::new() }
+        Self {
+            buffers,
+            material_names,
+            bounds,
+            bvh: LazyBvh::default(),
+            rig,
+            markers: Vec::new(),
+            origin: Origin::Unknown,
+        }
     }
 
     /// A new mesh that shares this one's geometry and animations, and is all in `material`.
     #[must_use]
     pub fn with_material(&self, material: Material) -> Handle<Self> {
         let buffers = self.buffers.iter().map(|buffer| MeshBuffer::new(&buffer.geometry, material.clone()));
-        Handle::new(Self::of(buffers.collect(), Vec::new(), self.rig.clone()))
+        Self::of(buffers.collect(), Vec::new(), self.rig.clone()).coming_from(self.origin.repainted())
     }
 
     /// The buffers, in the rest pose. A node's material number n is that of buffer n.

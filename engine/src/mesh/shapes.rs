@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use super::{Mesh, MeshBuffer};
+use super::{Mesh, MeshBuffer, Origin};
 use crate::base::{Handle, IntoVec2, Vec2, Vec3, accept, unit, vec2, vec3};
 use crate::video::{Geometry, Material, Vertex};
 
@@ -28,7 +28,7 @@ impl Mesh {
                 Vertex::new(position).with_normal(normal).with_uv([u, v])
             });
         }
-        shape.into_mesh()
+        shape.into_mesh("cube", [size])
     }
 
     /// A sphere around the origin, which wears a map of the world: u runs round it and v from top to bottom.
@@ -42,7 +42,7 @@ impl Mesh {
             let normal = around(uv.x) * if at_pole { 0.0 } else { sin } + Vec3::unit_y() * cos;
             Vertex::new(normal * radius).with_normal(normal).with_uv(if at_pole { vec2(0.5, uv.y) } else { uv })
         });
-        shape.into_mesh()
+        shape.into_mesh("sphere", [radius, divisions(columns), divisions(rows)])
     }
 
     /// A level rectangle around the origin that faces up: `size` is its extent along X and Z.
@@ -55,7 +55,7 @@ impl Mesh {
         shape.add_grid(tiles[0], tiles[1], |Vec2 { x: u, y: v }| {
             Vertex::new([(u - 0.5) * size.x, 0.0, (0.5 - v) * size.y]).with_uv([u * repeats.x, v * repeats.y])
         });
-        shape.into_mesh()
+        shape.into_mesh("plane", [size.x, size.y, divisions(tiles[0]), divisions(tiles[1]), repeats.x, repeats.y])
     }
 
     /// A closed cylinder that stands on the origin.
@@ -69,6 +69,10 @@ impl Mesh {
     pub fn cone(radius: f32, height: f32, sides: u32) -> Handle<Self> {
         lathe(finite(radius), 0.0, finite(height), sides)
     }
+}
+
+fn divisions(count: u32) -> f32 {
+    count.min(MOST_DIVISIONS) as f32
 }
 
 fn finite(size: f32) -> f32 {
@@ -98,7 +102,7 @@ fn lathe(bottom_radius: f32, top_radius: f32, height: f32, sides: u32) -> Handle
             });
         }
     }
-    shape.into_mesh()
+    shape.into_mesh(if top_radius == 0.0 { "cone" } else { "cylinder" }, [bottom_radius, height, divisions(sides)])
 }
 
 #[derive(Default)]
@@ -128,7 +132,8 @@ impl Shape {
         }
     }
 
-    fn into_mesh(self) -> Handle<Mesh> {
-        Mesh::new([MeshBuffer::new(&Geometry::from_valid(self.vertices, self.indices), Material::default())])
+    fn into_mesh(self, name: &'static str, arguments: impl Into<Vec<f32>>) -> Handle<Mesh> {
+        let buffer = MeshBuffer::new(&Geometry::from_valid(self.vertices, self.indices), Material::default());
+        Mesh::of(vec![buffer], Vec::new(), None).coming_from(Origin::Shape(name, arguments.into()))
     }
 }

@@ -22,7 +22,7 @@ pub struct AnimatedMesh {
     pub(super) mesh: Handle<Mesh>,
     /// Each fades in over those before it. Never empty.
     pub(super) playheads: Vec<Playhead>,
-    pub(super) speed: f32,
+    pub(crate) speed: f32,
     pub(super) drives: Vec<(usize, JointDrive)>,
     pub(super) weights: Vec<(usize, f32)>,
     /// The node's own time as of the pose, and the timer's.
@@ -39,7 +39,7 @@ pub struct AnimatedMesh {
 /// The node kind that [`AnimatedMeshNode::add_joint_follower`] makes.
 #[doc(alias = "IBoneSceneNode")]
 #[derive(Clone, Debug)]
-pub struct JointFollower(pub(super) usize);
+pub struct JointFollower(pub(crate) usize);
 
 impl AnimatedMesh {
     pub(super) fn new(mesh: &Handle<Mesh>) -> Self {
@@ -65,7 +65,11 @@ impl AnimatedMesh {
         f64::from(self.mesh.frames_per_second()) * f64::from(self.speed)
     }
 
-    pub(super) fn playhead(&self) -> Playhead {
+    pub(crate) fn is_posed_by_hand(&self) -> bool {
+        !self.drives.is_empty() || !self.weights.is_empty()
+    }
+
+    pub(crate) fn playhead(&self) -> Playhead {
         self.playheads.last().copied().unwrap_or(Playhead::AT_REST)
     }
 

@@ -10,7 +10,7 @@ pub type LightNode = Node<Light>;
 
 /// The node kind that lights a scene from the node's absolute position, along its +Z, while the node is shown.
 ///
-/// Eight lights shine in one picture: the directional ones, and then those nearest to the camera.
+/// A scene may have any number. Each object is lit by the eight that are strongest on it.
 #[derive(Clone, Debug)]
 pub struct Light(LightData);
 
@@ -77,6 +77,13 @@ impl LightNode {
     /// Sets its diffuse and specular colours.
     pub fn set_color(&self, color: Color) {
         self.edit_light_data(|data| (data.diffuse, data.specular) = (color, color));
+    }
+
+    /// Has a spot or a directional light cast soft shadows, from all that is solid onto all that is lit. The four such
+    /// lights nearest to the camera do. [`LightData::shadows`] has finer settings.
+    #[doc(alias = "enableCastShadow", alias = "addShadowVolumeSceneNode")]
+    pub fn set_casts_shadows(&self, casts: bool) {
+        self.edit_light_data(|data| data.shadows = casts.then(|| data.shadows.unwrap_or_default()));
     }
 
     /// Sets its attenuation so that it is at full strength `radius` away. Nothing is cut off there.

@@ -9,9 +9,14 @@ mod cube;
 mod light;
 mod mesh;
 mod octree;
+mod particles;
 mod playhead;
 mod shared;
+mod sky;
 mod sphere;
+mod terrain;
+mod volume_light;
+mod water;
 
 pub use animated_mesh::{AnimatedMesh, AnimatedMeshNode, JointFollower};
 pub use animated_mesh_node::Motion;
@@ -21,4 +26,13 @@ pub use cube::{Cube, CubeNode};
 pub use light::{Light, LightNode};
 pub use mesh::{MeshInstance, MeshNode};
 pub use octree::{Octree, OctreeNode};
+pub use particles::{
+    AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, IParticleEmitter, Particle3, ParticleSpace,
+    ParticleSystemNode, Particles, RotationAffector, ScaleAffector, ShapeEmitter,
+};
+pub(crate) use particles::{EmitterShape, Pull};
+pub use sky::{DomeShape, SkyBox, SkyBoxNode, SkyDome, SkyDomeNode};
 pub use sphere::{Sphere, SphereNode};
+pub use terrain::{HeightMap, Terrain, TerrainNode};
+pub use volume_light::{LightShaft, VolumeLight, VolumeLightNode};
+pub use water::{WaterSurface, WaterSurfaceNode, Waves};

@@ -2,12 +2,12 @@
 
 /// A stretch of frames, played from some moment on.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Playhead {
+pub(crate) struct Playhead {
     /// `None` for the rest pose.
-    pub(super) animation: Option<usize>,
-    pub(super) first_frame: f32,
-    pub(super) last_frame: f32,
-    pub(super) is_looping: bool,
+    pub(crate) animation: Option<usize>,
+    pub(crate) first_frame: f32,
+    pub(crate) last_frame: f32,
+    pub(crate) is_looping: bool,
     /// A time, and how far past the first frame it was then.
     pub(super) mark: (u64, f64),
     /// When it began to take over from the one before, and how long that takes.

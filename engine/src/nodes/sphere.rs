@@ -13,8 +13,8 @@ pub type SphereNode = Node<Sphere>;
 pub struct Sphere {
     mesh: Handle<Mesh>,
     radius: f32,
-    columns: u32,
-    rows: u32,
+    pub(crate) columns: u32,
+    pub(crate) rows: u32,
 }
 
 impl Sphere {

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashSet;
 
+use super::remarks::Remarks;
 use super::{ISceneNodeAnimator, SceneNode};
 
 /// The animator is in the middle of a callback.
@@ -22,6 +23,7 @@ struct Notes {
     /// The serials of nodes that do not hold it, on which `Animator::step` has started it.
     stepped_on: FxHashSet<u32>,
     tag: Option<i32>,
+    remarks: Option<Remarks>,
 }
 
 /// A `Core` of any type.
@@ -80,6 +82,17 @@ impl<H: Held + ?Sized> Core<H> {
         self.edit_notes(|notes| notes.tag = Some(tag));
     }
 
+    pub(super) fn remarks(&self) -> Option<Remarks> {
+        let notes = self.notes.take();
+        let remarks = notes.as_ref().and_then(|notes| notes.remarks.clone());
+        self.notes.set(notes);
+        remarks
+    }
+
+    pub(super) fn set_remarks(&self, remarks: Remarks) {
+        self.edit_notes(|notes| notes.remarks = Some(remarks));
+    }
+
     /// Whether this is the first step on a node that does not hold the animator.
     pub(super) fn note_step(&self, node: &SceneNode) -> bool {
         self.edit_notes(|notes| notes.stepped_on.insert(node.0.ticket().serial()))
@@ -99,7 +112,8 @@ impl<H: Held + ?Sized> Core<H> {
     #[inline(never)]
     fn catch_up(&self, mut notes: Box<Notes>) {
         let nodes = std::mem::take(&mut notes.detached_from);
-        self.notes.set((!notes.stepped_on.is_empty() || notes.tag.is_some()).then_some(notes));
+        let is_needed = !notes.stepped_on.is_empty() || notes.tag.is_some() || notes.remarks.is_some();
+        self.notes.set(is_needed.then_some(notes));
         nodes.iter().for_each(|node| self.notify_detached(node));
     }
 

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::animator::FromFn;
 use super::animator_core::{AnyCore, Boxed, Busy, Core, Held};
+use super::remarks::Remarks;
 use super::{ISceneNodeAnimator, SceneNode};
 use crate::base::{Counted, Error, ErrorKind, Handle, Result, WeakHandle};
 
@@ -63,6 +64,11 @@ impl Animator {
         self.0.debug_name()
     }
 
+    /// The name of its type, such as `FlyCircle`, for showing to people.
+    pub fn type_name(&self) -> String {
+        self.0.ticket().short_type_name()
+    }
+
     /// Names it in [`LiveObjects`](crate::base::LiveObjects).
     pub fn set_debug_name(&self, name: &str) {
         self.0.set_debug_name(name);
@@ -83,7 +89,7 @@ impl Animator {
     /// # Errors
     /// [`Busy`](ErrorKind::Busy) while the animator is running, and an error if it is of another type.
     pub fn with<A: ISceneNodeAnimator, R>(&self, access: impl FnOnce(&mut A) -> R) -> Result<R> {
-        self.call(|held| (held.get() as &mut dyn Any).downcast_mut().map(access))?.ok_or_else(|| {
+        self.if_of_type(access)?.ok_or_else(|| {
             Error::new(ErrorKind::InvalidCall, format!("this animator ({self:?}) is not a {}", type_name::<A>()))
         })
     }
@@ -96,6 +102,7 @@ impl Animator {
         let copy = Self::hold(Boxed(self.call(|held| held.get().create_clone())?), self.0.ticket().type_name());
         copy.set_debug_name(&self.debug_name());
         self.tag().inspect(|&tag| copy.set_tag(tag));
+        self.remarks().into_iter().for_each(|remarks| copy.set_remarks(remarks));
         Ok(copy)
     }
 
@@ -116,6 +123,18 @@ impl Animator {
                 held.advance(node, time_ms)
             })
         })
+    }
+
+    pub(crate) fn if_of_type<A: ISceneNodeAnimator, R>(&self, access: impl FnOnce(&mut A) -> R) -> Result<Option<R>> {
+        self.call(|held| (held.get() as &mut dyn Any).downcast_mut().map(access))
+    }
+
+    pub(crate) fn remarks(&self) -> Option<Remarks> {
+        self.0.erased().remarks()
+    }
+
+    pub(crate) fn set_remarks(&self, remarks: Remarks) {
+        self.0.erased().set_remarks(remarks);
     }
 
     /// The time to start it at, unless it has been started on `node`.

@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 
 use super::painting::{Easel, PaintedLayer};
-use super::{FrameStage, SceneManager, SceneNode, WeakNode};
-use crate::base::{Affine, Color, Handle, IntoVec3, Mat4, Result, Vec3, accept};
-use crate::video::{DrawList, Geometry, LightData, Material, VideoDriver, View};
+use super::{Camera, DrawContext, FrameStage, Node, SceneManager, SceneNode, WeakNode};
+use crate::base::Result;
+use crate::video::{DrawList, View};
 
 /// The work of a scene's last `animate` and `draw`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,67 +19,11 @@ pub struct SceneStats {
     pub nodes_in_view: usize,
 }
 
-/// What [`ISceneNode::render`](super::ISceneNode::render) draws with. The engine sorts and batches what is put in,
-/// and applies the node's tint and opacity.
-pub struct DrawContext<'a> {
-    list: &'a mut DrawList,
-    driver: &'a VideoDriver,
-    view: &'a View,
-    transform: Affine,
-    tint: Color,
-    arrival: u64,
-}
-
-impl DrawContext<'_> {
-    /// What the camera sees.
-    pub fn view(&self) -> &View {
-        self.view
-    }
-
-    /// Draws `geometry` in the node's own space.
-    #[doc(alias = "drawMeshBuffer")]
-    pub fn draw(&mut self, geometry: &Handle<Geometry>, material: &Material) {
-        self.list.add(self.view, (geometry, material), (self.transform, self.tint), self.arrival);
-    }
-
-    /// Draws `geometry` where `to_world` puts it, whatever the node's transform.
-    pub fn draw_at(&mut self, geometry: &Handle<Geometry>, material: &Material, to_world: Mat4) {
-        self.list.add(self.view, (geometry, material), (to_world.into(), self.tint), self.arrival);
-    }
-
-    pub(crate) fn draw_skinned(
-        &mut self,
-        looks: impl Iterator<Item = (Handle<Geometry>, Material)>,
-        palette: &[Affine],
-        center: Vec3,
-    ) {
-        self.list.add_skinned(self.view, looks, (palette, center), ((self.transform, self.tint), self.arrival));
-    }
-
-    /// Draws a line for debugging, between two points of the node's own space. It is neither tinted nor faded.
-    pub fn draw_line(&mut self, from: impl IntoVec3, to: impl IntoVec3, color: Color) {
-        self.driver.draw_line(self.transform.apply(from.into_vec3()), self.transform.apply(to.into_vec3()), color);
-    }
-
-    /// Lights the scene from the node's position, along its +Z. A kind that does this should have no bounds, or its
-    /// light goes out when it leaves the picture.
-    pub fn add_light(&mut self, light: LightData) {
-        if accept("DrawContext::add_light", &light) {
-            self.list.add_light(light, &self.transform);
-        }
-    }
-}
-
-impl std::fmt::Debug for DrawContext<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("DrawContext").field("view", self.view).finish_non_exhaustive()
-    }
-}
-
 /// Memory that is kept from frame to frame.
 #[derive(Default)]
 pub(super) struct Scratch {
     list: DrawList,
+    shadow_list: DrawList,
     self_drawn: Vec<WeakNode>,
     easel: Easel,
 }
@@ -122,16 +66,24 @@ impl SceneManager {
     /// [`Busy`](crate::ErrorKind::Busy) inside a callback; no frame was begun; the device is closed; a material holds
     /// another device's texture; or OpenGL failed.
     pub fn draw(&self) -> Result<()> {
-        self.services.run_frame_step(|| {
-            let driver = &self.services.driver;
-            driver.ensure_in_frame()?;
-            driver.flush_lines()?;
-            let mut scratch = self.scratch.take();
-            let drawn = self.draw_with(&mut scratch);
-            scratch.list.clear();
-            self.scratch.set(scratch);
-            drawn.inspect(|()| self.dispatcher.announce(self, FrameStage::AfterDraw))
-        })
+        self.draw_view(|| self.active_camera().map(|camera| camera.view()), true)
+    }
+
+    /// Draws the 3D scene, without its overlays, through any camera: for a split screen, a mirror or a map.
+    /// Where it is to cover an earlier picture, [`clear_depth`](crate::video::VideoDriver::clear_depth) first.
+    ///
+    /// # Errors
+    /// As for [`draw`](Self::draw).
+    pub fn draw_through(&self, camera: &Node<Camera>) -> Result<()> {
+        self.draw_view(|| Some(camera.view()), false)
+    }
+
+    /// Draws only its overlays, as after [`draw_through`](Self::draw_through).
+    ///
+    /// # Errors
+    /// As for [`draw`](Self::draw).
+    pub fn draw_overlays(&self) -> Result<()> {
+        self.draw_view(|| None, true)
     }
 
     /// The work of the last `animate` and `draw`.
@@ -139,11 +91,25 @@ impl SceneManager {
         self.stats.get()
     }
 
-    fn draw_with(&self, scratch: &mut Scratch) -> Result<()> {
-        let (driver, view) = (&*self.services.driver, self.active_camera().map(|camera| camera.view()));
+    fn draw_view(&self, view: impl FnOnce() -> Option<View>, has_overlays: bool) -> Result<()> {
+        self.services.run_frame_step(|| {
+            let driver = &self.services.driver;
+            driver.ensure_in_frame()?;
+            driver.flush_lines()?;
+            let mut scratch = self.scratch.take();
+            let drawn = self.draw_with(view(), has_overlays, &mut scratch);
+            scratch.list.clear();
+            scratch.shadow_list.clear();
+            self.scratch.set(scratch);
+            drawn.inspect(|()| self.dispatcher.announce(self, FrameStage::AfterDraw))
+        })
+    }
+
+    fn draw_with(&self, view: Option<View>, has_overlays: bool, scratch: &mut Scratch) -> Result<()> {
+        let driver = &*self.services.driver;
         let transforms_updated = self.graph.store.borrow_mut().refresh_transforms();
         self.stats.set(SceneStats { transforms_updated, nodes_in_view: 0, ..self.stats.get() });
-        let layers = self.paint_layers(view.as_ref(), &mut scratch.easel);
+        let layers = self.paint_layers(view.as_ref(), has_overlays, &mut scratch.easel);
         self.dispatcher.announce(self, FrameStage::AfterVisit);
         view.iter().try_for_each(|view| self.draw_opaque(view, scratch))?;
 
@@ -163,23 +129,49 @@ impl SceneManager {
     }
 
     /// Also puts what is blended into the list.
-    fn draw_opaque(&self, view: &View, Scratch { list, self_drawn, .. }: &mut Scratch) -> Result<()> {
+    fn draw_opaque(&self, view: &View, Scratch { list, shadow_list, self_drawn, .. }: &mut Scratch) -> Result<()> {
+        let (store, driver) = (&self.graph.store, &*self.services.driver);
+        let nodes_in_view = self.collect(view, view, list, self_drawn)?;
+        self.stats.set(SceneStats { nodes_in_view, ..self.stats.get() });
+        let shadows = list.plan_lights(view, || store.borrow().bounds_of_all());
+        for (index, light) in shadows.iter().enumerate() {
+            self.collect(light, view, shadow_list, self_drawn)?;
+            store.borrow_mut().gather(light, shadow_list);
+            shadow_list.draw_shadow_map(driver, (index, light), |draw| store.borrow().for_each_opaque_batch(draw))?;
+            shadow_list.clear();
+        }
+        if !shadows.is_empty() {
+            store.borrow_mut().cull(&view.frustum, self_drawn);
+            self_drawn.clear();
+        }
+        store.borrow_mut().gather(view, list);
+        list.draw_opaque(driver, (view, self.ambient_light(), self.fog()), |draw| {
+            store.borrow().for_each_opaque_batch(draw)
+        })
+    }
+
+    /// Culls, and has the nodes that draw themselves do so. Returns how many are in view.
+    fn collect(
+        &self,
+        view: &View,
+        camera: &View,
+        list: &mut DrawList,
+        self_drawn: &mut Vec<WeakNode>,
+    ) -> Result<usize> {
         let (store, driver) = (&self.graph.store, &*self.services.driver);
         store.borrow_mut().refresh_transforms();
         let nodes_in_view = store.borrow_mut().cull(&view.frustum, self_drawn);
-        self.stats.set(SceneStats { nodes_in_view, ..self.stats.get() });
-
         for node in self_drawn.drain(..).filter_map(|node| node.upgrade()).filter(SceneNode::is_truly_visible) {
             let Ok(kind) = node.0.kind.try_borrow() else { continue };
             let Some(kind) = kind.as_deref() else { continue };
             let (tint, arrival) = node.with_store(|store, slot| (store.tint(slot), store.arrival(slot)));
-            kind.render(&node, &mut DrawContext { list, driver, view, transform: node.affine(), tint, arrival });
+            kind.render(
+                &node,
+                &mut DrawContext { list, driver, view, camera, transform: node.affine(), tint, arrival },
+            );
         }
         // Those calls may have done anything, even closed the device.
-        driver.ensure_in_frame()?;
-        let mut store = store.borrow_mut();
-        store.refresh_transforms();
-        store.gather(view, list);
-        list.draw_opaque(driver, (view, self.ambient_light(), self.fog()), |draw| store.for_each_opaque_batch(draw))
+        store.borrow_mut().refresh_transforms();
+        driver.ensure_in_frame().map(|()| nodes_in_view)
     }
 }

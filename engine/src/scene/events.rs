@@ -1,9 +1,10 @@
-//! The way of an event: to the input state, the receiver, the listeners, and then the animators.
+//! The way of an event: to the input state, the receiver, the GUI, the listeners, and then the animators.
 //!
 //! Callbacks are never re-entered, so an event that is raised inside one waits in a queue until that has returned.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
 
@@ -14,6 +15,15 @@ use crate::base::{Error, ErrorKind, Event, IEventReceiver, Result};
 /// answers every event with another cannot hang the program.
 const MOST_FOLLOW_UPS: usize = 1024;
 
+/// Hears of events after the receiver and before the scenes, as a GUI does.
+pub(crate) trait EventFilter {
+    /// Whether it consumes `event`. This runs no user code.
+    fn consumes(&self, event: &Event, services: &Services) -> bool;
+
+    /// The device is closing.
+    fn close(&self);
+}
+
 #[derive(Default)]
 pub(super) struct Events {
     queue: RefCell<VecDeque<Event>>,
@@ -21,6 +31,8 @@ pub(super) struct Events {
     postponed: RefCell<VecDeque<Box<dyn FnOnce()>>>,
     receiver: Cell<Option<Box<dyn IEventReceiver>>>,
     receiver_was_replaced: Cell<bool>,
+    /// In the order in which they hear.
+    filters: RefCell<Vec<Weak<dyn EventFilter>>>,
     in_callback: Cell<bool>,
     close_requested: Cell<bool>,
 }
@@ -38,6 +50,18 @@ impl Services {
     pub(crate) fn set_receiver(&self, receiver: Option<Box<dyn IEventReceiver>>) {
         self.events.receiver_was_replaced.set(true);
         self.events.receiver.set(receiver);
+    }
+
+    /// Puts `filter` before all others, for as long as it lives.
+    #[cfg(feature = "egui-0-33")]
+    pub(crate) fn add_event_filter(&self, filter: Weak<dyn EventFilter>) {
+        let mut filters = self.events.filters.borrow_mut();
+        filters.retain(|filter| filter.strong_count() > 0);
+        filters.insert(0, filter);
+    }
+
+    fn event_filters(&self) -> SmallVec<[Rc<dyn EventFilter>; 2]> {
+        self.events.filters.borrow().iter().filter_map(Weak::upgrade).collect()
     }
 
     pub(crate) fn post_events(&self, events: impl IntoIterator<Item = Event>) {
@@ -65,6 +89,8 @@ impl Services {
     pub(super) fn forget_events(&self) {
         self.events.queue.take();
         self.events.postponed.take();
+        self.event_filters().iter().for_each(|filter| filter.close());
+        self.events.filters.take();
     }
 
     pub(crate) fn is_close_requested(&self) -> bool {
@@ -101,6 +127,7 @@ impl Services {
 
     fn deliver(&self, mut events: Vec<Event>) {
         events.retain(|event| !self.offer_to_receiver(event));
+        events.retain(|event| !self.event_filters().iter().any(|filter| filter.consumes(event, self)));
         for scene in self.graphs().iter().filter_map(|graph| graph.scene.get()?.upgrade()) {
             scene.dispatcher.offer(&scene, &mut events);
         }

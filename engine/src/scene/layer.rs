@@ -102,7 +102,7 @@ impl SceneNode {
     }
 
     /// Its device's, or an empty one.
-    pub(super) fn viewport(&self) -> Viewport {
+    pub(crate) fn viewport(&self) -> Viewport {
         self.graph().services().map_or(Viewport::new(0, 0, 0, 0), |device| device.driver.viewport())
     }
 

@@ -82,6 +82,11 @@ impl SceneNode {
         self.0.set_debug_name(name);
     }
 
+    /// The name of its kind, such as `Light`, for showing to people.
+    pub fn type_name(&self) -> String {
+        self.0.ticket().short_type_name()
+    }
+
     /// A number for the program's own use; -1 unless one was set.
     pub fn id(&self) -> i32 {
         self.with_store(|store, slot| store.id(slot))

@@ -25,7 +25,12 @@ pub(super) struct Easel {
 
 impl SceneManager {
     /// The layers in the 3D scene from far to near, and then the overlays in order.
-    pub(super) fn paint_layers(&self, view: Option<&View>, easel: &mut Easel) -> SmallVec<[PaintedLayer; 4]> {
+    pub(super) fn paint_layers(
+        &self,
+        view: Option<&View>,
+        has_overlays: bool,
+        easel: &mut Easel,
+    ) -> SmallVec<[PaintedLayer; 4]> {
         let store = self.graph.store.borrow();
         let layers: SmallVec<[_; 4]> = store
             .outermost_layers()
@@ -35,6 +40,7 @@ impl SceneManager {
             .collect();
         drop(store);
         let layers = layers.iter().filter_map(|layer| layer.upgrade()?.downcast::<SpriteLayer>());
+        let layers = layers.filter(|layer| has_overlays || layer.settings().fit.is_none());
         let mut painted: SmallVec<[_; 4]> = layers.filter_map(|layer| self.paint_layer(&layer, view, easel)).collect();
         painted.sort_by(|a, b| b.remoteness.unwrap_or(f32::MIN).total_cmp(&a.remoteness.unwrap_or(f32::MIN)));
         painted

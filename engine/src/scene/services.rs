@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::SceneNode;
 use super::events::Events;
 use super::graph::Graph;
-use crate::base::{Cursor, Handle, Input, Timer};
+use crate::base::{Cursor, FrameClock, Handle, Input, Timer};
 use crate::io::{Cache, FileSystem};
 use crate::mesh::Mesh;
 use crate::video::VideoDriver;
@@ -24,8 +24,12 @@ pub(crate) struct Services {
     pub(crate) cursor: Handle<Cursor>,
     /// The least time between frames, if it has been changed since the device was made.
     pub(crate) frame_interval: Cell<Option<Duration>>,
+    /// Pixels to a point, as of this frame.
+    pub(crate) scale_factor: Cell<f64>,
+    pub(crate) frames: Cell<FrameClock>,
     pub(super) meshes: Cache<Mesh>,
     pub(super) events: Events,
+    seeds_given: Cell<u64>,
     graphs: RefCell<Vec<Weak<Graph>>>,
     /// State that other modules hang here, one value of each type.
     extensions: RefCell<Vec<Rc<dyn Any>>>,
@@ -40,8 +44,11 @@ impl Services {
             input: Handle::new(Input::new()),
             cursor: Handle::new(Cursor::new()),
             frame_interval: Cell::default(),
+            scale_factor: Cell::new(1.0),
+            frames: Cell::default(),
             meshes: Cache::new(),
             events: Events::default(),
+            seeds_given: Cell::default(),
             graphs: RefCell::default(),
             extensions: RefCell::default(),
         })
@@ -55,6 +62,11 @@ impl Services {
             self.extensions.borrow_mut().push(extension.clone());
             extension
         })
+    }
+
+    /// Each particle system of a device gets the next, so that two are not alike but every run is.
+    pub(crate) fn next_seed(&self) -> u64 {
+        self.seeds_given.replace(self.seeds_given.get() + 1)
     }
 
     pub(super) fn new_graph(self: &Rc<Self>) -> Rc<Graph> {

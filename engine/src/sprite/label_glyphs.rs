@@ -96,28 +96,36 @@ impl Pictures {
 
 fn paint_bitmap(layout: &TextLayout, font: &PagedFont, (corner, scale): (Vec2, f32), canvas: &mut Canvas<'_>) {
     for placed in &layout.glyphs {
-        let rect @ Rect { x, y, width, height } =
-            Rect::at(corner + placed.rect.min() * scale, placed.rect.size() * scale);
+        let rect = Rect::at(corner + placed.rect.min() * scale, placed.rect.size() * scale);
         match placed.glyph {
             Some(glyph) => _ = font.pages.get(glyph.page).and_then(|page| paint_part(page, glyph.rect, rect, canvas)),
-            None => {
-                let line = height / 12.0;
-                let bars = [y, y + height - line].map(|y| Rect::new(x, y, width, line));
-                let posts = [x, x + width - line].map(|x| Rect::new(x, y + line, line, height - 2.0 * line));
-                bars.into_iter().chain(posts).for_each(|side| canvas.fill_rect(side, Color::WHITE));
-            }
+            None => box_sides(rect).into_iter().for_each(|side| canvas.fill_rect(side, Color::WHITE)),
         }
     }
 }
 
-/// `part` is measured from the top left corner of the untrimmed page. `None` if there is nothing to draw.
-fn paint_part(page: &SpriteFrame, part: Rect, target: Rect, canvas: &mut Canvas<'_>) -> Option<()> {
-    let (texture, shape) = (page.texture_to_draw(canvas.driver)?, page.shape());
+/// The box that stands for a missing glyph.
+pub(super) fn box_sides(Rect { x, y, width, height }: Rect) -> [Rect; 4] {
+    let line = height / 12.0;
+    let [bottom, top] = [y, y + height - line].map(|y| Rect::new(x, y, width, line));
+    let [left, right] = [x, x + width - line].map(|x| Rect::new(x, y + line, line, height - 2.0 * line));
+    [bottom, top, left, right]
+}
+
+/// Each corner's place in `target`, and its texel. `part` is measured from the top left corner of the untrimmed page.
+pub(super) fn place_part(page: &SpriteFrame, part: Rect, target: Rect) -> Option<[(Vec2, Vec2); 4]> {
+    let shape = page.shape();
     let source = Rect::at([part.x, shape.source_size.y - part.max().y], part.size());
     let corners = source.intersection(shape.trimmed_box())?.corners();
     let stretch = target.size().div_element_wise(source.size());
     let place = |corner: Vec2| target.min() + (corner - source.min()).mul_element_wise(stretch);
-    let vertices = corners.map(|corner| Vertex2::textured(place(corner), shape.texel_at(corner)));
+    Some(corners.map(|corner| (place(corner), shape.texel_at(corner))))
+}
+
+/// `None` if there is nothing to draw.
+fn paint_part(page: &SpriteFrame, part: Rect, target: Rect, canvas: &mut Canvas<'_>) -> Option<()> {
+    let texture = page.texture_to_draw(canvas.driver)?;
+    let vertices = place_part(page, part, target)?.map(|(place, texel)| Vertex2::textured(place, texel));
     canvas.draw_quad(&Brush::textured(texture, Rect::around([vertices[0].texel, vertices[2].texel])), vertices);
     Some(())
 }

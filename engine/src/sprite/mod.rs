@@ -5,6 +5,7 @@
 
 mod animation;
 mod atlas;
+mod billboard_text;
 mod director;
 mod font;
 mod frame;
@@ -23,6 +24,7 @@ mod transition;
 
 pub use animation::{Animation, AnimationFile, AnimationFrame, FrameShown, NoteValue};
 pub use atlas::{Atlas, AtlasFormat, PlistKind};
+pub use billboard_text::{BillboardText, BillboardTextNode};
 pub use director::Director;
 pub use font::Font;
 pub use frame::{FrameMesh, FrameShape, SpriteFrame};

@@ -5,6 +5,8 @@ use std::cell::{Cell, RefCell};
 use super::gl::GpuTexture;
 use super::lines::Lines;
 use super::pool::Pool;
+use super::render_target::FullScreen;
+use super::shader::ShaderInner;
 use super::stats::RateMeter;
 use super::{FrameStats, GpuResources, Image, Renderer, Skinning, Texture, Viewport};
 use crate::base::{Color, Error, ErrorKind, Handle, Result};
@@ -29,6 +31,7 @@ pub(crate) type FrameSink = Box<dyn FnMut(&VideoDriver) -> Result<()>>;
 enum Phase {
     BetweenFrames,
     InFrame,
+    InRenderTarget,
     Closed,
 }
 
@@ -49,6 +52,8 @@ pub struct VideoDriver {
     pub(super) files: Handle<FileSystem>,
     pub(super) texture_cache: Cache<Texture>,
     pub(super) textures: Pool<GpuTexture>,
+    pub(super) shaders: Pool<ShaderInner>,
+    pub(super) full_screen: FullScreen,
     /// `None` for the Null driver, and once closed.
     pub(super) renderer: RefCell<Option<Renderer>>,
 }
@@ -60,7 +65,7 @@ impl VideoDriver {
     /// The device is closed, or OpenGL failed.
     #[doc(alias = "beginScene")]
     pub fn begin_scene(&self, background: Color) -> Result<()> {
-        self.ensure_open()?;
+        self.ensure_open().and(self.ensure_on_screen())?;
         self.forget_lines();
         self.last_stats.set(self.stats.take());
         self.render(|renderer| renderer.begin(self.screen_size(), background))?;
@@ -74,7 +79,7 @@ impl VideoDriver {
     /// No frame was begun, the device is closed, OpenGL failed, or the recording cannot be written.
     #[doc(alias = "endScene")]
     pub fn end_scene(&self) -> Result<()> {
-        self.ensure_in_frame()?;
+        self.ensure_in_frame().and(self.ensure_on_screen())?;
         self.phase.set(Phase::BetweenFrames);
         self.flush_lines()?;
         self.render(|renderer| renderer.present())?;
@@ -153,7 +158,7 @@ impl VideoDriver {
     /// How many objects are on the GPU.
     pub fn gpu_resources(&self) -> GpuResources {
         let (geometries, programs) = self.renderer.borrow().as_ref().map(Renderer::object_counts).unwrap_or_default();
-        GpuResources { textures: self.textures.len(), geometries, programs }
+        GpuResources { textures: self.textures.len(), geometries, programs: programs + self.shaders.len() }
     }
 
     /// Chooses where skinned meshes are bent from now on.
@@ -188,6 +193,8 @@ impl VideoDriver {
             files,
             texture_cache: Cache::new(),
             textures: Pool::new(),
+            shaders: Pool::new(),
+            full_screen: FullScreen::default(),
             renderer: RefCell::new(renderer),
         }
     }
@@ -215,6 +222,8 @@ impl VideoDriver {
         self.phase.set(Phase::Closed);
         self.sink.take();
         self.texture_cache.clear();
+        self.full_screen.clear();
+        self.shaders.evict_all();
         self.textures.evict_all();
         self.renderer.take();
     }
@@ -225,10 +234,29 @@ impl VideoDriver {
 
     pub(crate) fn ensure_in_frame(&self) -> Result<()> {
         self.ensure_open()?;
-        if self.phase.get() == Phase::InFrame {
+        if self.phase.get() != Phase::BetweenFrames {
             return Ok(());
         }
         Err(Error::new(ErrorKind::InvalidCall, "no frame has been begun: call VideoDriver::begin_scene first"))
+    }
+
+    fn ensure_on_screen(&self) -> Result<()> {
+        let cause = "a frame cannot begin or end while a render target is drawn into";
+        if self.phase.get() == Phase::InRenderTarget { Err(Error::new(ErrorKind::InvalidCall, cause)) } else { Ok(()) }
+    }
+
+    /// Sets the present frame aside for `work`, which always has pixels: they may be shown long after.
+    pub(super) fn as_other_frame(&self, size: (u32, u32), work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let (phase, lines) = (self.phase.replace(Phase::InRenderTarget), self.lines.take());
+        let (size, viewport, discarding) = (self.size.replace(size), self.viewport.take(), self.discarding.take());
+        let outcome = work();
+        self.ensure_open()?;
+        self.phase.set(phase);
+        self.lines.replace(lines);
+        self.size.set(size);
+        self.viewport.set(viewport);
+        self.discarding.set(discarding);
+        outcome
     }
 
     /// Does `work` if this frame has pixels.

@@ -23,7 +23,7 @@ pub struct Vertex {
     /// Its place on the second texture, such as a lightmap. If all of a geometry's are (0, 0), `uv` is used.
     pub second_uv: Vec2,
     /// The direction in which u grows, with 1 or -1 in `w`: v grows along normal × tangent · `w`. It is zero unless a
-    /// file or [`Mesh::with_tangents`](crate::mesh::Mesh::with_tangents) sets it. No built-in material reads it.
+    /// file or [`Mesh::with_tangents`](crate::mesh::Mesh::with_tangents) sets it. It is for users' shaders.
     pub tangent: Vector4<f32>,
     /// Its colour.
     pub color: Color,

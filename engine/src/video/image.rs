@@ -3,10 +3,11 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use cgmath::InnerSpace;
 use image::{DynamicImage, ImageFormat, RgbaImage};
 
 use super::TextureFile;
-use crate::base::{Color, Error, ErrorKind, Result};
+use crate::base::{Color, Error, ErrorKind, Result, vec3};
 use crate::io::{FileSystem, OutputFile};
 
 /// A picture in memory: red, green, blue and alpha at a byte each, top row first.
@@ -95,6 +96,21 @@ impl Image {
         for image::Rgba([r, g, b, alpha]) in self.0.pixels_mut() {
             [*r, *g, *b] = [*r, *g, *b].map(|level| ((u16::from(level) * u16::from(*alpha) + 127) / 255) as u8);
         }
+    }
+
+    /// A tiling [relief](super::Relief) of this picture, whose white stands `height` pixels above its black.
+    #[doc(alias = "makeNormalMapTexture")]
+    #[must_use]
+    pub fn to_normal_map(&self, height: f32) -> Self {
+        let (width, rows) = self.size();
+        let level = |x: u32, y: u32| {
+            self.0[(x % width, y % rows)].0[..3].iter().map(|&level| f32::from(level)).sum::<f32>() / 765.0
+        };
+        Self::from_fn(width, rows, |x, y| {
+            let (right, up) = (level(x + 1, y) - level(x + width - 1, y), level(x, y + rows - 1) - level(x, y + 1));
+            let normal = vec3(-right * height, -up * height, 2.0).normalize() / 2.0;
+            Color::rgba(0.5 + normal.x, 0.5 + normal.y, 0.5 + normal.z, level(x, y))
+        })
     }
 
     /// A smoothly scaled copy.

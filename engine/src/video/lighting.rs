@@ -1,5 +1,6 @@
 //! Lights and fog, as plain data.
 
+use super::Shadows;
 use crate::base::{Color, Finite, Vec3, vec3};
 
 /// The shape of a light.
@@ -35,6 +36,8 @@ pub struct LightData {
     pub outer_cone: f32,
     /// A spot's strength is the cosine of the angle from its axis, to this power.
     pub falloff: f32,
+    /// Whether and how it casts shadows. A point light cannot.
+    pub shadows: Option<Shadows>,
 }
 
 impl Default for LightData {
@@ -47,6 +50,7 @@ impl Default for LightData {
             attenuation: vec3(0.0, 0.01, 0.0),
             outer_cone: 45.0,
             falloff: 2.0,
+            shadows: None,
         }
     }
 }
@@ -55,6 +59,7 @@ impl Finite for LightData {
     fn is_all_finite(&self) -> bool {
         [self.diffuse, self.specular, self.ambient].iter().all(Color::is_all_finite)
             && self.attenuation.is_all_finite()
+            && self.shadows.as_ref().is_none_or(Shadows::is_all_finite)
             && (self.outer_cone + self.falloff).is_finite()
     }
 }
@@ -65,9 +70,11 @@ pub(super) struct PlacedLight {
     pub(super) data: LightData,
     pub(super) position: Vec3,
     pub(super) direction: Vec3,
+    /// The index of its shadow map.
+    pub(super) shadow: Option<usize>,
 }
 
-/// How many lights shine in one picture.
+/// How many lights shine on one object.
 pub(super) const MAX_LIGHTS: usize = 8;
 
 /// How fog thickens with the distance z. The formulas give the share of a surface's own colour that is left.

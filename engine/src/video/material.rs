@@ -1,6 +1,6 @@
 //! What a surface looks like.
 
-use super::{Filter, Sampler, Texture, Wrap};
+use super::{BlendFunc, Filter, Relief, Sampler, Shader, Texture, TextureMatrix, Wrap};
 use crate::base::{Color, Finite, Handle};
 
 /// How a surface is combined with what is behind it. The blended types are drawn last, from far to near.
@@ -34,6 +34,24 @@ pub enum MaterialType {
     /// Solid: the sum of the two textures.
     #[doc(alias = "EMT_LIGHTMAP_ADD")]
     LightmapAdd,
+    /// Solid: the first texture where the vertices' alpha is 1, and the second where it is 0.
+    #[doc(alias = "EMT_SOLID_2_LAYER")]
+    TwoLayers,
+    /// Solid: the second texture lightens it where that is above a half, and darkens it where it is below.
+    #[doc(alias = "EMT_DETAIL_MAP")]
+    DetailMap,
+    /// Solid: its texture is a picture of a mirror ball, which it reflects.
+    #[doc(alias = "EMT_SPHERE_MAP")]
+    SphereMap,
+    /// Solid, and multiplied by its second texture as a sphere map.
+    #[doc(alias = "EMT_REFLECTION_2_LAYER")]
+    Reflection,
+    /// The same, blended by the alpha of the vertex colours.
+    #[doc(alias = "EMT_TRANSPARENT_REFLECTION_2_LAYER")]
+    TransparentReflection,
+    /// Blends by any function. Its colour is not premultiplied, and its alpha is the texture's times the vertices'.
+    #[doc(alias = "EMT_ONETEXTURE_BLEND")]
+    Blend(BlendFunc),
 }
 
 /// Which of a lit material's colours the vertex colour stands in for.
@@ -104,6 +122,16 @@ pub struct Material {
     pub second_texture: Option<Handle<Texture>>,
     /// How that is read.
     pub second_sampler: Sampler,
+    /// Moves the first texture.
+    pub texture_matrix: TextureMatrix,
+    /// Moves the second.
+    pub second_texture_matrix: TextureMatrix,
+    /// Whether the second texture is a normal map.
+    pub relief: Relief,
+    /// Colours it instead of all that is said here, though the type still says how it is blended.
+    pub shader: Option<Handle<Shader>>,
+    /// Whether it is in lights' shadow maps. What is blended never is.
+    pub casts_shadows: bool,
     /// Whether lights shade it. If not, the vertex colour is used as it is.
     pub lighting: bool,
     /// Multiplies the vertex colour, lit or not.
@@ -149,6 +177,11 @@ impl Material {
             sampler: Sampler::DEFAULT,
             second_texture: None,
             second_sampler: Sampler::DEFAULT,
+            texture_matrix: TextureMatrix::IDENTITY,
+            second_texture_matrix: TextureMatrix::IDENTITY,
+            relief: Relief::None,
+            shader: None,
+            casts_shadows: true,
             lighting: true,
             color: Color::WHITE,
             ambient: Color::WHITE,
@@ -182,6 +215,24 @@ impl Material {
     #[must_use]
     pub fn with_second_texture(self, texture: &Handle<Texture>) -> Self {
         Self { second_texture: Some(texture.grab()), ..self }
+    }
+
+    /// With a normal map as its second texture.
+    #[must_use]
+    pub fn with_normal_map(self, normals: &Handle<Texture>) -> Self {
+        Self { relief: Relief::NormalMap, ..self.with_second_texture(normals) }
+    }
+
+    /// With both its textures moved by this.
+    #[must_use]
+    pub fn with_texture_matrix(self, matrix: TextureMatrix) -> Self {
+        Self { texture_matrix: matrix, second_texture_matrix: matrix, ..self }
+    }
+
+    /// Drawn by this shader, which it grabs.
+    #[must_use]
+    pub fn with_shader(self, shader: &Handle<Shader>) -> Self {
+        Self { shader: Some(shader.grab()), ..self }
     }
 
     /// In this colour, under ambient and direct light alike.
@@ -227,11 +278,16 @@ impl Material {
     }
 
     pub(crate) fn is_blended(&self) -> bool {
-        matches!(self.material_type, MaterialType::Additive | MaterialType::Alpha | MaterialType::VertexAlpha)
+        use MaterialType::{Additive, Alpha, Blend, TransparentReflection, VertexAlpha};
+        matches!(self.material_type, Additive | Alpha | VertexAlpha | TransparentReflection | Blend(_))
     }
 
     fn colors(&self) -> [Color; 5] {
         [self.color, self.ambient, self.diffuse, self.specular, self.emissive]
+    }
+
+    pub(super) fn matrices(&self) -> [TextureMatrix; 2] {
+        [self.texture_matrix, self.second_texture_matrix]
     }
 
     pub(crate) fn key(&self) -> MaterialKey {
@@ -240,9 +296,19 @@ impl Material {
                 .map(|it| it.as_ref().map(|texture| texture.ticket().number())),
             samplers: [self.sampler, self.second_sampler],
             colors: self.colors().map(|color| color.to_array().map(f32::to_bits)),
-            numbers: [self.shininess, self.alpha_cutoff].map(f32::to_bits),
+            shader: self.shader.as_ref().map(|shader| shader.ticket().number()),
+            matrices: self.matrices().map(|matrix| matrix.columns().map(|column| column.map(f32::to_bits).into())),
+            numbers: [self.shininess, self.alpha_cutoff, self.relief.depth()].map(f32::to_bits),
             modes: (self.material_type, self.color_material, self.culling, self.depth_test),
-            switches: [self.lighting, self.wireframe, self.flat_shading, self.depth_write, self.fog],
+            switches: [
+                self.lighting,
+                self.wireframe,
+                self.flat_shading,
+                self.depth_write,
+                self.fog,
+                self.casts_shadows,
+                self.relief == Relief::None,
+            ],
         }
     }
 }
@@ -255,7 +321,9 @@ impl Default for Material {
 
 impl Finite for Material {
     fn is_all_finite(&self) -> bool {
-        self.colors().iter().all(Color::is_all_finite) && self.shininess.is_finite() && self.alpha_cutoff.is_finite()
+        self.colors().iter().all(Color::is_all_finite)
+            && self.matrices().iter().all(TextureMatrix::is_all_finite)
+            && [self.shininess, self.alpha_cutoff, self.relief.depth()].iter().all(f32::is_all_finite)
     }
 }
 
@@ -265,7 +333,9 @@ pub(crate) struct MaterialKey {
     textures: [Option<u32>; 2],
     samplers: [Sampler; 2],
     colors: [[u32; 4]; 5],
-    numbers: [u32; 2],
+    shader: Option<u32>,
+    matrices: [[[u32; 2]; 3]; 2],
+    numbers: [u32; 3],
     modes: (MaterialType, ColorMaterial, Culling, DepthTest),
-    switches: [bool; 5],
+    switches: [bool; 7],
 }

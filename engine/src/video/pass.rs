@@ -1,16 +1,32 @@
 //! One drawing of one scene: the terms in which the driver is given work.
 
-use super::lighting::PlacedLight;
-use super::{Fog, Geometry, Material, VideoDriver, View};
-use crate::base::{Affine, Color, Result};
+use super::light_choice::for_each_lit_run;
+use super::lighting::{MAX_LIGHTS, PlacedLight};
+use super::{Fog, Geometry, Material, Shader, ShaderDraw, Uniform, VideoDriver, View};
+use crate::base::{Affine, Color, Error, ErrorKind, Handle, Result};
 
 /// What all batches of a pass share.
+#[derive(Clone, Copy)]
 pub(super) struct Environment<'a> {
     pub(super) view: &'a View,
     pub(super) ambient: Color,
     pub(super) fog: Fog,
     /// Directional ones first.
     pub(super) lights: &'a [PlacedLight],
+    pub(super) purpose: Purpose<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Purpose<'a> {
+    /// With what each shadow map's light saw.
+    Picture(&'a [View]),
+    ShadowMap(usize),
+}
+
+impl Environment<'_> {
+    pub(super) fn shadows(&self) -> &[View] {
+        if let Purpose::Picture(shadows) = self.purpose { shadows } else { &[] }
+    }
 }
 
 /// Where things are and how they are tinted, by index. A scene lends its own arrays, so nothing is copied.
@@ -78,12 +94,44 @@ impl<'a> Batch<'a> {
 
 impl VideoDriver {
     pub(super) fn draw_batch(&self, environment: &Environment<'_>, batch: Batch<'_>) -> Result<()> {
-        batch
-            .material
-            .texture
-            .iter()
-            .chain(&batch.material.second_texture)
-            .try_for_each(|texture| self.ensure_own(texture))?;
+        let Material { texture, second_texture, shader, lighting, casts_shadows, .. } = batch.material;
+        texture.iter().chain(second_texture).try_for_each(|texture| self.ensure_own(texture))?;
+        match (environment.purpose, shader) {
+            (Purpose::ShadowMap(_), _) if !casts_shadows => Ok(()),
+            (Purpose::Picture(_), Some(shader)) => self.draw_with_shader(environment, batch, shader),
+            (Purpose::Picture(_), None) if *lighting && environment.lights.len() > MAX_LIGHTS => {
+                for_each_lit_run(environment, batch, |environment, run| self.send_batch(environment, run))
+            }
+            _ => self.send_batch(environment, batch),
+        }
+    }
+
+    /// One copy at a time, each after the shader's callback.
+    fn draw_with_shader(&self, environment: &Environment<'_>, batch: Batch<'_>, shader: &Handle<Shader>) -> Result<()> {
+        if !self.shaders.owns(&shader.inner) {
+            return Err(Error::new(ErrorKind::WrongDevice, "this shader belongs to another device")
+                .in_file(shader.debug_name()));
+        }
+        for (index, (&transform, tint)) in
+            batch.members.iter().flat_map(|members| members.indices()).zip(batch.instances())
+        {
+            shader.prepare(&ShaderDraw { to_world: transform.into(), tint, view: environment.view })?;
+            self.ensure_in_frame()?;
+            for (_, value) in shader.inner.get().ok_or_else(Error::closed)?.values.borrow().iter() {
+                if let Uniform::Texture(texture) = value {
+                    self.ensure_own(texture)?;
+                }
+            }
+            for_each_lit_run(
+                environment,
+                Batch { members: &[Members::new(index, 1)], ..batch },
+                |environment, one| self.send_batch(environment, one),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn send_batch(&self, environment: &Environment<'_>, batch: Batch<'_>) -> Result<()> {
         let draw_calls = self.render(|renderer| renderer.draw(environment, batch))?;
         self.count(|stats| {
             stats.batches += 1;

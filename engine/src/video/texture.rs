@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::gl::GpuTexture;
 use super::pool::Resident;
-use super::{Decoding, Image, TextureFile, VideoDriver};
+use super::{Decoding, Image, Renderer, TextureFile, VideoDriver};
 use crate::base::{Color, Error, ErrorKind, Handle, Result};
 use crate::io::{Cache, Location};
 
@@ -16,6 +16,7 @@ pub struct Texture {
     name: String,
     size: (u32, u32),
     premultiplied: bool,
+    pub(super) is_render_target: bool,
     pub(super) gpu: Resident<GpuTexture>,
     /// Whether 2D drawing needs a premultiplied copy, which is made on first use.
     pub(super) needs_twin: bool,
@@ -151,16 +152,37 @@ impl VideoDriver {
 
     /// Makes a texture that no cache holds.
     pub(crate) fn upload(&self, name: &str, image: &Image, premultiplied: bool) -> Result<Handle<Texture>> {
+        self.make_texture(name, image.size(), Some((image, premultiplied)))
+    }
+
+    /// With no pixels, it is a render target.
+    pub(super) fn make_texture(
+        &self,
+        name: &str,
+        size: (u32, u32),
+        pixels: Option<(&Image, bool)>,
+    ) -> Result<Handle<Texture>> {
         self.ensure_open()?;
-        self.files.limits().check_image_size(image.size())?;
-        if image.rgba().is_empty() {
+        self.files.limits().check_image_size(size)?;
+        if size.0 == 0 || size.1 == 0 {
             return Err(Error::new(ErrorKind::InvalidCall, "a texture needs at least one pixel"));
         }
-        let gpu = self.renderer.borrow().as_ref().map(|renderer| renderer.upload_texture(image)).transpose()?;
-        let gpu = self.textures.admit(gpu.map(Rc::new));
-        let (needs_twin, twin) = (!premultiplied && !image.is_opaque(), OnceCell::new());
-        let texture =
-            Handle::new(Texture { name: name.to_owned(), size: image.size(), premultiplied, gpu, needs_twin, twin });
+        let make = |renderer: &Renderer| {
+            pixels.map_or_else(|| renderer.make_render_target(size), |(image, _)| renderer.upload_texture(image))
+        };
+        let gpu = self.textures.admit(self.renderer.borrow().as_ref().map(make).transpose()?.map(Rc::new));
+        let (premultiplied, is_render_target) = (pixels.is_none_or(|pixels| pixels.1), pixels.is_none());
+        let (needs_twin, twin) =
+            (!premultiplied && pixels.is_some_and(|(image, _)| !image.is_opaque()), OnceCell::new());
+        let texture = Handle::new(Texture {
+            name: name.to_owned(),
+            size,
+            premultiplied,
+            is_render_target,
+            gpu,
+            needs_twin,
+            twin,
+        });
         texture.set_debug_name(name);
         Ok(texture)
     }

@@ -49,7 +49,10 @@ pub struct View {
 impl View {
     /// A camera at its own target looks along +Z, and one that looks along `up` takes any other way up.
     pub(crate) fn new(eye: Vec3, target: Vec3, up: Vec3, projection: Mat4, viewport: Viewport) -> Self {
-        let forward = unit(target - eye).unwrap_or(Vec3::unit_z());
+        Self::looking(eye, unit(target - eye).unwrap_or(Vec3::unit_z()), up, projection, viewport)
+    }
+
+    pub(super) fn looking(eye: Vec3, forward: Vec3, up: Vec3, projection: Mat4, viewport: Viewport) -> Self {
         let across = unit(up).map(|up| up.cross(forward)).filter(|across| across.magnitude2() > 1e-12);
         let right = across.map_or_else(|| perpendicular_to(forward), InnerSpace::normalize);
         let axes = Matrix3::from_cols(right, forward.cross(right), forward);

@@ -14,6 +14,7 @@ use crate::base::{Aabb, Clock, Color, Transform, WeakHandle};
 use crate::mesh::Mesh;
 use crate::scene::SceneNode;
 use crate::scene::node::NodeCore;
+use crate::scene::remarks::Remarks;
 use crate::video::Material;
 
 /// Called as a node is destroyed.
@@ -38,6 +39,7 @@ pub(in crate::scene) struct Store {
     lags_ms: Sparse<u64>,
     farewells: Sparse<Vec<Farewell>>,
     ids: Sparse<i32>,
+    remarks: Sparse<Option<Remarks>>,
     nodes: Vec<Option<WeakHandle<NodeCore>>>,
     /// The handle that each node's parent holds.
     owned: Vec<Option<SceneNode>>,
@@ -92,6 +94,7 @@ pub(in crate::scene) struct Snapshot {
     materials: Box<[Material]>,
     tint: Color,
     id: i32,
+    remarks: Option<Remarks>,
     visible: bool,
     paused: bool,
 }
@@ -146,6 +149,7 @@ impl Store {
         self.batches.assign(slot, None, &[]);
         self.materials.set(slot, Box::default(), Box::default());
         self.set_id(slot, NO_ID);
+        self.set_remarks(slot, None);
         self.planars.set(slot, Planar::BLANK, Planar::BLANK);
         self.lags_ms.set(slot, 0, 0);
         self.layers.remove(slot);
@@ -259,6 +263,16 @@ impl Store {
         self.ids.set(slot, id, NO_ID);
     }
 
+    pub(in crate::scene) fn remarks(&self, slot: Slot) -> Option<Remarks> {
+        self.remarks.get(slot)?.clone()
+    }
+
+    pub(in crate::scene) fn set_remarks(&mut self, slot: Slot, remarks: Option<Remarks>) {
+        if remarks.is_some() || self.remarks.get(slot).is_some() {
+            *self.remarks.reach(slot, || None) = remarks;
+        }
+    }
+
     pub(in crate::scene) fn is_frozen(&self, slot: Slot) -> bool {
         self.frozen.contains(slot)
     }
@@ -274,6 +288,10 @@ impl Store {
 
     pub(in crate::scene) fn take_farewells(&mut self, slot: Slot) -> Vec<Farewell> {
         self.farewells.get_mut(slot).map(std::mem::take).unwrap_or_default()
+    }
+
+    pub(in crate::scene) fn has_farewell(&self, slot: Slot) -> bool {
+        self.farewells.get(slot).is_some_and(|farewells| !farewells.is_empty())
     }
 
     /// Whether any node has ever had a listener or a schedule.
@@ -322,6 +340,7 @@ impl Store {
             materials: self.own_materials(slot).into(),
             tint,
             id: self.id(slot),
+            remarks: self.remarks(slot),
             visible,
             paused,
         }
@@ -334,6 +353,7 @@ impl Store {
         self.set_materials(slot, snapshot.materials);
         self.set_tint(slot, snapshot.tint);
         self.set_id(slot, snapshot.id);
+        self.set_remarks(slot, snapshot.remarks);
         self.set_visible(slot, snapshot.visible);
         self.set_paused(slot, snapshot.paused);
     }

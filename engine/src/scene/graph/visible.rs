@@ -2,7 +2,7 @@
 
 use super::bit_set::slots_in;
 use super::{Appearance, Slot, Store};
-use crate::base::{Color, Frustum, Handle};
+use crate::base::{Aabb, Color, Frustum, Handle};
 use crate::mesh::Mesh;
 use crate::scene::{SceneNode, WeakNode};
 use crate::video::{Batch, DrawList, Geometry, Material, Members, Placements, View};
@@ -94,6 +94,19 @@ impl Store {
         self.visible.words.iter().map(|(_, seen)| seen.count_ones() as usize).sum()
     }
 
+    /// Around all that is drawn in 3D and has bounds. Transforms must be up to date.
+    pub(in crate::scene) fn bounds_of_all(&self) -> Option<Aabb> {
+        let slots = self.shown.words.iter().enumerate().flat_map(|(index, shown)| {
+            let drawn = self.meshes.words[index] | self.self_drawn.words[index];
+            slots_in(index, shown & drawn & !self.in_layer.words[index] & !self.unbounded.words[index])
+        });
+        slots
+            .map(|slot| {
+                self.transforms.local_box(slot).transformed(self.transforms.all_absolute()[slot as usize].into())
+            })
+            .reduce(Aabb::union)
+    }
+
     /// Sorts the mesh nodes that `cull` found into their groups. Whatever must be blended goes into `list`.
     pub(in crate::scene) fn gather(&mut self, view: &View, list: &mut DrawList) {
         for group in self.visible.groups.drain(..) {
@@ -109,7 +122,7 @@ impl Store {
             }
         }
         self.for_each_gathered(|look, members| {
-            if look.1.is_blended() {
+            if needs_list(look.1) {
                 members.iter().flat_map(|run| run.indices()).for_each(|slot| self.add_to(list, view, look, slot));
             }
         });
@@ -119,7 +132,7 @@ impl Store {
     pub(in crate::scene) fn for_each_opaque_batch(&self, draw: &mut dyn FnMut(Batch<'_>)) {
         let placements = Placements { transforms: self.transforms.all_absolute(), tints: self.tints.as_slice() };
         self.for_each_gathered(|(geometry, material), members| {
-            if !material.is_blended() {
+            if !needs_list(material) {
                 draw(Batch { geometry, material, placements, members, blended: false, palette: &[] });
             }
         });
@@ -142,4 +155,9 @@ impl Store {
     fn add_to(&self, list: &mut DrawList, view: &View, look: (&Handle<Geometry>, &Material), slot: Slot) {
         list.add(view, look, (self.transforms.all_absolute()[slot as usize], self.tint(slot)), self.arrival(slot));
     }
+}
+
+/// What is blended is sorted there, and a user's shader may call back, which it must not while the store is borrowed.
+fn needs_list(material: &Material) -> bool {
+    material.is_blended() || material.shader.is_some()
 }

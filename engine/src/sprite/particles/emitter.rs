@@ -5,13 +5,10 @@ use std::cell::{Cell, RefCell};
 use cgmath::SquareMatrix;
 
 use super::{ParticleSettings, ParticleSystem, ParticleTexture};
-use crate::base::{Error, ErrorKind, Handle, Mat4, Rect, Result, vec2};
+use crate::base::{Error, ErrorKind, Handle, Mat4, Rect, Result, StepClock, vec2};
 use crate::scene::{ISceneNode, Node, SceneNode, WeakNode};
 use crate::sprite::SpriteFrame;
 use crate::video::{Alpha, BlendFactor, Brush, Canvas, Vertex2};
-
-/// After a longer hitch the rest of the time is dropped.
-const MOST_CATCH_UP_MS: u64 = 250;
 
 /// A handle to an [`Emitter`].
 pub type EmitterNode = Node<Emitter>;
@@ -22,8 +19,7 @@ pub type EmitterNode = Node<Emitter>;
 #[derive(Clone, Debug)]
 pub struct Emitter {
     system: RefCell<ParticleSystem>,
-    /// The time up to which it has been stepped.
-    stepped_ms: Cell<u64>,
+    clock: Cell<StepClock<{ ParticleSystem::STEP_MS }>>,
     /// `None` for plain squares.
     frame: Option<Handle<SpriteFrame>>,
     trail_space: Option<WeakNode>,
@@ -38,11 +34,9 @@ impl ISceneNode for Emitter {
                 space.absolute_transform().invert().map(|to_space| to_space * node.absolute_transform())
             });
         system.origin = to_space.map_or(system.origin, |to_space| vec2(to_space.w.x, to_space.w.y));
-        self.stepped_ms.set(self.stepped_ms.get().clamp(now_ms.saturating_sub(MOST_CATCH_UP_MS), now_ms));
-        while now_ms - self.stepped_ms.get() >= ParticleSystem::STEP_MS {
-            system.step();
-            self.stepped_ms.set(self.stepped_ms.get() + ParticleSystem::STEP_MS);
-        }
+        let mut clock = self.clock.get();
+        clock.steps_to(now_ms).for_each(|_| system.step());
+        self.clock.set(clock);
         if self.removes_itself && !system.is_emitting() && system.particles().is_empty() {
             return node.remove_later();
         }
@@ -60,7 +54,7 @@ impl ISceneNode for Emitter {
         // With neither factor reading alpha, cocos2d-x does not fade the particles by it.
         let ignores_alpha =
             (canvas.pen.blend.source, canvas.pen.blend.destination) == (BlendFactor::One, BlendFactor::One);
-        let between_steps = (now_ms - self.stepped_ms.get()) as f32 / ParticleSystem::STEP_MS as f32;
+        let between_steps = clock.share_left(now_ms);
         for particle in system.particles() {
             let trail = from_space * (particle.origin - system.origin).extend(0.0).extend(0.0);
             let center = particle.position_between_steps(between_steps) + vec2(trail.x, trail.y);
@@ -97,25 +91,20 @@ impl SceneNode {
             }
         });
         let frame = texture.transpose()?.as_ref().map(SpriteFrame::whole);
-        let seeds = scene.services.extension::<Seeds>();
-        let system = ParticleSystem::new(settings.clone(), seeds.0.replace(seeds.0.get() + 1)).into();
+        let system = ParticleSystem::new(settings.clone(), scene.services.next_seed()).into();
         let emitter = self.add_node(Emitter {
             system,
-            stepped_ms: Cell::new(0),
+            clock: Cell::new(StepClock::starting_at(0)),
             frame,
             trail_space: Some(self.sprite_layer().as_deref().unwrap_or(self).downgrade()),
             removes_itself: false,
         });
-        emitter.set(|own| own.stepped_ms.set(emitter.own_time_ms()));
+        emitter.set(|own| own.clock.set(StepClock::starting_at(emitter.own_time_ms())));
         emitter.set_position(settings.position.value);
         emitter.set_blend_func(settings.blend);
         Ok(emitter)
     }
 }
-
-/// Each emitter of a device gets the next, so that two are not alike but every run is.
-#[derive(Default)]
-struct Seeds(Cell<u64>);
 
 impl EmitterNode {
     /// How many particles are alive.

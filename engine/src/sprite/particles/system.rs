@@ -3,7 +3,7 @@
 use cgmath::{InnerSpace, VectorSpace};
 
 use super::{EmitterMode, ParticleSettings, Spread};
-use crate::base::{Color, Randomizer, Vec2, vec2};
+use crate::base::{Color, EmissionBudget, Randomizer, Vec2, vec2};
 
 const STEP_SECONDS: f32 = ParticleSystem::STEP_MS as f32 / 1000.0;
 
@@ -92,8 +92,7 @@ pub struct ParticleSystem {
     pub(super) origin: Vec2,
     /// `None` once it has stopped emitting.
     steps_emitting: Option<u64>,
-    /// The part of a particle that is due.
-    owed: f32,
+    budget: EmissionBudget,
 }
 
 impl ParticleSystem {
@@ -108,7 +107,7 @@ impl ParticleSystem {
             random: Randomizer::new(seed),
             origin: vec2(0.0, 0.0),
             steps_emitting: Some(0),
-            owed: 0.0,
+            budget: EmissionBudget::default(),
         }
     }
 
@@ -136,12 +135,9 @@ impl ParticleSystem {
     /// Emits what is due, and moves every particle on by one step.
     pub fn step(&mut self) {
         if let Some(steps) = self.steps_emitting {
-            if self.particles.len() < self.settings.max_particles as usize {
-                self.owed =
-                    (self.owed + self.settings.emission_rate() * STEP_SECONDS).min(self.settings.max_particles as f32);
-                self.emit(self.owed as usize);
-                self.owed = self.owed.fract();
-            }
+            let (due, most) = (self.settings.emission_rate() * STEP_SECONDS, self.settings.max_particles as usize);
+            let count = self.budget.spend(due, self.particles.len(), most);
+            self.emit(count);
             let duration = self.settings.duration;
             self.steps_emitting =
                 Some(steps + 1).filter(|&steps| duration < 0.0 || (steps as f32 * STEP_SECONDS) < duration);

@@ -13,10 +13,10 @@ use super::buffers::{GpuDetails, GpuGeometry, GpuInstance, GpuVertex, Streams, V
 use super::merge::{MOST_VERTICES, MergeSource};
 use super::programs::{Features, Variant};
 use super::skinning::skinned;
-use super::uniforms::SurfaceUniforms;
+use super::uniforms::{OwnValue, SurfaceUniforms};
 use super::{Renderer, failed, nothing_drawn, state};
 use crate::base::{Affine, Color, Error, ErrorKind, Result};
-use crate::video::pass::Environment;
+use crate::video::pass::{Environment, Purpose};
 use crate::video::pool::Pool;
 use crate::video::{Batch, Culling, Geometry, Skinning};
 
@@ -40,11 +40,15 @@ impl Renderer {
         if geometry.indices().is_empty() || material.culling == Culling::Both || environment.view.viewport.is_empty() {
             return Ok(0);
         }
+        let is_shadow = matches!(environment.purpose, Purpose::ShadowMap(_));
+        let shader = material.shader.as_ref().filter(|_| !is_shadow).and_then(|shader| shader.inner.get());
+        let own_program = shader.as_ref().and_then(|shader| shader.program.as_ref());
         let is_plain = !geometry.has_details() && geometry.template.is_none();
         let merged = self.is_software && !is_alone && is_plain && geometry.vertices().len() <= MOST_VERTICES;
         let instanced = !is_alone && !merged;
-        let in_shader =
+        let prefers_shader =
             self.skinning == Skinning::Shader || (self.skinning == Skinning::Automatic && !self.is_software);
+        let in_shader = prefers_shader && shader.is_none();
         let palette =
             (batch.is_skinned() && in_shader).then(|| self.palette.fill(&self.context, batch.palette)).transpose()?;
         let target = self.target.as_ref().ok_or_else(nothing_drawn)?;
@@ -52,15 +56,31 @@ impl Renderer {
         let textures = [(&first, material.sampler), (&second, material.second_sampler)]
             .map(|(texture, sampler)| Some((texture.as_deref()?, state::sampling(sampler, self.is_software))));
         let features = Features { instanced, skinned: palette.is_some(), ..Features::of(environment, &batch) };
+        let values = shader.as_ref().map(|shader| shader.values.borrow());
+        let own_values = values.iter().flat_map(|values| values.iter());
+        let own_values: SmallVec<[_; 8]> = own_values.map(|(name, value)| OwnValue::new(name, value)).collect();
+        let (surface, viewport) = match environment.purpose {
+            Purpose::Picture(_) => (target.surface()?, target.rectangle(environment.view.viewport)),
+            Purpose::ShadowMap(index) => {
+                let side = environment.view.viewport.width;
+                (
+                    self.aside.shadow_surface(&self.context, index)?,
+                    Rect { left: 0, bottom: 0, width: side, height: side },
+                )
+            }
+        };
         let mut calls = Calls {
             context: &self.context,
-            surface: target.surface()?,
-            viewport: target.rectangle(environment.view.viewport),
-            program: self.programs.get(&self.context, Variant::Surface(features))?,
+            surface,
+            viewport,
+            program: own_program
+                .map_or_else(|| self.programs.get(&self.context, Variant::Surface(features)), |own| Ok(&own.program))?,
             uniforms: SurfaceUniforms {
                 environment,
                 batch: &batch,
                 textures,
+                shadow_maps: &self.aside.shadow_maps,
+                own_values: &own_values,
                 palette,
                 placement: (&Affine::IDENTITY, Color::WHITE),
             },
@@ -82,7 +102,8 @@ impl Renderer {
             } else {
                 vertices.upload(&self.context)?.into()
             });
-            if geometry.template.is_some() && geometry.has_second_uv {
+            let lacks_details = buffers.details.is_none() && own_program.is_some_and(|own| own.needs_details);
+            if lacks_details || (geometry.template.is_some() && geometry.has_second_uv) {
                 details.staged.extend(GpuDetails::of(geometry));
                 sources.0.push(details.upload(&self.context)?.into());
             } else {
@@ -152,8 +173,10 @@ impl Calls<'_> {
         let SurfaceUniforms { environment, batch, .. } = self.uniforms;
         let source = batch.geometry.merge_source.get_or_init(|| MergeSource::new(batch.geometry));
         let viewpoint = environment.view.viewpoint();
+        let culling =
+            if let Purpose::ShadowMap(_) = environment.purpose { Culling::None } else { batch.material.culling };
         for placement in batch.instances() {
-            source.stage(streams, placement, viewpoint, batch.material.culling);
+            source.stage(streams, placement, viewpoint, culling);
             if streams.vertices.staged.len() >= MERGED_VERTICES_A_DRAW {
                 self.call_staged(streams)?;
                 self.context.flush();
@@ -177,7 +200,10 @@ impl Calls<'_> {
         mirrored: bool,
     ) -> Result<()> {
         let Batch { material, blended, .. } = *self.uniforms.batch;
-        let parameters = state::parameters(material, blended, mirrored, self.viewport);
+        let mut parameters = state::parameters(material, blended, mirrored, self.viewport);
+        if let Purpose::ShadowMap(_) = self.uniforms.environment.purpose {
+            parameters = state::for_shadow_map(parameters);
+        }
         self.made += 1;
         self.surface.draw(vertices, indices, self.program, &self.uniforms, &parameters).map_err(failed("draw"))
     }

@@ -39,11 +39,12 @@ impl From<&Vertex> for GpuVertex {
 #[repr(C)]
 pub(super) struct GpuDetails {
     a_second_uv: [f32; 2],
+    a_tangent: [f32; 4],
     a_bindings: [f32; 4],
     a_weights: [f32; 4],
 }
 
-glium::implement_vertex!(GpuDetails, a_second_uv, a_bindings, a_weights);
+glium::implement_vertex!(GpuDetails, a_second_uv, a_tangent, a_bindings, a_weights);
 
 impl GpuDetails {
     pub(super) fn of(geometry: &Geometry) -> impl Iterator<Item = Self> {
@@ -51,7 +52,7 @@ impl GpuDetails {
             let skin =
                 geometry.skin().get(index).map(|skin| (skin.bindings.map(|binding| binding as f32), skin.weights));
             let (a_bindings, a_weights) = skin.unwrap_or_default();
-            Self { a_second_uv: vertex.second_uv.into(), a_bindings, a_weights }
+            Self { a_second_uv: vertex.second_uv.into(), a_tangent: vertex.tangent.into(), a_bindings, a_weights }
         })
     }
 }

@@ -154,8 +154,7 @@ impl Renderer {
 fn parameters(batch: &CanvasBatch<'_>) -> DrawParameters<'static> {
     let color =
         BlendingFunction::Addition { source: factor(batch.blend.source), destination: factor(batch.blend.destination) };
-    let alpha =
-        BlendingFunction::Addition { source: LinearBlendingFactor::Zero, destination: LinearBlendingFactor::One };
+    let alpha = state::coverage(factor(batch.blend.destination));
     let test = if batch.surface.is_in_world() { DepthTest::IfLessOrEqual } else { DepthTest::Overwrite };
     let is_seen = batch.stencil.written == 0;
     DrawParameters {
@@ -183,7 +182,7 @@ fn stencil(StencilState { tested, expected, written, .. }: StencilState) -> Sten
     }
 }
 
-fn factor(factor: BlendFactor) -> LinearBlendingFactor {
+pub(super) fn factor(factor: BlendFactor) -> LinearBlendingFactor {
     match factor {
         BlendFactor::Zero => LinearBlendingFactor::Zero,
         BlendFactor::One => LinearBlendingFactor::One,

@@ -3,11 +3,13 @@
 //! Every frame is drawn into a picture of our own and then copied to the window, if there is one. So a window and a
 //! headless device give the same pixels, a screenshot can be taken at any time, and no frame is ever left open.
 
+mod aside;
 mod batch;
 mod buffers;
 mod canvas;
 mod context;
 mod merge;
+mod own_program;
 mod programs;
 mod skinning;
 mod state;
@@ -24,7 +26,7 @@ use glium::texture::{ClientFormat, MipmapsOption, RawImage2d, UncompressedFloatF
 use glium::{CapabilitiesSource, Frame, Surface, Texture2d};
 
 pub(crate) use context::GlContext;
-pub(super) use {buffers::GpuGeometry, merge::MergeSource};
+pub(super) use {buffers::GpuGeometry, merge::MergeSource, own_program::GpuProgram};
 
 use super::pool::Pool;
 use super::{Image, Material, Skinning, Vertex, View};
@@ -43,6 +45,7 @@ pub(crate) struct Renderer {
     is_software: bool,
     samples: u32,
     target: Option<Target>,
+    aside: aside::Aside,
     programs: Programs,
     geometries: Pool<GpuGeometry>,
     streams: Streams,
@@ -63,6 +66,7 @@ impl Renderer {
             is_software: ["llvmpipe", "softpipe", "swiftshader", "software"].iter().any(|word| name.contains(word)),
             samples: samples.min(most_samples.unsigned_abs()),
             target: None,
+            aside: aside::Aside::default(),
             programs: Programs::default(),
             geometries: Pool::new(),
             streams: Streams::new(&context)?,

@@ -8,14 +8,14 @@ use std::rc::Rc;
 
 use glium::Program;
 use glium::backend::Context;
-use glium::program::ProgramCreationInput;
+use glium::program::{ProgramCreationError, ProgramCreationInput};
 use rustc_hash::FxHashMap;
 
 use super::canvas::CanvasFeatures;
 use super::failed;
 use crate::base::{Color, Result};
-use crate::video::pass::Environment;
-use crate::video::{Batch, ColorMaterial, FogType, LightType, MaterialType};
+use crate::video::pass::{Environment, Purpose};
+use crate::video::{Batch, ColorMaterial, FogType, LightType, MaterialType, Relief, TextureMatrix};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Variant {
@@ -31,6 +31,7 @@ pub(super) struct Features {
     pub(super) textured: bool,
     pub(super) second_textured: bool,
     pub(super) second_uv: bool,
+    pub(super) texture_matrices: bool,
     pub(super) premultiplied: bool,
     pub(super) vertex_colors: bool,
     pub(super) tinted: bool,
@@ -44,6 +45,9 @@ pub(super) struct Lighting {
     lights: usize,
     directional_lights: usize,
     spots: bool,
+    shadows: usize,
+    /// Whether it has a normal map, and whether that has heights.
+    relief: (bool, bool),
     highlights: bool,
     flat: bool,
     color_material: ColorMaterial,
@@ -52,12 +56,23 @@ pub(super) struct Lighting {
 impl Features {
     pub(super) fn of(environment: &Environment<'_>, batch: &Batch<'_>) -> Self {
         let material = batch.material;
+        if let Purpose::ShadowMap(_) = environment.purpose {
+            let has_holes = material.material_type == MaterialType::AlphaTest && material.texture.is_some();
+            let holed = Self {
+                material_type: MaterialType::AlphaTest,
+                textured: true,
+                texture_matrices: true,
+                ..Self::default()
+            };
+            return if has_holes { holed } else { Self::default() };
+        }
         let count = |light_type| environment.lights.iter().filter(|light| light.data.light_type == light_type).count();
         Self {
             material_type: material.material_type,
             instanced: false,
             skinned: false,
             second_textured: material.second_texture.is_some(),
+            texture_matrices: material.matrices() != [TextureMatrix::IDENTITY; 2],
             second_uv: batch.geometry.has_second_uv,
             textured: material.texture.is_some(),
             premultiplied: material.texture.as_ref().is_some_and(|texture| texture.is_premultiplied()),
@@ -67,6 +82,12 @@ impl Features {
                 lights: environment.lights.len(),
                 directional_lights: count(LightType::Directional),
                 spots: count(LightType::Spot) > 0,
+                shadows: if environment.lights.is_empty() { 0 } else { environment.shadows().len() },
+                relief: if material.second_texture.is_some() && !environment.lights.is_empty() {
+                    (material.relief != Relief::None, material.relief.depth() != 0.0)
+                } else {
+                    (false, false)
+                },
                 highlights: material.shininess > 0.0,
                 flat: material.flat_shading,
                 color_material: material.color_material,
@@ -77,7 +98,7 @@ impl Features {
 
     /// The `#define`s that the shaders test, each 0, 1 or a count.
     fn preamble(self) -> String {
-        let Lighting { lights, directional_lights, spots, highlights, flat, color_material } =
+        let Lighting { lights, directional_lights, spots, shadows, relief, highlights, flat, color_material } =
             self.lighting.unwrap_or_default();
         let replaces = |colors: &[ColorMaterial]| colors.contains(&color_material);
         let fog_type = self.fog.map(|fog| fog.0);
@@ -85,7 +106,19 @@ impl Features {
             MaterialType::Lightmap { gain, shaded } => (gain, shaded),
             other => (0, other != MaterialType::LightmapAdd),
         };
+        let is = |types: &[MaterialType]| types.contains(&self.material_type);
+        let reflects = is(&[MaterialType::Reflection, MaterialType::TransparentReflection]);
+        let mirrors = reflects || is(&[MaterialType::SphereMap]);
         let switches = [
+            ("TWO_LAYERS", is(&[MaterialType::TwoLayers])),
+            ("DETAIL_MAP", is(&[MaterialType::DetailMap])),
+            ("SPHERE_MAP", is(&[MaterialType::SphereMap])),
+            ("REFLECTION", reflects),
+            ("ANY_BLEND", matches!(self.material_type, MaterialType::Blend(_))),
+            ("TEXTURE_MATRICES", self.texture_matrices),
+            ("NORMAL_MAP", relief.0),
+            ("PARALLAX", relief.1),
+            ("NEEDS_NORMAL", mirrors || lights > 0),
             ("LIGHTMAP", matches!(self.material_type, MaterialType::Lightmap { .. })),
             ("LIGHTMAP_ADD", self.material_type == MaterialType::LightmapAdd),
             ("SHADED", is_shaded),
@@ -95,7 +128,7 @@ impl Features {
             ("ADDITIVE", self.material_type == MaterialType::Additive),
             ("TEXTURE_ALPHA", self.material_type == MaterialType::Alpha),
             ("ALPHA_TEST", self.material_type == MaterialType::AlphaTest),
-            ("VERTEX_ALPHA", self.material_type == MaterialType::VertexAlpha),
+            ("VERTEX_ALPHA", is(&[MaterialType::VertexAlpha, MaterialType::TransparentReflection])),
             ("INSTANCED", self.instanced),
             ("TEXTURED", self.textured),
             ("PREMULTIPLIED", self.premultiplied),
@@ -113,9 +146,23 @@ impl Features {
             ("FOG_LINEAR", fog_type == Some(FogType::Linear)),
             ("FOG_EXP", fog_type == Some(FogType::Exp)),
             ("FOG_BY_RANGE", self.fog.is_some_and(|fog| fog.1)),
-            ("NEEDS_POSITION", self.fog.is_some() || highlights || flat || lights > directional_lights),
+            (
+                "NEEDS_POSITION",
+                self.fog.is_some()
+                    || highlights
+                    || flat
+                    || mirrors
+                    || relief.0
+                    || shadows > 0
+                    || lights > directional_lights,
+            ),
         ];
-        let counts = [("LIGHTS", lights), ("DIRECTIONAL_LIGHTS", directional_lights), ("GAIN", gain.into())];
+        let counts = [
+            ("LIGHTS", lights),
+            ("DIRECTIONAL_LIGHTS", directional_lights),
+            ("GAIN", gain.into()),
+            ("SHADOWS", shadows),
+        ];
         let values = switches.into_iter().map(|(name, on)| (name, usize::from(on))).chain(counts);
         values.fold("#version 330 core\n".to_owned(), |text, (name, value)| text + &format!("#define {name} {value}\n"))
     }
@@ -142,9 +189,17 @@ fn compile(context: &Rc<Context>, variant: Variant) -> Result<Program> {
         Variant::Surface(features) => (features.preamble(), include_str!("surface.vert"), include_str!("surface.frag")),
         Variant::Canvas(features) => (features.preamble(), include_str!("canvas.vert"), include_str!("canvas.frag")),
     };
+    link(context, &[&preamble, vertex].concat(), &[&preamble, fragment].concat()).map_err(failed("compile a shader"))
+}
+
+pub(super) fn link(
+    context: &Rc<Context>,
+    vertex_shader: &str,
+    fragment_shader: &str,
+) -> Result<Program, ProgramCreationError> {
     let source = ProgramCreationInput::SourceCode {
-        vertex_shader: &[&preamble, vertex].concat(),
-        fragment_shader: &[&preamble, fragment].concat(),
+        vertex_shader,
+        fragment_shader,
         tessellation_control_shader: None,
         tessellation_evaluation_shader: None,
         geometry_shader: None,
@@ -153,5 +208,5 @@ fn compile(context: &Rc<Context>, variant: Variant) -> Result<Program> {
         outputs_srgb: true,
         uses_point_size: false,
     };
-    Program::new(context, source).map_err(failed("compile a shader"))
+    Program::new(context, source)
 }

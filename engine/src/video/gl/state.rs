@@ -1,8 +1,10 @@
 //! A material's switches in glium's terms.
 
+use glium::draw_parameters::PolygonOffset;
 use glium::uniforms::{MagnifySamplerFilter, MinifySamplerFilter, SamplerBehavior, SamplerWrapFunction};
 use glium::{BackfaceCullingMode, Blend, BlendingFunction, Depth, DrawParameters, LinearBlendingFactor, PolygonMode};
 
+use super::canvas::factor;
 use crate::video::{Culling, DepthTest, Filter, Material, MaterialType, Sampler, Wrap};
 
 pub(super) fn parameters(
@@ -27,6 +29,16 @@ pub(super) fn parameters(
     }
 }
 
+/// Both sides cast shadows, each a little behind itself so that it does not shade itself.
+pub(super) fn for_shadow_map(parameters: DrawParameters<'static>) -> DrawParameters<'static> {
+    DrawParameters {
+        depth: Depth { test: glium::DepthTest::IfLess, write: true, ..Depth::default() },
+        backface_culling: BackfaceCullingMode::CullingDisabled,
+        polygon_offset: PolygonOffset { factor: 1.5, units: 4.0, fill: true, ..PolygonOffset::default() },
+        ..parameters
+    }
+}
+
 fn depth_test(test: DepthTest) -> glium::DepthTest {
     match test {
         DepthTest::Off | DepthTest::Always => glium::DepthTest::Overwrite,
@@ -40,13 +52,21 @@ fn depth_test(test: DepthTest) -> glium::DepthTest {
 }
 
 fn blend(material_type: MaterialType) -> Blend {
-    use LinearBlendingFactor::{One, OneMinusSourceAlpha, OneMinusSourceColor, SourceAlpha, Zero};
+    use LinearBlendingFactor::{One, OneMinusSourceAlpha, OneMinusSourceColor, SourceAlpha};
     let (source, destination) = match material_type {
         MaterialType::Additive => (One, OneMinusSourceColor),
+        MaterialType::Blend(function) => (factor(function.source), factor(function.destination)),
         _ => (SourceAlpha, OneMinusSourceAlpha),
     };
-    let alpha = BlendingFunction::Addition { source: Zero, destination: One };
+    let alpha = coverage(destination);
     Blend { color: BlendingFunction::Addition { source, destination }, alpha, ..Blend::default() }
+}
+
+/// For alpha, which in a render target that began clear says how much has been covered.
+pub(super) fn coverage(destination: LinearBlendingFactor) -> BlendingFunction {
+    use LinearBlendingFactor::{One, OneMinusSourceAlpha, Zero};
+    let (source, destination) = if destination == OneMinusSourceAlpha { (One, destination) } else { (Zero, One) };
+    BlendingFunction::Addition { source, destination }
 }
 
 pub(super) fn sampling(sampler: Sampler, is_software: bool) -> SamplerBehavior {

@@ -31,11 +31,13 @@ uniform vec4 u_tint;
 #endif
 
 uniform mat4 u_view_projection;
+uniform mat3 u_texture_matrix;
+uniform mat3 u_second_texture_matrix;
 
 #if NEEDS_POSITION
 out vec3 v_position;
 #endif
-#if LIGHTS > 0
+#if NEEDS_NORMAL
 out vec3 v_normal;
 #endif
 #if TEXTURED
@@ -68,7 +70,7 @@ void main() {
 #if NEEDS_POSITION
     v_position = position;
 #endif
-#if LIGHTS > 0
+#if NEEDS_NORMAL
     // The cofactors are the inverse transpose but for a factor, and exist at zero scale too.
     mat3 cofactors = mat3(cross(model[1], model[2]), cross(model[2], model[0]), cross(model[0], model[1]));
     vec3 normal = cofactors * a_normal * (dot(cofactors[2], model[2]) < 0.0 ? -1.0 : 1.0);
@@ -81,6 +83,12 @@ void main() {
     v_second_uv = a_second_uv;
 #elif SECOND_TEXTURED
     v_second_uv = a_uv;
+#endif
+#if TEXTURE_MATRICES && TEXTURED
+    v_uv = vec2(u_texture_matrix * vec3(v_uv, 1.0));
+#endif
+#if TEXTURE_MATRICES && SECOND_TEXTURED
+    v_second_uv = vec2(u_second_texture_matrix * vec3(v_second_uv, 1.0));
 #endif
 #if VERTEX_COLORS
     v_color = a_color;

@@ -1,0 +1,172 @@
+//! The engine's events and pixels in egui's terms.
+
+use egui::{Modifiers, PointerButton, Pos2, pos2};
+
+use crate::base::{CursorIcon, Event, Input, Key, MouseButton, TouchPhase, Vec2, vec2};
+use crate::video::Viewport;
+
+/// A pointer that has been here has moved too much for a click.
+const FAR_AWAY: Pos2 = pos2(-1e5, -1e5);
+
+/// Where egui's points lie in the picture.
+#[derive(Clone, Copy)]
+pub(super) struct Placement {
+    pub(super) viewport: Viewport,
+    pub(super) pixels_per_point: f32,
+}
+
+impl Placement {
+    pub(super) fn screen_rect(self) -> egui::Rect {
+        let pixels = egui::vec2(self.viewport.width.max(1) as f32, self.viewport.height.max(1) as f32);
+        egui::Rect::from_min_size(Pos2::ZERO, pixels / self.pixels_per_point)
+    }
+
+    pub(super) fn to_point(self, pixel: Vec2) -> Pos2 {
+        pos2(pixel.x - self.viewport.x as f32, pixel.y - self.viewport.y as f32) / self.pixels_per_point
+    }
+
+    /// The canvas has y up.
+    pub(super) fn to_canvas(self, point: Pos2) -> Vec2 {
+        vec2(point.x * self.pixels_per_point, self.viewport.height as f32 - point.y * self.pixels_per_point)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Translator {
+    pub(super) clipboard: String,
+    /// The finger that stands in for the mouse.
+    pointing_finger: Option<u64>,
+}
+
+impl Translator {
+    pub(super) fn events(&mut self, heard: Vec<(Event, Modifiers)>, placement: Placement) -> Vec<egui::Event> {
+        let mut events = Vec::new();
+        for (event, modifiers) in heard {
+            let click = |button, pixel, pressed| {
+                let (pos, button) = (placement.to_point(pixel), pointer_button(button));
+                [egui::Event::PointerMoved(pos), egui::Event::PointerButton { pos, button, pressed, modifiers }]
+            };
+            match event {
+                Event::KeyDown(key) | Event::KeyRepeat(key) => {
+                    events.extend(self.clipboard_event(key, modifiers).or_else(|| key_event(key, true, modifiers)));
+                }
+                Event::KeyUp(key) => events.extend(key_event(key, false, modifiers)),
+                // A shortcut types nothing, but Windows reports AltGr as Control and Alt.
+                Event::Text(letter) if !(modifiers.mac_cmd || (modifiers.ctrl && !modifiers.alt)) => {
+                    events.push(egui::Event::Text(letter.into()));
+                }
+                Event::MouseMoved(pixel) => events.push(egui::Event::PointerMoved(placement.to_point(pixel))),
+                Event::MouseDown(button, pixel) => events.extend(click(button, pixel, true)),
+                Event::MouseUp(button, pixel) => events.extend(click(button, pixel, false)),
+                Event::MouseWheel(notches) => events.push(egui::Event::MouseWheel {
+                    unit: egui::MouseWheelUnit::Line,
+                    delta: egui::vec2(notches.x, notches.y),
+                    modifiers,
+                }),
+                Event::Touch { id, phase, position } => {
+                    let pos = placement.to_point(position);
+                    events.push(touch_event(id, phase, pos));
+                    if phase == TouchPhase::Began {
+                        self.pointing_finger.get_or_insert(id);
+                    }
+                    match phase {
+                        _ if self.pointing_finger != Some(id) => {}
+                        TouchPhase::Began => events.extend(click(MouseButton::Left, position, true)),
+                        TouchPhase::Moved => events.push(egui::Event::PointerMoved(pos)),
+                        TouchPhase::Ended | TouchPhase::Cancelled => {
+                            self.pointing_finger = None;
+                            // egui keeps a button down when the pointer goes, and would take a release for a click.
+                            if phase == TouchPhase::Cancelled {
+                                events.push(egui::Event::PointerMoved(FAR_AWAY));
+                            }
+                            events.extend(click(MouseButton::Left, position, false));
+                            events.push(egui::Event::PointerGone);
+                        }
+                    }
+                }
+                Event::FocusGained => events.push(egui::Event::WindowFocused(true)),
+                Event::FocusLost => events.extend([egui::Event::WindowFocused(false), egui::Event::PointerGone]),
+                _ => {}
+            }
+        }
+        events
+    }
+
+    fn clipboard_event(&self, key: Key, modifiers: Modifiers) -> Option<egui::Event> {
+        match key {
+            _ if !modifiers.command || modifiers.alt => None,
+            Key::C => Some(egui::Event::Copy),
+            Key::X => Some(egui::Event::Cut),
+            Key::V => Some(egui::Event::Paste(self.clipboard.clone())),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn modifiers(input: &Input) -> Modifiers {
+    let either = |left, right| input.is_key_down(left) || input.is_key_down(right);
+    let (ctrl, is_mac) = (either(Key::ControlLeft, Key::ControlRight), cfg!(target_os = "macos"));
+    let mac_cmd = is_mac && either(Key::SuperLeft, Key::SuperRight);
+    Modifiers {
+        alt: either(Key::AltLeft, Key::AltRight),
+        shift: either(Key::ShiftLeft, Key::ShiftRight),
+        command: if is_mac { mac_cmd } else { ctrl },
+        ctrl,
+        mac_cmd,
+    }
+}
+
+/// egui works out for itself which presses are repeats.
+fn key_event(key: Key, pressed: bool, modifiers: Modifiers) -> Option<egui::Event> {
+    let key = match key {
+        Key::BracketLeft => egui::Key::OpenBracket,
+        Key::BracketRight => egui::Key::CloseBracket,
+        Key::NumpadEnter => egui::Key::Enter,
+        Key::NumpadAdd => egui::Key::Plus,
+        Key::NumpadSubtract => egui::Key::Minus,
+        Key::NumpadDivide => egui::Key::Slash,
+        Key::NumpadDecimal => egui::Key::Period,
+        // The rest have the web's names, which egui knows.
+        _ => egui::Key::from_name(&format!("{key:?}"))?,
+    };
+    Some(egui::Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers })
+}
+
+fn touch_event(id: u64, phase: TouchPhase, pos: Pos2) -> egui::Event {
+    let phase = match phase {
+        TouchPhase::Began => egui::TouchPhase::Start,
+        TouchPhase::Moved => egui::TouchPhase::Move,
+        TouchPhase::Ended => egui::TouchPhase::End,
+        TouchPhase::Cancelled => egui::TouchPhase::Cancel,
+    };
+    egui::Event::Touch { device_id: egui::TouchDeviceId(0), id: egui::TouchId(id), phase, pos, force: None }
+}
+
+fn pointer_button(button: MouseButton) -> PointerButton {
+    match button {
+        MouseButton::Left => PointerButton::Primary,
+        MouseButton::Right => PointerButton::Secondary,
+        MouseButton::Middle => PointerButton::Middle,
+        MouseButton::Back => PointerButton::Extra1,
+        MouseButton::Forward => PointerButton::Extra2,
+    }
+}
+
+/// `None` if egui has no wish.
+pub(super) fn cursor_icon(icon: egui::CursorIcon) -> Option<CursorIcon> {
+    use egui::CursorIcon::*;
+    Some(match icon {
+        Default => return Option::None,
+        PointingHand => CursorIcon::Hand,
+        Text | VerticalText => CursorIcon::Text,
+        Crosshair | Cell => CursorIcon::Crosshair,
+        Move | AllScroll | Grab | Grabbing => CursorIcon::Move,
+        Wait | Progress => CursorIcon::Wait,
+        NotAllowed | NoDrop => CursorIcon::NotAllowed,
+        ResizeHorizontal | ResizeColumn | ResizeEast | ResizeWest => CursorIcon::ResizeHorizontal,
+        ResizeVertical | ResizeRow | ResizeNorth | ResizeSouth => CursorIcon::ResizeVertical,
+        ResizeNeSw | ResizeNorthEast | ResizeSouthWest => CursorIcon::ResizeRising,
+        ResizeNwSe | ResizeNorthWest | ResizeSouthEast => CursorIcon::ResizeFalling,
+        _ => CursorIcon::Arrow,
+    })
+}

@@ -1,0 +1,17 @@
+//! Particle systems in 3D: an emitter makes particles, affectors change them, and the node draws them.
+
+mod affectors;
+mod emitter;
+mod node;
+mod particle;
+mod quads;
+mod shape;
+mod simulation;
+
+pub use affectors::{AttractionAffector, FadeAffector, GravityAffector, RotationAffector, ScaleAffector};
+pub use emitter::ShapeEmitter;
+pub use node::{ParticleSpace, ParticleSystemNode, Particles};
+pub use particle::{IParticleAffector, IParticleEmitter, Particle3};
+
+pub(crate) use affectors::Pull;
+pub(crate) use shape::EmitterShape;

@@ -1,0 +1,103 @@
+//! Users' shaders, render targets and post effects.
+
+use marshlight::prelude::*;
+use marshlight::{ErrorKind, Place};
+
+use crate::support::*;
+
+fn fragment(scene: &SceneManager, text: &str) -> marshlight::Result<Handle<Shader>> {
+    scene.video_driver().add_shader(None, ShaderSource::new("mine.frag", text))
+}
+
+#[test]
+fn a_shader_has_typed_uniforms_and_a_callback_that_may_use_the_scene() {
+    let (device, scene) = gl_device();
+    let text = "uniform vec4 paint; uniform float level, unused; uniform sampler2D mask; in vec2 v_uv; out vec4 pixel;
+        void main() { pixel = paint * level * texture(mask, v_uv); }";
+    let shader = fragment(&scene, text).unwrap();
+    shader.set("paint", Color::YELLOW).unwrap();
+    shader.set("mask", texture_of(&scene, "mask", Color::rgb(1.0, 0.5, 1.0))).unwrap();
+    shader.set("unused", 1.0).unwrap();
+    assert!(shader.set("level", 1).unwrap_err().to_string().contains("is a float, and was given a int"));
+    assert!(shader.set("levle", 1.0).unwrap_err().to_string().contains("mine.frag"));
+    let left = add_square(&scene, 8.0, 0.0, Material::unlit().with_shader(&shader));
+    left.duplicate().unwrap().set_position([16.0, 0.0]);
+    let (weak, held) = (left.downgrade(), left.grab());
+    shader.on_draw(move |shader, draw| {
+        shader.set("level", if draw.to_world.w.x == held.position().x { 1.0 } else { 0.5 })
+    });
+    assert_color(color_at(&device, 0, 0), [255, 128, 0]);
+    assert_color(color_at(&device, 16, 0), [128, 64, 0]);
+    drop((left, device));
+    assert!(weak.upgrade().is_none() && shader.set("level", 1.0).unwrap_err().kind() == ErrorKind::Closed);
+}
+
+#[test]
+fn a_compile_error_has_the_users_file_and_line_and_leaves_nothing_behind() {
+    let ((device, scene), folder) = (gl_device(), Folder::new());
+    let good =
+        folder.write("good.frag", "\u{feff}#version 330 core\r\nout vec4 pixel;\r\nvoid main() { pixel = vec4(1); }");
+    for (start, line) in [("", 3), ("// Mine.\n#version 330 core\n", 5)] {
+        let bad = folder.write("bad.glsl", format!("{start}void main() {{\n\n  oops = 1;\n}}"));
+        for error in [device.video_driver().shader(Some(&bad), &good), device.video_driver().shader(None, &bad)]
+            .map(Result::unwrap_err)
+        {
+            assert_eq!(
+                (error.file(), error.place(), error.cause().contains("oops")),
+                (Some(&*bad), Some(Place::Line(line)), true),
+                "{error}"
+            );
+        }
+    }
+    assert_eq!(device.video_driver().gpu_resources().programs, 0);
+    let text = "in vec3 a_position; in vec2 a_second_uv;
+        void main() { gl_Position = vec4(a_position.xz + a_second_uv, 0, 1); }";
+    let vertex = folder.write("own.vert", text);
+    add_square(
+        &scene,
+        1.0,
+        0.0,
+        Material::unlit().with_shader(&device.video_driver().shader(Some(&vertex), &good).unwrap()),
+    );
+    assert_eq!([14, 18].map(|x| color_at(&device, x, 0)[0]), [255, 0]);
+}
+
+#[test]
+fn a_render_target_holds_an_upright_picture_that_keeps_its_levels_and_its_alpha() {
+    let (device, scene) = gl_device();
+    let (driver, other) = (device.video_driver(), scene.create_scene_manager());
+    let (target, camera) =
+        (driver.add_render_target("tv", 16, 8).unwrap(), other.add_camera([0.0, 0.0, -10.0], [0.0; 3]));
+    camera.set_orthographic(8.0);
+    add_square(&other, 4.0, 0.0, plain(Color::rgb8(128, 128, 128))).set_position([-6.0, 2.0]);
+    other.add_sprite_layer().add_color_rect([99.0; 2], Color::RED);
+    add_square(&scene, 64.0, 0.0, Material::unlit().with_texture(&target).with_type(MaterialType::Alpha));
+    add_square(&scene, 64.0, 5.0, plain(Color::BLUE));
+    assert_eq!(color_at(&device, -24, 16), [0, 0, 255]);
+    driver.draw_into(&target, Color::TRANSPARENT, || other.draw_through(&camera)).unwrap();
+    assert_eq!(
+        [(-24, 16), (-24, -16), (-8, 16)].map(|(x, y)| color_at(&device, x, y)),
+        [[128; 3], [0, 0, 255], [0, 0, 255]]
+    );
+
+    assert!(driver.draw_into(&target, Color::RED, || driver.end_scene()).is_err());
+    assert!(driver.draw_into(&texture_of(&scene, "plain", Color::RED), Color::RED, || Ok(())).is_err());
+    assert_eq!((color_at(&device, -24, 16), driver.screen_size()), ([128; 3], (64, 64)));
+    driver.draw_into(&target, Color::BLACK, || scene.draw()).unwrap();
+}
+
+#[test]
+fn a_post_effect_redraws_the_viewport() {
+    let (device, scene) = gl_device();
+    add_square(&scene, 16.0, 0.0, plain(Color::RED)).set_position([-24.0, 24.0]);
+    let invert = fragment(
+        &scene,
+        "uniform sampler2D u_texture; in vec2 v_uv; out vec4 pixel; void main() { pixel = 1.0 - texture(u_texture, v_uv); }",
+    );
+    let driver = device.video_driver();
+    driver.begin_scene(Color::BLACK).and_then(|()| scene.draw_all()).unwrap();
+    driver.set_viewport(Viewport::new(0, 0, 32, 48)).and_then(|()| driver.apply_post_effect(&invert?)).unwrap();
+    let picture = driver.screenshot().unwrap();
+    let expected = [[0, 255, 255, 255], [255; 4], [0, 0, 0, 255], [0, 0, 0, 255]];
+    assert_eq!([(15, 15), (15, 16), (32, 8), (8, 48)].map(|(x, y)| picture.pixel(x, y).unwrap()), expected);
+}
