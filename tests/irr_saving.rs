@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use marshlight::Error;
 use marshlight::irr::Attributes;
 use marshlight::video::{BlendFactor, BlendFunc, Relief, TextureMatrix};
 
