@@ -70,7 +70,6 @@ fn what_irrlicht_has_no_attribute_for_comes_back() -> Result<()> {
     let (folder, (_device, scene)) = (Folder::new(), null_device());
     build_sampler(&scene)?;
     let (_other, copy) = reloaded(&scene, &folder)?;
-    fs::copy(folder.path("first.irr"), "/tmp/saving/tests/scenes/version_1.irr")?;
     assert_is_sampler(&copy)
 }
 

@@ -87,14 +87,14 @@ impl FlyCircle {
 
     pub(crate) fn axis(&self) -> Vec3 {
         let ([first, second], [radius, second_radius]) = (self.spokes(), self.radii());
-        unit((first / radius).cross(second / second_radius)).unwrap_or(Vec3::unit_y())
+        // Adding zero turns -0 into 0.
+        unit((first / radius).cross(second / second_radius)).unwrap_or(Vec3::unit_y()).map(|part| part + 0.0)
     }
 
-    /// As a round number, if one gives the same speed.
+    /// To thirteen digits, which hides the rounding of the phase.
     pub(crate) fn radians_per_ms(&self) -> f64 {
         let exact = turns_of(self.phase_per_ms) * TAU;
-        let round = format!("{exact:.8e}").parse().ok();
-        round.filter(|&round: &f64| phase_of(round / TAU) == self.phase_per_ms).unwrap_or(exact)
+        format!("{exact:.12e}").parse().unwrap_or(exact)
     }
 
     pub(crate) fn start_laps(&self) -> f32 {
