@@ -143,3 +143,39 @@ fn a_skinned_mesh_casts_the_shadow_of_its_pose() {
     flag.set_frame(9.0);
     assert_eq!(is_dark(), [true, true]);
 }
+
+#[test]
+fn the_sun_casts_shadows_however_remote_the_far_plane_is() {
+    let (device, scene) = gl_device();
+    let camera = scene.add_camera([0.0, 0.0, -100.0], [0.0; 3]);
+    camera.set_near_and_far(0.125, 1e9);
+    scene.set_active_camera(&camera).unwrap();
+    add_square(&scene, 200.0, 0.0, Material::lit());
+    add_square(&scene, 10.0, 0.0, Material::lit()).set_position([-20.0, 0.0, -20.0]);
+    scene.add_directional_light([1.0, 0.0, 1.0], Color::WHITE).set_casts_shadows(true);
+    assert_eq!([0, 12].map(|x| color_at(&device, x, 0)[0] == 0), [true, false]);
+}
+
+#[test]
+fn a_spot_in_the_midst_of_a_scene_casts_shadows_on_its_far_side() {
+    let (device, scene) = gl_device();
+    add_square(&scene, 64.0, 0.0, Material::lit());
+    add_square(&scene, 10.0, 0.0, Material::lit()).set_position([-20.0, 0.0, -20.0]);
+    scene.add_cube(1.0).set_position([-90.0, 0.0, -90.0]);
+    scene.add_spot_light([-60.0, 0.0, -60.0], [0.0; 3], Color::WHITE, 85.0).set_casts_shadows(true);
+    assert_eq!([0, 12].map(|x| color_at(&device, x, 0)[0] == 0), [true, false]);
+}
+
+#[test]
+fn a_billboard_shades_the_ground_from_any_height_and_never_itself() {
+    for height in [15, 50] {
+        let (device, scene) = gl_device();
+        add_square(&scene, 64.0, 0.0, Material::lit());
+        let billboard = scene.add_billboard([10.0, 10.0]);
+        billboard.set_material(Material::lit());
+        billboard.set_position([(25 - height) as f32, 0.0, -height as f32]);
+        scene.add_directional_light([1.0, 0.0, 1.0], Color::WHITE).set_casts_shadows(true);
+        let is_dark = [25, 22 - height, 28 - height].map(|x| color_at(&device, x, 0)[0] < 150);
+        assert_eq!(is_dark, [true, false, false], "{height}");
+    }
+}

@@ -18,7 +18,7 @@ fn a_shader_has_typed_uniforms_and_a_callback_that_may_use_the_scene() {
     shader.set("paint", Color::YELLOW).unwrap();
     shader.set("mask", texture_of(&scene, "mask", Color::rgb(1.0, 0.5, 1.0))).unwrap();
     shader.set("unused", 1.0).unwrap();
-    assert!(shader.set("level", 1).unwrap_err().to_string().contains("is a float, and was given a int"));
+    assert!(shader.set("level", 1).unwrap_err().to_string().contains("is of type float, not int"));
     assert!(shader.set("levle", 1.0).unwrap_err().to_string().contains("mine.frag"));
     let left = add_square(&scene, 8.0, 0.0, Material::unlit().with_shader(&shader));
     left.duplicate().unwrap().set_position([16.0, 0.0]);
@@ -100,4 +100,90 @@ fn a_post_effect_redraws_the_viewport() {
     let picture = driver.screenshot().unwrap();
     let expected = [[0, 255, 255, 255], [255; 4], [0, 0, 0, 255], [0, 0, 0, 255]];
     assert_eq!([(15, 15), (15, 16), (32, 8), (8, 48)].map(|(x, y)| picture.pixel(x, y).unwrap()), expected);
+}
+
+#[test]
+fn set_knows_the_declarations_with_or_without_a_compiler() {
+    let text = "struct Lamp { vec3 color; }; // uniform float old;
+        uniform highp float weights[3], idle = max(1.0, 2.0); uniform Lamp lamp; /* uniform int older; */
+        uniform vec2[2] spare; out vec4 pixel;
+        void main() { pixel = vec4(lamp.color * vec3(weights[0], weights[1], weights[2]) / 2.0, 1); }";
+    for (device, scene) in [null_device(), gl_device()] {
+        let shader = fragment(&scene, text).unwrap();
+        for name in ["weights", "weights[3]", "idle[0]", "old", "older", "pixel", "main", "spare[0]", ""] {
+            assert!(shader.set(name, 1.0).is_err(), "{name}");
+        }
+        assert!(shader.set("idle", 1).is_err() && shader.set("weights[1]", true).is_err());
+        for (name, value) in [("weights[0]", 2.0), ("weights[2]", 1.0), ("idle", 0.0)] {
+            shader.set(name, value).unwrap();
+        }
+        shader.set("lamp.color", vec3(1.0, 1.0, 1.0)).and(shader.set("spare[1]", vec2(0.0, 0.0))).unwrap();
+        add_square(&scene, 8.0, 0.0, Material::unlit().with_shader(&shader));
+        if device.video_driver().driver_type() == DriverType::OpenGl {
+            assert_color(color_at(&device, 0, 0), [255, 0, 128]);
+        }
+    }
+}
+
+#[test]
+fn the_engines_inputs_and_uniforms_must_have_their_own_types() {
+    let (device, _scene) = gl_device();
+    let fragment = ShaderSource::new("mine.frag", "out vec4 pixel; void main() { pixel = vec4(1); }");
+    for (text, cause) in [
+        ("in vec4 a_position; void main() { gl_Position = a_position; }", "a_position must be of type vec3"),
+        ("uniform vec4 u_eye; void main() { gl_Position = u_eye; }", "u_eye must be of type vec3"),
+    ] {
+        let vertex = Some(ShaderSource::new("mine.vert", text));
+        let error = device.video_driver().add_shader(vertex, fragment.clone()).unwrap_err().to_string();
+        assert!(error.starts_with("mine.vert") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_shader_sees_nothing_of_the_engines_own_uniforms_or_of_earlier_textures() {
+    let (device, scene) = gl_device();
+    let text = "uniform vec4 u_diffuse; uniform float u_ambient; uniform sampler2D u_texture; out vec4 pixel;
+        void main() { pixel = u_diffuse * u_ambient * texture(u_texture, vec2(0)); }";
+    let shader = fragment(&scene, text).unwrap();
+    shader.set("u_diffuse", Color::YELLOW).and(shader.set("u_ambient", 0.5)).unwrap();
+    add_square(&scene, 64.0, 5.0, Material::unlit().with_texture(&texture_of(&scene, "blue", Color::BLUE)));
+    add_square(&scene, 8.0, 0.0, Material::lit().with_shader(&shader));
+    assert_color(color_at(&device, 0, 0), [128, 128, 0]);
+}
+
+#[test]
+fn a_render_target_shows_a_glow_and_a_solid_shader_as_the_screen_would() {
+    let (device, scene) = gl_device();
+    let (driver, brown) = (device.video_driver(), Color::rgb(0.5, 0.25, 0.0));
+    let target = driver.add_render_target("tv", 8, 8).unwrap();
+    add_square(&scene, 64.0, 5.0, plain(Color::BLUE));
+    let screen = add_square(&scene, 64.0, 0.0, Material::unlit().with_texture(&target));
+    let glow = plain(brown).with_type(MaterialType::Additive);
+    driver.draw_into(&target, Color::TRANSPARENT, || driver.draw_full_screen(&glow)).unwrap();
+    assert_color(color_at(&device, 0, 0), [128, 64, 0]);
+
+    let shader = fragment(&scene, "out vec4 pixel; void main() { pixel = vec4(0.5, 0.25, 0, 0); }").unwrap();
+    driver.draw_into(&target, Color::BLACK, || driver.apply_post_effect(&shader)).unwrap();
+    screen.edit_materials(|materials| materials[0].material_type = MaterialType::Alpha);
+    assert_color(color_at(&device, 0, 0), [128, 64, 0]);
+}
+
+#[test]
+fn render_targets_nest_and_the_device_may_close_inside_one() {
+    let (device, scene) = gl_device();
+    let driver = device.video_driver();
+    let [outer, inner] = ["outer", "inner"].map(|name| driver.add_render_target(name, 8, 8).unwrap());
+    let nested = || {
+        driver.draw_into(&inner, Color::YELLOW, || Ok(()))?;
+        driver.draw_full_screen(&plain(Color::rgb(0.0, 1.0, 1.0)).with_texture(&inner))
+    };
+    driver.draw_into(&outer, Color::RED, nested).unwrap();
+    add_square(&scene, 8.0, 0.0, Material::unlit().with_texture(&outer));
+    assert_eq!(color_at(&device, 0, 0), [0, 255, 0]);
+    let closing = move || {
+        drop(device);
+        Ok(())
+    };
+    let outcome = driver.draw_into(&outer, Color::RED, || driver.draw_into(&inner, Color::RED, closing));
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Closed);
 }

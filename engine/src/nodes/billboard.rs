@@ -62,10 +62,11 @@ impl Billboard {
 impl ISceneNode for Billboard {
     /// It culls itself, because a box in the node's space would shrink with the node's scale.
     fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {
-        let (view, center) = (context.view(), node.absolute_position());
+        // It faces the camera in a shadow map too, or it would cut through its own shadow.
+        let (view, center) = (context.camera_view(), node.absolute_position());
         let size = vec2(self.outline.widest(), self.outline.size.y);
         let reach = vec3(1.0, 1.0, 1.0) * (size.magnitude() / 2.0);
-        if view.sees(Aabb::new(center - reach, center + reach)) {
+        if context.is_for_shadows() || view.sees(Aabb::new(center - reach, center + reach)) {
             let [x, y, z] = [view.right() * size.x, view.up() * size.y, view.forward()].map(|axis| axis.extend(0.0));
             let to_world = Mat4::from_cols(x, y, z, center.extend(1.0));
             context.draw_at(self.quad.buffers()[0].geometry(), &node.material(), to_world);

@@ -3,6 +3,7 @@
 //! Nothing here knows of a scene. A scene hands the driver batches: one geometry and one material at many places.
 
 mod canvas;
+mod declarations;
 mod draw_list;
 mod driver;
 mod geometry;

@@ -122,11 +122,7 @@ impl VideoDriver {
                     self.ensure_own(texture)?;
                 }
             }
-            for_each_lit_run(
-                environment,
-                Batch { members: &[Members::new(index, 1)], ..batch },
-                |environment, one| self.send_batch(environment, one),
-            )?;
+            self.send_batch(environment, Batch { members: &[Members::new(index, 1)], ..batch })?;
         }
         Ok(())
     }

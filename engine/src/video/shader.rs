@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::declarations::{Declaration, ENGINE_UNIFORMS, uniforms_in};
 use super::gl::GpuProgram;
 use super::pool::Resident;
 use super::{Texture, VideoDriver, View};
@@ -19,7 +20,9 @@ pub struct Shader {
 pub(super) struct ShaderInner {
     /// `None` for the Null driver.
     pub(super) program: Option<GpuProgram>,
-    sources: [ShaderSource; 2],
+    /// The fragment shader's.
+    file: PathBuf,
+    declared: Vec<Declaration>,
     pub(super) values: RefCell<Vec<(String, Uniform)>>,
     callback: RefCell<Option<Callback>>,
 }
@@ -95,28 +98,40 @@ impl ShaderSource {
     }
 }
 
+impl ShaderInner {
+    fn check(&self, name: &str, given: &str) -> Result<(), String> {
+        let active = self.program.as_ref().and_then(|program| program.type_of(name));
+        match active.map_or_else(|| self.declared_type(name), |own| Ok(Some(own)))? {
+            Some(own) if own != given => Err(format!("the uniform {name} is of type {own}, not {given}")),
+            _ => Ok(()),
+        }
+    }
+
+    /// The compiler drops a uniform that has no effect, which is no fault of the caller's.
+    fn declared_type(&self, name: &str) -> Result<Option<&str>, String> {
+        let missing = || format!("there is no uniform {name:?}");
+        let (base, rest) = name.split_at(name.find(['[', '.']).unwrap_or(name.len()));
+        let declared = self.declared.iter().find(|declared| declared.name == base).ok_or_else(missing)?;
+        let index = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')?.0.parse::<usize>().ok());
+        match (index, declared.length) {
+            (None, Some(_)) => Err(format!("the uniform {base} is an array: set each element, from \"{base}[0]\" on")),
+            (Some(index), length) if length.is_none_or(|length| index >= length) => Err(missing()),
+            _ => Ok(Some(&*declared.glsl_type).filter(|_| declared.has_plain_type() && !rest.contains('.'))),
+        }
+    }
+}
+
 impl Shader {
-    /// Gives a uniform a value, for all later draws.
+    /// Gives a uniform a value, for all later draws. An element is named as in GLSL: `weights[2]`, `lamp.color`.
     ///
     /// # Errors
     /// The shader has no such uniform or gives it another type, or the device is closed.
     #[doc(alias = "setPixelShaderConstant", alias = "setVertexShaderConstant")]
     pub fn set(&self, name: &str, value: impl Into<Uniform>) -> Result<()> {
         let (inner, value) = (self.inner.get().ok_or_else(Error::closed)?, value.into());
-        let fault = |cause: String| Err(Error::new(ErrorKind::InvalidCall, cause).in_file(&inner.sources[1].file));
-        // The compiler drops a uniform that has no effect, which is no fault of the caller's.
-        let words = || {
-            inner.sources.iter().flat_map(|it| it.text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
-        };
-        match inner.program.as_ref().and_then(|program| program.type_of(name)) {
-            Some(own) if own != value.glsl_type() => {
-                return fault(format!("the uniform {name} is a {own}, and was given a {}", value.glsl_type()));
-            }
-            None if !words().any(|word| Some(word) == name.split(['[', '.']).next()) => {
-                return fault(format!("there is no uniform {name:?}"));
-            }
-            _ => {}
-        }
+        inner
+            .check(name, value.glsl_type())
+            .map_err(|cause| Error::new(ErrorKind::InvalidCall, cause).in_file(&inner.file))?;
         let mut values = inner.values.borrow_mut();
         match values.iter_mut().find(|known| known.0 == name) {
             Some(known) => known.1 = value,
@@ -146,7 +161,7 @@ impl Shader {
 
 impl std::fmt::Debug for Shader {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Shader").field(&self.inner.get().map(|inner| inner.sources[1].file.clone())).finish()
+        f.debug_tuple("Shader").field(&self.inner.get().map(|inner| inner.file.clone())).finish()
     }
 }
 
@@ -164,7 +179,8 @@ impl VideoDriver {
     /// Compiles a fragment shader, with a vertex shader of your own or else the standard one.
     ///
     /// # Errors
-    /// A stage does not compile, which is told with its file and line; they do not link; or the device is closed.
+    /// A stage does not compile, which is told with its file and line; they do not link; one of the engine's
+    /// inputs or uniforms is declared with another type; or the device is closed.
     #[doc(alias = "addHighLevelShaderMaterial")]
     pub fn add_shader(&self, vertex: Option<ShaderSource>, fragment: ShaderSource) -> Result<Handle<Shader>> {
         self.ensure_open()?;
@@ -172,9 +188,25 @@ impl VideoDriver {
         let (name, sources) =
             (fragment.file.to_string_lossy().into_owned(), [vertex.unwrap_or_else(standard), fragment]);
         let program = self.renderer.borrow().as_ref().map(|renderer| renderer.compile_own(&sources)).transpose()?;
-        let inner = ShaderInner { program, sources, values: RefCell::default(), callback: RefCell::default() };
+        let mut declared = Vec::new();
+        for ShaderSource { file, text } in &sources {
+            declared.extend(uniforms_in(text));
+            check_engine_uniforms(&declared).map_err(|error| error.in_file(file))?;
+        }
+        let [_, ShaderSource { file, .. }] = sources;
+        let inner = ShaderInner { program, file, declared, values: RefCell::default(), callback: RefCell::default() };
         let shader = Handle::new(Shader { inner: self.shaders.admit(Some(Rc::new(inner))) });
         shader.set_debug_name(&name);
         Ok(shader)
     }
+}
+
+fn check_engine_uniforms(declared: &[Declaration]) -> Result<()> {
+    let is_wrong = |own: &Declaration, right| own.length.is_some() || (own.has_plain_type() && own.glsl_type != right);
+    let wrong = ENGINE_UNIFORMS
+        .iter()
+        .find(|(name, right)| declared.iter().any(|own| own.name == *name && is_wrong(own, *right)));
+    wrong.map_or(Ok(()), |(name, right)| {
+        Err(Error::new(ErrorKind::Malformed, format!("the engine's uniform {name} must be of type {right}")))
+    })
 }

@@ -1,6 +1,6 @@
 //! What a light's shadow map takes in.
 
-use cgmath::{InnerSpace, SquareMatrix};
+use cgmath::SquareMatrix;
 
 use super::lighting::PlacedLight;
 use super::{LightType, View, Viewport};
@@ -92,13 +92,17 @@ impl View {
     fn slice(&self, distance: Option<f32>, scene: Aabb, to_other: Mat4) -> Option<Aabb> {
         let depths = scene.transformed(self.view_matrix());
         let (unproject, to_world) = (self.projection_matrix().invert()?, self.view_matrix().invert()?);
-        let corners = Aabb::new([-1.0; 3], [1.0; 3])
-            .corners()
-            .map(|corner| unproject * corner.extend(1.0))
-            .map(|it| it.truncate() / it.w);
+        let in_view = |clip: Vec3| {
+            let point = unproject * clip.extend(1.0);
+            point.truncate() / point.w
+        };
+        // A very remote far plane is lost in the matrix's rounding, so the edges are found from nearer points.
+        let far = in_view(Vec3::unit_z()).z;
+        let far = if far > in_view(-Vec3::unit_z()).z { far } else { f32::MAX };
+        let corners = Aabb::new([-1.0; 3], [1.0, 1.0, 0.0]).corners().map(in_view);
         let ends = (0..4).flat_map(|edge| {
             let (near, way) = (corners[edge], corners[edge + 4] - corners[edge]);
-            let at_depth = move |z: f32| near + way * ((z - near.z) / way.dot(Vec3::unit_z())).clamp(0.0, 1.0);
+            let at_depth = move |z: f32| near + way * ((z.min(far) - near.z) / way.z).max(0.0);
             [depths.min().z, depths.max().z.min(distance.unwrap_or(f32::MAX))].map(at_depth)
         });
         Aabb::around(ends.map(|end| (to_other * to_world * end.extend(1.0)).truncate()))

@@ -43,6 +43,8 @@ impl Renderer {
         let is_shadow = matches!(environment.purpose, Purpose::ShadowMap(_));
         let shader = material.shader.as_ref().filter(|_| !is_shadow).and_then(|shader| shader.inner.get());
         let own_program = shader.as_ref().and_then(|shader| shader.program.as_ref());
+        // Or else it would read whichever texture was drawn last.
+        let white = own_program.map(|_| self.white()).transpose()?;
         let is_plain = !geometry.has_details() && geometry.template.is_none();
         let merged = self.is_software && !is_alone && is_plain && geometry.vertices().len() <= MOST_VERTICES;
         let instanced = !is_alone && !merged;
@@ -52,7 +54,8 @@ impl Renderer {
         let palette =
             (batch.is_skinned() && in_shader).then(|| self.palette.fill(&self.context, batch.palette)).transpose()?;
         let target = self.target.as_ref().ok_or_else(nothing_drawn)?;
-        let [first, second] = [&material.texture, &material.second_texture].map(|texture| texture.as_ref()?.gpu.get());
+        let [first, second] = [&material.texture, &material.second_texture]
+            .map(|texture| texture.as_ref().map_or_else(|| white.clone(), |texture| texture.gpu.get()));
         let textures = [(&first, material.sampler), (&second, material.second_sampler)]
             .map(|(texture, sampler)| Some((texture.as_deref()?, state::sampling(sampler, self.is_software))));
         let features = Features { instanced, skinned: palette.is_some(), ..Features::of(environment, &batch) };
@@ -80,7 +83,7 @@ impl Renderer {
                 batch: &batch,
                 textures,
                 shadow_maps: &self.aside.shadow_maps,
-                own_values: &own_values,
+                own_values: own_program.map(|_| &own_values[..]),
                 palette,
                 placement: (&Affine::IDENTITY, Color::WHITE),
             },

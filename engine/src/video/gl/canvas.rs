@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::buffers::Streams;
 use super::programs::Variant;
 use super::{GpuTexture, Renderer, failed, nothing_drawn, state, uniforms};
-use crate::base::{Color, Result};
+use crate::base::Result;
 use crate::video::canvas::{CanvasBatch, CanvasVertex, MOST_TEXTURES, Shading, StencilState, VertexExtras};
 use crate::video::pool::Pool;
 use crate::video::{BlendFactor, Filter, Image, Sampler, Texture, Wrap};
@@ -135,10 +135,7 @@ impl Renderer {
     /// Filtering straight alpha would darken edges, so such a texture gets a premultiplied twin on first use.
     fn premultiplied(&self, texture: Option<&Texture>, pool: &Pool<GpuTexture>) -> Result<Rc<GpuTexture>> {
         let Some((texture, own)) = texture.and_then(|texture| Some((texture, texture.gpu.get()?))) else {
-            let white = self.white.get().cloned();
-            let white = white
-                .map_or_else(|| self.upload_texture(&Image::from_fn(1, 1, |_, _| Color::WHITE)).map(Rc::new), Ok)?;
-            return Ok(Rc::clone(self.white.get_or_init(|| white)));
+            return self.white();
         };
         if texture.needs_twin && texture.twin.get().is_none() {
             let (width, height) = texture.size();

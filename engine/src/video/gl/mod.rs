@@ -51,7 +51,7 @@ pub(crate) struct Renderer {
     streams: Streams,
     palette: PaletteTexture,
     pub(super) skinning: Skinning,
-    /// For 2D triangles that have no texture, so that they share a batch with those that do.
+    /// Stands in for no texture: in users' shaders, and in 2D so that plain triangles share a batch with others.
     white: OnceCell<Rc<GpuTexture>>,
 }
 
@@ -148,6 +148,12 @@ impl Renderer {
         let mut rgba = data.rchunks_exact(width as usize * 4).collect::<Vec<_>>().concat();
         rgba.chunks_exact_mut(4).for_each(|pixel| pixel[3] = u8::MAX);
         Image::from_rgba(width, height, rgba)
+    }
+
+    fn white(&self) -> Result<Rc<GpuTexture>> {
+        let make = || self.upload_texture(&Image::from_fn(1, 1, |_, _| Color::WHITE)).map(Rc::new);
+        let white = self.white.get().cloned().map_or_else(make, Ok)?;
+        Ok(Rc::clone(self.white.get_or_init(|| white)))
     }
 
     fn target(&self) -> Result<&Target> {

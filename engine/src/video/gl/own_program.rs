@@ -2,13 +2,23 @@
 
 use glium::program::{ProgramCreationError, ShaderType};
 use glium::uniforms::UniformType;
+use glium::vertex::AttributeType;
 use glium::{Program, Vertex};
 
 use super::Renderer;
-use super::buffers::{GpuDetails, GpuVertex};
+use super::buffers::GpuDetails;
 use super::programs::link;
 use crate::base::{Error, ErrorKind, Place, Result};
 use crate::video::ShaderSource;
+
+const INPUTS: [(&str, &str, AttributeType); 6] = [
+    ("a_position", "vec3", AttributeType::F32F32F32),
+    ("a_normal", "vec3", AttributeType::F32F32F32),
+    ("a_uv", "vec2", AttributeType::F32F32),
+    ("a_second_uv", "vec2", AttributeType::F32F32),
+    ("a_color", "vec4", AttributeType::F32F32F32F32),
+    ("a_tangent", "vec4", AttributeType::F32F32F32F32),
+];
 
 pub(in crate::video) struct GpuProgram {
     pub(super) program: Program,
@@ -17,6 +27,7 @@ pub(in crate::video) struct GpuProgram {
 }
 
 impl GpuProgram {
+    /// If it is in use, and of a type that can be set.
     pub(in crate::video) fn type_of(&self, uniform: &str) -> Option<&'static str> {
         Some(match self.program.get_uniform(uniform)?.ty {
             UniformType::Bool => "bool",
@@ -27,7 +38,7 @@ impl GpuProgram {
             UniformType::FloatVec4 => "vec4",
             UniformType::FloatMat4 => "mat4",
             UniformType::Sampler2d => "sampler2D",
-            _ => "type that cannot be set",
+            _ => return None,
         })
     }
 }
@@ -38,7 +49,7 @@ impl Renderer {
             let has_version = text.lines().any(|line| line.trim_start().starts_with("#version"));
             [if has_version { "" } else { "#version 330 core\n#line 1\n" }, &text.replace('\0', "\u{fffd}")].concat()
         });
-        // glium panics on these as it looks a program over.
+        // glium panics as it looks a program over, if an array has just one element in use.
         let linked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             link(&self.context, &vertex_text, &fragment_text)
         }));
@@ -52,16 +63,19 @@ impl Renderer {
             })
         });
         let program = program.map_err(|error| error.in_file(&fragment.file))?;
-        let is_in = |format: glium::VertexFormat, name: &str| format.iter().any(|attribute| attribute.0 == name);
-        let others: Vec<_> =
-            program.attributes().map(|it| it.0).filter(|name| !is_in(GpuVertex::build_bindings(), name)).collect();
-        if let Some(name) = others.iter().find(|name| !is_in(GpuDetails::build_bindings(), name)) {
-            let cause = format!(
-                "there is no input {name}; there are a_position, a_normal, a_uv, a_second_uv, a_tangent and a_color"
-            );
-            return Err(Error::new(ErrorKind::Malformed, cause).in_file(&vertex.file));
+        let mut needs_details = false;
+        for (name, input) in program.attributes() {
+            let fault = |cause| Error::new(ErrorKind::Malformed, cause).in_file(&vertex.file);
+            let Some((_, glsl_type, own_type)) = INPUTS.iter().find(|known| known.0 == name) else {
+                let known = INPUTS.map(|known| known.0).join(", ");
+                return Err(fault(format!("there is no input {name}; there are {known}")));
+            };
+            if input.ty != *own_type || input.size != 1 {
+                return Err(fault(format!("the input {name} must be of type {glsl_type}")));
+            }
+            needs_details |= GpuDetails::build_bindings().iter().any(|detail| detail.0 == *name);
         }
-        Ok(GpuProgram { needs_details: !others.is_empty(), program })
+        Ok(GpuProgram { program, needs_details })
     }
 }
 

@@ -66,6 +66,8 @@ impl Features {
             };
             return if has_holes { holed } else { Self::default() };
         }
+        let uses_alpha =
+            matches!(material.material_type, MaterialType::Alpha | MaterialType::AlphaTest | MaterialType::Blend(_));
         let count = |light_type| environment.lights.iter().filter(|light| light.data.light_type == light_type).count();
         Self {
             material_type: material.material_type,
@@ -75,7 +77,10 @@ impl Features {
             texture_matrices: material.matrices() != [TextureMatrix::IDENTITY; 2],
             second_uv: batch.geometry.has_second_uv,
             textured: material.texture.is_some(),
-            premultiplied: material.texture.as_ref().is_some_and(|texture| texture.is_premultiplied()),
+            premultiplied: material.texture.as_ref().is_some_and(|texture| {
+                // A glow in a render target has colour but no alpha, which division would turn to full brightness.
+                texture.is_premultiplied() && (uses_alpha || !texture.is_render_target)
+            }),
             vertex_colors: batch.geometry.only_color.is_none(),
             tinted: batch.instances().any(|(_, tint)| tint != Color::WHITE),
             lighting: material.lighting.then(|| Lighting {

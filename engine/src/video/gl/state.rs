@@ -1,6 +1,6 @@
 //! A material's switches in glium's terms.
 
-use glium::draw_parameters::PolygonOffset;
+use glium::draw_parameters::{DepthClamp, PolygonOffset};
 use glium::uniforms::{MagnifySamplerFilter, MinifySamplerFilter, SamplerBehavior, SamplerWrapFunction};
 use glium::{BackfaceCullingMode, Blend, BlendingFunction, Depth, DrawParameters, LinearBlendingFactor, PolygonMode};
 
@@ -16,7 +16,11 @@ pub(super) fn parameters(
     let write = material.depth_write && !blended && material.depth_test != DepthTest::Off;
     DrawParameters {
         depth: Depth { test: depth_test(material.depth_test), write, ..Depth::default() },
-        blend: if blended { blend(material.material_type) } else { Blend::default() },
+        blend: match (blended, &material.shader) {
+            (true, _) => blend(material.material_type),
+            (false, Some(_)) => keeping_coverage(),
+            (false, None) => Blend::default(),
+        },
         backface_culling: match (material.culling, mirrored) {
             (Culling::Back, false) | (Culling::Front, true) => BackfaceCullingMode::CullCounterClockwise,
             (Culling::Front, false) | (Culling::Back, true) => BackfaceCullingMode::CullClockwise,
@@ -30,9 +34,10 @@ pub(super) fn parameters(
 }
 
 /// Both sides cast shadows, each a little behind itself so that it does not shade itself.
+/// Depth is clamped, because a node that has no bounds may be nearer the light than the map reaches.
 pub(super) fn for_shadow_map(parameters: DrawParameters<'static>) -> DrawParameters<'static> {
     DrawParameters {
-        depth: Depth { test: glium::DepthTest::IfLess, write: true, ..Depth::default() },
+        depth: Depth { test: glium::DepthTest::IfLess, write: true, clamp: DepthClamp::Clamp, ..Depth::default() },
         backface_culling: BackfaceCullingMode::CullingDisabled,
         polygon_offset: PolygonOffset { factor: 1.5, units: 4.0, fill: true, ..PolygonOffset::default() },
         ..parameters
@@ -60,6 +65,16 @@ fn blend(material_type: MaterialType) -> Blend {
     };
     let alpha = coverage(destination);
     Blend { color: BlendingFunction::Addition { source, destination }, alpha, ..Blend::default() }
+}
+
+/// A user's solid shader may write any alpha, which must not make a hole in a render target.
+fn keeping_coverage() -> Blend {
+    let (source, destination) = (LinearBlendingFactor::One, LinearBlendingFactor::Zero);
+    Blend {
+        color: BlendingFunction::Addition { source, destination },
+        alpha: BlendingFunction::Max,
+        ..Blend::default()
+    }
 }
 
 /// For alpha, which in a render target that began clear says how much has been covered.

@@ -94,7 +94,8 @@ float sunniness(sampler2DShadow map, mat4 to_shadow) {
     vec3 at = clip.xyz / clip.w * 0.5 + 0.5;
     float sum = 0.0;
     for (int i = 0; i < 4; i++) sum += texture(map, vec3(at.xy + (vec2(i & 1, i >> 1) - 0.5) * 1.25 * texel, at.z));
-    return clip.w > 0.0 && all(lessThan(abs(at - 0.5), vec3(0.5 - texel))) ? sum / 4.0 : 1.0;
+    // Depth has no margin: a spot's depths crowd close to 1.
+    return clip.w > 0.0 && all(lessThanEqual(abs(at - 0.5), vec3(vec2(0.5 - texel), 0.5))) ? sum / 4.0 : 1.0;
 }
 
 vec4 sunniness() {

@@ -40,7 +40,8 @@ pub(super) struct SurfaceUniforms<'a> {
     pub(super) textures: [Option<(&'a GpuTexture, SamplerBehavior)>; 2],
     pub(super) palette: Option<&'a BufferTexture<[f32; 4]>>,
     pub(super) shadow_maps: &'a [DepthTexture2d],
-    pub(super) own_values: &'a [OwnValue<'a>],
+    /// For a user's shader, which is given only what is documented, so that all other names are free.
+    pub(super) own_values: Option<&'a [OwnValue<'a>]>,
     /// Used where the placement comes from no buffer.
     pub(super) placement: (&'a Affine, Color),
 }
@@ -80,7 +81,6 @@ impl Uniforms for SurfaceUniforms<'_> {
         set("u_model", UniformValue::Mat4(columns((*self.placement.0).into())));
         set("u_tint", Vec4(self.placement.1.to_array()));
         set("u_color", Vec4((material.color * self.batch.geometry.only_color.unwrap_or(Color::WHITE)).to_array()));
-        set("u_alpha_cutoff", Float(material.alpha_cutoff));
         set("u_eye", Vec3(view.eye().into()));
         for (name, layer) in ["u_texture", "u_second_texture"].into_iter().zip(self.textures) {
             layer.inspect(|&(texture, sampling)| set(name, UniformValue::Texture2d(texture, Some(sampling))));
@@ -88,11 +88,14 @@ impl Uniforms for SurfaceUniforms<'_> {
         self.palette.inspect(|palette| set("u_palette", UniformValue::BufferTexture(palette.as_buffer_texture_ref())));
         set("u_view", UniformValue::Mat4(columns(view.view_matrix())));
         set("u_resolution", Vec2([view.viewport.width as f32, view.viewport.height as f32]));
+        if let Some(own_values) = self.own_values {
+            return own_values.iter().for_each(|own| own.get().into_iter().for_each(|value| set(own.0, value)));
+        }
+        set("u_alpha_cutoff", Float(material.alpha_cutoff));
         set("u_relief_depth", Float(material.relief.depth()));
         for (name, matrix) in ["u_texture_matrix", "u_second_texture_matrix"].into_iter().zip(material.matrices()) {
             set(name, Mat3(matrix.columns().map(|column| [column.x, column.y, 0.0])));
         }
-        self.own_values.iter().for_each(|own| own.get().into_iter().for_each(|value| set(own.0, value)));
         if material.fog {
             set("u_forward", Vec3(view.forward().into()));
             set("u_fog_color", Vec3(fog.color.to_rgb()));
