@@ -91,7 +91,7 @@ fn an_unknown_version_is_refused_with_those_that_work_even_with_no_atlas() {
 fn what_is_missing_or_wrong_is_named_with_its_place() {
     let faults = [
         (r#""parent": "root""#, r#""parent": "hip""#, r#"bones[1].parent: no bone is named "hip""#),
-        (r#""width": 2"#, r#""path": "cape""#, r#"no region of the atlas is named "cape""#),
+        (r#""width": 2"#, r#""path": "cape""#, r#"any.atlas is named "cape""#),
         (
             r#""width": 2"#,
             r#""type": "linkedmesh", "parent": "tile", "skin": "gold""#,

@@ -94,6 +94,16 @@ fn an_animation_completes_while_it_fades_into_the_next_but_its_keys_are_silent()
 }
 
 #[test]
+fn an_animation_that_starts_past_its_end_completes_once() {
+    let (_device, scene) = null_device();
+    let rig = add_rig(&scene, scene.root());
+    let log = listen(&rig);
+    rig.play(Play::new("right").starting_at_ms(5000)).unwrap();
+    assert_eq!([0, 100, 200].map(|time_ms| arm_at(&scene, &rig, time_ms)), [100.0; 3]);
+    assert_eq!(log.take(), ["right.Start", "right.Complete"]);
+}
+
+#[test]
 fn an_animation_is_interrupted_once_by_two_orders_in_one_frame() {
     let (_device, scene) = null_device();
     let rig = add_rig(&scene, scene.root());

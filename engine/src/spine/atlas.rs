@@ -1,6 +1,7 @@
 //! `.atlas` files, in both dialects.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use crate::base::{Error, Place, Rect, Result, Vec2, vec2};
 use crate::sprite::FrameShape;
@@ -20,6 +21,8 @@ pub struct AtlasPage {
 
 #[derive(Debug, Default)]
 pub(super) struct Atlas {
+    /// For errors. `None` if it was held inside another file.
+    pub(super) file: Option<PathBuf>,
     pub(super) pages: Vec<AtlasPage>,
     pub(super) regions: Vec<Region>,
     by_name: HashMap<String, usize>,

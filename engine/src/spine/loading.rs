@@ -28,7 +28,9 @@ impl SkeletonData {
         let limits = files.limits();
         let read_atlas = || {
             let atlas = atlas()?.read(&limits)?;
-            Atlas::parse(&atlas.text()).map_err(|error| error.in_file(atlas.path()))
+            let mut parsed = Atlas::parse(&atlas.text()).map_err(|error| error.in_file(atlas.path()))?;
+            parsed.file = Some(atlas.path().to_owned());
+            Ok::<_, Error>(parsed)
         };
         let content = file.read(&limits)?;
         let data = if matches!(&*extension_of(&file.path), "skel" | "bytes" | "bin") {

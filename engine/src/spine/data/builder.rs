@@ -134,7 +134,10 @@ impl Builder {
         let ignores_trimming = self.data.rules.meshes_ignore_trimming && matches!(body, Body::Mesh(..));
         let frames = (0..count).map(|frame| {
             let name = sequence.map_or(path.clone(), |it| format!("{path}{:01$}", it.start + frame, it.digits.min(99)));
-            let region = atlas.find(&name).ok_or_else(|| none_named("region of the atlas", &name))?;
+            let region = atlas.find(&name).ok_or_else(|| {
+                let file = atlas.file.as_ref().map_or("the atlas".into(), |file| file.to_string_lossy());
+                none_named(&format!("region of {file}"), &name)
+            })?;
             let packing = atlas.regions[region].packing;
             Ok((region, body.fitted_to(if ignores_trimming { packing.untrimmed() } else { packing })))
         });

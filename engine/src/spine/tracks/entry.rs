@@ -98,6 +98,10 @@ pub(super) struct Entry {
 
 impl Entry {
     pub(super) fn new(play: &Play<'_>, animation: Option<usize>, mix_ms: f64, data: &SkeletonData) -> Self {
+        let start_ms = play.start_ms as f64;
+        // One that starts at or past its only end has still to be heard reaching it.
+        let end_ms = animation.map(|index| data.animations[index].duration_ms()).filter(|_| !play.loops);
+        let heard_ms = end_ms.filter(|&end_ms| start_ms >= end_ms).map_or(start_ms, |end_ms| end_ms - 1.0);
         Self {
             track: play.track,
             animation,
@@ -105,9 +109,9 @@ impl Entry {
             speed: play.speed.into(),
             alpha: play.alpha,
             is_additive: play.is_additive && play.track > 0 && data.rules.has_additive_tracks,
-            clock_ms: play.start_ms as f64,
-            start_ms: play.start_ms as f64,
-            heard_ms: (play.start_ms > 0).then_some(play.start_ms as f64),
+            clock_ms: start_ms,
+            start_ms,
+            heard_ms: (play.start_ms > 0).then_some(heard_ms),
             mix_ms,
             claims: vec![Claim::default(); animation.map_or(0, |index| data.animations[index].timelines.len())],
             ..Self::default()
