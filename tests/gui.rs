@@ -348,3 +348,25 @@ fn view_draws_its_panel_and_the_selected_box_in_a_picture_only_if_asked() {
     assert_eq!((with_panel.pixel(2, 630), has_box(&with_panel)), (Some([27, 27, 27, 255]), true));
     assert_eq!(with_panel, view("--panel"));
 }
+
+#[test]
+fn tab_takes_the_keyboard_unless_the_mouse_is_grabbed() {
+    for is_grabbed in [false, true] {
+        let bench = Bench::null();
+        bench.device.cursor().set_grabbed(is_grabbed);
+        for events in [vec![], vec![Event::KeyDown(Key::Tab), Event::KeyUp(Key::Tab)], vec![]] {
+            bench.button(events);
+        }
+        assert_eq!(bench.gui.wants_keyboard(), !is_grabbed);
+    }
+}
+
+#[test]
+fn a_click_as_it_is_hidden_does_not_wait_for_its_return() {
+    let bench = Bench::null();
+    bench.button([]);
+    bench.device.post_events([down(ON_GUI), up(ON_GUI)]);
+    assert!((0..3).all(|_| bench.device.run()));
+    assert!(!bench.button([]));
+    assert!(bench.button([down(ON_GUI), up(ON_GUI)]));
+}

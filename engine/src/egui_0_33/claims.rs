@@ -78,6 +78,8 @@ impl Claims {
         // A press beside an open menu closes that, and does no more.
         let or_closes_menu = |is_over: bool| is_over || Popup::is_any_open(context);
         match *event {
+            // It would give a widget the keyboard, with no mouse to take that away again.
+            Event::KeyDown(Key::Tab) if services.cursor.is_grabbed() && wants_keys == Some(false) => None,
             Event::KeyDown(key) => Some(self.press(Switch::Key(key), wants_keys?)),
             Event::KeyRepeat(key) => self.is_claimed(Switch::Key(key)).filter(|&claimed| claimed || layout.is_some()),
             Event::KeyUp(key) => self.release(Switch::Key(key)),
@@ -102,6 +104,14 @@ impl Claims {
     pub(super) fn has_mouse(&self, is_over_gui: bool) -> bool {
         let drag = self.held.iter().find(|press| matches!(press.switch, Switch::Button(_)));
         drag.map_or(is_over_gui, |press| press.is_claimed)
+    }
+
+    /// Forgets what came as the GUI was being hidden, but for the releases of what egui may think is down.
+    pub(super) fn forget_stale(&mut self) {
+        self.heard.retain(|(event, _)| match event {
+            Event::Touch { phase, .. } => matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled),
+            _ => matches!(event, Event::KeyUp(_) | Event::MouseUp(..)),
+        });
     }
 
     /// The events since the last call, and then the releases that the receiver kept to itself.

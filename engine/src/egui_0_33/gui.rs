@@ -17,6 +17,8 @@ use crate::video::Texture;
 const REHEARSALS: usize = 2;
 /// How long before the first frame those are, so that nothing is still fading in.
 const HEAD_START_SECONDS: f64 = 10.0;
+/// What OpenGL 3.3 hardware holds. egui also makes its font atlas this wide.
+const MAX_TEXTURE_SIDE: usize = 8192;
 
 /// An immediate-mode GUI. It hears of events after the receiver, and what it uses reaches no listener or animator.
 ///
@@ -87,6 +89,7 @@ impl Gui {
         let mut blank = RawInput {
             screen_rect: Some(placement.screen_rect()),
             time: Some(0.0),
+            max_texture_side: Some(MAX_TEXTURE_SIDE),
             focused: services.input.has_focus(),
             modifiers: translate::modifiers(&services.input),
             ..RawInput::default()
@@ -102,6 +105,9 @@ impl Gui {
         };
         if state.shown.get().is_none() {
             (0..REHEARSALS).for_each(|_| run(blank.clone()));
+        }
+        if state.layout(&services).is_none() {
+            state.claims.borrow_mut().forget_stale();
         }
         let (frames, heard) = (services.frames.get(), state.claims.borrow_mut().take_heard(&services.input));
         let events = state.translator.borrow_mut().events(heard, placement);
