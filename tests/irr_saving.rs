@@ -299,3 +299,17 @@ fn convert_writes_paths_that_move_with_the_folder() -> Result<()> {
     assert_eq!(folder.run("convert game/a.irr --out b.obj").0, 2);
     Ok(())
 }
+
+#[test]
+#[cfg(unix)]
+fn saving_keeps_a_link_and_the_permissions_of_its_file() -> Result<()> {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let ((_device, scene), folder) = (null_device(), Folder::new());
+    let (real, link) = (folder.write("real.irr", "old"), folder.path("link.irr"));
+    std::fs::set_permissions(&real, PermissionsExt::from_mode(0o600)).and(symlink(&real, &link)).unwrap();
+    scene.save_scene(&link)?;
+    assert!(link.is_symlink() && std::fs::read_to_string(&real).unwrap().contains("irr_scene"));
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    Ok(())
+}

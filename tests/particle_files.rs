@@ -102,3 +102,23 @@ fn every_built_in_emitter_and_affector_outlasts_saving_twice() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn unknown_emitters_and_affectors_are_saved_in_their_places() -> Result<()> {
+    let ((_device, scene), folder) = (null_device(), Folder::new());
+    let attributes = "Emitter=Vortex; Radius=7; RemovesItself=true;
+        Affector=Swirl; Radius=8; MaxSpeed=900; Affector=Scale; Extra=1; Affector=FadeOut";
+    let mut path = scene_file(&folder, 1, attributes);
+    for _ in 0..2 {
+        scene.clear();
+        first_system(&scene, &path)?;
+        path = folder.path("out.irr");
+        scene.save_scene(&path)?;
+    }
+    let saved = std::fs::read_to_string(path).unwrap();
+    let words = ["RemovesItself", "Vortex", r#""Radius" value="7""#, "Swirl", r#""Radius" value="8""#, "900"];
+    let words = words.into_iter().chain(["ScaleToWidth", "Extra", "FadeOutTime"]);
+    let places: Vec<_> = words.map(|word| saved.match_indices(word).map(|found| found.0).collect::<Vec<_>>()).collect();
+    assert!(places.iter().all(|places| places.len() == 1) && places.is_sorted(), "{saved}");
+    Ok(())
+}

@@ -23,7 +23,11 @@ impl OutputFile {
         }
         // `make_in` gives the usual permissions, where `new_in` would make the file private.
         let temporary = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name));
-        Ok(Self { temporary: temporary.map_err(|error| cannot_write(path, error))?, path: path.to_owned() })
+        let temporary = temporary.map_err(|error| cannot_write(path, error))?;
+        if let Ok(replaced) = path.metadata() {
+            temporary.as_file().set_permissions(replaced.permissions()).map_err(|error| cannot_write(path, error))?;
+        }
+        Ok(Self { temporary, path: path.to_owned() })
     }
 
     pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {

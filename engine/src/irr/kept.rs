@@ -43,21 +43,17 @@ impl Kept {
         }
         let key = |entry: &Entry| entry.name.to_ascii_lowercase();
         let places: HashMap<_, _> = written.entries.iter().map(key).zip(0..).collect();
-        // A particle system's unknown affectors have names that its other ones have too.
-        let named_count = kept.entries.iter().position(|entry| key(entry) == "affector").unwrap_or(kept.entries.len());
-        let (named, affectors) = kept.entries.split_at(named_count);
-        for entry in named {
+        for entry in &kept.entries {
             match places.get(&key(entry)).map(|&place: &usize| &mut written.entries[place]) {
                 Some(other) if other.is_used.get() => {}
                 Some(other) => *other = self.moved(context, entry),
                 None => written.entries.push(self.moved(context, entry)),
             }
         }
-        written.entries.extend(affectors.iter().map(|entry| self.moved(context, entry)));
     }
 
     /// With its path, if it is one, leading from the new file.
-    fn moved(&self, context: &SaveContext<'_>, entry: &Entry) -> Entry {
+    pub(super) fn moved(&self, context: &SaveContext<'_>, entry: &Entry) -> Entry {
         let is_path = entry.kind.eq_ignore_ascii_case("texture") || entry.name.eq_ignore_ascii_case("Mesh");
         let file = self.file.as_ref().filter(|_| is_path && !entry.text.is_empty());
         let moved = file.and_then(|file| context.path_beside(file, &*entry.text));

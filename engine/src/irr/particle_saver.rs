@@ -4,6 +4,8 @@ use std::any::Any;
 
 use cgmath::Zero;
 
+use super::kept::Kept;
+use super::particles::KeptAffector;
 use super::setting::{Color8, Enum};
 use super::{Attributes, SaveContext};
 use crate::base::{Color, Result, Vec3};
@@ -16,7 +18,9 @@ pub(super) fn save(context: &SaveContext<'_>, node: &ParticleSystemNode, attribu
     attributes.set("GlobalParticles", node.particle_space() == ParticleSpace::World);
     attributes.set("MaxParticles", node.max_particles() as u64);
     attributes.set("Emitting", node.is_emitting());
+    let kept = Kept::of_node(node);
     node.with(|system| {
+        attributes.set_unless("RemovesItself", system.removes_itself, false);
         match system.emitter::<ShapeEmitter>() {
             Some(own) => {
                 let [width, height] = own.size[1].into();
@@ -27,7 +31,7 @@ pub(super) fn save(context: &SaveContext<'_>, node: &ParticleSystemNode, attribu
             }
             None => context.warn("a particle emitter that is not built in is left out"),
         }
-        system.affectors().for_each(|own| affector(context, own, attributes));
+        system.affectors().for_each(|own| affector(context, &kept, own, attributes));
     })
 }
 
@@ -38,7 +42,7 @@ fn shape(context: &SaveContext<'_>, shape: &EmitterShape, attributes: &mut Attri
         attributes.set("Radius", radius);
     };
     match *shape {
-        EmitterShape::Point => attributes.set("Emitter", Enum("Point")),
+        EmitterShape::Point => attributes.set_for_irrlicht("Emitter", Enum("Point")),
         EmitterShape::Box(bounds) => {
             attributes.set("Emitter", Enum("Box"));
             attributes.set("Box", bounds.size() / 2.0);
@@ -85,7 +89,7 @@ fn emitter(own: &ShapeEmitter, attributes: &mut Attributes) {
     attributes.set("MaxAngleDegrees", own.spread);
 }
 
-fn affector(context: &SaveContext<'_>, own: &dyn Any, attributes: &mut Attributes) {
+fn affector(context: &SaveContext<'_>, kept: &Kept, own: &dyn Any, attributes: &mut Attributes) {
     if let Some(&GravityAffector(pull)) = own.downcast_ref() {
         let (velocity, after_ms) = match pull {
             Pull::Settling { velocity, after_ms } => (velocity, after_ms),
@@ -119,6 +123,8 @@ fn affector(context: &SaveContext<'_>, own: &dyn Any, attributes: &mut Attribute
             .zip(axes)
             .for_each(|(name, is_on)| attributes.append(name, is_on));
         attributes.append("Attract", speed >= 0.0);
+    } else if let Some(KeptAffector(entries)) = own.downcast_ref() {
+        attributes.entries.extend(entries.iter().map(|entry| kept.moved(context, entry)));
     } else {
         context.warn("a particle affector that is not built in is left out");
     }

@@ -9,14 +9,51 @@ use super::attributes::Entry;
 use super::{Attributes, LoadContext};
 use crate::base::{Color, Result, Vec3, vec3};
 use crate::nodes::{
-    AttractionAffector, FadeAffector, GravityAffector, ParticleSpace, ParticleSystemNode, Particles, RotationAffector,
-    ScaleAffector, ShapeEmitter,
+    AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, Particle3, ParticleSpace, ParticleSystemNode,
+    Particles, RotationAffector, ScaleAffector, ShapeEmitter,
 };
 
 /// Against the limit, a system's particles count again for each so many affectors, which all work on all of them.
 const AFFECTORS_A_COUNT: usize = 8;
 
-pub(super) fn create(context: &LoadContext<'_>, own: &Attributes) -> Result<ParticleSystemNode> {
+/// Holds the place of an unknown affector, or of the unknown attributes of the affector before it.
+#[derive(Clone)]
+pub(super) struct KeptAffector(pub(super) Vec<Entry>);
+
+impl IParticleAffector for KeptAffector {
+    fn affect(&mut self, _: &mut [Particle3], _: f32) {}
+
+    fn create_clone(&self) -> Box<dyn IParticleAffector> {
+        Box::new(self.clone())
+    }
+}
+
+/// Each part is read on its own, because they use the same names.
+pub(super) fn create(context: &LoadContext<'_>, all: &Attributes) -> Result<ParticleSystemNode> {
+    let part = |entries: &[Entry]| Attributes { entries: entries.to_vec(), line: all.line, arrays: Vec::new() };
+    let (head, tail) = all.entries.split_at(affectors_start(all));
+    let own = part(head);
+    let node = system(context, &own, tail.iter().filter(|entry| starts_affector(entry)).count())?;
+    head.iter().zip(own.entries).for_each(|(entry, read)| entry.is_used.set(read.is_used.get()));
+
+    for entries in tail.chunk_by(|_, next| !starts_affector(next)) {
+        let block = part(entries);
+        add_affector(context, &node, &block)?;
+        let unknown = block.into_unused().entries;
+        if !unknown.is_empty() {
+            node.add_affector(KeptAffector(unknown));
+        }
+    }
+    tail.iter().for_each(|entry| entry.is_used.set(true));
+    Ok(node)
+}
+
+/// The index of the first affector's attributes, which go on to the end.
+pub(super) fn affectors_start(all: &Attributes) -> usize {
+    all.entries.iter().position(starts_affector).unwrap_or(all.entries.len())
+}
+
+fn system(context: &LoadContext<'_>, own: &Attributes, affector_count: usize) -> Result<ParticleSystemNode> {
     let shape = shape(context, own)?;
     let is_emitting = shape.is_some() && own.get_or("Emitting", true)?;
     let emitter = emitter(shape.unwrap_or_else(ShapeEmitter::point), own)?;
@@ -24,9 +61,7 @@ pub(super) fn create(context: &LoadContext<'_>, own: &Attributes) -> Result<Part
     let seconds = (f64::from(emitter.life_ms[1]) + Particles::STEP_MS as f64) / 1000.0;
     let crowd = (f64::from(emitter.rate[0].max(emitter.rate[1])) * seconds).ceil() as usize;
     let most = own.get::<f64>("MaxParticles")?.map_or(crowd.max(Particles::DEFAULT_MAX), |most| most as usize);
-    let affectors =
-        || own.entries.chunk_by(|_, next| !starts_affector(next)).filter(|block| starts_affector(&block[0]));
-    let triangles_each = 2 * affectors().count().div_ceil(AFFECTORS_A_COUNT).max(1);
+    let triangles_each = 2 * affector_count.div_ceil(AFFECTORS_A_COUNT).max(1);
     context.admit_triangles(crowd.min(most).saturating_mul(triangles_each) as u64)?;
 
     let node = context.scene().add_particle_system(emitter);
@@ -37,11 +72,7 @@ pub(super) fn create(context: &LoadContext<'_>, own: &Attributes) -> Result<Part
     } else {
         ParticleSpace::Local
     });
-    for entries in affectors() {
-        let block = Attributes { entries: entries.to_vec(), line: own.line, arrays: Vec::new() };
-        add_affector(context, &node, &block)?;
-        entries.iter().zip(block.entries).for_each(|(entry, read)| entry.is_used.set(read.is_used.get()));
-    }
+    node.set_removes_itself(own.get_or("RemovesItself", false)?);
     Ok(node)
 }
 
@@ -78,7 +109,8 @@ fn shape(context: &LoadContext<'_>, own: &Attributes) -> Result<Option<ShapeEmit
             }
         }
         _ => {
-            context.warn(format!("emitters of type {name:?} emit from a point"));
+            ["Emitter", "Center", "Radius"].into_iter().for_each(|name| own.leave_unused(name));
+            context.warn(format!("emitters of type {name:?} are kept, but emit from a point"));
             ShapeEmitter::point()
         }
     }))
@@ -131,7 +163,7 @@ fn add_affector(context: &LoadContext<'_>, node: &ParticleSystemNode, own: &Attr
             let axes = [own.get_or("AffectX", true)?, own.get_or("AffectY", true)?, own.get_or("AffectZ", true)?];
             node.add_affector(AttractionAffector::new(own.get_or("Point", Vec3::zero())?, speed).with_axes(axes));
         }
-        "none" => {}
+        "none" => own.leave_unused("Affector"),
         _ => {
             own.leave_unused("Affector");
             context.warn(format!("particle affectors of type {name:?} are kept, but do nothing"));

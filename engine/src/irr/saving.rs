@@ -5,6 +5,7 @@ use std::path::Path;
 use super::document::Record;
 use super::kept::Kept;
 use super::materials::FOG_TYPES;
+use super::particles::affectors_start;
 use super::savers::Saver;
 use super::writer::Writer;
 use super::{Attributes, FORMAT_VERSION, SaveContext, animator_savers, material_saving, node_savers};
@@ -37,7 +38,9 @@ impl SceneManager {
             let record = if *depth == 0 { Ok(scene_record(&context)) } else { saving.record(node) };
             writer.add(*depth, &record.map_err(|error| error.in_file(path))?);
         }
-        OutputFile::write(path, writer.finish().as_bytes())?;
+        // A link stays a link, and what it leads to is replaced.
+        let target = path.canonicalize().ok().filter(|_| path.is_symlink());
+        OutputFile::write(target.as_deref().unwrap_or(path), writer.finish().as_bytes())?;
         context.log_warnings();
         Ok(())
     }
@@ -128,10 +131,14 @@ impl<'a> Saving<'a> {
             node.kind_name().inspect(|kind| context.warn(format!("a {kind} has no saver, and becomes an empty node")));
             "empty".to_owned()
         });
+        // Whatever followed a particle system's affectors would be read as the last one's.
+        let end = if type_name == "particleSystem" { affectors_start(&attributes) } else { attributes.entries.len() };
+        let affectors = attributes.entries.split_off(end);
         let is_culled = matches!(&*type_name, "cube" | "sphere" | "mesh" | "octree" | "animatedMesh" | "billBoard");
         attributes.set_for_irrlicht("AutomaticCulling", i32::from(is_culled));
         let materials = material_saving::of_node(context, node, &kept, &mut attributes);
         kept.restore(context, &kept.unused, &mut attributes);
+        attributes.entries.extend(affectors);
 
         if node.skew() != vec2(0.0, 0.0) || node.axis_angles().x != node.axis_angles().y {
             context.warn("a node's skew is left out");

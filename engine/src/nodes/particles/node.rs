@@ -34,7 +34,7 @@ pub enum ParticleSpace {
 pub struct Particles {
     simulation: Simulation,
     space: ParticleSpace,
-    removes_itself: bool,
+    pub(crate) removes_itself: bool,
     /// `None` in a copy, until it knows its node's time.
     clock: Option<StepClock<{ Self::STEP_MS }>>,
     /// The node's own time and its absolute position, as of the last frame.
