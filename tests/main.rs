@@ -38,6 +38,7 @@ mod files;
 mod gui;
 mod irr_files;
 mod irr_saving;
+mod layering;
 mod level_formats;
 mod lighting;
 mod materials;

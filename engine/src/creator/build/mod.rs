@@ -138,8 +138,8 @@ impl BuildPlan {
     fn load(&self, picture: &Picture) -> Result<crate::video::Image> {
         let frame = self.database.require(picture.frame)?;
         let file = frame.holder.and_then(|texture| self.database.get(texture)?.native.as_ref());
-        let file =
-            file.ok_or_else(|| Error::new(crate::ErrorKind::NotFound, "this has no picture").in_file(&frame.file))?;
+        let file = file
+            .ok_or_else(|| Error::new(crate::base::ErrorKind::NotFound, "this has no picture").in_file(&frame.file))?;
         Ok(Alpha::AsStored.read(file, self.decoding)?.image)
     }
 

@@ -91,7 +91,7 @@ fn defaults() -> ParticleSettings {
 
 fn customise(settings: &mut ParticleSettings, saved: &Properties, limits: &Limits) -> Result<()> {
     let spread = |name: &str, old: Spread| {
-        Ok::<_, crate::Error>(Spread::new(
+        Ok::<_, crate::base::Error>(Spread::new(
             saved.number_or(name, old.value)?,
             saved.number_or(&format!("{name}Var"), old.variance)?,
         ))

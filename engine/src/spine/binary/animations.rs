@@ -267,6 +267,6 @@ fn timed<'a, T>(input: &mut Input<'a>, mut read: impl FnMut(&mut Input<'a>) -> R
     input.list(|input| Ok((input.float()?, read(input)?)))
 }
 
-fn unknown(input: &Input<'_>, kind: u8) -> crate::Error {
+fn unknown(input: &Input<'_>, kind: u8) -> crate::base::Error {
     input.error(format!("there is no timeline type {kind} here"))
 }

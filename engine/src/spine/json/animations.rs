@@ -247,6 +247,6 @@ fn timed<'j, T>(json: Json<'j>, mut read: impl FnMut(Json<'j>) -> Result<T>) -> 
     json.list(|key| Ok((key.get("time").float()?, read(key)?)))
 }
 
-fn unknown(json: Json<'_>) -> crate::Error {
+fn unknown(json: Json<'_>) -> crate::base::Error {
     json.error("this is no kind of timeline")
 }

@@ -87,7 +87,7 @@ pub(in crate::video) struct Shading {
 
 /// `None` is plain white.
 pub(in crate::video) type Sampled = (Option<Handle<Texture>>, Filter);
-pub(super) type CustomDrawing = Box<dyn FnOnce(&VideoDriver) -> crate::Result<()>>;
+pub(super) type CustomDrawing = Box<dyn FnOnce(&VideoDriver) -> crate::base::Result<()>>;
 
 struct Group {
     global_z: f32,
