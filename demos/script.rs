@@ -115,10 +115,10 @@ impl Order {
         let play = self.settings.iter().fold(play, |play, &setting| match setting {
             Setting::Track(track) => play.on_track(track),
             Setting::Loop => play.looping(),
-            Setting::Mix(mix_ms) => play.mix_ms(mix_ms),
+            Setting::Mix(mix_ms) => play.with_mix_ms(mix_ms),
             Setting::Delay(delay_ms) => play.after_ms(delay_ms),
-            Setting::Alpha(alpha) => play.alpha(alpha),
-            Setting::Speed(speed) => play.speed(speed),
+            Setting::Alpha(alpha) => play.with_alpha(alpha),
+            Setting::Speed(speed) => play.with_speed(speed),
             Setting::Add => play.additive(),
         });
         let is_queued = self.is_queued || self.settings.iter().any(|setting| matches!(setting, Setting::Delay(_)));

@@ -58,7 +58,7 @@ fn tweens_pass_through_their_values() {
     let spline = Action::spline_to(1000, [[0.0, 0.0], [10.0, 30.0], [50.0, 0.0]], 0.5);
     assert_near(position_after(1000, [spline]), [50.0, 0.0, 0.0]);
     assert_near(position_after(2500, [Action::move_by(1000, [10.0, 0.0]).repeat(3)]), [25.0, 0.0, 0.0]);
-    assert_near(position_after(250, [Action::move_by(1000, [10.0, 0.0]).speed(2.0)]), [5.0, 0.0, 0.0]);
+    assert_near(position_after(250, [Action::move_by(1000, [10.0, 0.0]).with_speed(2.0)]), [5.0, 0.0, 0.0]);
 
     let node = after(
         500,
@@ -75,7 +75,7 @@ fn tweens_pass_through_their_values() {
 #[test]
 fn a_reversed_action_retraces_its_way() {
     let way = Action::jump_by(400, [30.0, 5.0], 9.0, 2)
-        .then(Action::move_by(200, [0.0, 8.0]).with(Action::delay(300)))
+        .then(Action::move_by(200, [0.0, 8.0]).alongside(Action::delay(300)))
         .then(Action::bezier_by(300, [[1.0, 9.0], [7.0, 2.0], [3.0, 3.0]]).eased(Ease::In(Curve::Cubic)));
     let both = way.clone().then(way.reversed().unwrap());
     for time_ms in (0..1000).step_by(130) {

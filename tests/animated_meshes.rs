@@ -82,7 +82,7 @@ fn a_fade_blends_two_running_clips_at_any_frame_rate() {
         let (_device, scene) = null_device();
         let node = add_flag(&scene);
         animate_at(&scene, 400);
-        node.play(Motion::clip("up").fade_ms(400)).unwrap();
+        node.play(Motion::clip("up").with_fade_ms(400)).unwrap();
         (400..=500).step_by(step_ms).for_each(|time_ms| animate_at(&scene, time_ms));
         assert_eq!(tip_of(&node), [7.5, 0.25]);
         animate_at(&scene, 900);
@@ -95,7 +95,7 @@ fn a_fade_that_keeps_being_interrupted_does_not_jump() {
     let (_device, scene) = null_device();
     let node = add_flag(&scene);
     animate_at(&scene, 400);
-    (0..20).for_each(|_| node.play(Motion::clip("up").fade_ms(400)).unwrap());
+    (0..20).for_each(|_| node.play(Motion::clip("up").with_fade_ms(400)).unwrap());
     assert_eq!(tip_of(&node), [8.0, 0.0]);
 }
 

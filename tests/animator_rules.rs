@@ -169,9 +169,9 @@ fn typed_access_reaches_the_value_and_a_duplicate_has_its_own() -> Result<()> {
     let ((animator, _), node) = (witness(30), SceneNode::new());
     node.add_animator(&animator);
     let copy = node.duplicate()?;
-    animator.with(|witness: &mut Witness| witness.end_ms = 5)?;
-    assert_eq!(copy.animators()[0].with(|witness: &mut Witness| witness.end_ms)?, 30);
-    assert_eq!(animator.with(|_: &mut Rotation| ()).unwrap_err().kind(), ErrorKind::InvalidCall);
+    animator.with_mut(|witness: &mut Witness| witness.end_ms = 5)?;
+    assert_eq!(copy.animators()[0].with_mut(|witness: &mut Witness| witness.end_ms)?, 30);
+    assert_eq!(animator.with_mut(|_: &mut Rotation| ()).unwrap_err().kind(), ErrorKind::InvalidCall);
     Ok(())
 }
 

@@ -137,7 +137,7 @@ mod heard {
 
     #[test]
     fn a_loop_has_no_gap_and_ends_with_the_lap_in_which_it_is_switched_off() -> Result<()> {
-        with_both_kinds(PlayOptions::default().looping(true), |audio, voice, frames| {
+        with_both_kinds(PlayOptions::default().looping(), |audio, voice, frames| {
             assert_saw(audio, 0..frames);
             assert_saw(audio, 0..frames - 10);
             voice.set_looping(false);
@@ -173,7 +173,7 @@ mod heard {
 
     #[test]
     fn a_stopped_voice_stays_stopped() -> Result<()> {
-        with_both_kinds(PlayOptions::default().looping(true), |audio, voice, _| {
+        with_both_kinds(PlayOptions::default().looping(), |audio, voice, _| {
             audio.mix(100);
             voice.stop();
             voice.set_paused(false);
@@ -197,7 +197,7 @@ mod heard {
     #[test]
     fn volumes_are_linear_and_multiply() -> Result<()> {
         let (_device, scene, audio) = capturing();
-        let voice = audio.play(&load(&scene, &wav(RATE, 1, [8000; 2000]))?, PlayOptions::default().volume(0.5));
+        let voice = audio.play(&load(&scene, &wav(RATE, 1, [8000; 2000]))?, PlayOptions::default().with_volume(0.5));
         assert_eq!(hear(&audio, 1), [4000]);
         audio.set_volume(0.25);
         assert_eq!(hear(&audio, FADE).last(), Some(&1000));

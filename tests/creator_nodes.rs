@@ -53,7 +53,7 @@ impl IScript for Recorder {
     }
 
     fn on_call(&mut self, node: &SceneNode, call: &Call) -> marshlight::Result<()> {
-        assert_eq!(node.with_script(|_: &mut Self| ()).unwrap_err().kind(), marshlight::ErrorKind::Busy);
+        assert_eq!(node.with_script_mut(|_: &mut Self| ()).unwrap_err().kind(), marshlight::ErrorKind::Busy);
         self.0.push(call.handler.clone());
         Ok(())
     }
@@ -84,7 +84,7 @@ fn a_script_gets_its_properties_its_frames_and_its_buttons_clicks() {
     button.component("cc.Button").unwrap().set("interactable", false).unwrap();
     [Event::MouseDown, Event::MouseUp].into_iter().for_each(|event| device.post_event(event(MouseButton::Left, place)));
     animate_at(&scene, 2250);
-    let (heard, shelf) = canvas.with_script(|own: &mut Recorder| (own.0.join(", "), own.1.upgrade())).unwrap();
+    let (heard, shelf) = canvas.with_script_mut(|own: &mut Recorder| (own.0.join(", "), own.1.upgrade())).unwrap();
     assert_eq!((&*heard, shelf), ("120 lantern, start, 0.25, restock, 0.25, 0.25", layer.find_by_name("Shelf")));
 }
 

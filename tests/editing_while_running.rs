@@ -79,7 +79,7 @@ fn reentering_a_running_animator_is_a_busy_error() {
             scene.draw_all().unwrap_err(),
             node.duplicate().unwrap_err(),
             own.step(node, 0).unwrap_err(),
-            own.with(|_: &mut Rotation| ()).unwrap_err(),
+            own.with_mut(|_: &mut Rotation| ()).unwrap_err(),
         ];
         assert_eq!(errors.map(|error| error.kind()), [ErrorKind::Busy; 4]);
     });

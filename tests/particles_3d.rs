@@ -7,7 +7,7 @@ fn quiet(shape: ShapeEmitter) -> ShapeEmitter {
     shape.with_rate(0.0, 0.0).with_speed(0.0, 0.0).with_life_ms(1000, 1000)
 }
 
-pub fn particles_of(system: &ParticleSystemNode) -> Vec<Particle3> {
+pub fn particles_of(system: &ParticleSystemNode) -> Vec<Particle> {
     system.with(|own| own.particles().to_vec()).unwrap()
 }
 
@@ -22,8 +22,8 @@ fn add_fountain(scene: &SceneManager) -> ParticleSystemNode {
 #[derive(Clone)]
 struct Each<F>(F);
 
-impl<F: FnMut(&mut [Particle3]) + Clone + 'static> IParticleAffector for Each<F> {
-    fn affect(&mut self, particles: &mut [Particle3], _: f32) {
+impl<F: FnMut(&mut [Particle]) + Clone + 'static> IParticleAffector for Each<F> {
+    fn affect(&mut self, particles: &mut [Particle], _: f32) {
         self.0(particles);
     }
 
@@ -41,9 +41,9 @@ impl IParticleEmitter for Listed {
         0.0
     }
 
-    fn emit(&mut self, _: &Randomizer) -> Particle3 {
+    fn emit(&mut self, _: &Randomizer) -> Particle {
         let (position, color) = self.0.remove(0);
-        let mut particle = Particle3::new(position, [0.0; 3], 1000);
+        let mut particle = Particle::new(position, [0.0; 3], 1000);
         (particle.color, particle.size) = (color, vec2(20.0, 20.0));
         particle
     }
@@ -145,7 +145,7 @@ fn particles_leave_within_the_spread_or_along_normals() {
 
 #[test]
 fn each_affector_does_what_it_says() {
-    fn half_way(affector: impl IParticleAffector) -> Particle3 {
+    fn half_way(affector: impl IParticleAffector) -> Particle {
         let (_device, scene) = null_device();
         let system = scene.add_particle_system(quiet(ShapeEmitter::sphere([10.0, 0.0, 0.0], 0.0)));
         system.add_affector(affector);
@@ -170,7 +170,7 @@ fn an_affector_is_called_once_a_step_and_a_spent_burst_removes_itself() {
     let (_device, scene) = null_device();
     let (system, calls) = (scene.add_particle_system(quiet(ShapeEmitter::point()).with_life_ms(70, 70)), Log::new());
     let log = calls.clone();
-    system.add_affector(Each(move |all: &mut [Particle3]| log.push(all.len())));
+    system.add_affector(Each(move |all: &mut [Particle]| log.push(all.len())));
     system.set_emitting(false);
     system.set_removes_itself(true);
     system.burst(5000);

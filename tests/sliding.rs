@@ -48,7 +48,7 @@ impl Yard {
     }
 
     fn with<R>(&self, access: impl FnOnce(&mut CollisionResponse) -> R) -> R {
-        self.body.with(access).unwrap()
+        self.body.with_mut(access).unwrap()
     }
 }
 

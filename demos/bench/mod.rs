@@ -1,5 +1,6 @@
 //! `marshlight bench`. The workloads are described in docs/performance.md, and use only the public API.
 
+mod animators;
 mod characters;
 mod measure;
 mod obj;
@@ -9,6 +10,7 @@ mod rays;
 mod scenes;
 mod skeletons;
 mod sprites;
+mod stage;
 mod terrain;
 
 use std::path::PathBuf;
@@ -20,6 +22,7 @@ use serde::Serialize;
 use crate::terminal;
 use measure::Timings;
 use sprites::Clip;
+use stage::Hardships;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -36,6 +39,8 @@ pub struct Arguments {
     /// Its atlas [default: beside it]
     #[arg(long)]
     atlas: Option<PathBuf>,
+    #[command(flatten)]
+    hardships: Hardships,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
@@ -49,6 +54,8 @@ enum Workload {
     Static,
     /// 20,000 cubes, of which 5% are replaced in each frame
     Churn,
+    /// As animate, with 5% of the cubes and their animators replaced in each frame
+    AnimatedChurn,
     /// 10,000 lit and textured cubes, drawn with OpenGL
     Cubes,
     /// 100,000 particles with gravity and fading, only simulated
@@ -83,6 +90,12 @@ enum Workload {
     Rays,
 }
 
+impl Workload {
+    fn is_of_cubes(self) -> bool {
+        matches!(self, Self::Animate | Self::Hierarchy | Self::Static | Self::Churn | Self::AnimatedChurn | Self::Cubes)
+    }
+}
+
 #[derive(Serialize)]
 struct Report {
     workload: Workload,
@@ -103,9 +116,14 @@ struct Outcome {
     mean_rgb: Option<[f64; 3]>,
 }
 
-pub fn run(&Arguments { workload, nodes, frames, ref file, ref atlas }: &Arguments) -> marshlight::Result<()> {
+pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
+    let &Arguments { workload, nodes, frames, ref file, ref atlas, hardships } = arguments;
+    if hardships != Hardships::default() && !workload.is_of_cubes() {
+        let cause = "--shuffled, --materials and --own-animators are only for the workloads of cubes\n";
+        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, cause).exit();
+    }
     let nodes = nodes.unwrap_or(match workload {
-        Workload::Animate | Workload::Hierarchy | Workload::Static => 100_000,
+        Workload::Animate | Workload::Hierarchy | Workload::Static | Workload::AnimatedChurn => 100_000,
         Workload::Churn | Workload::Sprites | Workload::SpritesAtlases => 20_000,
         Workload::Particles | Workload::ParticlesQuads => 100_000,
         Workload::Cubes => 10_000,
@@ -127,11 +145,12 @@ pub fn run(&Arguments { workload, nodes, frames, ref file, ref atlas }: &Argumen
         Workload::CharactersUnseen => characters::run(count, frames, None),
         Workload::Rays => return terminal::print_json(&rays::run(count, frames)?),
         Workload::Terrain => return terminal::print_json(&terrain::run(nodes, frames)?),
-        Workload::Animate => scenes::animate(count, frames),
-        Workload::Hierarchy => scenes::hierarchy(count, frames),
-        Workload::Static => scenes::mostly_static(count, frames),
-        Workload::Churn => scenes::churn(count, frames),
-        Workload::Cubes => scenes::cubes(count, frames),
+        Workload::Animate => scenes::animate(count, frames, hardships),
+        Workload::Hierarchy => scenes::hierarchy(count, frames, hardships),
+        Workload::Static => scenes::mostly_static(count, frames, hardships),
+        Workload::Churn => scenes::churn(count, frames, hardships),
+        Workload::AnimatedChurn => scenes::animated_churn(count, frames, hardships),
+        Workload::Cubes => scenes::cubes(count, frames, hardships),
         Workload::Particles => particles::run(count, frames, false),
         Workload::ParticlesQuads => particles::run(count, frames, true),
         Workload::Obj => obj::load(count, frames),

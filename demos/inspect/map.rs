@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use marshlight::prelude::*;
-use marshlight::sprite::{MapObject, ObjectShape, Properties, TileSet};
+use marshlight::sprite::{MapObject, MapProperties, ObjectShape, TileSet};
 use serde::Serialize;
 
 use super::name_of;
@@ -16,7 +16,7 @@ pub struct Report {
     size: (u32, u32),
     tile_size: [f32; 2],
     content_size: [f32; 2],
-    properties: Properties,
+    properties: MapProperties,
     tilesets: Vec<TileSetReport>,
     layers: Vec<LayerReport>,
     object_groups: Vec<GroupReport>,
@@ -41,7 +41,7 @@ struct LayerReport {
     tile_count: usize,
     flipped_count: usize,
     gids_used: BTreeSet<u32>,
-    properties: Properties,
+    properties: MapProperties,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tiles: Vec<Option<TileReport>>,
 }
@@ -53,7 +53,7 @@ struct TileReport {
     tileset: Option<usize>,
     rect: Option<[f32; 4]>,
     position: [f32; 2],
-    properties: Properties,
+    properties: MapProperties,
 }
 
 #[derive(Serialize)]
@@ -68,7 +68,7 @@ struct ObjectReport {
     r#type: String,
     position: [f32; 2],
     size: [f32; 2],
-    properties: Properties,
+    properties: MapProperties,
     #[serde(flatten)]
     shape: Option<Shape>,
 }

@@ -33,9 +33,9 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
         coin.add_animator(Action::animate(&animations["coin"]).forever());
     }
 
-    // `then` runs actions in turn, and `with` side by side.
+    // `then` runs actions in turn, and `alongside` side by side.
     let pulse =
-        Action::scale_by(700, [1.6, 1.6]).with(Action::rotate_by(700, 72.0)).eased(Ease::InOut(Curve::Quadratic));
+        Action::scale_by(700, [1.6, 1.6]).alongside(Action::rotate_by(700, 72.0)).eased(Ease::InOut(Curve::Quadratic));
     put("star.png", [130.0, 310.0])?.add_animator(there_and_back(pulse));
     put("heart.png", [270.0, 310.0])?
         .add_animator(Action::fade_to(900, 0.2).then(Action::fade_in(300)).then(Action::blink(600, 3)).forever());
@@ -47,7 +47,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     ground.set_content_size([800.0, 64.0]);
     let slime = put("slime.png", [720.0, 62.0])?;
     slime.set_anchor([0.5, 0.0]);
-    slime.add_animator(there_and_back(Action::skew_by(500, [14.0, 0.0]).with(Action::scale_by(500, [1.1, 0.85]))));
+    slime.add_animator(there_and_back(Action::skew_by(500, [14.0, 0.0]).alongside(Action::scale_by(500, [1.1, 0.85]))));
 
     // Relative actions stack, so the hero's jumps need know nothing of its walk.
     let hero = put("hero", [90.0, 124.0])?;

@@ -43,7 +43,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     host.set_position([-1.4, 0.0, -10.3]);
     host.set_rotation([0.0, 180.0, 0.0]);
     host.play(Motion::clip("wave").once())?;
-    host.on_end(move |host| _ = turns.next().map(|clip| host.play(Motion::clip(clip).once().fade_ms(FADE_MS))));
+    host.on_end(move |host| _ = turns.next().map(|clip| host.play(Motion::clip(clip).once().with_fade_ms(FADE_MS))));
 
     // A follower is kept on a joint, and carries ordinary nodes.
     let glow = scene.add_billboard([0.7, 0.7]);

@@ -53,7 +53,7 @@ impl Stall {
         let Some(shelf) = self.shelf.upgrade() else { return Ok(()) };
         shelf.remove_children();
         for good in &self.goods {
-            shelf.add_prefab(&self.ware)?.with_script(|ware: &mut Ware| ware.show(good))??;
+            shelf.add_prefab(&self.ware)?.with_script_mut(|ware: &mut Ware| ware.show(good))??;
         }
         Ok(())
     }
@@ -89,8 +89,10 @@ impl IScript for Ware {
     fn on_call(&mut self, node: &SceneNode, call: &Call) -> Result<()> {
         let canvas = node.sprite_layer().and_then(|layer| layer.find_by_name("Canvas"));
         match (call.handler.as_str(), self.price, canvas) {
-            ("buy", Some(price), Some(canvas)) if canvas.with_script(|stall: &mut Stall| stall.purse >= price)? => {
-                canvas.with_script(|stall: &mut Stall| stall.purse -= price)?;
+            ("buy", Some(price), Some(canvas))
+                if canvas.with_script_mut(|stall: &mut Stall| stall.purse >= price)? =>
+            {
+                canvas.with_script_mut(|stall: &mut Stall| stall.purse -= price)?;
                 self.price = None;
                 node.play_audio()?;
                 node.play_clip("sold")?;

@@ -34,7 +34,7 @@ fn add_keys(scene: &SceneManager, node: AnimatedMeshNode, mut playing: usize) {
         let (Event::KeyDown(key @ (Key::Left | Key::Right)), mesh) = (event, node.mesh()) else { return };
         let clips = mesh.clips();
         playing = (playing + if *key == Key::Right { 1 } else { clips.len() - 1 }) % clips.len();
-        node.play(Motion::clip_at(playing).fade_ms(FADE_MS)).unwrap_or_else(|error| log::warn!("{error}"));
+        node.play(Motion::clip_at(playing).with_fade_ms(FADE_MS)).unwrap_or_else(|error| log::warn!("{error}"));
         caption.set_text(&format!("{} of {}  {}", playing + 1, clips.len(), clips[playing].name));
     });
     scene.event_dispatcher().add_with_priority(1, keys);

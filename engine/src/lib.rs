@@ -26,11 +26,16 @@
 //! Warnings, such as for a missing texture, go to the [`log`] crate, and are seen once the program sets a logger.
 
 #![warn(missing_docs, missing_debug_implementations, unreachable_pub)]
+// So that a later release can add a field or a variant.
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs)]
+// Lower modules have helpers that only the optional ones use. The default build still finds what none uses.
+#![cfg_attr(not(feature = "creator"), allow(dead_code, unused_imports))]
 
 pub mod animators;
 pub mod audio;
 pub mod base;
 pub mod collision;
+#[cfg(feature = "creator")]
 pub mod creator;
 pub mod device;
 #[cfg(feature = "egui-0-33")]
@@ -40,9 +45,12 @@ pub mod irr;
 pub mod mesh;
 pub mod nodes;
 pub mod scene;
+#[cfg(feature = "spine")]
 pub mod spine;
+#[cfg(feature = "2d")]
 pub mod sprite;
 pub mod testing;
+#[cfg(feature = "2d")]
 pub mod text;
 pub mod video;
 
@@ -54,11 +62,11 @@ pub mod video;
 #[doc = include_str!("../../docs/models.md")]
 #[doc = include_str!("../../docs/collision.md")]
 #[doc = include_str!("../../docs/scenery.md")]
-#[doc = include_str!("../../docs/2d.md")]
+#[cfg_attr(feature = "2d", doc = include_str!("../../docs/2d.md"))]
 #[doc = include_str!("../../docs/particles.md")]
-#[doc = include_str!("../../docs/spine.md")]
+#[cfg_attr(feature = "spine", doc = include_str!("../../docs/spine.md"))]
 #[doc = include_str!("../../docs/audio.md")]
-#[doc = include_str!("../../docs/creator.md")]
+#[cfg_attr(feature = "creator", doc = include_str!("../../docs/creator.md"))]
 #[doc = include_str!("../../docs/rendering.md")]
 #[doc = include_str!("../../docs/files.md")]
 #[doc = include_str!("../../docs/coming-from-irrlicht.md")]
@@ -85,6 +93,7 @@ pub mod prelude {
         Mat4, MouseButton, Quat, Randomizer, Rect, Timer, TouchPhase, Transform, Vec2, Vec3, WeakHandle, vec2, vec3,
     };
     pub use crate::collision::{Ellipsoid, Hit, NodeFilter, Ray, Slide};
+    #[cfg(feature = "creator")]
     pub use crate::creator::{Asset, AssetType, Assets, Call, ClipPlayer, IScript, Properties};
     pub use crate::device::{Device, DeviceBuilder};
     pub use crate::io::FileSystem;
@@ -94,8 +103,8 @@ pub mod prelude {
         MeshInstance, MeshNode, Motion, OctreeNode, Sphere, SphereNode,
     };
     pub use crate::nodes::{
-        AttractionAffector, FadeAffector, GravityAffector, HeightMap, IParticleAffector, IParticleEmitter, Particle3,
-        ParticleSpace, ParticleSystemNode, Particles, RotationAffector, ScaleAffector, ShapeEmitter, SkyBox,
+        AttractionAffector, FadeAffector, GravityAffector, HeightMap, IParticleAffector, IParticleEmitter, Particle,
+        ParticleSpace, ParticleSystem, ParticleSystemNode, RotationAffector, ScaleAffector, ShapeEmitter, SkyBox,
         SkyBoxNode, SkyDome, SkyDomeNode, Terrain, TerrainNode, VolumeLight, VolumeLightNode, WaterSurface,
         WaterSurfaceNode, Waves,
     };
@@ -103,12 +112,15 @@ pub mod prelude {
         Animator, Camera, Dispatch, DrawContext, FrameStage, ISceneNode, ISceneNodeAnimator, Lifecycle, Listener, Node,
         PerNode, Projection, SceneManager, SceneNode, SpriteLayer, Target, Tick, Timing, Touch, WeakAnimator, WeakNode,
     };
-    pub use crate::spine::{Drive, Play, Skeleton, SkeletonData, SkeletonNode, TrackEvent, TrackEventKind};
+    #[cfg(feature = "spine")]
+    pub use crate::spine::{BoneDrive, Play, Skeleton, SkeletonData, SkeletonNode, TrackEvent, TrackEventKind};
+    #[cfg(feature = "2d")]
     pub use crate::sprite::{
         Animation, BillboardText, BillboardTextNode, ColorRectNode, Director, EmitterNode, FillDirection, Font, Label,
         LabelNode, Overflow, ParticleSettings, ShapesNode, Side, Sprite, SpriteFrame, SpriteFrameCache,
         SpriteLayerNode, SpriteMode, SpriteNode, Tile, TileLayerNode, TileMapNode, Transition,
     };
+    #[cfg(feature = "2d")]
     pub use crate::text::{Align, VerticalAlign};
     pub use crate::video::{
         BlendFunc, Brush, Canvas, ColorMaterial, Culling, DepthTest, DriverType, Filter, FitPolicy, Fog, Geometry,

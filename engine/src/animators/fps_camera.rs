@@ -131,7 +131,7 @@ impl ISceneNodeAnimator for FpsCamera {
         let jumps = std::mem::take(&mut self.was_jump_pressed) || self.is_on(FpsAction::Jump);
         let Some(camera) = steered_camera(node) else { return };
         let walk = |body: &mut CollisionResponse| body.walk(node, jumps);
-        let walks = node.animators().iter().any(|animator| animator.with(walk).unwrap_or(false));
+        let walks = node.animators().iter().any(|animator| animator.with_mut(walk).unwrap_or(false));
 
         let (eye, target) = (camera.absolute_position(), camera.target());
         let mut sight = self.last_placed.filter(|last| last.1 == target).map_or(target - eye, |last| last.1 - last.0);

@@ -19,15 +19,15 @@ impl Default for PlayOptions {
 }
 
 impl PlayOptions {
-    /// Whether the sound starts again when it ends.
+    /// The sound starts again when it ends.
     #[must_use]
-    pub fn looping(self, looping: bool) -> Self {
-        Self { looping, ..self }
+    pub fn looping(self) -> Self {
+        Self { looping: true, ..self }
     }
 
     /// A linear factor, held between 0 and 1.
     #[must_use]
-    pub fn volume(self, volume: f32) -> Self {
+    pub fn with_volume(self, volume: f32) -> Self {
         Self { volume, ..self }
     }
 }
@@ -42,7 +42,7 @@ impl Voice {
     pub(super) fn new(options: PlayOptions) -> Self {
         let controls = Controls::default();
         controls.looping.set(options.looping);
-        controls.volume.set("PlayOptions::volume", options.volume);
+        controls.volume.set("PlayOptions::with_volume", options.volume);
         Self(Arc::new(controls))
     }
 

@@ -12,6 +12,7 @@ use super::Finite;
 #[doc(alias = "SColor", alias = "SColorf")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "the channels explain themselves")]
+#[expect(clippy::exhaustive_structs, reason = "it can have no other parts")]
 pub struct Color {
     pub r: f32,
     pub g: f32,

@@ -6,6 +6,7 @@ use super::{Finite, IntoVec2, Vec2, vec2};
 /// that is the bottom left corner; in a texture's, where y is down, the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[expect(missing_docs, reason = "the names explain themselves")]
+#[expect(clippy::exhaustive_structs, reason = "it can have no other parts")]
 pub struct Rect {
     pub x: f32,
     pub y: f32,

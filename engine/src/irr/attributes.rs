@@ -46,7 +46,7 @@ impl Entry {
         &self.text
     }
 
-    fn value<T: AttributeValue>(&self) -> Result<T> {
+    fn value<T: FromAttribute>(&self) -> Result<T> {
         T::parse(self.read()).ok_or_else(|| {
             let excerpt: String = self.text.chars().take(60).collect();
             Error::malformed(
@@ -62,7 +62,7 @@ impl Attributes {
     ///
     /// # Errors
     /// The value is not a `T`. The error has its line.
-    pub fn get<T: AttributeValue>(&self, name: &str) -> Result<Option<T>> {
+    pub fn get<T: FromAttribute>(&self, name: &str) -> Result<Option<T>> {
         self.find(name).map(Entry::value).transpose()
     }
 
@@ -70,7 +70,7 @@ impl Attributes {
     ///
     /// # Errors
     /// As for [`get`](Self::get).
-    pub fn get_or<T: AttributeValue>(&self, name: &str, default: T) -> Result<T> {
+    pub fn get_or<T: FromAttribute>(&self, name: &str, default: T) -> Result<T> {
         Ok(self.get(name)?.unwrap_or(default))
     }
 
@@ -78,7 +78,7 @@ impl Attributes {
     ///
     /// # Errors
     /// As for [`get`](Self::get).
-    pub fn numbered<T: AttributeValue>(&self, prefix: &str) -> Result<Vec<T>> {
+    pub fn numbered<T: FromAttribute>(&self, prefix: &str) -> Result<Vec<T>> {
         let number = |entry: &Entry| entry.name.strip_prefix(prefix)?.parse::<usize>().ok();
         let by_number: HashMap<_, _> =
             self.entries.iter().rev().filter_map(|entry| Some((number(entry)?, entry))).collect();
@@ -105,7 +105,7 @@ impl Attributes {
     }
 
     /// The value of the first of `names` that is there: a setting's name, and then its older names.
-    pub(super) fn first_of<T: AttributeValue>(&self, names: &[&str], default: T) -> Result<T> {
+    pub(super) fn first_of<T: FromAttribute>(&self, names: &[&str], default: T) -> Result<T> {
         names.iter().find_map(|name| self.find(name)).map_or(Ok(default), Entry::value)
     }
 
@@ -121,7 +121,7 @@ impl Attributes {
 }
 
 /// A type that [`Attributes`] can give.
-pub trait AttributeValue: Sized {
+pub trait FromAttribute: Sized {
     /// Ends the error's sentence "… which is not".
     const EXPECTED: &'static str;
 
@@ -129,7 +129,7 @@ pub trait AttributeValue: Sized {
     fn parse(text: &str) -> Option<Self>;
 }
 
-impl AttributeValue for String {
+impl FromAttribute for String {
     const EXPECTED: &'static str = "text";
 
     fn parse(text: &str) -> Option<Self> {
@@ -137,7 +137,7 @@ impl AttributeValue for String {
     }
 }
 
-impl AttributeValue for f64 {
+impl FromAttribute for f64 {
     const EXPECTED: &'static str = "a finite number";
 
     fn parse(text: &str) -> Option<Self> {
@@ -146,7 +146,7 @@ impl AttributeValue for f64 {
     }
 }
 
-impl AttributeValue for f32 {
+impl FromAttribute for f32 {
     const EXPECTED: &'static str = f64::EXPECTED;
 
     fn parse(text: &str) -> Option<Self> {
@@ -154,7 +154,7 @@ impl AttributeValue for f32 {
     }
 }
 
-impl AttributeValue for i32 {
+impl FromAttribute for i32 {
     const EXPECTED: &'static str = "a whole number of 32 bits";
 
     fn parse(text: &str) -> Option<Self> {
@@ -162,7 +162,7 @@ impl AttributeValue for i32 {
     }
 }
 
-impl AttributeValue for bool {
+impl FromAttribute for bool {
     const EXPECTED: &'static str = "true or false";
 
     fn parse(text: &str) -> Option<Self> {
@@ -170,7 +170,7 @@ impl AttributeValue for bool {
     }
 }
 
-impl AttributeValue for Vec3 {
+impl FromAttribute for Vec3 {
     const EXPECTED: &'static str = "three finite numbers";
 
     fn parse(text: &str) -> Option<Self> {
@@ -179,7 +179,7 @@ impl AttributeValue for Vec3 {
     }
 }
 
-impl AttributeValue for Color {
+impl FromAttribute for Color {
     const EXPECTED: &'static str = "a colour: aarrggbb in hexadecimal, or r, g, b, a";
 
     fn parse(text: &str) -> Option<Self> {

@@ -1,6 +1,6 @@
 //! A first-person camera's keys as text: "W Forward, S Backward".
 
-use super::AttributeValue;
+use super::FromAttribute;
 use crate::animators::FpsAction;
 use crate::base::{Key, with_key_names};
 
@@ -29,7 +29,7 @@ pub(super) fn spelled(keys: &[(Key, FpsAction)]) -> String {
 
 pub(super) struct KeyMap(pub(super) Vec<(Key, FpsAction)>);
 
-impl AttributeValue for KeyMap {
+impl FromAttribute for KeyMap {
     const EXPECTED: &'static str = "a list of keys, each with its action";
 
     fn parse(text: &str) -> Option<Self> {

@@ -2,7 +2,7 @@
 
 use super::kept::Kept;
 use super::setting::{Enum, TexturePath, listed};
-use super::{AttributeValue, Attributes, SaveContext, ToAttribute};
+use super::{Attributes, FromAttribute, SaveContext, ToAttribute};
 use crate::base::{Color, Handle, Result, vec2};
 use crate::mesh::Mesh;
 use crate::scene::SceneNode;
@@ -265,7 +265,7 @@ impl ToAttribute for TextureMatrix {
     }
 }
 
-impl AttributeValue for TextureMatrix {
+impl FromAttribute for TextureMatrix {
     const EXPECTED: &'static str = "six finite numbers";
 
     fn parse(text: &str) -> Option<Self> {

@@ -6,7 +6,7 @@ use cgmath::InnerSpace;
 
 use super::document::decode;
 use super::materials::material_data;
-use super::{AttributeValue, Attributes};
+use super::{Attributes, FromAttribute};
 use crate::base::{Error, Place, Result, Vec2, Vec3, vec2, vec3};
 use crate::io::{Element, File, FileSystem, LineCounter};
 use crate::mesh::{IMeshLoader, MeshData, MeshPart};
@@ -98,7 +98,7 @@ impl<'a> Words<'a> {
         Self { element, rest: &element.text }
     }
 
-    fn value<T: AttributeValue>(&mut self) -> Result<T> {
+    fn value<T: FromAttribute>(&mut self) -> Result<T> {
         let start = self.rest.trim_start();
         let (word, rest) = start.split_at(start.find(char::is_whitespace).unwrap_or(start.len()));
         self.rest = rest;

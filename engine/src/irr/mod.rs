@@ -25,9 +25,11 @@ mod saving;
 mod scenery;
 mod setting;
 mod shapes;
+#[cfg(feature = "2d")]
+mod text;
 mod writer;
 
-pub use attributes::{AttributeValue, Attributes};
+pub use attributes::{Attributes, FromAttribute};
 pub use factories::LoadContext;
 pub use loading::{LoadedNode, LoadedScene};
 pub use save_context::SaveContext;

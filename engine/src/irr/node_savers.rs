@@ -139,7 +139,7 @@ fn billboard(_: &SaveContext<'_>, node: &BillboardNode, attributes: &mut Attribu
     attributes.set("Width", node.size().x);
     attributes.set("TopEdgeWidth", node.top_width());
     attributes.set("Height", node.size().y);
-    attributes.set_color("Shade_Top", node.shades().0);
-    attributes.set_color("Shade_Down", node.shades().1);
+    attributes.set_color("Shade_Top", node.gradient().0);
+    attributes.set_color("Shade_Down", node.gradient().1);
     Ok(())
 }

@@ -141,6 +141,7 @@ fn billboard(scene: &SceneManager, attributes: &Attributes) -> Result<BillboardN
     let width = attributes.get_or("Width", 10.0)?;
     let billboard = scene.add_billboard([width, attributes.get_or("Height", 10.0)?]);
     billboard.set_top_width(attributes.get_or("TopEdgeWidth", width)?);
-    billboard.set_shades(attributes.get_or("Shade_Top", Color::WHITE)?, attributes.get_or("Shade_Down", Color::WHITE)?);
+    billboard
+        .set_gradient(attributes.get_or("Shade_Top", Color::WHITE)?, attributes.get_or("Shade_Down", Color::WHITE)?);
     Ok(billboard)
 }

@@ -9,8 +9,8 @@ use super::attributes::Entry;
 use super::{Attributes, LoadContext};
 use crate::base::{Color, Result, Vec3, vec3};
 use crate::nodes::{
-    AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, Particle3, ParticleSpace, ParticleSystemNode,
-    Particles, RotationAffector, ScaleAffector, ShapeEmitter,
+    AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, Particle, ParticleSpace, ParticleSystem,
+    ParticleSystemNode, RotationAffector, ScaleAffector, ShapeEmitter,
 };
 
 /// Against the limit, a system's particles count again for each so many affectors, which all work on all of them.
@@ -21,7 +21,7 @@ const AFFECTORS_A_COUNT: usize = 8;
 pub(super) struct KeptAffector(pub(super) Vec<Entry>);
 
 impl IParticleAffector for KeptAffector {
-    fn affect(&mut self, _: &mut [Particle3], _: f32) {}
+    fn affect(&mut self, _: &mut [Particle], _: f32) {}
 
     fn create_clone(&self) -> Box<dyn IParticleAffector> {
         Box::new(self.clone())
@@ -58,9 +58,9 @@ fn system(context: &LoadContext<'_>, own: &Attributes, affector_count: usize) ->
     let is_emitting = shape.is_some() && own.get_or("Emitting", true)?;
     let emitter = emitter(shape.unwrap_or_else(ShapeEmitter::point), own)?;
 
-    let seconds = (f64::from(emitter.life_ms[1]) + Particles::STEP_MS as f64) / 1000.0;
+    let seconds = (f64::from(emitter.life_ms[1]) + ParticleSystem::STEP_MS as f64) / 1000.0;
     let crowd = (f64::from(emitter.rate[0].max(emitter.rate[1])) * seconds).ceil() as usize;
-    let most = own.get::<f64>("MaxParticles")?.map_or(crowd.max(Particles::DEFAULT_MAX), |most| most as usize);
+    let most = own.get::<f64>("MaxParticles")?.map_or(crowd.max(ParticleSystem::DEFAULT_MAX), |most| most as usize);
     let triangles_each = 2 * affector_count.div_ceil(AFFECTORS_A_COUNT).max(1);
     context.admit_triangles(crowd.min(most).saturating_mul(triangles_each) as u64)?;
 

@@ -3,13 +3,12 @@
 use super::savers::Saver;
 use super::setting::Color8;
 use super::{Attributes, LoadContext, SaveContext};
-use crate::base::{Color, Result};
+use crate::base::Result;
 use crate::nodes::{
     DomeShape, HeightMap, LightShaft, SkyBox, SkyBoxNode, SkyDome, SkyDomeNode, TerrainNode, VolumeLightNode,
     WaterSurfaceNode, Waves,
 };
 use crate::scene::SceneNode;
-use crate::sprite::{BillboardTextNode, Font};
 
 /// `type_name` is in lower case. `None` for one that is not scenery.
 pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &Attributes) -> Result<Option<SceneNode>> {
@@ -20,19 +19,21 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         "terrain" => terrain(context, attributes)?.into(),
         "watersurface" => scene.add_water_surface(&context.mesh_of(attributes)?, waves(attributes)?).into(),
         "volumelight" => volume_light(context, attributes)?.into(),
-        "text" => text(context, attributes)?.into(),
+        #[cfg(feature = "2d")]
+        "text" => super::text::create(context, attributes)?.into(),
         _ => return Ok(None),
     }))
 }
 
-pub(super) fn savers() -> [Saver<SceneNode>; 6] {
-    [
+pub(super) fn savers() -> Vec<Saver<SceneNode>> {
+    vec![
         Saver::node("skyBox", |_, _: &SkyBoxNode, _| Ok(())),
         Saver::node("skyDome", save_sky_dome),
         Saver::node("terrain", save_terrain),
         Saver::node("waterSurface", save_water),
         Saver::node("volumeLight", save_volume_light),
-        Saver::node("text", save_text),
+        #[cfg(feature = "2d")]
+        Saver::node("text", super::text::save),
     ]
 }
 
@@ -90,14 +91,6 @@ fn volume_light(context: &LoadContext<'_>, attributes: &Attributes) -> Result<Vo
     Ok(light)
 }
 
-/// Irrlicht writes nothing of a text node's own, so these names are ours.
-fn text(context: &LoadContext<'_>, attributes: &Attributes) -> Result<BillboardTextNode> {
-    let (words, size) = (attributes.text("Text").unwrap_or_default(), attributes.get_or("Size", 10.0)?);
-    let text = context.scene().add_billboard_text(words, &Font::default(), size);
-    text.set_tint(attributes.get_or("TextColor", Color::WHITE)?);
-    Ok(text)
-}
-
 fn save_sky_dome(_: &SaveContext<'_>, node: &SkyDomeNode, attributes: &mut Attributes) -> Result<()> {
     let shape = node.shape();
     attributes.set("HorizontalResolution", shape.columns);
@@ -137,15 +130,5 @@ fn save_volume_light(_: &SaveContext<'_>, node: &VolumeLightNode, attributes: &m
     attributes.set("footColor", Color8(shaft.foot_color));
     attributes.set("tailColor", Color8(shaft.tail_color));
     attributes.set("lightDimension", shaft.size);
-    Ok(())
-}
-
-fn save_text(context: &SaveContext<'_>, node: &BillboardTextNode, attributes: &mut Attributes) -> Result<()> {
-    if node.font().with_size(1.0) != Font::default().with_size(1.0) {
-        context.warn("a text's font is left out, so it will load in the default one");
-    }
-    attributes.set("Text", node.text());
-    attributes.set("Size", node.size());
-    attributes.set("TextColor", node.tint());
     Ok(())
 }

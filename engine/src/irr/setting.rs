@@ -9,7 +9,7 @@ pub trait ToAttribute {
     /// The name of its element in the file, such as `vector3d`.
     const KIND: &'static str;
 
-    /// Its spelling, from which [`AttributeValue::parse`](super::AttributeValue::parse) gives the same value.
+    /// Its spelling, from which [`FromAttribute::parse`](super::FromAttribute::parse) gives the same value.
     fn to_text(&self) -> String;
 }
 

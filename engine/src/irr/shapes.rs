@@ -1,7 +1,7 @@
 //! Generated meshes in a scene file: the name of the function that makes one, and its arguments.
 
 use super::setting::listed;
-use super::{AttributeValue, LoadContext};
+use super::{FromAttribute, LoadContext};
 use crate::base::{Error, ErrorKind, Handle, Result};
 use crate::mesh::{Mesh, Origin};
 

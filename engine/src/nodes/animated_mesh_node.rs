@@ -56,7 +56,7 @@ impl<'a> Motion<'a> {
 
     /// Taking over from what is playing in this time, while that goes on.
     #[doc(alias = "setTransitionTime")]
-    pub fn fade_ms(self, fade_ms: u64) -> Self {
+    pub fn with_fade_ms(self, fade_ms: u64) -> Self {
         Self { fade_ms, ..self }
     }
 

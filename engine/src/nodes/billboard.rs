@@ -114,14 +114,14 @@ impl BillboardNode {
     }
 
     /// The colours of its top and bottom corners.
-    pub fn shades(&self) -> (Color, Color) {
+    pub fn gradient(&self) -> (Color, Color) {
         self.outline().shades.into()
     }
 
     /// Colours its top and bottom corners. For one colour `set_tint` is cheaper.
     #[doc(alias = "setColor")]
-    pub fn set_shades(&self, top: Color, bottom: Color) {
-        if [top, bottom].iter().all(|shade| accept("BillboardNode::set_shades", shade)) {
+    pub fn set_gradient(&self, top: Color, bottom: Color) {
+        if [top, bottom].iter().all(|shade| accept("BillboardNode::set_gradient", shade)) {
             self.set_outline(Outline { shades: [top, bottom], ..self.outline() });
         }
     }

@@ -27,8 +27,8 @@ pub use light::{Light, LightNode};
 pub use mesh::{MeshInstance, MeshNode};
 pub use octree::{Octree, OctreeNode};
 pub use particles::{
-    AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, IParticleEmitter, Particle3, ParticleSpace,
-    ParticleSystemNode, Particles, RotationAffector, ScaleAffector, ShapeEmitter,
+    AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, IParticleEmitter, Particle, ParticleSpace,
+    ParticleSystem, ParticleSystemNode, RotationAffector, ScaleAffector, ShapeEmitter,
 };
 pub(crate) use particles::{EmitterShape, Pull};
 pub use sky::{DomeShape, SkyBox, SkyBoxNode, SkyDome, SkyDomeNode};

@@ -88,7 +88,7 @@ impl Animator {
     ///
     /// # Errors
     /// [`Busy`](ErrorKind::Busy) while the animator is running, and an error if it is of another type.
-    pub fn with<A: ISceneNodeAnimator, R>(&self, access: impl FnOnce(&mut A) -> R) -> Result<R> {
+    pub fn with_mut<A: ISceneNodeAnimator, R>(&self, access: impl FnOnce(&mut A) -> R) -> Result<R> {
         self.if_of_type(access)?.ok_or_else(|| {
             Error::new(ErrorKind::InvalidCall, format!("this animator ({self:?}) is not a {}", type_name::<A>()))
         })

@@ -30,7 +30,7 @@ pub use atlas::AtlasPage;
 pub use bone::BoneTransform;
 pub use data::{AnimationData, AttachmentKind, BlendMode, BoneData, ConstraintKind, EventData, SkeletonData, SlotData};
 pub use node::{BoneFollower, SkeletonNode};
-pub use rig::Drive;
+pub use rig::BoneDrive;
 pub use skeleton::Skeleton;
 pub use slots::{Piece, Slot};
 pub use tracks::{Play, TrackEvent, TrackEventKind};

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use cgmath::{InnerSpace, SquareMatrix};
 
 use super::bone::{angle, wrap};
-use super::{BoneTransform, Drive, Play, Skeleton, SkeletonData, TrackEvent};
+use super::{BoneDrive, BoneTransform, Play, Skeleton, SkeletonData, TrackEvent};
 use crate::base::{Color, Handle, Result, Vec3};
 use crate::scene::{ISceneNode, Node, SceneNode, WeakNode};
 use crate::sprite::SpriteFrame;
@@ -114,7 +114,7 @@ impl SkeletonNode {
         set_picture(slot: &str, key: &str, frame: Option<&Handle<SpriteFrame>>) -> Result;
         set_slot_color(slot: &str, color: Color) -> Result;
         set_mix_ms(from: &str, to: &str, mix_ms: u64) -> Result;
-        drive_bone(bone: &str, drive: Option<Drive>) -> Result;
+        drive_bone(bone: &str, drive: Option<BoneDrive>) -> Result;
         => clear_slot_skins();
         => set_default_mix_ms(mix_ms: u64);
         => set_speed(speed: f32);

@@ -12,7 +12,7 @@ use crate::base::{Finite, Vec2};
 /// How code moves a bone, over whatever animations do to it. Points are in the skeleton's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Drive {
+pub enum BoneDrive {
     /// Puts it at a point. On the target of an IK constraint, this makes a limb reach there.
     Position(Vec2),
     /// Points it at a point.
@@ -23,7 +23,7 @@ pub enum Drive {
     Scale(Vec2),
 }
 
-impl Finite for Drive {
+impl Finite for BoneDrive {
     fn is_all_finite(&self) -> bool {
         match self {
             Self::Position(vector) | Self::Aim(vector) | Self::Scale(vector) => vector.is_all_finite(),
@@ -35,7 +35,7 @@ impl Finite for Drive {
 #[derive(Clone, Default)]
 pub(super) struct Rig {
     pub(super) world: Vec<BoneTransform>,
-    pub(super) drives: Vec<(usize, Drive)>,
+    pub(super) drives: Vec<(usize, BoneDrive)>,
     /// One for each constraint, if there is any physics.
     pub(super) springs: Vec<Springs>,
     /// The pose with what sliders did to it in this frame, if there are any.
@@ -57,7 +57,7 @@ pub(super) struct Bones<'a> {
     pub(super) world: &'a mut [BoneTransform],
     pub(super) squares: &'a mut [Square],
     is_edited: &'a mut [bool],
-    drives: &'a [(usize, Drive)],
+    drives: &'a [(usize, BoneDrive)],
 }
 
 impl Rig {
@@ -188,10 +188,10 @@ impl Bones<'_> {
         let Some(&(_, drive)) = self.drives.iter().find(|entry| entry.0 == bone) else { return local };
         let parent = self.parent_of(bone);
         match drive {
-            Drive::Position(point) => local.set_position(parent.to_local(point)),
-            Drive::Rotation(degrees) => local[Channel::Rotation] = degrees,
-            Drive::Scale(scale) => (local[Channel::ScaleX], local[Channel::ScaleY]) = scale.into(),
-            Drive::Aim(point) => {
+            BoneDrive::Position(point) => local.set_position(parent.to_local(point)),
+            BoneDrive::Rotation(degrees) => local[Channel::Rotation] = degrees,
+            BoneDrive::Scale(scale) => (local[Channel::ScaleX], local[Channel::ScaleY]) = scale.into(),
+            BoneDrive::Aim(point) => {
                 let (axes, degrees) = if local.inherit.has_rotation() {
                     (parent.axes, 0.0)
                 } else {

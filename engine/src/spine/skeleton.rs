@@ -6,7 +6,7 @@ use super::outfit::Outfit;
 use super::pose::Pose;
 use super::rig::Rig;
 use super::tracks::{Notice, Tracks};
-use super::{BoneTransform, Drive, SkeletonData, TrackEvent};
+use super::{BoneDrive, BoneTransform, SkeletonData, TrackEvent};
 use crate::base::{Color, Handle, Result, accept};
 
 /// One character: what it wears, what it plays, and how it stands. It is an owner of its data.
@@ -107,7 +107,7 @@ impl Skeleton {
     ///
     /// # Errors
     /// No bone has that name.
-    pub fn drive_bone(&mut self, bone: &str, drive: Option<Drive>) -> Result<()> {
+    pub fn drive_bone(&mut self, bone: &str, drive: Option<BoneDrive>) -> Result<()> {
         let bone = self.data.find_bone(bone)?;
         if drive.is_none_or(|drive| accept("Skeleton::drive_bone", &drive)) {
             self.rig.drives.retain(|entry| entry.0 != bone);

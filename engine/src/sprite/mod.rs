@@ -33,14 +33,14 @@ pub use label::{Label, LabelNode};
 pub use label_layout::Overflow;
 pub use layer::SpriteLayerNode;
 pub use particles::{
-    Emitter, EmitterMode, EmitterNode, Particle, ParticleSettings, ParticleSystem, ParticleTexture, Spread,
+    Emitter, EmitterMode, EmitterNode, Particle2, ParticleSettings, ParticleSystem2, ParticleTexture, Spread,
 };
 pub use shapes::{ColorRect, ColorRectNode, Shapes, ShapesNode};
 pub use sprite_modes::{FillDirection, SpriteMode};
 pub use sprite_node::{Sprite, SpriteNode};
 pub use system::{Platform, system_language};
 pub use tile_map::{
-    MapObject, MapOrientation, ObjectGroup, ObjectShape, Properties, Tile, TileLayer, TileLayerNode, TileMap,
+    MapObject, MapOrientation, MapProperties, ObjectGroup, ObjectShape, Tile, TileLayer, TileLayerNode, TileMap,
     TileMapNode, TileSet,
 };
 pub use transition::{Side, Transition};

@@ -8,6 +8,7 @@ use crate::scene::SceneNode;
 /// An edge of the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names explain themselves")]
+#[non_exhaustive]
 pub enum Side {
     Left,
     Right,

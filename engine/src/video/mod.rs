@@ -27,7 +27,7 @@ mod texture_file;
 mod view;
 
 pub use self::image::Image;
-pub use canvas::{BlendFactor, BlendFunc, Brush, Canvas, Fit, FitPolicy, Stencil, Vertex2};
+pub use canvas::{BlendFactor, BlendFunc, Brush, Canvas, FitPolicy, Stencil, Vertex2};
 pub use driver::{DriverType, VideoDriver};
 pub use geometry::{Geometry, Vertex};
 pub use layers::{Relief, TextureMatrix};
@@ -42,7 +42,7 @@ pub use texture::Texture;
 pub use texture_file::{Container, PixelFormat, TextureFile, Wrapper};
 pub use view::{View, Viewport};
 
-pub(crate) use canvas::{Pen, Queue, Surface};
+pub(crate) use canvas::{Fit, Pen, Queue, Surface};
 pub(crate) use draw_list::DrawList;
 pub(crate) use gl::{GlContext, Renderer};
 pub(crate) use material::MaterialKey;

@@ -7,6 +7,7 @@ use crate::base::{Aabb, Frustum, IntoVec3, Mat4, Vec2, Vec3, perpendicular_to, u
 /// A rectangle of the picture, in pixels from its top left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names explain themselves")]
+#[expect(clippy::exhaustive_structs, reason = "it can have no other parts")]
 pub struct Viewport {
     pub x: u32,
     pub y: u32,

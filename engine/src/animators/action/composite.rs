@@ -26,7 +26,7 @@ impl Action {
 
     /// This and `other` at once.
     #[must_use]
-    pub fn with(self, other: Self) -> Self {
+    pub fn alongside(self, other: Self) -> Self {
         Self::spawn([self, other])
     }
 }

@@ -102,7 +102,7 @@ impl Moment<'_> {
 ///
 /// ```
 /// # use marshlight::prelude::*;
-/// let hop = Action::jump_by(600, [80.0, 0.0], 40.0, 1).with(Action::rotate_by(600, -360.0));
+/// let hop = Action::jump_by(600, [80.0, 0.0], 40.0, 1).alongside(Action::rotate_by(600, -360.0));
 /// let there_and_back = hop.clone().then(hop.reversed().unwrap()).eased(Ease::InOut(Curve::Sine));
 /// SceneNode::new().add_animator(there_and_back.forever());
 /// ```
@@ -148,7 +148,7 @@ impl Action {
         animator
     }
 
-    /// Changes the speed of an action that is running, with no jump. Reach it through [`Animator::with`].
+    /// Changes the speed of an action that is running, with no jump. Reach it through [`Animator::with_mut`].
     pub fn set_speed(&mut self, speed: f32) {
         if accept("Action::set_speed", &speed) {
             self.speed = speed.max(0.0).into();

@@ -14,8 +14,12 @@ impl Action {
 
     /// This, so many times as fast. Unlike cocos2d-x's `Speed`, it also works inside a sequence.
     #[must_use]
-    pub fn speed(self, factor: f32) -> Self {
-        if accept("Action::speed", &factor) { self.wrapped(Change::Speed(f64::from(factor).max(1e-9))) } else { self }
+    pub fn with_speed(self, factor: f32) -> Self {
+        if accept("Action::with_speed", &factor) {
+            self.wrapped(Change::Speed(f64::from(factor).max(1e-9)))
+        } else {
+            self
+        }
     }
 
     /// This, played from its end to its start, with no callback fired. It jumps to the end first.

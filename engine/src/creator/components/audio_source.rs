@@ -47,8 +47,8 @@ impl AudioSource {
         let (volume, is_looping) = settings(&saved)?;
         self.stop();
         if let Some((clip, scene)) = saved.optional_asset("clip").zip(node.scene_manager()) {
-            self.voice =
-                Some(scene.audio().play(&clip.sound()?, PlayOptions::default().volume(volume).looping(is_looping)));
+            let options = PlayOptions::default().with_volume(volume);
+            self.voice = Some(scene.audio().play(&clip.sound()?, if is_looping { options.looping() } else { options }));
         }
         Ok(())
     }

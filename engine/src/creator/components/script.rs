@@ -174,7 +174,7 @@ impl SceneNode {
     ///
     /// # Errors
     /// It has none, or [`Busy`](ErrorKind::Busy) inside a call of that script.
-    pub fn with_script<S: IScript, R>(&self, access: impl FnOnce(&mut S) -> R) -> Result<R> {
+    pub fn with_script_mut<S: IScript, R>(&self, access: impl FnOnce(&mut S) -> R) -> Result<R> {
         let (mut access, mut failure) = (Some(access), None);
         for component in stage::components_of(self).iter().flat_map(|components| components.iter()) {
             let used = component.with(|script: &mut Script| {

@@ -3,7 +3,7 @@
 use cgmath::{ElementWise, InnerSpace, Matrix3, VectorSpace, Zero};
 
 use super::emitter::finite_or;
-use super::{IParticleAffector, Particle3};
+use super::{IParticleAffector, Particle};
 use crate::base::{Color, IntoVec2, IntoVec3, Vec2, Vec3, euler_to_quat};
 
 /// Makes particles fall, or drift.
@@ -31,7 +31,7 @@ impl GravityAffector {
 }
 
 impl IParticleAffector for GravityAffector {
-    fn affect(&mut self, particles: &mut [Particle3], seconds: f32) {
+    fn affect(&mut self, particles: &mut [Particle], seconds: f32) {
         match self.0 {
             Pull::Accelerating(acceleration) => {
                 let gain = acceleration * seconds;
@@ -68,7 +68,7 @@ impl FadeAffector {
 }
 
 impl IParticleAffector for FadeAffector {
-    fn affect(&mut self, particles: &mut [Particle3], _: f32) {
+    fn affect(&mut self, particles: &mut [Particle], _: f32) {
         let (Self { target, last_ms }, share_a_ms) = (*self, (self.last_ms as f32).recip());
         for particle in particles {
             let left_ms = particle.life_ms.saturating_sub(particle.age_ms);
@@ -96,7 +96,7 @@ impl ScaleAffector {
 }
 
 impl IParticleAffector for ScaleAffector {
-    fn affect(&mut self, particles: &mut [Particle3], _: f32) {
+    fn affect(&mut self, particles: &mut [Particle], _: f32) {
         for particle in particles {
             particle.size = (particle.start_size() + self.0 * particle.progress()).map(|side| side.max(0.0));
         }
@@ -124,7 +124,7 @@ impl RotationAffector {
 }
 
 impl IParticleAffector for RotationAffector {
-    fn affect(&mut self, particles: &mut [Particle3], seconds: f32) {
+    fn affect(&mut self, particles: &mut [Particle], seconds: f32) {
         let (pivot, turn) = (self.pivot, Matrix3::from(euler_to_quat(self.degrees_per_second * seconds)));
         particles.iter_mut().for_each(|particle| particle.position = pivot + turn * (particle.position - pivot));
     }
@@ -158,7 +158,7 @@ impl AttractionAffector {
 }
 
 impl IParticleAffector for AttractionAffector {
-    fn affect(&mut self, particles: &mut [Particle3], seconds: f32) {
+    fn affect(&mut self, particles: &mut [Particle], seconds: f32) {
         let (stride, axes) = (self.speed * seconds, Vec3::from(self.axes.map(f32::from)));
         for particle in particles {
             let way = self.point - particle.position;

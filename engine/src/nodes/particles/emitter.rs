@@ -3,7 +3,7 @@
 use cgmath::VectorSpace;
 
 use super::shape::{EmitterShape, spoke};
-use super::{IParticleEmitter, Particle3};
+use super::{IParticleEmitter, Particle};
 use crate::base::{Aabb, Color, Finite, Handle, IntoVec2, IntoVec3, Randomizer, Vec2, Vec3, accept, unit, vec2};
 use crate::mesh::Mesh;
 
@@ -155,14 +155,14 @@ impl IParticleEmitter for ShapeEmitter {
         random.range(self.rate[0]..self.rate[1])
     }
 
-    fn emit(&mut self, random: &Randomizer) -> Particle3 {
+    fn emit(&mut self, random: &Randomizer) -> Particle {
         let (position, normal) = self.shape.pick(random);
         let (axis, between) = (normal.unwrap_or(self.direction), |[least, most]: [f32; 2]| random.range(least..most));
         // An even cosine is even over the cone's cap.
         let cos = between([1.0, self.spread.to_radians().cos()]);
         let direction = axis * cos + spoke(axis, random) * (1.0 - cos * cos).max(0.0).sqrt();
         let life_ms = self.life_ms[0] + random.index((self.life_ms[1] - self.life_ms[0]) as usize) as u32;
-        let mut particle = Particle3::new(position, direction * between(self.speed), life_ms);
+        let mut particle = Particle::new(position, direction * between(self.speed), life_ms);
         particle.size = self.size[0].lerp(self.size[1], random.fraction());
         particle.color = self.color[0].lerp(self.color[1], random.fraction());
         (particle.angle, particle.spin) = (between(self.angle), between(self.spin));

@@ -10,8 +10,8 @@ mod simulation;
 
 pub use affectors::{AttractionAffector, FadeAffector, GravityAffector, RotationAffector, ScaleAffector};
 pub use emitter::ShapeEmitter;
-pub use node::{ParticleSpace, ParticleSystemNode, Particles};
-pub use particle::{IParticleAffector, IParticleEmitter, Particle3};
+pub use node::{ParticleSpace, ParticleSystem, ParticleSystemNode};
+pub use particle::{IParticleAffector, IParticleEmitter, Particle};
 
 pub(crate) use affectors::Pull;
 pub(crate) use shape::EmitterShape;

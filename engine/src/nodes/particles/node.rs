@@ -7,14 +7,14 @@ use cgmath::{SquareMatrix, VectorSpace};
 
 use super::quads::{Quads, Sight};
 use super::simulation::Simulation;
-use super::{IParticleAffector, IParticleEmitter, Particle3};
+use super::{IParticleAffector, IParticleEmitter, Particle};
 use crate::base::{Aabb, Mat4, StepClock, Vec3, vec3};
 use crate::scene::{DrawContext, ISceneNode, Node, SceneManager, SceneNode};
 use crate::video::{Material, MaterialType};
 
-/// A handle to [`Particles`].
+/// A handle to [`ParticleSystem`].
 #[doc(alias = "IParticleSystemSceneNode")]
-pub type ParticleSystemNode = Node<Particles>;
+pub type ParticleSystemNode = Node<ParticleSystem>;
 
 /// The space in which a system's particles live, and its affectors work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub enum ParticleSpace {
 /// a billboard, no scale changes the quads' size. They cast no shadows.
 ///
 /// It steps by its node's own time, so it stands still while that is paused or hidden.
-pub struct Particles {
+pub struct ParticleSystem {
     simulation: Simulation,
     space: ParticleSpace,
     pub(crate) removes_itself: bool,
@@ -43,7 +43,7 @@ pub struct Particles {
     quads: RefCell<Quads>,
 }
 
-impl Particles {
+impl ParticleSystem {
     /// The length of a step. Between steps, particles are drawn part of the way.
     pub const STEP_MS: u64 = 20;
 
@@ -55,7 +55,7 @@ impl Particles {
     }
 
     /// The living particles, oldest first.
-    pub fn particles(&self) -> &[Particle3] {
+    pub fn particles(&self) -> &[Particle] {
         self.simulation.particles()
     }
 
@@ -116,7 +116,7 @@ impl Particles {
     }
 }
 
-impl ISceneNode for Particles {
+impl ISceneNode for ParticleSystem {
     /// It culls itself, because a box in the node's space would move and shrink with the node, and the quads do not.
     fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {
         if context.is_for_shadows() || !self.world_bounds(node).is_some_and(|bounds| context.view().sees(bounds)) {
@@ -145,9 +145,9 @@ impl ISceneNode for Particles {
     }
 }
 
-impl std::fmt::Debug for Particles {
+impl std::fmt::Debug for ParticleSystem {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Particles({} alive)", self.particles().len())
+        write!(f, "ParticleSystem({} alive)", self.particles().len())
     }
 }
 
@@ -155,7 +155,7 @@ impl SceneManager {
     /// Adds a particle system in an unlit material, which starts to emit now.
     #[doc(alias = "addParticleSystemSceneNode")]
     pub fn add_particle_system(&self, emitter: impl IParticleEmitter) -> ParticleSystemNode {
-        let node = self.add_node(Particles::new(Simulation::new(Box::new(emitter), self.services.next_seed())));
+        let node = self.add_node(ParticleSystem::new(Simulation::new(Box::new(emitter), self.services.next_seed())));
         node.set(|own| own.clock = Some(StepClock::starting_at(node.own_time_ms())));
         node.set_material(Material::unlit());
         node
@@ -197,7 +197,7 @@ impl ParticleSystemNode {
 
     /// Runs it for this long at once, so that a fire is already burning when it is first seen.
     pub fn warm_up(&self, time_ms: u32) {
-        let steps = u64::from(time_ms) / Particles::STEP_MS;
+        let steps = u64::from(time_ms) / ParticleSystem::STEP_MS;
         self.set(|own| (0..steps).for_each(|_| own.simulation.step(own.placement(self))));
     }
 

@@ -9,7 +9,7 @@ use crate::base::{Color, IntoVec3, Randomizer, Vec2, Vec3, vec2};
 /// One particle of a [`ParticleSystemNode`](super::ParticleSystemNode).
 #[doc(alias = "SParticle")]
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Particle3 {
+pub struct Particle {
     /// Where it is, in its system's [space](super::ParticleSpace).
     pub position: Vec3,
     /// In units a second.
@@ -32,7 +32,7 @@ pub struct Particle3 {
     start_size: Vec2,
 }
 
-impl Particle3 {
+impl Particle {
     /// A white particle, one unit square.
     pub fn new(position: impl IntoVec3, velocity: impl IntoVec3, life_ms: u32) -> Self {
         let (position, velocity) = (position.into_vec3(), velocity.into_vec3());
@@ -106,7 +106,7 @@ pub trait IParticleEmitter: Any {
 
     /// A new particle, in the node's own space.
     #[doc(alias = "emitt")]
-    fn emit(&mut self, random: &Randomizer) -> Particle3;
+    fn emit(&mut self, random: &Randomizer) -> Particle;
 
     /// An independent copy, for when the node is duplicated. Usually `Box::new(self.clone())`.
     fn create_clone(&self) -> Box<dyn IParticleEmitter>;
@@ -115,7 +115,7 @@ pub trait IParticleEmitter: Any {
 /// Changes a system's particles as they live.
 pub trait IParticleAffector: Any {
     /// Called once in each step of `seconds`, with all the particles, oldest first, after they have moved and aged.
-    fn affect(&mut self, particles: &mut [Particle3], seconds: f32);
+    fn affect(&mut self, particles: &mut [Particle], seconds: f32);
 
     /// An independent copy, for when the node is duplicated. Usually `Box::new(self.clone())`.
     fn create_clone(&self) -> Box<dyn IParticleAffector>;

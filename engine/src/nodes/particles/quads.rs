@@ -3,7 +3,7 @@
 use cgmath::{InnerSpace, VectorSpace, Zero};
 use rustc_hash::FxHashMap;
 
-use super::Particle3;
+use super::Particle;
 use super::simulation::STEP_SECONDS;
 use crate::base::{Affine, Handle, Vec3, vec2};
 use crate::video::{Geometry, Vertex, View};
@@ -29,8 +29,8 @@ pub(super) struct Sight<'a> {
 
 impl Quads {
     /// In the world's space. `None` if there is nothing to draw.
-    pub(super) fn build(&mut self, particles: &[Particle3], sight: &Sight<'_>) -> Option<Handle<Geometry>> {
-        let center = |it: &Particle3| sight.to_world.apply(it.previous.lerp(it.position, sight.between_steps));
+    pub(super) fn build(&mut self, particles: &[Particle], sight: &Sight<'_>) -> Option<Handle<Geometry>> {
+        let center = |it: &Particle| sight.to_world.apply(it.previous.lerp(it.position, sight.between_steps));
         let (right, up, forward) = (sight.view.right(), sight.view.up(), sight.view.forward());
         let drawable = particles.iter().enumerate().filter(|(_, particle)| particle.is_drawable());
         // The quads are parallel to the screen, so their order is that of their depths, not of their distances.

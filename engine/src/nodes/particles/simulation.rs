@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use cgmath::InnerSpace;
 
-use super::{IParticleAffector, IParticleEmitter, Particle3, Particles};
+use super::{IParticleAffector, IParticleEmitter, Particle, ParticleSystem};
 use crate::base::{Aabb, EmissionBudget, Mat4, Randomizer};
 
-pub(super) const STEP_SECONDS: f32 = Particles::STEP_MS as f32 / 1000.0;
+pub(super) const STEP_SECONDS: f32 = ParticleSystem::STEP_MS as f32 / 1000.0;
 
 pub(super) struct Simulation {
     pub(super) emitter: Box<dyn IParticleEmitter>,
@@ -15,7 +15,7 @@ pub(super) struct Simulation {
     pub(super) random: Randomizer,
     pub(super) is_emitting: bool,
     pub(super) max_particles: usize,
-    particles: Vec<Particle3>,
+    particles: Vec<Particle>,
     budget: EmissionBudget,
     /// Worked out when it is first wanted after a change, so once a frame however many steps that has.
     extent: OnceCell<Option<Extent>>,
@@ -32,15 +32,15 @@ pub(super) struct Extent {
 impl Simulation {
     pub(super) fn new(emitter: Box<dyn IParticleEmitter>, seed: u64) -> Self {
         let (affectors, particles, budget, extent) = Default::default();
-        let (random, max_particles) = (Randomizer::new(seed), Particles::DEFAULT_MAX);
+        let (random, max_particles) = (Randomizer::new(seed), ParticleSystem::DEFAULT_MAX);
         Self { emitter, affectors, random, is_emitting: true, max_particles, particles, budget, extent }
     }
 
-    pub(super) fn particles(&self) -> &[Particle3] {
+    pub(super) fn particles(&self) -> &[Particle] {
         &self.particles
     }
 
-    pub(super) fn particles_mut(&mut self) -> &mut Vec<Particle3> {
+    pub(super) fn particles_mut(&mut self) -> &mut Vec<Particle> {
         self.extent.take();
         &mut self.particles
     }
@@ -66,7 +66,7 @@ impl Simulation {
             particle.previous = particle.position;
             particle.position += particle.velocity * STEP_SECONDS;
             particle.angle += particle.spin * STEP_SECONDS;
-            particle.age_ms = particle.age_ms.saturating_add(Particles::STEP_MS as u32);
+            particle.age_ms = particle.age_ms.saturating_add(ParticleSystem::STEP_MS as u32);
             particle.age_ms < particle.life_ms
         });
         self.affectors.iter_mut().for_each(|affector| affector.affect(&mut self.particles, STEP_SECONDS));

@@ -55,7 +55,7 @@ impl<'a> Play<'a> {
     }
 
     /// Fading from the one before for so long, whatever mix times have been set.
-    pub fn mix_ms(self, mix_ms: u64) -> Self {
+    pub fn with_mix_ms(self, mix_ms: u64) -> Self {
         Self { mix_ms: Some(mix_ms), ..self }
     }
 
@@ -70,14 +70,14 @@ impl<'a> Play<'a> {
     }
 
     /// With this weight, where 1 is all.
-    pub fn alpha(self, alpha: f32) -> Self {
-        if accept("Play::alpha", &alpha) { Self { alpha, ..self } } else { self }
+    pub fn with_alpha(self, alpha: f32) -> Self {
+        if accept("Play::with_alpha", &alpha) { Self { alpha, ..self } } else { self }
     }
 
     /// So many times as fast.
     #[doc(alias = "timeScale")]
-    pub fn speed(self, speed: f32) -> Self {
-        if accept("Play::speed", &speed) { Self { speed: speed.max(0.0), ..self } } else { self }
+    pub fn with_speed(self, speed: f32) -> Self {
+        if accept("Play::with_speed", &speed) { Self { speed: speed.max(0.0), ..self } } else { self }
     }
 
     /// Added to what lower tracks have posed. Exports before 3.7, and track 0, do not add.

@@ -9,6 +9,7 @@ use crate::video::{BlendFactor, BlendFunc, Decoding, TextureFile};
 /// A value, and how far each particle's may be from it either way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "the names explain themselves")]
+#[expect(clippy::exhaustive_structs, reason = "it can have no other parts")]
 pub struct Spread<T = f32> {
     pub value: T,
     pub variance: T,

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::model::Map;
-use super::{Properties, Tile};
+use super::{MapProperties, Tile};
 use crate::base::{Rect, Vec2, vec2};
 use crate::scene::{ISceneNode, Node, SceneNode};
 use crate::video::{Brush, Canvas, Filter, Vertex2};
@@ -18,7 +18,7 @@ pub type TileLayerNode = Node<TileLayer>;
 pub struct TileLayer {
     pub(super) map: Rc<Map>,
     pub(super) cells: Vec<u32>,
-    pub(super) properties: Properties,
+    pub(super) properties: MapProperties,
 }
 
 impl TileLayer {
@@ -99,7 +99,7 @@ impl TileLayerNode {
     }
 
     /// The layer's own properties.
-    pub fn properties(&self) -> Properties {
-        self.get_or(Properties::new(), |layer| layer.properties.clone())
+    pub fn properties(&self) -> MapProperties {
+        self.get_or(MapProperties::new(), |layer| layer.properties.clone())
     }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 pub use layer::{TileLayer, TileLayerNode};
-pub use model::{MapObject, MapOrientation, ObjectGroup, ObjectShape, Properties, Tile, TileSet};
+pub use model::{MapObject, MapOrientation, MapProperties, ObjectGroup, ObjectShape, Tile, TileSet};
 
 use super::frame_cache::texture_beside;
 use super::layer::content_scale_of;
@@ -96,7 +96,7 @@ impl TileMapNode {
     }
 
     /// The map's own properties.
-    pub fn properties(&self) -> Properties {
+    pub fn properties(&self) -> MapProperties {
         self.map().properties.clone()
     }
 
@@ -107,7 +107,7 @@ impl TileMapNode {
 
     /// The properties that a tile set gives to the tile `gid`.
     #[doc(alias = "getPropertiesForGID")]
-    pub fn tile_properties(&self, gid: u32) -> Properties {
+    pub fn tile_properties(&self, gid: u32) -> MapProperties {
         self.map().tile_set_of(gid).and_then(|set| set.properties.get(&gid).cloned()).unwrap_or_default()
     }
 

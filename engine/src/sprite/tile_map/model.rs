@@ -8,7 +8,7 @@ use crate::base::{Handle, Rect, Vec2, vec2};
 use crate::video::Texture;
 
 /// The names and values that the map's author gave to something, as Tiled writes them.
-pub type Properties = BTreeMap<String, String>;
+pub type MapProperties = BTreeMap<String, String>;
 
 /// How a map's cells are laid out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,7 +77,7 @@ pub struct TileSet {
     pub(super) offset: Vec2,
     /// These three go by gid.
     pub(super) own_images: HashMap<u32, Handle<Texture>>,
-    pub(super) properties: HashMap<u32, Properties>,
+    pub(super) properties: HashMap<u32, MapProperties>,
     /// Each frame's gid, and when it ends.
     pub(super) animations: HashMap<u32, Vec<(u32, u64)>>,
 }
@@ -117,7 +117,7 @@ pub struct ObjectGroup {
     /// Its name.
     pub name: String,
     /// Its properties.
-    pub properties: Properties,
+    pub properties: MapProperties,
     /// Its objects.
     pub objects: Vec<MapObject>,
 }
@@ -137,7 +137,7 @@ pub struct MapObject {
     /// What it looks like in Tiled.
     pub shape: ObjectShape,
     /// Its properties.
-    pub properties: Properties,
+    pub properties: MapProperties,
 }
 
 /// The outline of a [`MapObject`]. Points are from its position, with y up.
@@ -170,7 +170,7 @@ pub(super) struct Map {
     pub(super) counts: (u32, u32),
     pub(super) cell_size: Vec2,
     pub(super) points_per_pixel: f32,
-    pub(super) properties: Properties,
+    pub(super) properties: MapProperties,
     pub(super) tile_sets: Vec<TileSet>,
     pub(super) object_groups: Vec<ObjectGroup>,
 }

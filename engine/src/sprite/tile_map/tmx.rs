@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::model::{Map, Stagger};
-use super::{MapObject, MapOrientation, ObjectGroup, ObjectShape, Properties, Tile, TileSet};
+use super::{MapObject, MapOrientation, MapProperties, ObjectGroup, ObjectShape, Tile, TileSet};
 use crate::base::{Error, ErrorKind, Handle, Place, Rect, Result, Vec2, vec2};
 use crate::io::{Element, File, FileSystem, from_base64, inflate};
 use crate::video::Texture;
@@ -13,7 +13,7 @@ pub(super) struct LayerData {
     pub(super) name: String,
     pub(super) look: Look,
     pub(super) cells: Vec<u32>,
-    pub(super) properties: Properties,
+    pub(super) properties: MapProperties,
 }
 
 /// What a layer has of its own and from the groups around it.
@@ -283,7 +283,7 @@ fn y_up(element: &Element, x: &str, y: &str) -> Result<Vec2> {
     Ok(vec2(element.number_or(x, 0.0)?, 0.0 - element.number_or::<f32>(y, 0.0)?))
 }
 
-fn properties(owner: &Element) -> Properties {
+fn properties(owner: &Element) -> MapProperties {
     let all = owner.all("properties").flat_map(|list| list.all("property"));
     all.map(|property| {
         (

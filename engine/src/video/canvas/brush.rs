@@ -58,6 +58,7 @@ impl<'a> Brush<'a> {
 /// `SourceAlpha` means the same as `One`: alpha is applied once, never twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names explain themselves")]
+#[expect(clippy::exhaustive_structs, reason = "it can have no other parts")]
 pub struct BlendFunc {
     pub source: BlendFactor,
     pub destination: BlendFactor,

@@ -24,12 +24,12 @@ pub enum FitPolicy {
 
 /// The points of an overlay: y is up, from the bottom left corner. By default a point is a pixel.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Fit(Option<(Vec2, FitPolicy)>);
+pub(crate) struct Fit(Option<(Vec2, FitPolicy)>);
 
 impl Fit {
     /// A design resolution of this many points. One that has no area counts as the default.
     #[doc(alias = "setDesignResolutionSize")]
-    pub fn new(design_size: impl IntoVec2, policy: FitPolicy) -> Self {
+    pub(crate) fn new(design_size: impl IntoVec2, policy: FitPolicy) -> Self {
         let size = design_size.into_vec2();
         Self([size.x, size.y].iter().all(|side| side.is_finite() && *side > 0.0).then_some((size, policy)))
     }

@@ -11,7 +11,8 @@ mod queue;
 mod submit;
 
 pub use brush::{BlendFactor, BlendFunc, Brush, Stencil, Vertex2};
-pub use fit::{Fit, FitPolicy};
+pub(crate) use fit::Fit;
+pub use fit::FitPolicy;
 pub use painting::Canvas;
 
 pub(crate) use fit::Surface;

@@ -1,0 +1,124 @@
+//! What the workloads of cubes share: a device, the cubes, their grid and their cameras.
+
+use clap::Args;
+use marshlight::Result;
+use marshlight::prelude::*;
+
+use super::animators::{Orbit, Spin};
+use super::measure::time_frames;
+use super::{Outcome, checksum};
+
+const COLORS: [Color; 4] = [Color::RED, Color::GREEN, Color::BLUE, Color::YELLOW];
+
+/// Ways to make a scene harder for the engine. None changes how many cubes there are, or how they move.
+#[derive(Args, Clone, Copy, Default, PartialEq)]
+#[command(next_help_heading = "For the workloads of cubes")]
+pub struct Hardships {
+    /// Make the cubes in a random order, so that neighbours and relatives lie far apart in memory
+    #[arg(long)]
+    shuffled: bool,
+    /// How many different materials the cubes take turns at [default: 4]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    materials: Option<u32>,
+    /// Use animators written as a user would, in place of the built-in ones
+    #[arg(long)]
+    own_animators: bool,
+}
+
+pub struct Stage {
+    pub device: Handle<Device>,
+    pub scene: Handle<SceneManager>,
+    /// The side of the grid, in cubes.
+    pub side: usize,
+    /// One for each material.
+    meshes: Vec<Handle<Mesh>>,
+    count: usize,
+    hardships: Hardships,
+}
+
+impl Stage {
+    pub fn new(driver: DriverType, count: usize, hardships: Hardships) -> Result<Self> {
+        let device = Device::builder().driver(driver).headless(true).size(640, 480).build()?;
+        let (cube, mut meshes) = (Mesh::cube(2.0), Vec::new());
+        for &color in COLORS.iter().cycle().take(hardships.materials.map_or(COLORS.len(), |count| count as usize)) {
+            let chequers = Image::from_fn(32, 32, |x, y| if (x / 8 + y / 8) % 2 == 1 { Color::WHITE } else { color });
+            let texture = device.video_driver().add_texture(&format!("chequers {}", meshes.len()), &chequers)?;
+            meshes.push(cube.with_material(Material::lit().with_texture(&texture)));
+        }
+        let side = (count as f64).sqrt().ceil() as usize;
+        Ok(Self { scene: device.scene_manager(), device, side, meshes, count, hardships })
+    }
+
+    pub fn cell(&self, index: usize) -> Vec3 {
+        let middle = (self.side - 1) as f32 / 2.0;
+        vec3((index % self.side) as f32 - middle, (index / self.side) as f32 - middle, 0.0) * 3.0
+    }
+
+    pub fn spin(&self, index: usize) -> Animator {
+        let degrees_per_second = Vec3::from([3, 5, 7].map(|period| 10.0 * (1 + index % period) as f32));
+        match self.hardships.own_animators {
+            true => Animator::new(Spin { degrees_per_second }),
+            false => Animator::new(Rotation::new(degrees_per_second)),
+        }
+    }
+
+    pub fn spin_and_orbit(&self, index: usize, cube: &SceneNode) {
+        let (center, radians_per_ms) = (self.cell(index), 0.001 * (1 + index % 4) as f64);
+        cube.add_animator(self.spin(index));
+        match self.hardships.own_animators {
+            true => cube.add_animator(Orbit { center, radians_per_ms }),
+            false => cube.add_animator(FlyCircle::new(center, 1.0).with_radians_per_ms(radians_per_ms)),
+        }
+    }
+
+    pub fn add_cube(&self, index: usize, position: Vec3) -> MeshNode {
+        let cube = self.scene.add_mesh(&self.meshes[index % self.meshes.len()]);
+        cube.set_position(position);
+        cube
+    }
+
+    /// Returns them by number, in whatever order they were made.
+    pub fn add_cubes(&self, position_of: impl Fn(usize) -> Vec3) -> Vec<MeshNode> {
+        let mut cubes = vec![None; self.count];
+        self.order().for_each(|index| cubes[index] = Some(self.add_cube(index, position_of(index))));
+        cubes.into_iter().flatten().collect()
+    }
+
+    pub fn add_grid(&self) -> Vec<MeshNode> {
+        self.add_cubes(|index| self.cell(index))
+    }
+
+    /// The cubes' numbers, in the order in which they are made.
+    pub fn order(&self) -> impl Iterator<Item = usize> {
+        let (mut order, random): (Vec<_>, _) = ((0..self.count).collect(), Randomizer::new(1));
+        if self.hardships.shuffled {
+            (1..self.count).for_each(|index| order.swap(index, random.index(index + 1)));
+        }
+        order.into_iter()
+    }
+
+    pub fn add_camera(&self, distance: f32, depth_beyond: f32) -> CameraNode {
+        let camera = self.scene.add_camera([0.0, 0.0, -distance], [0.0; 3]);
+        camera.set_perspective(90.0);
+        camera.set_near_and_far(1.0, distance + depth_beyond);
+        camera
+    }
+
+    pub fn add_whole_grid_camera(&self) {
+        self.add_camera(1.5 * self.side as f32 + 6.0, 4.0);
+    }
+
+    /// `edit` is given the frame's number, from 1.
+    pub fn run(
+        &self,
+        frames: u32,
+        cubes: &mut Vec<MeshNode>,
+        mut edit: impl FnMut(u32, &mut Vec<MeshNode>),
+    ) -> Result<Outcome> {
+        let timings = time_frames(&self.device, frames, |frame| edit(frame, cubes))?;
+        let corner =
+            |cube: &MeshNode| (cube.absolute_transform() * vec3(1.0, 1.0, 1.0).extend(1.0)).truncate().map(f64::from);
+        let triangles = self.device.video_driver().frame_stats().triangles;
+        Ok(Outcome { timings, triangles, checksum: checksum(cubes.iter().map(corner)), mean_rgb: None })
+    }
+}
