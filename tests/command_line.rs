@@ -47,6 +47,7 @@ fn bad_usage_is_status_2_and_a_bad_file_is_status_1() {
         "view a.obj --size 0x5",
         "view a.irr --camera 1,2",
         "bench animate --frames 0",
+        "bench obj --shuffled",
     ] {
         assert_eq!(folder.run(arguments).0, 2, "{arguments}");
     }
@@ -131,11 +132,23 @@ fn view_draws_a_scene_at_a_time_from_a_camera_and_records_it() {
 #[test]
 fn each_benchmark_does_its_work() {
     for (workload, triangles) in
-        [("animate", 2400), ("hierarchy", 2400), ("churn", 2400), ("cubes", 2400), ("obj", 200)]
+        [("animate", 2400), ("hierarchy", 2400), ("churn", 2400), ("animated-churn", 2400), ("cubes", 2400), ("obj", 200)]
     {
         let report = json_from(&Folder::new(), &format!("bench {workload} --nodes 200 --frames 2"));
         assert_eq!((&report["workload"], &report["triangles"]), (&json!(workload), &json!(triangles)));
     }
     let seen = json_from(&Folder::new(), "bench static --nodes 10000 --frames 2")["triangles"].as_u64().unwrap() / 12;
     assert!((900..1200).contains(&seen), "{seen}");
+}
+
+#[test]
+fn an_unfriendly_benchmark_does_the_same_work_as_the_friendly_one() {
+    for workload in ["animate", "hierarchy", "static", "animated-churn"] {
+        let [friendly, unfriendly] = ["", " --shuffled --materials 50 --own-animators"]
+            .map(|options| json_from(&Folder::new(), &format!("bench {workload} --nodes 400 --frames 3{options}")));
+        assert_eq!(friendly["triangles"], unfriendly["triangles"], "{workload}");
+        let gap = friendly["checksum"].as_f64().unwrap() - unfriendly["checksum"].as_f64().unwrap();
+        // A user's animator keeps the timer's time, where a built-in one that is added late starts afresh.
+        assert_eq!(gap.abs() < 0.05, workload != "animated-churn", "{workload}: {gap}");
+    }
 }

@@ -57,6 +57,7 @@ mod skeleton_files;
 mod skeleton_outfits;
 mod skeleton_playing;
 mod sliding;
+mod steady_frames;
 mod support;
 mod test_kit;
 mod timer;

@@ -47,6 +47,14 @@ pub enum Place {
 /// A failure, which prints as `scene.irr, line 12: Position is "1, 2", which is not three numbers`.
 ///
 /// A parser knows the place and the cause, and its caller adds the file.
+///
+/// ```
+/// use marshlight::{Error, Place};
+///
+/// let error = Error::malformed(Place::Line(3), "a face has two corners").in_file("ship.obj");
+/// assert_eq!(error.to_string(), "ship.obj, line 3: a face has two corners");
+/// let _: Box<dyn std::error::Error + Send + Sync> = error.into();
+/// ```
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Error(Box<Details>);

@@ -29,6 +29,17 @@ impl FrameClock {
 ///
 /// It starts at 0 and moves once a frame, in `Device::run`, so everything in a frame sees one time and loading
 /// before the first frame skips nothing. It follows the system's monotonic clock, never the wall clock.
+///
+/// ```
+/// # use marshlight::prelude::*;
+/// # let device = Device::builder().driver(DriverType::Null).build()?;
+/// let timer = device.timer();
+/// timer.stop();
+/// timer.set_time_ms(1250);
+/// device.run();
+/// assert_eq!(timer.time_ms(), 1250);
+/// # Ok::<(), marshlight::Error>(())
+/// ```
 #[doc(alias = "ITimer")]
 #[derive(Debug)]
 pub struct Timer {

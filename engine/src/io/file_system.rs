@@ -14,6 +14,14 @@ use crate::base::{Error, ErrorKind, Result};
 /// Finds files by name: among the embedded files, then in the added folders in order, then in the added archives in
 /// order, then from the working directory. A `\` counts as `/`, and letter case matters only where it tells two files
 /// apart.
+///
+/// ```
+/// # use marshlight::prelude::*;
+/// let files = FileSystem::new();
+/// files.add_embedded("levels/one.txt", b"a cave");
+/// assert_eq!(files.read(r"Levels\One.txt")?.text(), "a cave");
+/// # Ok::<(), marshlight::Error>(())
+/// ```
 #[doc(alias = "IFileSystem")]
 #[derive(Default)]
 pub struct FileSystem {

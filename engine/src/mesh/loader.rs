@@ -69,7 +69,8 @@ impl MeshPart {
     }
 }
 
-/// A material as a file describes it: a [`Material`] whose textures are still names.
+/// A material as a file describes it: a [`Material`] whose textures are still names, so that it can be made
+/// on another thread.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "they are documented on Material")]

@@ -45,6 +45,15 @@ impl MeshBuffer {
 }
 
 /// A model that any number of nodes can show. It never changes; a node overrides materials for itself.
+///
+/// ```
+/// # use marshlight::prelude::*;
+/// let corners = [[0.0, 0.0, 0.0], [0.0, 2.0, 0.0], [2.0, 0.0, 0.0]].map(Vertex::new);
+/// let geometry = Geometry::new(corners.to_vec(), vec![0, 1, 2])?;
+/// let sail = Mesh::new([MeshBuffer::new(&geometry, Material::lit())]).with_flat_normals();
+/// assert_eq!(sail.bounds().size(), vec3(2.0, 2.0, 0.0));
+/// # Ok::<(), marshlight::Error>(())
+/// ```
 #[doc(alias = "IMesh", alias = "SMesh")]
 #[derive(Debug)]
 pub struct Mesh {

@@ -136,22 +136,29 @@ impl SkyDomeNode {
     }
 }
 
+/// A sky follows the camera, so nothing meets it and nothing culls it.
+macro_rules! sky_methods {
+    () => {
+        fn renders_itself(&self) -> bool {
+            true
+        }
+
+        fn solid_mesh(&self) -> Option<Handle<Mesh>> {
+            None
+        }
+
+        fn bounds(&self) -> Option<Aabb> {
+            None
+        }
+    };
+}
+
 impl ISceneNode for SkyBox {
     fn mesh(&self) -> Option<&Handle<Mesh>> {
         Some(&self.0)
     }
 
-    fn renders_itself(&self) -> bool {
-        true
-    }
-
-    fn solid_mesh(&self) -> Option<Handle<Mesh>> {
-        None
-    }
-
-    fn bounds(&self) -> Option<Aabb> {
-        None
-    }
+    sky_methods!();
 
     fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {
         draw(&self.0, node, context, |material| material.with_wrap(Wrap::Clamp));
@@ -167,17 +174,7 @@ impl ISceneNode for SkyDome {
         Some(&self.mesh)
     }
 
-    fn renders_itself(&self) -> bool {
-        true
-    }
-
-    fn solid_mesh(&self) -> Option<Handle<Mesh>> {
-        None
-    }
-
-    fn bounds(&self) -> Option<Aabb> {
-        None
-    }
+    sky_methods!();
 
     fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {
         draw(&self.mesh, node, context, |material| material);

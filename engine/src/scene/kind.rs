@@ -16,6 +16,30 @@ use crate::video::Canvas;
 /// with no call a frame. Otherwise [`render`](Self::render) is called in each frame in which it may be seen.
 ///
 /// `mesh`, `bounds` and `updater` are asked when the node is made, and again after each [`Node::with_mut`](super::Node::with_mut).
+///
+/// ```
+/// # use marshlight::prelude::*;
+/// #[derive(Clone)]
+/// struct Pole {
+///     height: f32,
+/// }
+///
+/// impl ISceneNode for Pole {
+///     fn render(&self, _: &SceneNode, context: &mut DrawContext<'_>) {
+///         context.draw_line([0.0; 3], [0.0, self.height, 0.0], Color::WHITE);
+///     }
+///
+///     fn create_clone(&self) -> Box<dyn ISceneNode> {
+///         Box::new(self.clone())
+///     }
+/// }
+///
+/// # let device = Device::builder().driver(DriverType::Null).build()?;
+/// let pole = device.scene_manager().add_node(Pole { height: 3.0 });
+/// pole.with_mut(|pole| pole.height += 1.0)?;
+/// assert_eq!(pole.duplicate()?.with(|copy| copy.height)?, 4.0);
+/// # Ok::<(), marshlight::Error>(())
+/// ```
 pub trait ISceneNode: Any {
     /// The mesh that it shows, in the node's materials.
     fn mesh(&self) -> Option<&Handle<Mesh>> {

@@ -15,6 +15,18 @@ use crate::video::{Fog, VideoDriver};
 /// A scene: a tree of nodes that is animated and drawn together.
 ///
 /// Each `add_*` puts a new node under the root and returns a handle to it.
+///
+/// ```
+/// # use marshlight::prelude::*;
+/// # let device = Device::builder().driver(DriverType::Null).build()?;
+/// let scene = device.scene_manager();
+/// let (planet, moon) = (scene.add_sphere(5.0), scene.add_sphere(1.0));
+/// planet.add_child(&moon)?;
+/// planet.set_position([100.0, 0.0, 0.0]);
+/// moon.set_position([0.0, 8.0, 0.0]);
+/// assert_eq!(moon.absolute_position(), vec3(100.0, 8.0, 0.0));
+/// # Ok::<(), marshlight::Error>(())
+/// ```
 #[doc(alias = "ISceneManager")]
 pub struct SceneManager {
     root: SceneNode,

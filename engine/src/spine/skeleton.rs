@@ -13,6 +13,23 @@ use crate::base::{Color, Handle, Result, accept};
 ///
 /// In a scene, a [`SkeletonNode`](super::SkeletonNode) moves it on. By itself it needs no device: call
 /// [`advance`](Self::advance) and then [`pose`](Self::pose) for each frame.
+///
+/// ```
+/// # use marshlight::prelude::*;
+/// let files = FileSystem::new();
+/// files.add_embedded("ball.atlas", b"");
+/// files.add_embedded("ball.json", br#"{
+///     "skeleton": { "spine": "4.2.0" },
+///     "bones": [{ "name": "root" }],
+///     "animations": { "roll": { "bones": { "root": { "translate": [{}, { "time": 1, "x": 100 }] } } } }
+/// }"#);
+/// let mut ball = Skeleton::new(&Handle::new(SkeletonData::load(&files, "ball.json", None)?));
+/// ball.play("roll")?;
+/// ball.advance(250.0);
+/// ball.pose();
+/// assert_eq!(ball.bone("root").map(|bone| bone.position()), Some(vec2(25.0, 0.0)));
+/// # Ok::<(), marshlight::Error>(())
+/// ```
 #[doc(alias = "AnimationState")]
 #[derive(Clone)]
 pub struct Skeleton {

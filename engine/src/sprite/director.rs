@@ -12,6 +12,19 @@ use crate::scene::{Presence, SceneManager, SceneNode, ScenePart};
 /// A scene is any node: usually one from [`create_scene`](Self::create_scene). The stack is one of its owners. Calls
 /// change the stack at once, but the running scene changes only between frames, when the animators have run. A scene
 /// that is covered is paused and hidden; one that leaves the stack is removed and [cleaned up](SceneNode::cleanup).
+///
+/// ```
+/// # use marshlight::prelude::*;
+/// # let device = Device::builder().driver(DriverType::Null).build()?;
+/// let director = device.scene_manager().director();
+/// let (level, menu) = (director.create_scene(), director.create_scene());
+/// director.run(&level);
+/// device.scene_manager().animate()?;
+/// director.push(&menu, Transition::CUT);
+/// device.scene_manager().animate()?;
+/// assert!(level.is_paused() && director.running_scene() == Some(menu));
+/// # Ok::<(), marshlight::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Director {
     scene_manager: WeakHandle<SceneManager>,

@@ -36,6 +36,20 @@ enum Phase {
 }
 
 /// Draws frames and holds the textures.
+///
+/// ```
+/// # use marshlight::prelude::*;
+/// # let device = Device::builder().driver(DriverType::Null).build()?;
+/// let (driver, scene) = (device.video_driver(), device.scene_manager());
+/// scene.add_cube(10.0);
+/// scene.add_camera([0.0, 0.0, -30.0], [0.0; 3]);
+///
+/// driver.begin_scene(Color::BLACK)?;
+/// scene.draw_all()?;
+/// driver.end_scene()?;
+/// assert_eq!(driver.frame_stats().triangles, 12);
+/// # Ok::<(), marshlight::Error>(())
+/// ```
 #[doc(alias = "IVideoDriver")]
 pub struct VideoDriver {
     driver_type: DriverType,
