@@ -63,6 +63,44 @@ fn it_follows_the_timer_its_pauses_and_its_speed() {
 }
 
 #[test]
+fn an_additive_track_adds_nothing_while_time_stands_still() {
+    let stoppers: [fn(&SkeletonNode) -> u64; 3] = [
+        |_| 0,
+        |rig| {
+            rig.set_speed(0.0);
+            100
+        },
+        |rig| {
+            rig.set_paused(true);
+            100
+        },
+    ];
+    for stop in stoppers {
+        let (_device, scene) = null_device();
+        // Before 4.3, with no lower track to start from, it adds to the last pose.
+        let rig = add_json(&scene, scene.root(), &RIG.replace("4.3.01", "4.2.11"));
+        rig.play(Play::new("right").on_track(1).additive()).unwrap();
+        assert_eq!(arm_at(&scene, &rig, 300), 30.0);
+        let step_ms = stop(&rig);
+        assert_eq!([1, 2, 3].map(|frame| arm_at(&scene, &rig, 300 + frame * step_ms)), [30.0; 3]);
+    }
+}
+
+#[test]
+fn changes_show_while_time_stands_still() {
+    let (_device, scene) = null_device();
+    let rig = add_rig(&scene, scene.root());
+    rig.play("right").unwrap();
+    assert_eq!(arm_at(&scene, &rig, 400), 40.0);
+    rig.set_track_alpha(0, 0.5);
+    assert_eq!(arm_at(&scene, &rig, 400), 20.0);
+    rig.reset_pose();
+    assert_eq!(arm_at(&scene, &rig, 400), 20.0);
+    rig.play(Play::new("left").starting_at_ms(700)).unwrap();
+    assert_eq!(arm_at(&scene, &rig, 400), -70.0);
+}
+
+#[test]
 fn fades_take_the_pairs_time_and_tell_of_themselves() {
     let (_device, scene) = null_device();
     let rig = add_rig(&scene, scene.root());

@@ -71,7 +71,8 @@ impl Skeleton {
         }
     }
 
-    /// Applies its animations, and solves its bones, constraints and physics.
+    /// Applies its animations, and solves its bones, constraints and physics. With no time passed and nothing
+    /// changed, the pose stays as it is.
     #[doc(alias = "apply", alias = "updateWorldTransform")]
     pub fn pose(&mut self) {
         // Physics has its time first, since a key may reset it.
@@ -147,8 +148,9 @@ impl Skeleton {
         Ok(())
     }
 
-    /// So that a change shows at once.
+    /// So that a change shows at once, and meets the animations at the next pose.
     pub(super) fn solve(&mut self) {
+        self.tracks.are_applied = false;
         self.rig.solve(&self.data, &self.outfit, &self.pose, false);
     }
 

@@ -25,6 +25,9 @@ pub(super) struct Claim {
 impl Tracks {
     pub(in crate::spine) fn apply(&mut self, stage: &mut Stage<'_>, springs: &mut [Springs]) {
         let data = stage.data;
+        if std::mem::replace(&mut self.are_applied, true) && self.has_claims {
+            return;
+        }
         if !std::mem::replace(&mut self.has_claims, true) {
             self.settle_claims(data);
         }

@@ -29,7 +29,9 @@ pub(super) struct Tracks {
     mixes_ms: Vec<([usize; 2], f64)>,
     /// Whether each timeline's claim on its property is up to date.
     has_claims: bool,
-
+    /// Whether they have been applied since their clocks moved or the skeleton was changed. Applying them again would
+    /// not be harmless: an additive track may build on the last pose.
+    pub(super) are_applied: bool,
     /// The slots whose attachments have been keyed in this frame, and whether by a current entry.
     keyed_slots: Vec<Option<bool>>,
 }
@@ -56,6 +58,7 @@ impl Tracks {
         });
         // Each entry that comes or goes gives notice.
         self.has_claims &= self.notices.len() == told;
+        self.are_applied &= self.has_claims && elapsed_ms == 0.0;
     }
 
     fn track(&self, number: usize) -> Option<&Track> {

@@ -155,6 +155,7 @@ impl Skeleton {
 
     /// Changes the weight of a track's current animation.
     pub fn set_track_alpha(&mut self, track: usize, alpha: f32) {
+        self.tracks.are_applied = false;
         self.current(track)
             .filter(|_| accept("Skeleton::set_track_alpha", &alpha))
             .into_iter()
