@@ -45,6 +45,31 @@ fn a_recording_has_each_frame_from_the_start_time_and_the_screenshot_the_last() 
 }
 
 #[test]
+fn a_recording_stores_a_still_background_once() -> Result<()> {
+    let folder = Folder::new();
+    let record = |name: &str, frames: u64| {
+        let device =
+            Device::builder().headless(true).size(64, 64).frame_limit(frames).record(folder.path(name)).build()?;
+        let (driver, scene, random) = (device.video_driver(), device.scene_manager(), device.randomizer());
+        let noise = Image::from_fn(64, 64, |_, _| Color::gray(random.index(200) as f32 / 255.0));
+        let layer = scene.add_sprite_layer();
+        layer.add_sprite(&SpriteFrame::whole(&driver.add_texture("noise", &noise)?)).set_position([32.0, 32.0]);
+        let (square, mut drawn) = (layer.add_color_rect([8.0, 8.0], Color::RED), Vec::new());
+        while device.run() {
+            square.translate([5.0, 5.0]);
+            drawn.push(picture(&device).rgba().to_vec());
+        }
+        device.close();
+        Ok::<_, marshlight::Error>((drawn, std::fs::read(folder.path(name))?))
+    };
+    let ((_, one), (drawn, eight)) = (record("one.gif", 1)?, record("eight.gif", 8)?);
+    assert!(eight.len() < 4 * one.len(), "{} bytes against {}", eight.len(), one.len());
+    let decoded = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(eight)).unwrap().into_frames();
+    assert!(decoded.map(|frame| frame.unwrap().into_buffer().into_raw()).eq(drawn));
+    Ok(())
+}
+
+#[test]
 fn closing_early_finishes_the_recording_at_the_right_speed() -> Result<()> {
     let folder = Folder::new();
     play(Device::builder().fixed_time_step(std::time::Duration::from_millis(25)).record(folder.path("out.gif")), 4)?;

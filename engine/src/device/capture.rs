@@ -74,6 +74,8 @@ struct Recording {
     output: OutputFile,
     /// Made for the first frame, whose size all others are scaled to.
     encoder: Option<Gif>,
+    /// The pixels of the frame before, or none.
+    last_rgba: Vec<u8>,
     step: Duration,
     length: Duration,
 }
@@ -83,7 +85,13 @@ impl Recording {
         if extension_of(path) != "gif" {
             return Err(Error::new(ErrorKind::Unsupported, "a recording's name must end in .gif").in_file(path));
         }
-        Ok(Self { output: OutputFile::create(path)?, encoder: None, step, length: Duration::ZERO })
+        Ok(Self {
+            output: OutputFile::create(path)?,
+            encoder: None,
+            last_rgba: Vec::new(),
+            step,
+            length: Duration::ZERO,
+        })
     }
 
     fn add(&mut self, picture: &Image) -> Result<()> {
@@ -98,6 +106,10 @@ impl Recording {
             picture.resized(size.0, size.1).rgba().to_vec()
         };
         let mut frame = gif::Frame::from_rgba_speed(*width, *height, &mut rgba, PALETTE_SAMPLING);
+        if !self.last_rgba.is_empty() {
+            leave_out_unchanged(&mut frame, &self.last_rgba, &rgba);
+        }
+        self.last_rgba = rgba;
         // Rounding the running total keeps the speed right when a step is not whole hundredths of a second.
         let hundredths = |time: Duration| (time.as_millis() + 5) / 10;
         let end = self.length.saturating_add(self.step);
@@ -112,6 +124,30 @@ impl Recording {
         writer.into_inner().map_err(|error| self.output.error(error))?;
         self.output.commit()
     }
+}
+
+/// Lets the frame before show through wherever nothing has changed, so a still background is stored only once.
+fn leave_out_unchanged(frame: &mut gif::Frame<'_>, before: &[u8], now: &[u8]) {
+    let Some(palette) = frame.palette.as_mut().filter(|_| frame.transparent.is_none()) else { return };
+    let changes = || before.chunks_exact(4).zip(now.chunks_exact(4)).map(|(before, now)| before != now);
+    let mut uses = [0usize; 256];
+    for (&index, has_changed) in frame.buffer.iter().zip(changes()) {
+        uses[usize::from(index)] += usize::from(has_changed);
+    }
+    // One index has to mean "clear". If all are in use, the rarest colour gives way to the one most like it.
+    let clear = (0..=u8::MAX).min_by_key(|&index| uses[usize::from(index)]).unwrap_or(0);
+    palette.resize(palette.len().max(3 * usize::from(clear) + 3), 0);
+    let color = |index: u8| palette.iter().skip(3 * usize::from(index)).take(3);
+    let gap = |index: u8| color(index).zip(color(clear)).map(|(&a, &b)| u32::from(a.abs_diff(b))).sum::<u32>();
+    let stand_in = (0..=u8::MAX).filter(|&index| index != clear).min_by_key(|&index| gap(index)).unwrap_or(clear);
+    for (index, has_changed) in frame.buffer.to_mut().iter_mut().zip(changes()) {
+        if !has_changed {
+            *index = clear;
+        } else if *index == clear {
+            *index = stand_in;
+        }
+    }
+    frame.transparent = Some(clear);
 }
 
 fn start_gif(output: &OutputFile, size: (u32, u32)) -> Result<Gif> {
