@@ -202,7 +202,18 @@ fn multisampling_smooths_edges() -> Result<()> {
         let device = Device::builder().headless(true).size(64, 64).multisampling(samples).build()?;
         device.scene_manager().add_camera([0.0, 0.0, -50.0], [0.0; 3]);
         add_square(&device.scene_manager(), 30.0, 0.0, plain(Color::WHITE)).rotate([0.0, 0.0, 20.0]);
-        assert_eq!(picture(&device).rgba().iter().any(|level| (1..255).contains(level)), has_grays);
+        let is_smooth = || picture(&device).rgba().iter().any(|level| (1..255).contains(level));
+        assert_eq!(is_smooth(), has_grays);
+        device.video_driver().set_multisampling(if has_grays { 0 } else { u32::MAX });
+        assert_eq!(is_smooth(), !has_grays);
     }
     Ok(())
+}
+
+#[test]
+fn llvmpipe_is_known_as_software_and_the_null_driver_is_not() {
+    let (device, _) = gl_device();
+    let driver = device.video_driver();
+    assert!(driver.is_software() || !driver.renderer_name().contains("llvmpipe"));
+    assert!(!null_device().0.video_driver().is_software());
 }

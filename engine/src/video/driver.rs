@@ -180,6 +180,17 @@ impl VideoDriver {
         self.renderer.borrow_mut().iter_mut().for_each(|renderer| renderer.skinning = skinning);
     }
 
+    /// Smooths edges with this many samples a pixel from the next frame on, in place of the builder's number. It takes
+    /// as many as the GPU allows; 0 and 1 mean none.
+    pub fn set_multisampling(&self, samples: u32) {
+        self.renderer.borrow_mut().iter_mut().for_each(|renderer| renderer.set_samples(samples));
+    }
+
+    /// Whether the processor does the drawing, as with Mesa's llvmpipe. Multisampling and shadows cost much more there.
+    pub fn is_software(&self) -> bool {
+        self.renderer.borrow().as_ref().is_some_and(|renderer| renderer.is_software)
+    }
+
     /// What it draws with.
     pub fn driver_type(&self) -> DriverType {
         self.driver_type

@@ -44,7 +44,7 @@ impl Renderer {
             .aside
             .spare
             .iter()
-            .position(|target| target.size() == size)
+            .position(|target| target.fits(size, self.samples))
             .map(|index| self.aside.spare.remove(index));
         let target = spare.map_or_else(|| Target::new(&self.context, size, self.samples), Ok)?;
         target.surface()?.clear_all_srgb((background * background.a).to_array().into(), 1.0, 0);

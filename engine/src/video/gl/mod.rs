@@ -42,7 +42,7 @@ pub(crate) struct Renderer {
     context: Rc<Context>,
     has_window: bool,
     /// Whether the CPU does the drawing, which changes what is fast.
-    is_software: bool,
+    pub(super) is_software: bool,
     samples: u32,
     target: Option<Target>,
     aside: aside::Aside,
@@ -55,16 +55,19 @@ pub(crate) struct Renderer {
     white: OnceCell<Rc<GpuTexture>>,
 }
 
+fn allowed_samples(context: &Rc<Context>, samples: u32) -> u32 {
+    samples.min(context.get_capabilities().max_framebuffer_samples.unwrap_or(4).unsigned_abs())
+}
+
 impl Renderer {
     pub(crate) fn new(gl: impl GlContext, samples: u32) -> Result<Self> {
         let has_window = gl.has_window();
         let context = context::connect(gl)?;
         let name = context.get_opengl_renderer_string().to_lowercase();
-        let most_samples = context.get_capabilities().max_framebuffer_samples.unwrap_or(4);
         Ok(Self {
             has_window,
             is_software: ["llvmpipe", "softpipe", "swiftshader", "software"].iter().any(|word| name.contains(word)),
-            samples: samples.min(most_samples.unsigned_abs()),
+            samples: allowed_samples(&context, samples),
             target: None,
             aside: aside::Aside::default(),
             programs: Programs::default(),
@@ -81,6 +84,10 @@ impl Renderer {
         self.context.get_opengl_renderer_string()
     }
 
+    pub(super) fn set_samples(&mut self, samples: u32) {
+        self.samples = allowed_samples(&self.context, samples);
+    }
+
     /// Geometries and programs.
     pub(super) fn object_counts(&self) -> (usize, usize) {
         (self.geometries.len(), self.programs.len())
@@ -94,7 +101,7 @@ impl Renderer {
     }
 
     pub(super) fn begin(&mut self, size: (u32, u32), background: Color) -> Result<()> {
-        if self.target.as_ref().is_none_or(|target| target.size() != size) {
+        if self.target.as_ref().is_none_or(|target| !target.fits(size, self.samples)) {
             self.target = Some(Target::new(&self.context, self.within_gpu_limit(size)?, self.samples)?);
         }
         // Despite its name this is the call that stores the colour unconverted.

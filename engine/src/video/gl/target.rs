@@ -18,6 +18,7 @@ pub(super) struct Target {
     /// If there is one, it is drawn into, and averaged into `color` on demand.
     multisampled: Option<RenderBuffer>,
     depth: DepthStencilRenderBuffer,
+    samples: u32,
 }
 
 impl Target {
@@ -35,11 +36,16 @@ impl Target {
             color: color.map_err(failed("make the picture"))?,
             multisampled: multisampled.transpose().map_err(failed("make a multisampled picture"))?,
             depth: depth.map_err(failed("make a depth buffer"))?,
+            samples,
         })
     }
 
     pub(super) fn size(&self) -> (u32, u32) {
         self.color.dimensions()
+    }
+
+    pub(super) fn fits(&self, size: (u32, u32), samples: u32) -> bool {
+        (self.size(), self.samples) == (size, samples)
     }
 
     pub(super) fn surface(&self) -> Result<SimpleFrameBuffer<'_>> {
