@@ -4,6 +4,7 @@ mod bench;
 mod convert;
 mod creator;
 mod demo;
+mod game;
 mod input;
 mod inspect;
 mod pipeline;

@@ -131,9 +131,14 @@ fn view_draws_a_scene_at_a_time_from_a_camera_and_records_it() {
 
 #[test]
 fn each_benchmark_does_its_work() {
-    for (workload, triangles) in
-        [("animate", 2400), ("hierarchy", 2400), ("churn", 2400), ("animated-churn", 2400), ("cubes", 2400), ("obj", 200)]
-    {
+    for (workload, triangles) in [
+        ("animate", 2400),
+        ("hierarchy", 2400),
+        ("churn", 2400),
+        ("animated-churn", 2400),
+        ("cubes", 2400),
+        ("obj", 200),
+    ] {
         let report = json_from(&Folder::new(), &format!("bench {workload} --nodes 200 --frames 2"));
         assert_eq!((&report["workload"], &report["triangles"]), (&json!(workload), &json!(triangles)));
     }

@@ -34,6 +34,7 @@ mod editing_while_running;
 mod effects;
 mod events;
 mod files;
+mod game;
 #[cfg(feature = "egui-0-33")]
 mod gui;
 mod irr_files;

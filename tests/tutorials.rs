@@ -32,6 +32,7 @@ const TIMES_MS: &[(&str, u64)] = &[
     ("hud", 1500),
     ("dress-up", 1360),
     ("prefabs", 1500),
+    ("game", 1500),
 ];
 
 fn frame_of(name: &str, time_ms: u64) -> Image {

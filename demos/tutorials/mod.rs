@@ -89,6 +89,8 @@ pub enum Tutorial {
     DressUp,
     /// A Cocos Creator scene and its prefabs, with Rust for its scripts
     Prefabs,
+    /// A whole game: light six fires, beat the slimes, and win better gear
+    Game,
 }
 
 impl Tutorial {
@@ -121,6 +123,7 @@ impl Tutorial {
             Self::Hud => hud::run(builder),
             Self::DressUp => dress_up::run(builder),
             Self::Prefabs => prefabs::run(builder),
+            Self::Game => crate::game::run(builder),
         }
     }
 }
