@@ -148,12 +148,11 @@ fn each_benchmark_does_its_work() {
 
 #[test]
 fn an_unfriendly_benchmark_does_the_same_work_as_the_friendly_one() {
-    for workload in ["animate", "hierarchy", "static", "animated-churn"] {
+    for workload in ["animate", "hierarchy", "static", "churn"] {
         let [friendly, unfriendly] = ["", " --shuffled --materials 50 --own-animators"]
             .map(|options| json_from(&Folder::new(), &format!("bench {workload} --nodes 400 --frames 3{options}")));
         assert_eq!(friendly["triangles"], unfriendly["triangles"], "{workload}");
         let gap = friendly["checksum"].as_f64().unwrap() - unfriendly["checksum"].as_f64().unwrap();
-        // A user's animator keeps the timer's time, where a built-in one that is added late starts afresh.
-        assert_eq!(gap.abs() < 0.05, workload != "animated-churn", "{workload}: {gap}");
+        assert!(gap.abs() < 0.002, "{workload}: {gap}");
     }
 }

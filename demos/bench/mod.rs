@@ -54,7 +54,7 @@ enum Workload {
     Static,
     /// 20,000 cubes, of which 5% are replaced in each frame
     Churn,
-    /// As animate, with 5% of the cubes and their animators replaced in each frame
+    /// The same, with the two animators of animate on each
     AnimatedChurn,
     /// 10,000 lit and textured cubes, drawn with OpenGL
     Cubes,
@@ -123,8 +123,8 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
         clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, cause).exit();
     }
     let nodes = nodes.unwrap_or(match workload {
-        Workload::Animate | Workload::Hierarchy | Workload::Static | Workload::AnimatedChurn => 100_000,
-        Workload::Churn | Workload::Sprites | Workload::SpritesAtlases => 20_000,
+        Workload::Animate | Workload::Hierarchy | Workload::Static => 100_000,
+        Workload::Churn | Workload::AnimatedChurn | Workload::Sprites | Workload::SpritesAtlases => 20_000,
         Workload::Particles | Workload::ParticlesQuads => 100_000,
         Workload::Cubes => 10_000,
         Workload::Obj => 500_000,

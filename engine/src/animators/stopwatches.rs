@@ -5,7 +5,7 @@ use crate::scene::{PerNode, SceneNode};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stopwatches(PerNode<Stopwatch>);
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Stopwatch {
     start_ms: u64,
     elapsed_ms: u64,
@@ -20,25 +20,12 @@ impl Stopwatches {
         self.0.remove(node);
     }
 
-    /// Returns the time since the start.
-    #[inline]
-    pub(super) fn advance(&mut self, node: &SceneNode, time_ms: u64) -> u64 {
-        self.advance_from(node, time_ms).1
-    }
-
-    /// Returns the time since the start as it was before, and as it is now.
+    /// Returns the time since the start. An animator that is called by hand, with no `on_attach`, started at 0.
     #[inline(always)]
-    pub(super) fn advance_from(&mut self, node: &SceneNode, time_ms: u64) -> (u64, u64) {
-        let Some(watch) = self.0.get_mut(node) else { return self.start_late(node, time_ms) };
-        let elapsed_ms = time_ms.saturating_sub(watch.start_ms);
-        (std::mem::replace(&mut watch.elapsed_ms, elapsed_ms), elapsed_ms)
-    }
-
-    /// An animator that is called by hand, with no `on_attach`, started at 0.
-    #[cold]
-    fn start_late(&mut self, node: &SceneNode, time_ms: u64) -> (u64, u64) {
-        self.0.insert(node, Stopwatch { start_ms: 0, elapsed_ms: time_ms });
-        (0, time_ms)
+    pub(super) fn advance(&mut self, node: &SceneNode, time_ms: u64) -> u64 {
+        let watch = self.0.get_or_default(node);
+        watch.elapsed_ms = time_ms.saturating_sub(watch.start_ms);
+        watch.elapsed_ms
     }
 
     /// What `advance` last returned.

@@ -1,9 +1,9 @@
 //! Tests of boxes against the six planes that bound a camera's view.
 
-use cgmath::Matrix;
+use cgmath::{InnerSpace, Matrix, Vector4};
 use wide::{CmpGe, CmpLt, f32x4};
 
-use super::{Aabb, Mat4};
+use super::{Aabb, Finite, Mat4};
 
 /// How a box lies in a frustum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub(crate) enum Overlap {
 #[derive(Clone, Debug)]
 pub(crate) struct Frustum {
     planes: [Plane; 6],
+    /// The centre and half the size of a box around it all, in four lanes. The size is infinite if it has no end.
+    hull: [[f32x4; 3]; 2],
 }
 
 /// Each number is repeated in four lanes. Inside is positive.
@@ -42,23 +44,34 @@ impl Frustum {
 
     pub(crate) fn new(view_projection: Mat4) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| view_projection.row(row));
-        let planes = [w + y, w - y, w + x, w - x, w + z, w - z].map(|plane| {
+        let sides = [w + y, w - y, w + x, w - x, w + z, w - z];
+        let hull = hull_of(sides)
+            .map_or([[0.0; 3], [f32::INFINITY; 3]], |hull| [hull.center().into(), (hull.size() * 0.501).into()]);
+        let planes = sides.map(|plane| {
             let normal = [plane.x, plane.y, plane.z].map(f32x4::splat);
             Plane { normal, reach: normal.map(f32x4::abs), offset: f32x4::splat(plane.w) }
         });
-        Self { planes }
+        Self { planes, hull: hull.map(|vector| vector.map(f32x4::splat)) }
     }
 
-    /// A bit for each of four boxes that is not wholly beyond any of `planes`.
+    /// A bit for each of four boxes that is clear of the box around the frustum. That costs as much as one plane.
     #[inline(always)]
-    pub(crate) fn sees_four(&self, mut planes: u8, center: &[f32x4; 3], extent: &[f32x4; 3]) -> u64 {
+    pub(crate) fn clear_of_hull(&self, center: &[f32x4; 3], extent: &[f32x4; 3]) -> u64 {
+        let [middle, reach] = &self.hull;
+        let is_clear = |axis: usize| (extent[axis] + reach[axis]).cmp_lt((center[axis] - middle[axis]).abs());
+        (is_clear(0) | is_clear(1) | is_clear(2)).move_mask() as u64
+    }
+
+    /// A bit for each of four boxes that is wholly beyond one of `planes`.
+    #[inline(always)]
+    pub(crate) fn beyond(&self, mut planes: u8, center: &[f32x4; 3], extent: &[f32x4; 3]) -> u64 {
         let mut beyond = f32x4::ZERO;
         while let Some(plane) = self.planes.get(planes.trailing_zeros() as usize) {
             let (distance, reach) = plane.distances(center, extent);
             beyond |= (distance + reach).cmp_lt(f32x4::ZERO);
             planes &= planes - 1;
         }
-        !beyond.move_mask() as u64 & 0b1111
+        beyond.move_mask() as u64
     }
 
     /// How the union of four boxes lies.
@@ -77,6 +90,20 @@ impl Frustum {
 
     pub(crate) fn sees(&self, bounds: Aabb) -> bool {
         let lanes = |vector: super::Vec3| [vector.x, vector.y, vector.z].map(f32x4::splat);
-        self.sees_four(Self::ALL_PLANES, &lanes(bounds.center()), &lanes(bounds.size() / 2.0)) != 0
+        let (center, extent) = (lanes(bounds.center()), lanes(bounds.size() / 2.0));
+        self.clear_of_hull(&center, &extent) | self.beyond(Self::ALL_PLANES, &center, &extent) == 0
     }
+}
+
+/// The box around the eight corners. Rounding can tilt a very distant far plane until it closes nothing.
+fn hull_of(sides: [Vector4<f32>; 6]) -> Option<Aabb> {
+    let sides = sides.map(|side| side.map(f64::from));
+    let corners: [_; 8] = std::array::from_fn(|index| {
+        let meeting = [0, 1, 2].map(|pair| sides[2 * pair + (index >> pair & 1)]);
+        let [a, b, c] = meeting.map(Vector4::truncate);
+        (b.cross(c) * meeting[0].w + c.cross(a) * meeting[1].w + a.cross(b) * meeting[2].w) / -a.dot(b.cross(c))
+    });
+    let is_closed = corners[4..].iter().all(|far| sides[4].dot(far.extend(1.0)) > 0.0);
+    let corners = corners.map(|corner| corner.map(|length| length as f32));
+    (is_closed && corners.iter().all(Finite::is_all_finite)).then(|| Aabb::around(corners))?
 }

@@ -12,8 +12,8 @@ use super::live::Ticket;
 
 /// An object beside its entry in the registry of live objects.
 pub(crate) struct Counted<T: ?Sized> {
-    ticket: Ticket,
-    value: T,
+    pub(crate) ticket: Ticket,
+    pub(crate) value: T,
 }
 
 impl<T: 'static> Counted<T> {
@@ -93,6 +93,11 @@ impl<T: ?Sized> Handle<T> {
     /// Names the object in [`LiveObjects`](super::LiveObjects).
     pub fn set_debug_name(&self, name: &str) {
         self.0.ticket.set_name(name);
+    }
+
+    #[inline(always)]
+    pub(crate) fn address(&self) -> *const u8 {
+        Rc::as_ptr(&self.0).cast()
     }
 
     #[inline]

@@ -106,7 +106,7 @@ impl Ticket {
         with_registry(|registry| read(registry.names.get(&self.number).map_or("", |name| name))).unwrap_or_default()
     }
 
-    pub(super) fn set_name(&self, name: &str) {
+    pub(crate) fn set_name(&self, name: &str) {
         with_registry(|registry| match name {
             "" => registry.names.remove(&self.number),
             _ => registry.names.insert(self.number, name.into()),

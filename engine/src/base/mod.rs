@@ -39,6 +39,7 @@ pub(crate) use affine::Affine;
 pub(crate) use frustum::{Frustum, Overlap};
 pub(crate) use handle::Counted;
 pub(crate) use key::with_key_names;
+pub(crate) use live::Ticket;
 pub(crate) use math::{Finite, REFUSALS, accept, perpendicular_to, sin_cos_degrees, unit};
 pub(crate) use phase::{phase_of, point_on_ellipse, turns_of};
 pub(crate) use polygon::{Polygon, cut, fan};

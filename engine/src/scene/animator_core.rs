@@ -1,11 +1,13 @@
 //! An animator as its handles share it: the value, guarded so that its callbacks are never re-entered.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
 use super::remarks::Remarks;
 use super::{ISceneNodeAnimator, SceneNode};
+use crate::base::{Counted, Ticket};
 
 /// The animator is in the middle of a callback.
 pub(super) struct Busy;
@@ -26,13 +28,18 @@ struct Notes {
     remarks: Option<Remarks>,
 }
 
-/// A `Core` of any type.
+/// A counted `Core` of any type.
 pub(super) trait AnyCore {
-    /// Animates, and says whether that was the end. This is a frame's one dynamic call for each animator: the guard,
-    /// `animate_node` and `has_finished` are all inlined into it, for users' types as for the built-in ones.
-    fn advance(&self, node: &SceneNode, time_ms: u64) -> Result<bool, Busy>;
+    /// Animates, and gives the handle back if that was the end. This is a frame's one dynamic call for each animator:
+    /// the guard, `animate_node` and `has_finished` are all inlined into it, for users' types as for the built-in ones.
+    ///
+    /// It takes the `Rc` because a `&self` would first have to be worked out from the type's alignment, and all of
+    /// the animator's arithmetic would wait for that.
+    fn advance(self: Rc<Self>, node: &SceneNode, time_ms: u64) -> Option<Rc<dyn AnyCore>>;
 
     fn erased(&self) -> &Core<dyn Held>;
+
+    fn ticket(&self) -> &Ticket;
 }
 
 impl<H: Held> Core<H> {
@@ -41,13 +48,17 @@ impl<H: Held> Core<H> {
     }
 }
 
-impl<H: Held> AnyCore for Core<H> {
-    fn advance(&self, node: &SceneNode, time_ms: u64) -> Result<bool, Busy> {
-        self.guard(|held| held.advance(node, time_ms))
+impl<H: Held> AnyCore for Counted<Core<H>> {
+    fn advance(self: Rc<Self>, node: &SceneNode, time_ms: u64) -> Option<Rc<dyn AnyCore>> {
+        self.value.guard(|held| held.advance(node, time_ms)).unwrap_or(false).then_some(self)
     }
 
     fn erased(&self) -> &Core<dyn Held> {
-        self
+        &self.value
+    }
+
+    fn ticket(&self) -> &Ticket {
+        &self.ticket
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::any::{Any, type_name};
 use std::fmt;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use super::animator::FromFn;
 use super::animator_core::{AnyCore, Boxed, Busy, Core, Held};
 use super::remarks::Remarks;
 use super::{ISceneNodeAnimator, SceneNode};
-use crate::base::{Counted, Error, ErrorKind, Handle, Result, WeakHandle};
+use crate::base::{Counted, Error, ErrorKind, Result};
 
 /// A counted handle to an animator. Each node that holds the animator is one of its owners.
 ///
@@ -18,8 +18,8 @@ use crate::base::{Counted, Error, ErrorKind, Handle, Result, WeakHandle};
 /// animator.drop();
 /// animator.drop(); // A double drop does not compile.
 /// ```
-#[derive(Clone, PartialEq, Eq)]
-pub struct Animator(Handle<dyn AnyCore>);
+#[derive(Clone)]
+pub struct Animator(Rc<dyn AnyCore>);
 
 impl Animator {
     /// Makes `animator` a counted object, with a count of 1.
@@ -33,8 +33,7 @@ impl Animator {
     }
 
     fn hold<H: Held>(held: H, type_name: &'static str) -> Self {
-        let core: Rc<Counted<Core<H>>> = Counted::register(Core::new(held), type_name);
-        Self(Handle::from_counted(core as Rc<Counted<dyn AnyCore>>))
+        Self(Counted::register(Core::new(held), type_name))
     }
 
     /// Adds an owner. `clone` does the same.
@@ -46,22 +45,22 @@ impl Animator {
 
     /// Gives up this share, as leaving scope does, and says whether that destroyed the animator.
     pub fn drop(self) -> bool {
-        self.0.drop()
+        self.reference_count() == 1
     }
 
     /// How many owners the animator has.
     pub fn reference_count(&self) -> usize {
-        self.0.reference_count()
+        Rc::strong_count(&self.0)
     }
 
     /// A reference that does not keep the animator alive.
     pub fn downgrade(&self) -> WeakAnimator {
-        WeakAnimator(self.0.downgrade())
+        WeakAnimator(Rc::downgrade(&self.0))
     }
 
     /// Its name in [`LiveObjects`](crate::base::LiveObjects); empty unless one was set.
     pub fn debug_name(&self) -> String {
-        self.0.debug_name()
+        self.0.ticket().read_name(str::to_owned)
     }
 
     /// The name of its type, such as `FlyCircle`, for showing to people.
@@ -71,7 +70,7 @@ impl Animator {
 
     /// Names it in [`LiveObjects`](crate::base::LiveObjects).
     pub fn set_debug_name(&self, name: &str) {
-        self.0.set_debug_name(name);
+        self.0.ticket().set_name(name);
     }
 
     /// The number that it was given with [`set_tag`](Self::set_tag).
@@ -149,8 +148,13 @@ impl Animator {
 
     /// Animates, and says whether that was the end. A busy animator misses its turn.
     #[inline]
-    pub(super) fn advance(&self, node: &SceneNode, time_ms: u64) -> bool {
-        self.0.advance(node, time_ms).unwrap_or(false)
+    pub(super) fn advance(self, node: &SceneNode, time_ms: u64) -> Option<Self> {
+        self.0.advance(node, time_ms).map(Self)
+    }
+
+    #[inline(always)]
+    pub(super) fn address(&self) -> *const u8 {
+        Rc::as_ptr(&self.0).cast()
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -189,15 +193,23 @@ impl From<Box<dyn ISceneNodeAnimator>> for Animator {
     }
 }
 
+impl PartialEq for Animator {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Animator {}
+
 impl fmt::Debug for Animator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.0.ticket().fmt(f)
     }
 }
 
 /// A reference to an animator that does not count as an owner.
 #[derive(Clone, Debug)]
-pub struct WeakAnimator(WeakHandle<dyn AnyCore>);
+pub struct WeakAnimator(Weak<dyn AnyCore>);
 
 impl WeakAnimator {
     /// Becomes an owner, if the animator is still alive.

@@ -4,9 +4,8 @@
 //! anything to the scene.
 
 use std::any::Any;
-use std::ops::ControlFlow;
 
-use super::graph::{Cursor, Due, Graph, Slot};
+use super::graph::{Due, Graph, Slot, read_on};
 use super::{Animator, SceneNode};
 use crate::base::Event;
 
@@ -24,74 +23,129 @@ impl Drop for Pass<'_> {
 
 impl Graph {
     /// Returns how many animators ran.
-    #[inline(never)]
     pub(super) fn animate(&self, now_ms: u64) -> usize {
-        let (pass, mut count) = (Pass { graph: self, slots: self.store.borrow_mut().begin_pass() }, 0);
-        _ = self.for_each_due(&pass.slots, |node, Due { animator, lag_ms, is_running, .. }| {
+        let pass = Pass { graph: self, slots: self.store.borrow_mut().begin_pass() };
+        let is_scattered = self.store.borrow().is_scattered(&pass.slots);
+        if is_scattered {
+            self.animate_all::<true>(&pass.slots, now_ms)
+        } else {
+            self.animate_all::<false>(&pass.slots, now_ms)
+        }
+    }
+
+    #[inline(never)]
+    fn animate_all<const IS_SCATTERED: bool>(&self, slots: &[Slot], now_ms: u64) -> usize {
+        let (mut coming, mut count) = (slots.iter(), 0);
+        while let Some(&slot) = coming.next() {
+            if IS_SCATTERED {
+                self.store.borrow().look_ahead(coming.as_slice());
+            }
+            count += self.animate_node::<IS_SCATTERED>(slot, now_ms);
+        }
+        count
+    }
+
+    /// The short way, for a node with one or two routine animators that leave the tree alone. Nearly all are such.
+    /// It hands over to `animate_rest` as soon as it meets anything else.
+    #[inline(always)]
+    fn animate_node<const IS_SCATTERED: bool>(&self, slot: Slot, now_ms: u64) -> usize {
+        let store = self.store.borrow();
+        if !store.is_active(slot) {
+            return 0;
+        }
+        let (Some(attachments @ [first, ..]), Some(node)) = (store.few_attachments(slot), store.owned(slot)) else {
+            drop(store);
+            return self.animate_whole(slot, now_ms);
+        };
+        if !attachments.iter().all(|attachment| store.is_routine(attachment)) {
+            drop(store);
+            return self.animate_whole(slot, now_ms);
+        }
+        if !IS_SCATTERED {
+            read_on(first, node);
+        }
+        let (has_second, rank, upheavals) = (attachments.len() > 1, first.rank, store.upheavals);
+        let (animator, node) = GRAB_BOTH(&first.animator, node);
+        drop(store);
+        advance(&node, animator, now_ms);
+        if !has_second {
+            return 1;
+        }
+        let store = self.store.borrow();
+        let (true, Some([_, second])) = (store.upheavals == upheavals, store.few_attachments(slot)) else {
+            drop(store);
+            return 1 + self.animate_rest(&node, slot, rank, now_ms);
+        };
+        let animator = GRAB(&second.animator);
+        drop(store);
+        advance(&node, animator, now_ms);
+        2
+    }
+
+    #[inline(never)]
+    fn animate_whole(&self, slot: Slot, now_ms: u64) -> usize {
+        let node = self.store.borrow().child(slot);
+        node.map_or(0, |node| self.animate_rest(&node, slot, 0, now_ms))
+    }
+
+    /// Runs the node's animators after the one that has the rank `done`.
+    #[inline(never)]
+    fn animate_rest(&self, node: &SceneNode, slot: Slot, done: u64, now_ms: u64) -> usize {
+        let mut count = 0;
+        for Due { animator, lag_ms, is_running, .. } in self.turns(slot, done) {
             if is_running || start(node, animator.grab(), now_ms) {
                 count += 1;
-                if animator.advance(node, if lag_ms == 0 { now_ms } else { lagging(now_ms, lag_ms) }) {
-                    finish(node, animator);
-                }
+                advance(node, animator, now_ms.saturating_add_signed(lag_ms.wrapping_neg()));
             }
-            ControlFlow::Continue(())
-        });
+        }
         count
     }
 
     /// Returns whether an animator consumed it.
     pub(super) fn offer(&self, event: &Event, now_ms: u64) -> bool {
         let slots = self.store.borrow_mut().begin_hearing();
-        let offer = |node: &SceneNode, Due { animator, is_running, .. }| {
-            if !is_running && !start(node, animator.grab(), now_ms) {
-                return ControlFlow::Continue(());
-            }
-            let answer = animator.call(|held| (held.get().on_event(node, event), (held.get() as &dyn Any).type_id()));
-            match (answer, self.deaf_type.take()) {
-                (Ok((true, _)), _) => return ControlFlow::Break(()),
-                (Ok((_, own)), Some(deaf)) if own == deaf => {
-                    node.with_store(|store, slot| store.mark_deaf(slot, &animator))
-                }
-                _ => {}
-            }
-            ControlFlow::Continue(())
-        };
-        self.for_each_due(&slots, offer).is_break()
+        slots.into_iter().any(|slot| {
+            let node = self.store.borrow().child(slot);
+            node.is_some_and(|node| self.turns(slot, 0).any(|due| self.offer_to(&node, due, event, now_ms)))
+        })
     }
 
-    /// `visit` may drop an animator's last handle, and that animator's `Drop` may edit the scene too.
-    #[inline(always)]
-    fn for_each_due(
-        &self,
-        slots: &[Slot],
-        mut visit: impl FnMut(&SceneNode, Due) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        for &slot in slots {
-            let mut cursor = Cursor::default();
-            let mut store = self.store.borrow_mut();
-            let Some(mut due) = store.next_due(slot, &mut cursor) else { continue };
-            let node = store.child(slot);
-            drop(store);
-            let Some(node) = node else { continue };
-            loop {
-                let is_last = due.is_last;
-                visit(&node, due)?;
-                let Some(next) = (!is_last).then(|| self.store.borrow_mut().next_due(slot, &mut cursor)).flatten()
-                else {
-                    break;
-                };
-                due = next;
-            }
+    fn offer_to(&self, node: &SceneNode, Due { animator, is_running, .. }: Due, event: &Event, now_ms: u64) -> bool {
+        if !is_running && !start(node, animator.grab(), now_ms) {
+            return false;
         }
-        ControlFlow::Continue(())
+        let answer = animator.call(|held| (held.get().on_event(node, event), (held.get() as &dyn Any).type_id()));
+        match (answer, self.deaf_type.take()) {
+            (Ok((true, _)), _) => return true,
+            (Ok((_, own)), Some(deaf)) if own == deaf => {
+                node.with_store(|store, slot| store.mark_deaf(slot, &animator))
+            }
+            _ => {}
+        }
+        false
+    }
+
+    /// Each is looked up when the last has been let go, since a call, or the animator's `Drop`, may edit the scene.
+    fn turns(&self, slot: Slot, mut done: u64) -> impl Iterator<Item = Due> {
+        std::iter::from_fn(move || self.store.borrow().next_due(slot, done).inspect(|due| done = due.rank))
     }
 }
 
-/// Out of line, so that the time of all other animators waits for no arithmetic.
-#[cold]
-#[inline(never)]
-fn lagging(now_ms: u64, lag_ms: i64) -> u64 {
-    now_ms.saturating_add_signed(lag_ms.wrapping_neg())
+/// Called through pointers, so that they are inlined late, when the compiler still knows that a count is not a
+/// pointer. It then reads each pointer once, and before any count is written.
+const GRAB: fn(&Animator) -> Animator = Animator::grab;
+const GRAB_BOTH: fn(&Animator, &SceneNode) -> (Animator, SceneNode) = grab_both;
+
+#[inline]
+fn grab_both(animator: &Animator, node: &SceneNode) -> (Animator, SceneNode) {
+    (animator.grab(), node.grab())
+}
+
+#[inline(always)]
+fn advance(node: &SceneNode, animator: Animator, time_ms: u64) {
+    if let Some(finished) = animator.advance(node, time_ms) {
+        finish(node, finished);
+    }
 }
 
 /// Calls `on_attach`, and says whether the animator is still due after it.

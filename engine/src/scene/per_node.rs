@@ -81,6 +81,26 @@ impl<T> PerNode<T> {
     }
 }
 
+impl<T: Default> PerNode<T> {
+    #[inline(always)]
+    pub(crate) fn get_or_default(&mut self, node: &SceneNode) -> &mut T {
+        if !matches!(self.0, Values::One(only, _) if only == key(node)) {
+            return self.find_or_add(node);
+        }
+        let Values::One(_, value) = &mut self.0 else { unreachable!() };
+        value
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_or_add(&mut self, node: &SceneNode) -> &mut T {
+        if self.get(node).is_none() {
+            self.insert(node, T::default());
+        }
+        self.get_mut(node).expect("it was just added")
+    }
+}
+
 impl<T> Default for PerNode<T> {
     fn default() -> Self {
         Self::new()

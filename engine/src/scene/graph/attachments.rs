@@ -13,8 +13,10 @@ pub(in crate::scene) struct Attachment {
     start_ms: u64,
     /// All the time spent paused or outside the scene. The clock is subtracted as a pause begins and added as it ends.
     lag_ms: i64,
-    /// The last pass in which it ran or was added. It is not due again in that one.
+    /// The pass in which it was added, or in which its node entered the scene. It is not due in that one.
     pass: u32,
+    /// Greater than that of each before it on its node.
+    pub(in crate::scene) rank: u64,
     phase: Phase,
     /// Whether it is known to ignore every event.
     is_deaf: bool,
@@ -35,7 +37,7 @@ pub(in crate::scene) struct Due {
     pub(in crate::scene) animator: Animator,
     pub(in crate::scene) lag_ms: i64,
     pub(in crate::scene) is_running: bool,
-    pub(in crate::scene) is_last: bool,
+    pub(in crate::scene) rank: u64,
 }
 
 impl Attachment {
@@ -79,6 +81,7 @@ impl Store {
             start_ms: 0,
             lag_ms: 0,
             pass: self.pass,
+            rank: self.attachments(slot).last().map_or(1, |last| last.rank + 1),
             phase: Phase::Waiting,
             is_deaf: false,
         };
@@ -107,7 +110,7 @@ impl Store {
     pub(in crate::scene) fn detach(&mut self, slot: Slot, animator: &Animator) -> Option<Attachment> {
         let index = self.position_of(slot, animator)?;
         let attachment = self.attachments.get_mut(slot)?.remove(index);
-        self.detachments += 1;
+        self.upheavals += 1;
         if self.attachments(slot).is_empty() {
             self.order.set_wanted(slot, false);
         }
@@ -117,6 +120,7 @@ impl Store {
     pub(in crate::scene) fn detach_all(&mut self, slot: Slot) -> Attachments {
         self.order.set_wanted(slot, false);
         self.hearing.remove(slot);
+        self.upheavals += 1;
         self.attachments.get_mut(slot).map(std::mem::take).unwrap_or_default()
     }
 
@@ -147,31 +151,23 @@ impl Store {
         self.active.contains(slot)
     }
 
-    /// Takes the node's next turn in this pass, looking from `cursor` on.
-    #[inline(always)]
-    pub(in crate::scene) fn next_due(&mut self, slot: Slot, cursor: &mut Cursor) -> Option<Due> {
-        if !self.is_active(slot) {
-            return None;
-        }
-        if std::mem::replace(&mut cursor.detachments, self.detachments) != self.detachments {
-            cursor.index = 0;
-        }
-        let attachments = self.attachments.get_mut(slot)?.as_mut_slice();
-        let count = attachments.len();
-        loop {
-            let attachment = attachments.get_mut(cursor.index)?;
-            cursor.index += 1;
-            if std::mem::replace(&mut attachment.pass, self.pass) != self.pass {
-                let (animator, is_last) = (attachment.animator.grab(), cursor.index == count);
-                return Some(Due { animator, lag_ms: attachment.lag_ms, is_running: attachment.is_running(), is_last });
-            }
-        }
+    /// The node's next turn in this pass after the attachment that has the rank `done`, or for 0 its first.
+    pub(in crate::scene) fn next_due(&self, slot: Slot, done: u64) -> Option<Due> {
+        let attachments = self.is_active(slot).then(|| self.attachments(slot))?;
+        let left = &attachments[attachments.partition_point(|attachment| attachment.rank <= done)..];
+        let due = left.iter().find(|attachment| attachment.pass != self.pass)?;
+        Some(Due { animator: due.animator.grab(), lag_ms: due.lag_ms, is_running: due.is_running(), rank: due.rank })
     }
-}
 
-/// A place in a node's animators. It starts again when a detachment may have shifted them.
-#[derive(Default)]
-pub(in crate::scene) struct Cursor {
-    index: usize,
-    detachments: u64,
+    /// The node's animators, if it has no more than fit in the array itself.
+    #[inline(always)]
+    pub(in crate::scene) fn few_attachments(&self, slot: Slot) -> Option<&[Attachment]> {
+        self.attachments.get(slot).filter(|attachments| !attachments.spilled()).map(Attachments::as_slice)
+    }
+
+    /// Whether it is due, and needs nothing but a call with the timer's time.
+    #[inline(always)]
+    pub(in crate::scene) fn is_routine(&self, attachment: &Attachment) -> bool {
+        attachment.is_running() && attachment.lag_ms == 0 && attachment.pass != self.pass
+    }
 }

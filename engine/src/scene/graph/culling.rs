@@ -1,21 +1,26 @@
 //! Every node's box in the world, and a coarse box over each 64 slots that lets most be judged unseen.
 //!
-//! A coarse box only grows as its nodes move. It is made tight again whenever the view cuts through it, since its
-//! nodes' own boxes must be read then anyway.
+//! A coarse box only grows as its nodes move. It is made tight again now and then while the view cuts through it,
+//! since its nodes' own boxes must be read then anyway.
 
 use std::array::from_fn;
 
 use wide::f32x4;
 
+use super::bit_set::slots_in;
 use super::lanes::{Boxes, Vectors};
 use crate::base::{Frustum, Overlap};
 
-const BLOCKS_A_WORD: usize = 16;
+pub(super) const BLOCKS_A_WORD: usize = 16;
+/// A prime, so that each of a frame's views gets round to every box.
+const TIGHTENING_PERIOD: usize = 7;
 
 #[derive(Default)]
 pub(super) struct WorldBoxes {
     blocks: Vec<Boxes>,
     coarse: Vec<Span>,
+    /// Which of the coarse boxes may be made tight in this culling.
+    turn: usize,
 }
 
 /// The union of the four lanes is the box. Keeping them apart spares each update a shuffle.
@@ -28,6 +33,13 @@ struct Span {
 impl Span {
     fn nothing() -> Self {
         Self { min: [f32x4::splat(f32::MAX); 3], max: [f32x4::splat(f32::MIN); 3] }
+    }
+
+    #[inline(always)]
+    fn around(blocks: &[Boxes]) -> Self {
+        let mut span = Self::nothing();
+        blocks.iter().for_each(|boxes| span.include(boxes));
+        span
     }
 
     #[inline(always)]
@@ -57,6 +69,14 @@ impl WorldBoxes {
         self.coarse[block / BLOCKS_A_WORD].include(&boxes);
     }
 
+    /// Sets all the blocks of word number `index`, each by its place in the word.
+    #[inline(always)]
+    pub(super) fn set_word(&mut self, index: usize, mut boxes_of: impl FnMut(usize) -> Boxes) {
+        let blocks = &mut self.blocks[index * BLOCKS_A_WORD..][..BLOCKS_A_WORD];
+        (0..BLOCKS_A_WORD).for_each(|block| blocks[block] = boxes_of(block));
+        self.coarse[index] = Span::around(blocks);
+    }
+
     /// Which of the 64 slots in word number `index` may be in view.
     #[inline]
     pub(super) fn seen(&mut self, index: usize, frustum: &Frustum) -> u64 {
@@ -64,14 +84,27 @@ impl WorldBoxes {
             Overlap::Outside => 0,
             Overlap::Inside => u64::MAX,
             Overlap::CutBy(planes) => {
-                let (mut seen, mut tight) = (0, Span::nothing());
-                for (offset, boxes) in self.blocks[index * BLOCKS_A_WORD..].iter().take(BLOCKS_A_WORD).enumerate() {
-                    seen |= frustum.sees_four(planes, &boxes.center, &boxes.extent) << (offset * 4);
-                    tight.include(boxes);
+                let blocks = &self.blocks[index * BLOCKS_A_WORD..self.blocks.len().min((index + 1) * BLOCKS_A_WORD)];
+                let mut unseen = 0;
+                if planes.count_ones() > 2 {
+                    let clear = |boxes: &Boxes| frustum.clear_of_hull(&boxes.center, &boxes.extent);
+                    unseen = blocks.iter().rfold(0, |bits, boxes| bits << 4 | clear(boxes));
                 }
-                self.coarse[index] = tight;
-                seen
+                // The lowest bit of each block that has a node left.
+                let left = !(unseen & unseen >> 1 & unseen >> 2 & unseen >> 3) & 0x1111_1111_1111_1111;
+                for lane in slots_in(0, left) {
+                    let Some(Boxes { center, extent }) = blocks.get(lane as usize / 4) else { break };
+                    unseen |= frustum.beyond(planes, center, extent) << lane;
+                }
+                if index % TIGHTENING_PERIOD == self.turn {
+                    self.coarse[index] = Span::around(blocks);
+                }
+                !unseen
             }
         }
+    }
+
+    pub(super) fn begin_culling(&mut self) {
+        self.turn = (self.turn + 1) % TIGHTENING_PERIOD;
     }
 }

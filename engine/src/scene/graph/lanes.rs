@@ -37,16 +37,32 @@ impl Boxes {
     pub(super) const POINTS: Self = Self { center: ZEROS, extent: ZEROS };
 }
 
-/// Rz · Ry · Rx · S, written out.
+/// The sines and cosines of four nodes' angles, by axis.
+pub(super) type Turns = [(f32x4, f32x4); 3];
+
+#[inline(always)]
+pub(super) fn are_zero(vectors: &Vectors) -> bool {
+    (vectors[0] | vectors[1] | vectors[2]).cmp_eq(f32x4::ZERO).all()
+}
+
+/// Rz · Ry · Rx · S.
 #[inline(always)]
 pub(super) fn bases(degrees: &Vectors, scale: &Vectors) -> Bases {
-    if (degrees[0] | degrees[1] | degrees[2]).cmp_eq(f32x4::ZERO).all() {
-        let zero = f32x4::ZERO;
-        return [[scale[0], zero, zero], [zero, scale[1], zero], [zero, zero, scale[2]]];
+    if are_zero(degrees) {
+        unturned_bases(scale)
+    } else {
+        turned_bases(each_axis(|axis| sin_cos_degrees(degrees[axis])), scale)
     }
-    let (sx, cx) = sin_cos_degrees(degrees[0]);
-    let (sy, cy) = sin_cos_degrees(degrees[1]);
-    let (sz, cz) = sin_cos_degrees(degrees[2]);
+}
+
+#[inline(always)]
+pub(super) fn unturned_bases(scale: &Vectors) -> Bases {
+    let zero = f32x4::ZERO;
+    [[scale[0], zero, zero], [zero, scale[1], zero], [zero, zero, scale[2]]]
+}
+
+#[inline(always)]
+pub(super) fn turned_bases([(sx, cx), (sy, cy), (sz, cz)]: Turns, scale: &Vectors) -> Bases {
     let scaled = |x: f32x4, y: f32x4, z: f32x4| [x * scale[0], y * scale[1], z * scale[2]];
     [
         scaled(cy * cz, sx * sy * cz - cx * sz, cx * sy * cz + sx * sz),

@@ -10,6 +10,7 @@ mod batches;
 mod bit_set;
 mod culling;
 mod lanes;
+mod lookahead;
 mod order;
 mod planar;
 mod sparse;
@@ -22,7 +23,8 @@ use std::any::TypeId;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
-pub(super) use attachments::{Attachment, Cursor, Due};
+pub(super) use attachments::{Attachment, Due};
+pub(super) use lookahead::read_on;
 pub(super) use planar::{Planar, Step, Visit};
 pub(super) use store::{Appearance, Store};
 pub(super) use transforms::{Part, Slant};

@@ -42,7 +42,7 @@ pub(in crate::scene) struct Store {
     remarks: Sparse<Option<Remarks>>,
     nodes: Vec<Option<WeakHandle<NodeCore>>>,
     /// The handle that each node's parent holds.
-    owned: Vec<Option<SceneNode>>,
+    pub(super) owned: Vec<Option<SceneNode>>,
     vacant: Vec<Slot>,
     root: Slot,
 
@@ -73,7 +73,8 @@ pub(in crate::scene) struct Store {
 
     pub(super) clock: Clock,
     pub(super) pass: u32,
-    pub(super) detachments: u64,
+    /// Counts what may change whose turn is next: detaching, moving in the tree, hiding and pausing.
+    pub(in crate::scene) upheavals: u64,
 }
 
 /// What a node's kind has said about drawing it.
@@ -190,6 +191,12 @@ impl Store {
         }
     }
 
+    /// The handle that the node's parent holds.
+    #[inline(always)]
+    pub(in crate::scene) fn owned(&self, slot: Slot) -> Option<&SceneNode> {
+        self.owned[slot as usize].as_ref()
+    }
+
     pub(in crate::scene) fn all_nodes(&self) -> Vec<SceneNode> {
         (0..self.capacity() as Slot).filter_map(|slot| self.node(slot)).collect()
     }
@@ -222,6 +229,7 @@ impl Store {
     /// Passes a change of state down from `top`, as far as it makes a difference.
     fn inherit(&mut self, top: Slot) {
         let now_ms = self.clock.get();
+        self.upheavals += 1;
         self.tree.walk(top, |slot| {
             let (parent, is_root) = (self.tree.parent(slot), slot == self.root);
             let in_scene = is_root || self.in_scene.contains(parent);

@@ -9,7 +9,7 @@ pub(in crate::scene) const NONE: Slot = 0;
 #[derive(Default)]
 pub(in crate::scene) struct Tree {
     pub(super) parents: Vec<Slot>,
-    first_children: Vec<Slot>,
+    pub(super) first_children: Vec<Slot>,
     next_siblings: Vec<Slot>,
     /// A first child's is its parent's last child.
     previous_siblings: Vec<Slot>,
@@ -43,6 +43,13 @@ impl Tree {
 
     pub(in crate::scene) fn children(&self, slot: Slot) -> impl Iterator<Item = Slot> {
         chain(&self.next_siblings, self.first_child(slot))
+    }
+
+    /// Whether its first two children, if it has two, are close in memory: a guess at how its whole subtree lies.
+    pub(super) fn has_children_in_a_row(&self, slot: Slot) -> bool {
+        let first = self.first_child(slot);
+        let second = self.next_siblings[first as usize];
+        second == NONE || second.abs_diff(first) <= 64
     }
 
     /// `slot` and then its ancestors.
@@ -97,6 +104,27 @@ impl Tree {
                 return;
             }
             slot = self.next_siblings[slot as usize];
+        }
+    }
+
+    /// Visits the descendants of `top` in no set order, and skips those of a node for which `is_dam` says `true`.
+    ///
+    /// Where relatives lie far apart this is several times quicker than `walk`, and elsewhere slower. It follows many
+    /// links at once and does not branch on them, so their waits for memory overlap.
+    #[inline]
+    pub(super) fn flood(&self, top: Slot, queue: &mut Vec<Slot>, mut is_dam: impl FnMut(Slot) -> bool) {
+        queue.resize(self.parents.len() + 1, NONE);
+        let queue = queue.as_mut_slice();
+        queue[0] = self.first_child(top);
+        let (mut next, mut end) = (0, usize::from(queue[0] != NONE));
+        while next < end {
+            let slot = queue[next];
+            next += 1;
+            let (sibling, child) = (self.next_siblings[slot as usize], self.first_child(slot));
+            queue[end] = sibling;
+            end += usize::from(sibling != NONE);
+            queue[end] = child;
+            end += usize::from(!is_dam(slot) & (child != NONE));
         }
     }
 }

@@ -78,6 +78,7 @@ impl Store {
     /// Finds the nodes in view and returns their number. Those that draw themselves are added to `self_drawn`.
     pub(in crate::scene) fn cull(&mut self, frustum: &Frustum, self_drawn: &mut Vec<WeakNode>) -> usize {
         self.visible.words.clear();
+        self.transforms.world_boxes.begin_culling();
         for (index, shown) in self.shown.words.iter().enumerate() {
             let drawable =
                 shown & !self.in_layer.words[index] & (self.meshes.words[index] | self.self_drawn.words[index]);

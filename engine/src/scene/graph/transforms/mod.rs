@@ -4,9 +4,14 @@
 //! fresh ancestors: a getter refreshes the stale ones before it answers, and nobody reads last frame's position.
 //! Slots are recomputed in blocks of four; the three others in a block come at no cost.
 
+mod refresh;
+
+use wide::f32x4;
+
 use super::bit_set::BitSet;
 use super::culling::WorldBoxes;
 use super::lanes::{self, Bases, Boxes, Vectors, ZEROS};
+use super::lookahead::prefetch;
 use super::sparse::Sparse;
 use super::tree::Tree;
 use super::{NONE, Slot};
@@ -49,6 +54,8 @@ pub(in crate::scene) struct Transforms {
     stale: BitSet,
     /// Room for the stale ancestors of one node.
     lineage: Vec<Slot>,
+    /// Room for its descendants.
+    flooded: Vec<Slot>,
 }
 
 #[inline]
@@ -58,7 +65,7 @@ fn block_and_lane(slot: Slot) -> (usize, usize) {
 
 impl Transforms {
     pub(super) fn grow_to(&mut self, slots: usize) {
-        let (blocks, ones) = (slots / 4, [wide::f32x4::ONE; 3]);
+        let (blocks, ones) = (slots / 4, [f32x4::ONE; 3]);
         self.blocks.resize(blocks, Block { relative: [ZEROS, ZEROS, ones], local_boxes: Boxes::POINTS });
         self.absolute.resize(blocks, [Affine::IDENTITY; 4]);
         self.world_boxes.grow_to(blocks);
@@ -86,10 +93,19 @@ impl Transforms {
     pub(in crate::scene) fn set(&mut self, tree: &Tree, slot: Slot, part: Part, value: Vec3) {
         let (block, lane) = block_and_lane(slot);
         let vectors = &mut self.blocks[block].relative[part as usize];
-        if lanes::get(vectors, lane) != value {
+        if self.stale.contains(slot) {
+            lanes::set(vectors, lane, value);
+        } else if lanes::get(vectors, lane) != value {
             lanes::set(vectors, lane, value);
             self.invalidate(tree, slot);
         }
+    }
+
+    /// Asks for what setting a position or a rotation will read.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, tree: &Tree, slot: Slot) {
+        prefetch(&raw const self.blocks[slot as usize / 4].relative, 3);
+        prefetch(tree.first_children.as_ptr().wrapping_add(slot as usize), 1);
     }
 
     pub(in crate::scene) fn relative(&self, slot: Slot) -> Transform {
@@ -160,7 +176,11 @@ impl Transforms {
 
     #[inline(never)]
     fn invalidate_descendants(&mut self, tree: &Tree, top: Slot) {
-        tree.walk(top, |slot| self.stale.insert(slot) || slot == top);
+        if tree.has_children_in_a_row(top) {
+            tree.walk(top, |slot| self.stale.insert(slot) || slot == top);
+        } else {
+            tree.flood(top, &mut self.flooded, |slot| self.stale.set(slot, true));
+        }
     }
 
     #[inline]
@@ -175,55 +195,5 @@ impl Transforms {
     #[inline]
     pub(super) fn all_absolute(&self) -> &[Affine] {
         self.absolute.as_flattened()
-    }
-
-    /// Makes all of `wanted` fresh, and returns how many of them were not.
-    pub(super) fn refresh(&mut self, tree: &Tree, wanted: &BitSet) -> usize {
-        let mut count = 0;
-        for (index, wanted) in wanted.words.iter().enumerate() {
-            let due = self.stale.words[index] & wanted;
-            if due == 0 {
-                continue;
-            }
-            count += due.count_ones() as usize;
-            while let due @ 1.. = self.stale.words[index] & wanted {
-                let slot = index as Slot * 64 + due.trailing_zeros();
-                // Parents are usually made first, so their slots have been passed already.
-                if self.stale.contains(tree.parent(slot)) {
-                    self.refresh_lineage(tree, tree.parent(slot));
-                }
-                self.refresh_block(tree, slot as usize / 4);
-            }
-        }
-        count
-    }
-
-    #[inline(never)]
-    fn refresh_lineage(&mut self, tree: &Tree, slot: Slot) {
-        self.lineage.extend(tree.lineage(slot).take_while(|&ancestor| self.stale.contains(ancestor)));
-        while let Some(ancestor) = self.lineage.pop() {
-            self.refresh_block(tree, ancestor as usize / 4);
-        }
-    }
-
-    /// Recomputes four slots. Those whose parent is stale get nonsense, and stay stale.
-    #[inline(always)]
-    fn refresh_block(&mut self, tree: &Tree, block: usize) {
-        let (Block { relative: [position, ..], local_boxes }, bases) = (&self.blocks[block], &self.bases(block));
-        let (parents, all) = (tree.parents.as_chunks::<4>().0[block], self.absolute.as_flattened());
-        let is_fresh = |lane: usize| u64::from(!self.stale.contains(parents[lane]));
-        let parent = |lane: usize| &all[parents[lane] as usize];
-
-        // Neighbours are mostly siblings, and often children of the root, which is seldom moved.
-        let are_siblings = parents == [parents[0]; 4];
-        let fresh = if are_siblings { 0b1111 * is_fresh(0) } else { (0..4).map(|lane| is_fresh(lane) << lane).sum() };
-        let rows = match are_siblings {
-            true if parent(0).is_identity() => lanes::rows(bases, position),
-            true => lanes::compose(lanes::spread(parent(0)), bases, position),
-            false => lanes::compose(lanes::interleave(std::array::from_fn(parent)), bases, position),
-        };
-        self.world_boxes.set(block, lanes::move_boxes(&rows, local_boxes));
-        self.absolute[block] = lanes::separate(&rows);
-        self.stale.words[block / 16] &= !(fresh << (block % 16 * 4));
     }
 }
