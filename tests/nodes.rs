@@ -169,3 +169,22 @@ fn remove_later_follows_a_node_into_a_scene() -> Result<()> {
     assert!(!node.is_in_scene());
     Ok(())
 }
+
+#[test]
+fn any_node_adds_the_built_in_kinds_as_its_own_children() {
+    let (_device, scene) = null_device();
+    let cart = scene.add_empty();
+    cart.set_transform(Transform::new([50.0, 0.0, 0.0], [0.0, 90.0, 0.0], [1.0; 3]));
+    let (cube, camera) = (cart.add_cube(2.0), cart.add_camera([0.0, 1.0, 0.0], [0.0; 3]));
+    let sun = cart.add_directional_light([0.0, 0.0, 1.0], Color::WHITE);
+    assert_eq!(cart.children(), [&*cube, &*camera, &*sun].map(SceneNode::grab));
+    assert_eq!(scene.active_camera(), Some(camera.grab()));
+    assert_near(camera.absolute_position(), [50.0, 1.0, 0.0]);
+    assert_near(sun.absolute_transform().z.truncate(), [0.0, 0.0, 1.0]);
+    assert_eq!(cube.solid_mesh(), scene.add_cube(2.0).solid_mesh());
+
+    let loose = SceneNode::new();
+    loose.add_particle_system(ShapeEmitter::point());
+    loose.add_camera([0.0; 3], [0.0, 0.0, 1.0]);
+    assert_eq!(loose.add_sphere(1.0).parent(), Some(loose));
+}

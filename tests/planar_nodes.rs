@@ -149,6 +149,7 @@ fn each_fit_policy_shows_its_part_and_maps_pixels_to_it() {
         (FitPolicy::ExactFit, Rect::new(0.0, 0.0, 100.0, 50.0), [0.0, 100.0]),
         (FitPolicy::NoBorder, Rect::new(0.0, 12.5, 100.0, 25.0), [0.0, 150.0]),
         (FitPolicy::FixedHeight, Rect::new(0.0, 0.0, 200.0, 50.0), [0.0, 100.0]),
+        (FitPolicy::Expand, Rect::new(0.0, 0.0, 200.0, 50.0), [0.0, 100.0]),
         (FitPolicy::FixedWidth, Rect::new(0.0, 0.0, 100.0, 25.0), [0.0, 100.0]),
     ];
     for (policy, visible, [x, y]) in cases {

@@ -37,7 +37,9 @@ const TIMES_MS: &[(&str, u64)] = &[
 
 fn frame_of(name: &str, time_ms: u64) -> Image {
     let folder = Folder::new();
-    let (status, _, errors) = folder.run(&format!("demo {name} --size 400x320 --time {time_ms} --screenshot out.png"));
+    // The GUI's windows keep their size in pixels, and need the room.
+    let size = if name == "gui" { "800x640" } else { "400x320" };
+    let (status, _, errors) = folder.run(&format!("demo {name} --size {size} --time {time_ms} --screenshot out.png"));
     assert_eq!((status, &*errors), (0, ""));
     load_picture(folder.path("out.png"))
 }

@@ -54,18 +54,18 @@ impl Art {
     }
 
     /// A 2D layer that stands in the world like a paper figure, with its origin at its parent's.
-    pub fn add_cutout(&self, parent: &SceneNode) -> Result<SpriteLayerNode> {
-        let cutout = self.scene.add_sprite_plane([1.0, 1.0]);
+    pub fn add_cutout(parent: &SceneNode) -> SpriteLayerNode {
+        let cutout = parent.add_sprite_plane([1.0, 1.0]);
         cutout.set_transform(Transform::new([0.0, 0.06, 0.0], [LEAN, 0.0, 0.0], [1.0 / POINTS_A_UNIT; 3]));
         cutout.set_filter(Filter::Trilinear);
-        parent.add_child(&cutout).map(|()| cutout)
+        cutout
     }
 
-    pub fn add_halo(&self, parent: &SceneNode, size: f32, color: Color) -> Result<BillboardNode> {
-        let halo = self.scene.add_billboard([size, size]);
+    pub fn add_halo(&self, parent: &SceneNode, size: f32, color: Color) -> BillboardNode {
+        let halo = parent.add_billboard([size, size]);
         halo.set_material(self.glow.clone());
         halo.set_tint(color);
-        parent.add_child(&halo).map(|()| halo)
+        halo
     }
 
     pub fn add_sprite(&self, parent: &SceneNode, frame: &str, position: [f32; 2]) -> Result<SpriteNode> {

@@ -1,6 +1,5 @@
 //! A brazier, which is cold under a shaft of light until the knight comes to it.
 
-use marshlight::Result;
 use marshlight::prelude::*;
 
 use super::art::{Art, MOONLIGHT};
@@ -18,8 +17,9 @@ pub struct Brazier {
 }
 
 impl Brazier {
-    pub fn new(art: &Art, stage: &SceneNode, foot: Vec3, arena: Vec3) -> Result<Self> {
-        let (coals, beacon) = (stage.add_empty(), art.scene.add_volume_light());
+    pub fn new(art: &Art, stage: &SceneNode, foot: Vec3, arena: Vec3) -> Self {
+        let coals = stage.add_empty();
+        let beacon = coals.add_volume_light();
         coals.set_position(foot + COALS);
         beacon.set_name("beacon");
         beacon.set_scale([0.8, 2.6, 0.8]);
@@ -27,9 +27,8 @@ impl Brazier {
             shaft.slices = [4, 4];
             shaft.foot_color = MOONLIGHT * 0.4;
         });
-        art.add_halo(&beacon, 2.2, MOONLIGHT * 0.7)?;
-        coals.add_child(&beacon)?;
-        Ok(Self { foot, arena, is_lit: false, coals, beacon })
+        art.add_halo(&beacon, 2.2, MOONLIGHT * 0.7);
+        Self { foot, arena, is_lit: false, coals, beacon }
     }
 
     /// Shows whether it can be lit now.
@@ -37,10 +36,10 @@ impl Brazier {
         self.beacon.set_visible(beckons && !self.is_lit);
     }
 
-    pub fn light(&mut self, art: &Art) -> Result<()> {
+    pub fn light(&mut self, art: &Art) {
         self.is_lit = true;
         self.beacon.set_visible(false);
-        let flames = art.scene.add_particle_system(
+        let flames = self.coals.add_particle_system(
             ShapeEmitter::ring([0.0; 3], 0.16, 0.3)
                 .with_rate(45.0, 55.0)
                 .with_speed(0.5, 1.1)
@@ -52,8 +51,7 @@ impl Brazier {
         flames.add_affector(ScaleAffector::new([-0.8, -0.8]));
         flames.add_affector(FadeAffector::new(Color::rgb(0.1, 0.0, 0.0), 500));
         flames.set_material(art.glow.clone());
-        self.coals.add_child(&flames)?;
-        art.add_halo(&self.coals, 4.5, Color::rgb(0.55, 0.24, 0.06))?.set_position([0.0, 0.4, -0.5]);
-        effects::burst(art, &self.coals, Vec3::zero(), Color::rgb(1.0, 0.6, 0.15), 50)
+        art.add_halo(&self.coals, 4.5, Color::rgb(0.55, 0.24, 0.06)).set_position([0.0, 0.4, -0.5]);
+        effects::burst(art, &self.coals, Vec3::zero(), Color::rgb(1.0, 0.6, 0.15), 50);
     }
 }

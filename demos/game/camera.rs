@@ -64,9 +64,9 @@ impl ISceneNodeAnimator for Chase {
     }
 }
 
-pub fn add_camera(scene: &SceneManager, stage: &SceneNode, eye: Vec3, target: Vec3) -> marshlight::Result<CameraNode> {
-    let camera = scene.add_camera(eye, target);
+pub fn add_camera(stage: &SceneNode, eye: Vec3, target: Vec3) -> CameraNode {
+    let camera = stage.add_camera(eye, target);
     camera.set_perspective(44.0);
     camera.set_near_and_far(0.5, 100.0);
-    stage.add_child(&camera).map(|()| camera)
+    camera
 }

@@ -5,8 +5,8 @@ use marshlight::prelude::*;
 
 use super::art::{Art, pop_in};
 
-pub fn burst(art: &Art, parent: &SceneNode, position: Vec3, color: Color, count: usize) -> Result<()> {
-    let sparks = art.scene.add_particle_system(
+pub fn burst(art: &Art, parent: &SceneNode, position: Vec3, color: Color, count: usize) {
+    let sparks = parent.add_particle_system(
         ShapeEmitter::sphere([0.0; 3], 0.3)
             .with_spread(80.0)
             .with_speed(2.5, 7.0)
@@ -18,19 +18,17 @@ pub fn burst(art: &Art, parent: &SceneNode, position: Vec3, color: Color, count:
     sparks.add_affector(FadeAffector::new(Color::BLACK, 300));
     sparks.set_material(art.glow.clone());
     sparks.set_position(position);
-    parent.add_child(&sparks)?;
     sparks.set_seed(art.random.index(usize::from(u16::MAX)) as u64);
     sparks.set_emitting(false);
     sparks.burst(count);
     sparks.set_removes_itself(true);
-    Ok(())
 }
 
 /// A star where a blow lands.
 pub fn impact(art: &Art, stage: &SceneNode, position: Vec3) -> Result<()> {
     let spot = stage.add_empty();
     spot.set_position(position);
-    let star = art.add_sprite(&*art.add_cutout(&spot)?, "star.png", [0.0, 0.0])?;
+    let star = art.add_sprite(&Art::add_cutout(&spot), "star.png", [0.0, 0.0])?;
     let flare = Action::scale_to(220, [2.6; 3]).alongside(Action::rotate_by(220, 70.0));
     star.add_animator(flare.alongside(Action::fade_out(220).eased(Ease::In(Curve::Cubic))));
     spot.add_animator(Action::delay(220).then(Action::remove_self()));
@@ -38,12 +36,11 @@ pub fn impact(art: &Art, stage: &SceneNode, position: Vec3) -> Result<()> {
 }
 
 /// Words that float up.
-pub fn caption(art: &Art, stage: &SceneNode, position: Vec3, text: &str) -> Result<()> {
+pub fn caption(art: &Art, stage: &SceneNode, position: Vec3, text: &str) {
     let spot = stage.add_empty();
     spot.set_position(position);
-    let label = art.add_heading(&*art.add_cutout(&spot)?, text, 72.0, [0.0, 0.0]);
+    let label = art.add_heading(&Art::add_cutout(&spot), text, 72.0, [0.0, 0.0]);
     pop_in(&label, 0);
     label.add_animator(Action::delay(900).then(Action::fade_out(300)));
     spot.add_animator(Action::move_by(1200, [0.0, 1.3, 0.0]).then(Action::remove_self()));
-    Ok(())
 }

@@ -41,22 +41,20 @@ pub struct Foe {
 
 impl Foe {
     /// A slime falls from `position` to the ground. A wisp weaves round it.
-    pub fn new(art: &Art, level: &Level, breed: &'static Breed, position: Vec3, prey: &SceneNode) -> Result<Self> {
+    pub fn new(art: &Art, level: &Level, breed: &'static Breed, position: Vec3, prey: &SceneNode) -> Self {
         let &Breed { color, radius, .. } = breed;
         let node = level.stage.add_empty();
         node.set_name(breed.name);
         node.set_position(position);
         pop_in(&node, 0);
 
-        let jelly = art.scene.add_mesh(if breed.is_king() { &art.crowned_slime } else { &art.slime });
-        jelly.set_scale([radius; 3]);
-        jelly.edit_materials(|materials| {
-            materials[0] = materials[0].clone().with_color(color);
-            materials[0].emissive = color * 0.2;
-        });
         let body = node.add_empty();
         body.set_rotation([0.0, 180.0, 0.0]);
-        body.add_child(&jelly)?;
+        let jelly = body.add_mesh(if breed.is_king() { &art.crowned_slime } else { &art.slime });
+        jelly.set_scale([radius; 3]);
+        jelly.edit_materials(|materials| {
+            materials[0] = materials[0].clone().with_color(color).with_emissive(color * 0.2)
+        });
 
         let motion = match breed.gait {
             // Each has a rhythm of its own.
@@ -70,10 +68,10 @@ impl Foe {
             let collision = CollisionResponse::new(&level.walls, [radius; 3]).with_offset([0.0, -radius, 0.0]);
             node.add_animator(collision.with_gravity([0.0, -24.0, 0.0]).with_step_height(0.45));
         } else {
-            add_trail(art, &body, color)?;
+            add_trail(art, &body, color);
         }
         let harmless_until_ms = node.own_time_ms() + ARRIVING_MS;
-        Ok(Self { breed, node, health: breed.health, jelly, motion, harmless_until_ms })
+        Self { breed, node, health: breed.health, jelly, motion, harmless_until_ms }
     }
 
     /// The middle of its body, which is in the air during a leap.
@@ -124,8 +122,8 @@ pub fn keep_apart(foes: &[Foe], seconds: f32) {
     }
 }
 
-fn add_trail(art: &Art, body: &SceneNode, color: Color) -> Result<()> {
-    let trail = art.scene.add_particle_system(
+fn add_trail(art: &Art, body: &SceneNode, color: Color) {
+    let trail = body.add_particle_system(
         ShapeEmitter::sphere([0.0, 0.3, -0.3], 0.2)
             .with_rate(30.0, 36.0)
             .with_speed(0.2, 0.7)
@@ -136,5 +134,4 @@ fn add_trail(art: &Art, body: &SceneNode, color: Color) -> Result<()> {
     trail.add_affector(ScaleAffector::new([-0.6, -0.6]));
     trail.add_affector(FadeAffector::new(Color::BLACK, 500));
     trail.set_material(art.glow.clone());
-    body.add_child(&trail)
 }

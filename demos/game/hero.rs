@@ -49,9 +49,9 @@ impl Hero {
         node.set_name("knight");
         node.set_position(position);
         node.add_animator(CollisionResponse::new(&level.walls, [0.5, 0.9, 0.5]).with_offset([0.0, -0.9, 0.0]));
-        add_shadow(art, &node)?;
+        add_shadow(art, &node);
 
-        let skeleton = art.add_cutout(&node)?.add_skeleton(&art.knight);
+        let skeleton = Art::add_cutout(&node).add_skeleton(&art.knight);
         Part::ALL.iter().try_for_each(|part| part.dress(&skeleton, 0))?;
         skeleton.set_default_mix_ms(80);
         skeleton.play(Play::new("idle").looping())?;
@@ -175,11 +175,10 @@ impl Hero {
 }
 
 /// A 2D layer casts no shadow, so he stands on a patch that takes light away.
-fn add_shadow(art: &Art, knight: &SceneNode) -> Result<()> {
+fn add_shadow(art: &Art, knight: &SceneNode) {
     let darken = MaterialType::Blend(BlendFunc::new(BlendFactor::Zero, BlendFactor::OneMinusSourceColor));
-    let shadow = art.scene.add_mesh(&Mesh::plane([3.4, 2.4], [1, 1], [1.0, 1.0]));
+    let shadow = knight.add_mesh(&Mesh::plane([3.4, 2.4], [1, 1], [1.0, 1.0]));
     shadow.set_material(art.glow.clone().with_type(darken));
     shadow.set_tint(Color::gray(0.8));
     shadow.set_position([0.0, 0.03, 0.1]);
-    knight.add_child(&shadow)
 }

@@ -1,6 +1,5 @@
 //! The ruin: what is walked on, its light, its braziers and its gate.
 
-use marshlight::Result;
 use marshlight::prelude::*;
 
 use super::art::{Art, MOONLIGHT};
@@ -28,9 +27,9 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn new(art: &Art, stage: &SceneNode) -> Result<Self> {
+    pub fn new(art: &Art, stage: &SceneNode) -> Self {
         // The model has dusk baked into its vertices. Lighting it as well lets it catch the shadows of what moves.
-        let walls = art.scene.add_mesh(&art.ruins);
+        let walls = stage.add_mesh(&art.ruins);
         walls.edit_materials(|materials| {
             for (material, buffer) in materials.iter_mut().zip(art.ruins.buffers()) {
                 material.color_material = ColorMaterial::DiffuseAndAmbient;
@@ -42,13 +41,11 @@ impl Level {
             }
         });
         art.scene.set_ambient_light(Color::rgb(0.46, 0.5, 0.72));
-        let sun = art.scene.add_directional_light([-0.62, -0.72, 0.36], Color::rgb(0.78, 0.64, 0.42));
+        let sun = stage.add_directional_light([-0.62, -0.72, 0.36], Color::rgb(0.78, 0.64, 0.42));
         sun.edit_light_data(|sun| sun.shadows = Some(Shadows::default().with_distance(32.0).with_resolution(1024)));
-        for node in [&*walls, &*sun, &*art.scene.add_sky_dome(&art.sky)] {
-            stage.add_child(node)?;
-        }
+        stage.add_sky_dome(&art.sky);
         let braziers = BRAZIERS.iter().map(|&(foot, arena)| Brazier::new(art, stage, foot, arena));
-        Ok(Self { stage: stage.grab(), walls: walls.into(), braziers: braziers.collect::<Result<_>>()? })
+        Self { stage: stage.grab(), walls: walls.into(), braziers: braziers.collect() }
     }
 
     /// A random place within `radius` of `middle` that is on the same floor, under the open sky, and `is_wanted`.
@@ -63,8 +60,8 @@ impl Level {
     }
 
     /// Fills the gate with a whirl of light.
-    pub fn open_gate(&self, art: &Art) -> Result<()> {
-        let whirl = art.scene.add_particle_system(
+    pub fn open_gate(&self, art: &Art) {
+        let whirl = self.stage.add_particle_system(
             ShapeEmitter::ring([0.0; 3], 1.9, 0.2)
                 .with_rate(110.0, 130.0)
                 .with_speed(0.0, 0.05)
@@ -79,7 +76,6 @@ impl Level {
         whirl.add_affector(FadeAffector::new(Color::BLACK, 900));
         whirl.set_material(art.glow.clone());
         whirl.set_transform(Transform::new(GATE_MIDDLE, [90.0, 0.0, 0.0], [1.0; 3]));
-        art.add_halo(&whirl, 8.5, Color::rgb(0.35, 0.7, 1.0))?;
-        self.stage.add_child(&whirl)
+        art.add_halo(&whirl, 8.5, Color::rgb(0.35, 0.7, 1.0));
     }
 }

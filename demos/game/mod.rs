@@ -68,6 +68,7 @@ impl Game {
         if art.is_frugal {
             device.video_driver().set_multisampling(0);
         }
+        scene.director().layer().set_design_resolution([800.0, 640.0], FitPolicy::Expand);
         let (sender, commands) = channel();
         let listener = Listener::custom(move |command: &Command, _| _ = sender.send(*command));
         scene.event_dispatcher().add_with_priority(1, listener);
@@ -79,7 +80,6 @@ impl Game {
 
     /// Call it once a frame, before the scene is animated.
     pub fn update(&mut self) -> Result<()> {
-        self.fit_the_window();
         while let Ok(command) = self.commands.try_recv() {
             self.obey(command)?;
         }
@@ -119,13 +119,6 @@ impl Game {
             Command::Quit => director.end(),
         }
         Ok(())
-    }
-
-    /// At least 800 by 640 points are shown, in a window of any shape.
-    fn fit_the_window(&self) {
-        let (width, height) = self.art.scene.video_driver().screen_size();
-        let policy = if width * 640 < height * 800 { FitPolicy::FixedWidth } else { FitPolicy::FixedHeight };
-        self.art.scene.director().layer().set_design_resolution([800.0, 640.0], policy);
     }
 
     fn clear(&mut self) {

@@ -29,7 +29,7 @@ impl Pickup {
         let node = stage.add_empty();
         node.set_position(from);
         node.add_animator(Action::jump_to(LEAP_MS, to, 1.8, 1));
-        let picture = art.add_cutout(&node)?.add_empty();
+        let picture = Art::add_cutout(&node).add_empty();
         picture.add_animator(bob(22.0, 600));
         match loot {
             Loot::Coin => {

@@ -28,17 +28,18 @@ pub fn title(art: &Art, stage: &SceneNode) -> Result<SceneNode> {
 }
 
 fn pose_the_cast(art: &Art, stage: &SceneNode) -> Result<()> {
-    let mut level = Level::new(art, stage)?;
-    level.braziers.iter_mut().try_for_each(|brazier| brazier.light(art))?;
-    level.open_gate(art)?;
+    let mut level = Level::new(art, stage);
+    level.braziers.iter_mut().for_each(|brazier| brazier.light(art));
+    level.open_gate(art);
     let mut hero = Hero::new(art, &level, vec3(-2.3, 0.0, -8.0))?;
     WAVES[..2].iter().flat_map(|wave| wave.prizes).try_for_each(|&gear| hero.wear(gear))?;
     for (breed, position) in
         [(&SLIME, vec3(2.3, 0.0, -8.2)), (&DARTER, vec3(4.6, 0.0, -3.5)), (&WISP, vec3(0.0, 1.0, -1.0))]
     {
-        Foe::new(art, &level, breed, position, &hero.node)?.stand_back(Vec3::zero())?;
+        Foe::new(art, &level, breed, position, &hero.node).stand_back(Vec3::zero())?;
     }
-    add_camera(&art.scene, stage, vec3(0.0, 2.3, -15.0), vec3(0.0, 2.0, -5.0)).map(drop)
+    add_camera(stage, vec3(0.0, 2.3, -15.0), vec3(0.0, 2.0, -5.0));
+    Ok(())
 }
 
 pub fn pause(art: &Art) -> Result<SceneNode> {

@@ -23,11 +23,7 @@ pub fn slime_mesh(is_crowned: bool) -> Result<Handle<Mesh>> {
             Mat4::from_translation(position.into()) * Mat4::from_nonuniform_scale(scale[0], scale[1], scale[2]);
         buffers.push(MeshBuffer::new(shape.transformed(matrix).buffers()[0].geometry(), material));
     };
-    let plain = |color| {
-        let mut material = Material::unlit().with_color(color);
-        material.casts_shadows = false;
-        material
-    };
+    let plain = |color| Material::unlit().with_color(color).with_casts_shadows(false);
     add(&drop, [0.0; 3], [1.0; 3], Material::lit().with_specular(Color::WHITE, 40.0));
     // The inside of a larger copy shows as an outline, like the knight's.
     add(&drop, [0.0, -0.02, 0.0], [1.06; 3], plain(INK).with_culling(Culling::Front));
@@ -40,8 +36,7 @@ pub fn slime_mesh(is_crowned: bool) -> Result<Handle<Mesh>> {
     add(&bead, [0.0, 0.54, 0.95], [0.2, 0.12, 0.08], plain(INK));
     add(&bead, [0.0, 0.51, 1.0], [0.12, 0.06, 0.05], plain(Color::rgb8(255, 127, 159)));
     if is_crowned {
-        let mut gold = Material::lit().with_color(GOLD);
-        gold.emissive = GOLD * 0.35;
+        let gold = Material::lit().with_color(GOLD).with_emissive(GOLD * 0.35);
         add(&Mesh::cylinder(0.48, 0.3, 12), [0.0, 1.35, 0.0], [1.0; 3], gold.clone());
         for point in 0..6u8 {
             let (sin, cos) = (f32::from(point) * 60.0).to_radians().sin_cos();

@@ -59,10 +59,10 @@ pub struct World {
 
 impl World {
     pub fn new(art: &Art, stage: &SceneNode) -> Result<Self> {
-        let level = Level::new(art, stage)?;
+        let level = Level::new(art, stage);
         let hero = Hero::new(art, &level, START)?;
         // It is added after the knight, so it sees where the walls have let him go.
-        let camera = add_camera(&art.scene, stage, START + vec3(0.0, 3.0, -8.0), START + vec3(0.0, 3.0, 0.0))?;
+        let camera = add_camera(stage, START + vec3(0.0, 3.0, -8.0), START + vec3(0.0, 3.0, 0.0));
         let chase = Animator::new(Chase::new(&hero.node));
         camera.add_animator(&chase);
         let (foes, pickups, now_ms) = (Vec::new(), Vec::new(), stage.own_time_ms());
@@ -98,9 +98,9 @@ impl World {
         let was_calm = self.is_calm();
         self.collect_pickups(art, seconds)?;
         if was_calm {
-            self.light_a_fire(art)?;
+            self.light_a_fire(art);
         } else if self.is_calm() {
-            self.end_wave(art)?;
+            self.end_wave(art);
         }
 
         let is_gate_open = self.fires == WAVES.len() && self.is_calm();
@@ -150,14 +150,14 @@ impl World {
     fn burst_foe(&mut self, art: &Art, foe: &Foe) -> Result<()> {
         let (middle, feet, breed) = (foe.middle(), foe.node.position(), foe.breed);
         foe.node.remove();
-        effects::burst(art, &self.level.stage, middle, breed.color, (60.0 * breed.radius) as usize)?;
+        effects::burst(art, &self.level.stage, middle, breed.color, (60.0 * breed.radius) as usize);
         let heart = (art.random.fraction() < HEART_CHANCE).then_some(Loot::Heart);
         for loot in std::iter::repeat_n(Loot::Coin, 1 + breed.health as usize / 4).chain(heart) {
             let spot = self.level.free_spot(art, feet, 1.3, |_| true);
             self.pickups.push(Pickup::new(art, &self.level.stage, loot, middle, spot)?);
         }
         for child in breed.offspring {
-            self.add_foe(art, child, self.level.free_spot(art, feet, 1.8, |_| true) + vec3(0.0, 1.0, 0.0))?;
+            self.add_foe(art, child, self.level.free_spot(art, feet, 1.8, |_| true) + vec3(0.0, 1.0, 0.0));
         }
         Ok(())
     }
@@ -177,7 +177,8 @@ impl World {
         let touches = |foe: &&Foe| foe.is_harmful() && foe.middle().distance(middle) < KNIGHT_RADIUS + foe.breed.radius;
         let Some(foe) = self.foes.iter().find(touches).filter(|_| !self.hero.is_safe()) else { return Ok(()) };
         self.hero.hurt(heading(way_between(foe.middle(), middle)))?;
-        effects::burst(art, &self.level.stage, middle, Color::rgb(1.0, 0.15, 0.15), 25)
+        effects::burst(art, &self.level.stage, middle, Color::rgb(1.0, 0.15, 0.15), 25);
+        Ok(())
     }
 
     fn collect_pickups(&mut self, art: &Art, seconds: f32) -> Result<()> {
@@ -196,40 +197,41 @@ impl World {
                 Loot::Prize(gear) => {
                     self.hero.wear(gear)?;
                     self.hero.heal();
-                    effects::caption(art, stage, feet + vec3(0.0, 2.5, -0.2), gear.name)?;
+                    effects::caption(art, stage, feet + vec3(0.0, 2.5, -0.2), gear.name);
                     (GOLD, 50)
                 }
             };
             // Behind him, so as not to hide what he has just put on.
-            effects::burst(art, stage, feet + vec3(0.0, 0.5, 1.0), color, sparks)?;
+            effects::burst(art, stage, feet + vec3(0.0, 0.5, 1.0), color, sparks);
         }
         Ok(())
     }
 
-    fn end_wave(&self, art: &Art) -> Result<()> {
+    fn end_wave(&self, art: &Art) {
         self.level.braziers.iter().for_each(|brazier| brazier.set_beckons(true));
-        if self.fires == WAVES.len() { self.level.open_gate(art) } else { Ok(()) }
+        if self.fires == WAVES.len() {
+            self.level.open_gate(art);
+        }
     }
 
-    fn light_a_fire(&mut self, art: &Art) -> Result<()> {
+    fn light_a_fire(&mut self, art: &Art) {
         let feet = self.hero.node.position();
         let reached = self.level.braziers.iter_mut().find(|it| !it.is_lit && it.foot.distance(feet) < REACH);
-        let Some(brazier) = reached else { return Ok(()) };
-        brazier.light(art)?;
+        let Some(brazier) = reached else { return };
+        brazier.light(art);
         self.arena = brazier.arena;
         self.level.braziers.iter().for_each(|brazier| brazier.set_beckons(false));
         for breed in WAVES[self.fires].foes {
             let landing = self.level.free_spot(art, self.arena, 4.5, |spot| spot.distance(feet) > 3.5);
             let sky = vec3(0.0, art.random.range(5.0..9.0), 0.0);
-            self.add_foe(art, breed, if breed.gait.is_some() { landing + sky } else { self.arena })?;
+            self.add_foe(art, breed, if breed.gait.is_some() { landing + sky } else { self.arena });
         }
         self.fires += 1;
-        Ok(())
     }
 
     fn win(&mut self, art: &Art) -> Result<()> {
         self.hero.cheer()?;
-        effects::burst(art, &self.level.stage, self.hero.middle(), MOONLIGHT, 120)?;
+        effects::burst(art, &self.level.stage, self.hero.middle(), MOONLIGHT, 120);
         self.chase.with_mut(|chase: &mut Chase| chase.framing = Framing::VICTORY)
     }
 
@@ -241,9 +243,8 @@ impl World {
         self.chase.with_mut(|chase: &mut Chase| chase.framing = Framing::DEFEAT)
     }
 
-    fn add_foe(&mut self, art: &Art, breed: &'static Breed, position: Vec3) -> Result<()> {
-        self.foes.push(Foe::new(art, &self.level, breed, position, &self.hero.node)?);
-        Ok(())
+    fn add_foe(&mut self, art: &Art, breed: &'static Breed, position: Vec3) {
+        self.foes.push(Foe::new(art, &self.level, breed, position, &self.hero.node));
     }
 
     /// Whether the latest wave is beaten, and its prizes are taken.

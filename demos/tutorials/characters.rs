@@ -46,13 +46,12 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     host.on_end(move |host| _ = turns.next().map(|clip| host.play(Motion::clip(clip).once().with_fade_ms(FADE_MS))));
 
     // A follower is kept on a joint, and carries ordinary nodes.
-    let glow = scene.add_billboard([0.7, 0.7]);
+    let glow = host.add_joint_follower("hand.L")?.add_billboard([0.7, 0.7]);
     glow.set_material(
         Material::unlit().with_texture(&driver.texture("media/glow.png")?).with_type(MaterialType::Additive),
     );
     glow.set_tint(Color::rgb(0.6, 1.0, 0.7));
-    glow.add_child(&scene.add_light([0.0, 0.0, 0.3], Color::rgb(0.3, 0.8, 0.4), 0.3))?;
-    host.add_joint_follower("hand.L")?.add_child(&glow)?;
+    glow.add_light([0.0, 0.0, 0.3], Color::rgb(0.3, 0.8, 0.4), 0.3);
 
     while device.run() {
         // Whatever the clip does, the head also turns towards the mouse.

@@ -26,14 +26,13 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let glow = Material::unlit().with_texture(&driver.texture("media/glow.png")?).with_type(MaterialType::Additive);
     let colors = [Color::rgb(1.0, 0.35, 0.12), Color::rgb(0.2, 1.0, 0.5), Color::rgb(0.3, 0.45, 1.0)];
     for (color, start) in colors.into_iter().zip([0.0, 0.33, 0.67]) {
-        let (light, halo) = (scene.add_light([0.0; 3], color, 6.0), scene.add_billboard([9.0, 9.0]));
+        let light = wisps.add_light([0.0; 3], color, 6.0);
         // At distance d its strength is 1 / (x + y d + z d²). The square keeps each colour near its own light.
         light.edit_light_data(|data| data.attenuation = vec3(0.15, 0.0, 0.005));
         light.add_animator(FlyCircle::new([0.0, 5.0, 0.0], 17.0).with_lap_ms(11_000).with_start(start));
+        let halo = light.add_billboard([9.0, 9.0]);
         halo.set_material(glow.clone());
         halo.set_tint(color);
-        light.add_child(&halo)?;
-        wisps.add_child(&light)?;
     }
 
     // A spot light shines along its node's +Z, so it is aimed by turning the node.
@@ -79,9 +78,8 @@ fn build_the_court(scene: &SceneManager, driver: &VideoDriver) -> marshlight::Re
         let column = scene.add_mesh(&shaft);
         column.set_position(vec3(cos, 0.0, sin) * 26.0);
         for height in [0.5, 15.5] {
-            let end = scene.add_mesh(&slab);
+            let end = column.add_mesh(&slab);
             end.set_transform(Transform::new([0.0, height, 0.0], [0.0; 3], [4.4, 1.0, 4.4]));
-            column.add_child(&end)?;
         }
     }
     Ok(())

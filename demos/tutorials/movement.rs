@@ -48,7 +48,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     flame.set_position([0.0, 14.0, 0.0]);
     flame.set_material(Material::unlit().with_type(MaterialType::Additive));
     flame.add_animator(TextureAnimation::new(pages, 70));
-    flame.add_child(&scene.add_light([0.0; 3], Color::rgb(1.0, 0.55, 0.2), 11.0))?;
+    flame.add_light([0.0; 3], Color::rgb(1.0, 0.55, 0.2), 11.0);
 
     let camera = scene.add_camera([0.0, 19.0, -52.0], [0.0, 10.0, 0.0]);
     camera.set_perspective(55.0);

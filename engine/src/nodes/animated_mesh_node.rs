@@ -6,7 +6,7 @@ use super::playhead::Playhead;
 use super::{AnimatedMesh, AnimatedMeshNode, JointFollower};
 use crate::base::{Error, ErrorKind, Handle, Mat4, Result, accept};
 use crate::mesh::{JointDrive, Mesh};
-use crate::scene::{Animator, Node, SceneManager};
+use crate::scene::{Animator, Node, SceneNode, on_the_scene_too};
 
 /// What to [play](AnimatedMeshNode::play), and how. A clip's name is one that loops.
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +95,7 @@ impl<'a> From<&'a str> for Motion<'a> {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a node that grabs `mesh` and loops its first clip.
     #[doc(alias = "addAnimatedMeshSceneNode")]
     pub fn add_animated_mesh(&self, mesh: &Handle<Mesh>) -> AnimatedMeshNode {
@@ -104,6 +104,8 @@ impl SceneManager {
         node
     }
 }
+
+on_the_scene_too!(add_animated_mesh(mesh: &Handle<Mesh>) -> AnimatedMeshNode);
 
 /// Each change shows at once: in its bounds, its joints, their followers and what a ray meets.
 impl AnimatedMeshNode {

@@ -5,7 +5,7 @@ use cgmath::InnerSpace;
 use super::shared::{Shape, shared_mesh};
 use crate::base::{Aabb, Color, Handle, IntoVec2, Mat4, Vec2, Vec3, accept, vec2, vec3};
 use crate::mesh::{Mesh, MeshBuffer};
-use crate::scene::{DrawContext, ISceneNode, Node, SceneManager, SceneNode};
+use crate::scene::{DrawContext, ISceneNode, Node, SceneManager, SceneNode, on_the_scene_too};
 use crate::video::{Geometry, Material, Vertex};
 
 /// A handle to a [`Billboard`].
@@ -78,14 +78,19 @@ impl ISceneNode for Billboard {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a white, lit billboard of this width and height.
     #[doc(alias = "addBillboardSceneNode")]
     pub fn add_billboard(&self, size: impl IntoVec2) -> BillboardNode {
-        let size = Some(size.into_vec2()).filter(|size| accept("SceneManager::add_billboard", &size.extend(0.0)));
-        self.add_node(Billboard::new(Some(self), Outline::rectangle(size.unwrap_or(vec2(0.0, 0.0)))))
+        let size = Some(size.into_vec2()).filter(|size| accept("SceneNode::add_billboard", &size.extend(0.0)));
+        self.add_node(Billboard::new(
+            self.scene_manager().as_deref(),
+            Outline::rectangle(size.unwrap_or(vec2(0.0, 0.0))),
+        ))
     }
 }
+
+on_the_scene_too!(add_billboard(size: impl IntoVec2) -> BillboardNode);
 
 impl BillboardNode {
     /// Its width at the bottom, and its height.

@@ -1,23 +1,25 @@
 //! Adding and setting up cameras.
 
 use crate::base::{IntoVec3, Vec3, accept};
-use crate::scene::{Camera, Node, Projection, SceneManager};
+use crate::scene::{Camera, Node, Projection, SceneNode, on_the_scene_too};
 
 /// A handle to a [`Camera`]. Settings that leave nothing to see, such as a far plane before the near one, are no error.
 pub type CameraNode = Node<Camera>;
 
-impl SceneManager {
-    /// Adds a camera at `position` that looks at `target`, and makes it the active one. Its count is 3: the handle,
-    /// the root and the active-camera slot.
+impl SceneNode {
+    /// Adds a camera at `position` that looks at `target` in the world, and makes it the active one. Its count is 3: the handle,
+    /// its parent and the active-camera slot.
     #[doc(alias = "addCameraSceneNode")]
     pub fn add_camera(&self, position: impl IntoVec3, target: impl IntoVec3) -> CameraNode {
         let camera = self.add_node(Camera::default());
         camera.set_position(position);
         camera.set_target(target);
-        self.replace_camera(Some(camera.grab()));
+        self.scene_manager().inspect(|scene| scene.replace_camera(Some(camera.grab())));
         camera
     }
 }
+
+on_the_scene_too!(add_camera(position: impl IntoVec3, target: impl IntoVec3) -> CameraNode);
 
 impl CameraNode {
     /// The point of the world that it looks at.

@@ -3,7 +3,7 @@
 use super::shared::{Shape, shared_mesh};
 use crate::base::{Handle, accept};
 use crate::mesh::Mesh;
-use crate::scene::{ISceneNode, Node, SceneManager};
+use crate::scene::{ISceneNode, Node, SceneManager, SceneNode, on_the_scene_too};
 
 /// A handle to a [`Cube`].
 pub type CubeNode = Node<Cube>;
@@ -28,13 +28,15 @@ impl ISceneNode for Cube {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a white, lit cube whose edges are `size` long.
     #[doc(alias = "addCubeSceneNode")]
     pub fn add_cube(&self, size: f32) -> CubeNode {
-        self.add_node(Cube::new(Some(self), size))
+        self.add_node(Cube::new(self.scene_manager().as_deref(), size))
     }
 }
+
+on_the_scene_too!(add_cube(size: f32) -> CubeNode);
 
 impl CubeNode {
     /// The length of its edges, before scaling.

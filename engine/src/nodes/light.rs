@@ -1,7 +1,7 @@
 //! Lights.
 
 use crate::base::{Color, IntoVec3, accept, vec3};
-use crate::scene::{DrawContext, ISceneNode, Node, SceneManager, SceneNode};
+use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, on_the_scene_too};
 use crate::video::{LightData, LightType};
 
 /// A handle to a [`Light`].
@@ -24,7 +24,7 @@ impl ISceneNode for Light {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a point light that is at full strength `radius` away, twice as bright at half that, and so on.
     #[doc(alias = "addLightSceneNode")]
     pub fn add_light(&self, position: impl IntoVec3, color: Color, radius: f32) -> LightNode {
@@ -53,10 +53,14 @@ impl SceneManager {
     pub fn add_directional_light(&self, direction: impl IntoVec3, color: Color) -> LightNode {
         let light = self.add_node(Light(LightData { light_type: LightType::Directional, ..LightData::default() }));
         light.set_color(color);
-        light.point_at(direction);
+        light.point_at(light.absolute_position() + direction.into_vec3());
         light
     }
 }
+
+on_the_scene_too!(add_light(position: impl IntoVec3, color: Color, radius: f32) -> LightNode);
+on_the_scene_too!(add_spot_light(position: impl IntoVec3, target: impl IntoVec3, color: Color, radius: f32) -> LightNode);
+on_the_scene_too!(add_directional_light(direction: impl IntoVec3, color: Color) -> LightNode);
 
 impl LightNode {
     /// A copy of its settings.

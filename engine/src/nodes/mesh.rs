@@ -2,7 +2,7 @@
 
 use crate::base::{Error, ErrorKind, Handle, Result};
 use crate::mesh::{Mesh, MeshBuffer};
-use crate::scene::{ISceneNode, Node, SceneManager};
+use crate::scene::{ISceneNode, Node, SceneNode, on_the_scene_too};
 use crate::video::Vertex;
 
 /// A handle to a [`MeshInstance`].
@@ -23,13 +23,15 @@ impl ISceneNode for MeshInstance {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a node that grabs `mesh` and shows it in the mesh's own materials.
     #[doc(alias = "addMeshSceneNode")]
     pub fn add_mesh(&self, mesh: &Handle<Mesh>) -> MeshNode {
         self.add_node(MeshInstance(mesh.grab()))
     }
 }
+
+on_the_scene_too!(add_mesh(mesh: &Handle<Mesh>) -> MeshNode);
 
 impl MeshNode {
     /// The mesh that it shows.

@@ -1,4 +1,4 @@
-//! The built-in kinds of node. Each file adds its own `SceneManager::add_*`, and uses the same
+//! The built-in kinds of node. Each file adds its own `SceneNode::add_*`, and uses the same
 //! [`ISceneNode`](crate::scene::ISceneNode) that your kinds do.
 
 mod animated_mesh;

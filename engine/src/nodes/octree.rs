@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::{Aabb, Handle, Vec3};
 use crate::mesh::Mesh;
-use crate::scene::{DrawContext, ISceneNode, Node, SceneManager, SceneNode};
+use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, on_the_scene_too};
 use crate::video::Geometry;
 
 /// Smaller parts would cost more in draw calls than they save in triangles.
@@ -39,7 +39,7 @@ struct Triangle {
     bounds: Aabb,
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a node that grabs `mesh`, cuts it into parts, and culls each by itself. Duplicates share the parts.
     #[doc(alias = "addOctreeSceneNode")]
     pub fn add_octree(&self, mesh: &Handle<Mesh>) -> OctreeNode {
@@ -54,6 +54,8 @@ impl SceneManager {
         self.add_node(Octree { mesh: mesh.grab(), cells: cells.into() })
     }
 }
+
+on_the_scene_too!(add_octree(mesh: &Handle<Mesh>) -> OctreeNode);
 
 impl OctreeNode {
     /// The mesh that it shows.

@@ -6,7 +6,7 @@ use cgmath::{InnerSpace, Matrix, Matrix3};
 
 use crate::base::{Aabb, Finite, Handle, Mat4, Vec3, accept, vec2, vec3};
 use crate::mesh::{Mesh, MeshBuffer};
-use crate::scene::{DrawContext, ISceneNode, Node, SceneManager, SceneNode};
+use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, on_the_scene_too};
 use crate::video::{DepthTest, Geometry, Material, Sampler, Texture, Vertex, View, Wrap};
 
 const MOST_DIVISIONS: u32 = 1024;
@@ -97,7 +97,7 @@ impl SkyDome {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a sky box. The pictures are in Irrlicht's order: top, bottom, left (+X), right, front (−Z) and back.
     #[doc(alias = "addSkyBoxSceneNode")]
     pub fn add_sky_box(&self, [top, bottom, left, right, front, back]: [&Handle<Texture>; 6]) -> SkyBoxNode {
@@ -119,6 +119,9 @@ impl SceneManager {
         sky
     }
 }
+
+on_the_scene_too!(add_sky_box(sides: [&Handle<Texture>; 6]) -> SkyBoxNode);
+on_the_scene_too!(add_sky_dome(panorama: &Handle<Texture>) -> SkyDomeNode);
 
 impl SkyDomeNode {
     /// Its shape.

@@ -3,7 +3,7 @@
 use super::shared::{Shape, shared_mesh};
 use crate::base::{Handle, accept};
 use crate::mesh::Mesh;
-use crate::scene::{ISceneNode, Node, SceneManager};
+use crate::scene::{ISceneNode, Node, SceneManager, SceneNode, on_the_scene_too};
 
 /// A handle to a [`Sphere`].
 pub type SphereNode = Node<Sphere>;
@@ -35,7 +35,7 @@ impl ISceneNode for Sphere {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a white, lit sphere of 48 columns and 24 rows.
     #[doc(alias = "addSphereSceneNode")]
     pub fn add_sphere(&self, radius: f32) -> SphereNode {
@@ -44,9 +44,12 @@ impl SceneManager {
 
     /// Adds a sphere with these numbers of columns round it and rows down it. Irrlicht's default is 16 and 16.
     pub fn add_sphere_with_detail(&self, radius: f32, columns: u32, rows: u32) -> SphereNode {
-        self.add_node(Sphere::new(Some(self), radius, columns, rows))
+        self.add_node(Sphere::new(self.scene_manager().as_deref(), radius, columns, rows))
     }
 }
+
+on_the_scene_too!(add_sphere(radius: f32) -> SphereNode);
+on_the_scene_too!(add_sphere_with_detail(radius: f32, columns: u32, rows: u32) -> SphereNode);
 
 impl SphereNode {
     /// Its radius, before scaling.

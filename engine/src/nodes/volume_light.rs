@@ -2,7 +2,7 @@
 
 use crate::base::{Color, Finite, Handle, Vec3, accept, unit, vec3};
 use crate::mesh::{Mesh, MeshBuffer};
-use crate::scene::{ISceneNode, Node, SceneManager};
+use crate::scene::{ISceneNode, Node, SceneNode, on_the_scene_too};
 use crate::video::{BlendFactor, BlendFunc, Geometry, Material, MaterialType, Vertex};
 
 const MOST_SLICES: u32 = 1024;
@@ -105,13 +105,15 @@ impl ISceneNode for VolumeLight {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a shaft of light about one unit across. Scale the node to size it.
     #[doc(alias = "addVolumeLightSceneNode")]
     pub fn add_volume_light(&self) -> VolumeLightNode {
         self.add_node(VolumeLight::new(LightShaft::default()))
     }
 }
+
+on_the_scene_too!(add_volume_light() -> VolumeLightNode);
 
 impl VolumeLightNode {
     /// Its shape and colours.

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use crate::base::{Aabb, Finite, Handle, Vec3, accept, unit, vec3};
 use crate::mesh::{Mesh, MeshBuffer};
-use crate::scene::{DrawContext, ISceneNode, Node, SceneManager, SceneNode};
+use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, on_the_scene_too};
 use crate::video::Vertex;
 
 /// Two crossing waves. In the node's own space they lift a point by
@@ -129,14 +129,16 @@ impl ISceneNode for WaterSurface {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a node that grabs `mesh` and makes it ripple. Only vertices move, so it needs several to a wave.
     #[doc(alias = "addWaterSurfaceSceneNode")]
     pub fn add_water_surface(&self, mesh: &Handle<Mesh>, waves: Waves) -> WaterSurfaceNode {
-        let waves = if accept("SceneManager::add_water_surface", &waves) { waves } else { Waves::default() };
+        let waves = if accept("SceneNode::add_water_surface", &waves) { waves } else { Waves::default() };
         self.add_node(WaterSurface { still: mesh.grab(), waves, time_ms: 0, moved: OnceCell::new() })
     }
 }
+
+on_the_scene_too!(add_water_surface(mesh: &Handle<Mesh>, waves: Waves) -> WaterSurfaceNode);
 
 impl WaterSurfaceNode {
     /// The mesh that it was given, with no waves.

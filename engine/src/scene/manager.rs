@@ -12,16 +12,30 @@ use crate::base::{Color, Cursor, Error, ErrorKind, Event, Handle, Input, Result,
 use crate::io::FileSystem;
 use crate::video::{Fog, VideoDriver};
 
+/// Gives `SceneManager` the `add_*` of `SceneNode` that has this signature.
+macro_rules! on_the_scene_too {
+    ($name:ident($($argument:ident: $type:ty),*) -> $node:ty) => {
+        impl $crate::scene::SceneManager {
+            #[doc = concat!("[`SceneNode::", stringify!($name), "`], under the root.")]
+            pub fn $name(&self, $($argument: $type),*) -> $node {
+                self.root().$name($($argument),*)
+            }
+        }
+    };
+}
+pub(crate) use on_the_scene_too;
+
 /// A scene: a tree of nodes that is animated and drawn together.
 ///
-/// Each `add_*` puts a new node under the root and returns a handle to it.
+/// Each `add_*` puts a new node under the root and returns a handle to it. Any node has the same calls, which
+/// add a child of its own.
 ///
 /// ```
 /// # use marshlight::prelude::*;
 /// # let device = Device::builder().driver(DriverType::Null).build()?;
 /// let scene = device.scene_manager();
-/// let (planet, moon) = (scene.add_sphere(5.0), scene.add_sphere(1.0));
-/// planet.add_child(&moon)?;
+/// let planet = scene.add_sphere(5.0);
+/// let moon = planet.add_sphere(1.0);
 /// planet.set_position([100.0, 0.0, 0.0]);
 /// moon.set_position([0.0, 8.0, 0.0]);
 /// assert_eq!(moon.absolute_position(), vec3(100.0, 8.0, 0.0));

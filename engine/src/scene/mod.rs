@@ -53,5 +53,5 @@ pub use typed_node::Node;
 pub(crate) use events::EventFilter;
 pub(crate) use layer_camera::LayerCamera;
 pub(crate) use lifecycle::Presence;
-pub(crate) use manager::ScenePart;
+pub(crate) use manager::{ScenePart, on_the_scene_too};
 pub(crate) use services::Services;

@@ -8,7 +8,7 @@ use super::Font;
 use super::font::PagedFont;
 use super::label_glyphs::{Glyphs, box_sides, place_part};
 use crate::base::{Aabb, Handle, Mat4, Rect, Vec2, Vec3, accept, vec2, vec3};
-use crate::scene::{DrawContext, ISceneNode, Node, SceneManager, SceneNode};
+use crate::scene::{DrawContext, ISceneNode, Node, SceneManager, SceneNode, on_the_scene_too};
 use crate::text::{Align, ShapedText, TextLayout, TextOptions, Typesetter};
 use crate::video::{Geometry, Material, MaterialType, Sampler, Texture, Vertex, VideoDriver};
 
@@ -136,7 +136,7 @@ impl ISceneNode for BillboardText {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds white text that faces the camera. `size` is the font's size in the world's units, whatever its points are.
     #[doc(alias = "addBillboardTextSceneNode", alias = "addTextSceneNode")]
     pub fn add_billboard_text(&self, text: &str, font: &Font, size: f32) -> BillboardTextNode {
@@ -145,6 +145,8 @@ impl SceneManager {
         node
     }
 }
+
+on_the_scene_too!(add_billboard_text(text: &str, font: &Font, size: f32) -> BillboardTextNode);
 
 impl BillboardTextNode {
     /// Its text.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use crate::base::{IntoVec2, Rect, accept};
-use crate::scene::{Node, SceneManager, SceneNode, SpriteLayer};
+use crate::scene::{Node, SceneManager, SceneNode, SpriteLayer, on_the_scene_too};
 use crate::video::{Filter, Fit, FitPolicy};
 
 /// A handle to a [`SpriteLayer`].
@@ -12,21 +12,25 @@ pub type SpriteLayerNode = Node<SpriteLayer>;
 #[derive(Default)]
 struct ContentScale(Cell<Option<f32>>);
 
-impl SceneManager {
-    /// Adds a layer over the picture. Until it has a design resolution a point is a pixel, with y up from the bottom
-    /// left corner.
-    pub fn add_sprite_layer(&self) -> SpriteLayerNode {
-        let layer = self.add_node(SpriteLayer::new(Some(Fit::default())));
-        layer.fit_content_to_picture();
-        layer
-    }
-
+impl SceneNode {
     /// Adds a layer in the 3D scene, on the node's own x-y plane, to be seen from −Z. Its content is `size` points,
     /// around the node's position. A point is a unit until the node is scaled.
     pub fn add_sprite_plane(&self, size: impl IntoVec2) -> SpriteLayerNode {
         let layer = self.add_node(SpriteLayer::new(None));
         layer.set_content_size(size);
         layer.set_anchor([0.5, 0.5]);
+        layer
+    }
+}
+
+on_the_scene_too!(add_sprite_plane(size: impl IntoVec2) -> SpriteLayerNode);
+
+impl SceneManager {
+    /// Adds a layer over the picture. Until it has a design resolution a point is a pixel, with y up from the bottom
+    /// left corner.
+    pub fn add_sprite_layer(&self) -> SpriteLayerNode {
+        let layer = self.add_node(SpriteLayer::new(Some(Fit::default())));
+        layer.fit_content_to_picture();
         layer
     }
 

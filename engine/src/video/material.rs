@@ -253,6 +253,18 @@ impl Material {
         Self { specular, shininess, ..self }
     }
 
+    /// Giving off this colour, whatever light falls on it.
+    #[must_use]
+    pub fn with_emissive(self, emissive: Color) -> Self {
+        Self { emissive, ..self }
+    }
+
+    /// Casting shadows, or not.
+    #[must_use]
+    pub fn with_casts_shadows(self, casts_shadows: bool) -> Self {
+        Self { casts_shadows, ..self }
+    }
+
     /// With this texture filter.
     #[must_use]
     pub fn with_filter(self, filter: Filter) -> Self {

@@ -9,7 +9,7 @@ use super::quads::{Quads, Sight};
 use super::simulation::Simulation;
 use super::{IParticleAffector, IParticleEmitter, Particle};
 use crate::base::{Aabb, Mat4, StepClock, Vec3, vec3};
-use crate::scene::{DrawContext, ISceneNode, Node, SceneManager, SceneNode};
+use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, on_the_scene_too};
 use crate::video::{Material, MaterialType};
 
 /// A handle to [`ParticleSystem`].
@@ -151,16 +151,21 @@ impl std::fmt::Debug for ParticleSystem {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a particle system in an unlit material, which starts to emit now.
     #[doc(alias = "addParticleSystemSceneNode")]
     pub fn add_particle_system(&self, emitter: impl IParticleEmitter) -> ParticleSystemNode {
-        let node = self.add_node(ParticleSystem::new(Simulation::new(Box::new(emitter), self.services.next_seed())));
+        let node = self.add_node(ParticleSystem::new(Simulation::new(
+            Box::new(emitter),
+            self.scene_manager().map_or(0, |scene| scene.services.next_seed()),
+        )));
         node.set(|own| own.clock = Some(StepClock::starting_at(node.own_time_ms())));
         node.set_material(Material::unlit());
         node
     }
 }
+
+on_the_scene_too!(add_particle_system(emitter: impl IParticleEmitter) -> ParticleSystemNode);
 
 /// [`with`](Node::with) and [`with_mut`](Node::with_mut) lead to its particles, its emitter and its affectors.
 impl ParticleSystemNode {

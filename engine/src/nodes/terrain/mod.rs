@@ -15,7 +15,7 @@ use patch_cache::PatchCache;
 
 use crate::base::{Aabb, Finite, Handle, IntoVec3, Mat4, Vec3, accept, unit, vec2, vec3};
 use crate::mesh::{Mesh, MeshBuffer};
-use crate::scene::{DrawContext, ISceneNode, Node, SceneManager, SceneNode};
+use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, on_the_scene_too};
 use crate::video::{Geometry, Material};
 
 const DEFAULT_DETAIL: f32 = 3.0;
@@ -90,7 +90,7 @@ impl ISceneNode for Terrain {
     }
 }
 
-impl SceneManager {
+impl SceneNode {
     /// Adds a white, lit terrain that grabs `map`.
     #[doc(alias = "addTerrainSceneNode")]
     pub fn add_terrain(&self, map: &Handle<HeightMap>) -> TerrainNode {
@@ -102,6 +102,8 @@ impl SceneManager {
         })
     }
 }
+
+on_the_scene_too!(add_terrain(map: &Handle<HeightMap>) -> TerrainNode);
 
 impl TerrainNode {
     /// The heights that it shows.

@@ -20,6 +20,8 @@ pub enum FitPolicy {
     FixedHeight,
     /// Its width fills the picture, and more or less of the world shows above.
     FixedWidth,
+    /// All of it shows, undistorted, and more of the world to the right or above in place of empty bars.
+    Expand,
 }
 
 /// The points of an overlay: y is up, from the bottom left corner. By default a point is a pixel.
@@ -47,6 +49,7 @@ impl Fit {
             FitPolicy::ExactFit => (viewport, Rect::at([0.0; 2], design)),
             FitPolicy::FixedHeight => (viewport, Rect::at([0.0; 2], pixels / ratios.y)),
             FitPolicy::FixedWidth => (viewport, Rect::at([0.0; 2], pixels / ratios.x)),
+            FitPolicy::Expand => (viewport, Rect::at([0.0; 2], pixels / ratios.x.min(ratios.y))),
             FitPolicy::NoBorder => {
                 let size = pixels / ratios.x.max(ratios.y);
                 (viewport, Rect::at((design - size) / 2.0, size))
