@@ -39,6 +39,7 @@ mod game;
 mod gui;
 mod irr_files;
 mod irr_saving;
+mod large_scenes;
 mod layering;
 mod level_formats;
 mod lighting;

@@ -9,6 +9,7 @@ use wide::f32x4;
 
 use super::bit_set::slots_in;
 use super::lanes::{Boxes, Vectors};
+use super::lookahead::prefetch;
 use crate::base::{Frustum, Overlap};
 
 pub(super) const BLOCKS_A_WORD: usize = 16;
@@ -69,11 +70,20 @@ impl WorldBoxes {
         self.coarse[block / BLOCKS_A_WORD].include(&boxes);
     }
 
+    #[inline(always)]
+    pub(super) fn prefetch(&self, block: usize) {
+        prefetch(self.blocks.as_ptr().wrapping_add(block), 2);
+        prefetch(self.coarse.as_ptr().wrapping_add(block / BLOCKS_A_WORD), 2);
+    }
+
     /// Sets all the blocks of word number `index`, each by its place in the word.
     #[inline(always)]
     pub(super) fn set_word(&mut self, index: usize, mut boxes_of: impl FnMut(usize) -> Boxes) {
         let blocks = &mut self.blocks[index * BLOCKS_A_WORD..][..BLOCKS_A_WORD];
-        (0..BLOCKS_A_WORD).for_each(|block| blocks[block] = boxes_of(block));
+        for (block, boxes) in blocks.iter_mut().enumerate() {
+            prefetch(std::ptr::from_ref(boxes).wrapping_add(BLOCKS_A_WORD), 2);
+            *boxes = boxes_of(block);
+        }
         self.coarse[index] = Span::around(blocks);
     }
 
@@ -87,7 +97,10 @@ impl WorldBoxes {
                 let blocks = &self.blocks[index * BLOCKS_A_WORD..self.blocks.len().min((index + 1) * BLOCKS_A_WORD)];
                 let mut unseen = 0;
                 if planes.count_ones() > 2 {
-                    let clear = |boxes: &Boxes| frustum.clear_of_hull(&boxes.center, &boxes.extent);
+                    let clear = |boxes: &Boxes| {
+                        prefetch(std::ptr::from_ref(boxes).wrapping_add(BLOCKS_A_WORD), 2);
+                        frustum.clear_of_hull(&boxes.center, &boxes.extent)
+                    };
                     unseen = blocks.iter().rfold(0, |bits, boxes| bits << 4 | clear(boxes));
                 }
                 // The lowest bit of each block that has a node left.

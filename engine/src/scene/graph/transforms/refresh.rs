@@ -10,6 +10,10 @@ use crate::scene::graph::lookahead::prefetch;
 use crate::scene::graph::tree::Tree;
 use crate::scene::graph::{Slot, lanes};
 
+/// How far ahead memory is asked for.
+const WORDS_LEAD: usize = 6;
+const BLOCKS_LEAD: usize = 8;
+
 impl Transforms {
     /// Makes all of `wanted` fresh, and returns how many of them were not.
     pub(in crate::scene::graph) fn refresh(&mut self, tree: &Tree, wanted: &BitSet) -> usize {
@@ -21,6 +25,9 @@ impl Transforms {
             .map(|(stale, wanted)| (stale & wanted).count_ones())
             .sum::<u32>();
         for (index, wanted) in wanted.words.iter().enumerate() {
+            if let Some(&coming @ 1..) = self.stale.words.get(index + WORDS_LEAD) {
+                self.prefetch_block((index + WORDS_LEAD) * BLOCKS_A_WORD + coming.trailing_zeros() as usize / 4);
+            }
             if self.stale.words[index] & wanted == u64::MAX {
                 self.refresh_if_siblings(tree, index);
             }
@@ -30,6 +37,7 @@ impl Transforms {
                 if self.stale.contains(tree.parent(slot)) {
                     self.refresh_parents(tree, slot as usize / 4);
                 }
+                self.prefetch_far_parents(tree, slot as usize / 4 + BLOCKS_LEAD);
                 self.refresh_block(tree, slot as usize / 4);
             }
         }
@@ -55,7 +63,8 @@ impl Transforms {
         }
         self.world_boxes.set_word(word, |index| {
             let Block { relative: [position, _, scale], local_boxes } = &blocks[index];
-            prefetch(std::ptr::from_ref(&blocks[index]).wrapping_add(BLOCKS_A_WORD), 4);
+            prefetch(blocks.as_ptr().wrapping_add(index + BLOCKS_A_WORD), 4);
+            prefetch(absolute.as_ptr().wrapping_add(index + BLOCKS_A_WORD), 3);
             let bases =
                 &if is_turned { lanes::turned_bases(turns[index], scale) } else { lanes::unturned_bases(scale) };
             let rows = match parent {
@@ -66,6 +75,26 @@ impl Transforms {
             lanes::move_boxes(&rows, local_boxes)
         });
         self.stale.words[word] = 0;
+    }
+
+    #[inline(always)]
+    fn prefetch_block(&self, block: usize) {
+        prefetch(self.blocks.as_ptr().wrapping_add(block), 4);
+        prefetch(self.absolute.as_ptr().wrapping_add(block), 4);
+        self.world_boxes.prefetch(block);
+    }
+
+    /// Only for a block of strangers, since the parents of siblings lie in a row too.
+    #[inline(always)]
+    fn prefetch_far_parents(&self, tree: &Tree, block: usize) {
+        let Some(parents) = tree.parents.as_chunks::<4>().0.get(block) else { return };
+        for &parent in parents.iter().take(if parents[0].abs_diff(parents[3]) > 4 { 4 } else { 0 }) {
+            prefetch(self.all_absolute().as_ptr().wrapping_add(parent as usize), 2);
+            if self.stale.contains(parent) {
+                self.prefetch_block(parent as usize / 4);
+                prefetch(tree.parents.as_ptr().wrapping_add(parent as usize), 1);
+            }
+        }
     }
 
     #[inline(never)]
@@ -99,11 +128,7 @@ impl Transforms {
         let rows = match are_siblings {
             true if parent(0).is_identity() => lanes::rows(bases, position),
             true => lanes::compose(lanes::spread(parent(0)), bases, position),
-            false => {
-                let coming = tree.parents.as_chunks::<4>().0.get(block + 3).into_iter().flatten();
-                coming.for_each(|&parent| prefetch(all.as_ptr().wrapping_add(parent as usize), 2));
-                lanes::compose(lanes::interleave(std::array::from_fn(parent)), bases, position)
-            }
+            false => lanes::compose(lanes::interleave(std::array::from_fn(parent)), bases, position),
         };
         self.world_boxes.set(block, lanes::move_boxes(&rows, local_boxes));
         self.absolute[block] = lanes::separate(&rows);
