@@ -73,8 +73,8 @@ impl<'a> AnimatorCheck<'a> {
                 while let Some(time_ms) = frames.next_if(|&time_ms| time_ms < moment) {
                     run.advance_to(time_ms);
                 }
-                let how = format_args!("at {rate} frames a second than after one long frame");
-                self.assert_same(&run.advance_to(moment), expected, moment, how);
+                let how = format!("at {rate} frames a second than after one long frame");
+                self.assert_same(&run.advance_to(moment), expected, moment, format_args!("{how}"));
             }
         }
     }

@@ -145,9 +145,8 @@ fn without_map_options(mut text: &str) -> &str {
     while let Some(most) = most_values(split_word(text).0) {
         text = split_word(split_word(text).1).1;
         for _ in 1..most {
-            if let (word, rest) = split_word(text)
-                && word.parse::<f32>().is_ok()
-            {
+            let (word, rest) = split_word(text);
+            if word.parse::<f32>().is_ok() {
                 text = rest;
             }
         }
