@@ -48,6 +48,7 @@ fn bad_usage_is_status_2_and_a_bad_file_is_status_1() {
         "view a.irr --camera 1,2",
         "bench animate --frames 0",
         "bench obj --shuffled",
+        "bench animate --file a.json",
     ] {
         assert_eq!(folder.run(arguments).0, 2, "{arguments}");
     }

@@ -279,3 +279,25 @@ fn a_long_chain_of_animators_that_hold_nodes_is_destroyed_without_recursion() {
         assert!(last.drop());
     });
 }
+
+#[test]
+fn an_animator_has_just_one_more_owner_as_it_is_attached() {
+    #[derive(Clone)]
+    struct Counter(Log<usize>);
+    impl ISceneNodeAnimator for Counter {
+        fn on_attach(&mut self, node: &SceneNode, time_ms: u64) {
+            self.animate_node(node, time_ms);
+        }
+        fn animate_node(&mut self, node: &SceneNode, _: u64) {
+            self.0.push(node.animators()[0].reference_count());
+        }
+        fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {
+            Box::new(self.clone())
+        }
+    }
+    let ((_device, scene), counts) = (null_device(), Log::new());
+    scene.add_empty().add_animator(Counter(counts.clone()));
+    [0, 16].into_iter().for_each(|time_ms| animate_at(&scene, time_ms));
+    // The node, the list that `animators` gives, and the call.
+    assert_eq!(counts.take(), [3, 3, 3]);
+}

@@ -52,7 +52,7 @@ fn assert_is_sampler(scene: &SceneManager) -> Result<()> {
     assert_eq!((scene.ambient_light(), scene.fog()), (Color::rgb(0.1, 0.2, 0.3), Fog::exp2(Color::BLUE, 0.02)));
     let plan = scene.active_camera().unwrap();
     assert_eq!((&*plan.name(), plan.aspect_ratio()), ("plan", None));
-    assert_eq!(plan.projection(), Projection::Orthographic { height: 40.0 });
+    assert!(matches!(plan.projection(), Projection::Orthographic { height: 40.0, .. }));
     assert!(named(scene, "sun").downcast::<Light>().unwrap().light_data().shadows.is_some());
     let pillar = named(scene, "pillar");
     assert_eq!((pillar.tint(), pillar.opacity(), pillar.material().color), (Color::BLUE, 0.5, Color::GREEN));

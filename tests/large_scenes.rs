@@ -89,3 +89,15 @@ fn culling_keeps_all_that_shows_and_little_else() {
         assert!((least..=most).contains(&drawn), "round {round}: {drawn} is not from {least} to {most}");
     }
 }
+
+#[test]
+fn nodes_that_are_parked_far_off_hide_none_of_their_neighbours() {
+    for (distance, height) in [1e8, 1e9, 1e10, 1e30].into_iter().flat_map(|far| (0..64u8).map(move |it| (far, it))) {
+        let ((device, scene), height) = (null_device(), f32::from(height));
+        scene.add_cube(1.0).set_position([0.0, height + 1.0, 10.0]);
+        scene.add_camera([0.0, height, 0.0], [0.0, height, 10.0]);
+        (0..4).for_each(|_| scene.add_cube(1.0).set_position([0.0, -distance, 10.0]));
+        draw_frame_at(&device, 0).unwrap();
+        assert_eq!(device.video_driver().frame_stats().triangles, 12, "at {height}, with others {distance} away");
+    }
+}

@@ -51,7 +51,7 @@ fn a_corner_goes_through_anchor_skew_scale_and_angle() {
             [x, y, 0.0],
         );
         if (skew, scale) == (0.0, [2.0, 1.0]) {
-            let bounds = node.bounding_box();
+            let bounds = node.box_in_parent();
             assert_eq!([bounds.x, bounds.y, bounds.width, bounds.height].map(f32::round), [175.0, 0.0, 50.0, 200.0]);
         }
     }

@@ -83,6 +83,8 @@ fn an_additive_track_adds_nothing_while_time_stands_still() {
         assert_eq!(arm_at(&scene, &rig, 300), 30.0);
         let step_ms = stop(&rig);
         assert_eq!([1, 2, 3].map(|frame| arm_at(&scene, &rig, 300 + frame * step_ms)), [30.0; 3]);
+        rig.drive_bone("root", BoneDrive::Rotation(0.0)).unwrap();
+        assert_eq!(arm_at(&scene, &rig, 300 + 4 * step_ms), 30.0);
     }
 }
 
@@ -179,7 +181,7 @@ fn a_constraint_acts_on_a_driven_bone_in_every_version() {
             (r#""bones": ["arm", "hand"], "mix": 0.5"#, "hand", 60.0),
         ] {
             let rig = add_json(&scene, scene.root(), &LIMB.replace("VERSION", version).replace("SETTINGS", settings));
-            rig.drive_bone(bone, Some(BoneDrive::Rotation(30.0))).unwrap();
+            rig.drive_bone(bone, BoneDrive::Rotation(30.0)).unwrap();
             assert_eq!(rig.bone(bone).unwrap().angle().round(), degrees, "{version}: {settings}");
         }
     }
@@ -189,7 +191,7 @@ fn a_constraint_acts_on_a_driven_bone_in_every_version() {
 fn a_point_has_a_place_and_a_heading() {
     let (_device, scene) = null_device();
     let rig = add_rig(&scene, scene.root());
-    rig.drive_bone("arm", Some(BoneDrive::Rotation(90.0))).unwrap();
+    rig.drive_bone("arm", BoneDrive::Rotation(90.0)).unwrap();
     let point = |slot| rig.with(|skeleton| skeleton.slot(slot).unwrap().point()).unwrap();
     let (position, degrees) = point("muzzle").unwrap();
     assert_eq!(([position.x, position.y, degrees].map(f32::round), point("tile")), ([0.0, 5.0, 120.0], None));
@@ -249,7 +251,7 @@ fn followers_and_hit_tests_go_with_driven_and_animated_bones_at_once() {
     let rig = add_rig(&scene, scene.root());
     let tip = rig.add_bone_follower("hand").unwrap().add_empty();
     tip.set_position([1.0, 0.0]);
-    rig.drive_bone("arm", Some(BoneDrive::Aim(vec2(0.0, 50.0)))).unwrap();
+    rig.drive_bone("arm", BoneDrive::Aim(vec2(0.0, 50.0))).unwrap();
     rig.set_position([5.0, 0.0]);
     assert_near(tip.absolute_position(), [5.0, 11.0, 0.0]);
     let hit = |point: [f32; 2]| rig.with(|skeleton| skeleton.bounding_box_at(point).is_some()).unwrap();

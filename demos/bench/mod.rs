@@ -119,8 +119,10 @@ struct Outcome {
 pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
     let &Arguments { workload, nodes, frames, ref file, ref atlas, hardships } = arguments;
     if hardships != Hardships::default() && !workload.is_of_cubes() {
-        let cause = "--shuffled, --materials and --own-animators are only for the workloads of cubes\n";
-        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, cause).exit();
+        refuse("--shuffled, --materials and --own-animators are only for the workloads of cubes");
+    }
+    if (file.is_some() || atlas.is_some()) && workload != Workload::Spine {
+        refuse("--file and --atlas are only for spine");
     }
     let nodes = nodes.unwrap_or(match workload {
         Workload::Animate | Workload::Hierarchy | Workload::Static => 100_000,
@@ -161,6 +163,10 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
         Workload::Spine => skeletons::run(count, frames, &file.clone().unwrap_or_default(), atlas.as_deref()),
     }?;
     terminal::print_json(&Report { workload, nodes, frames, outcome })
+}
+
+fn refuse(cause: &str) -> ! {
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{cause}\n")).exit()
 }
 
 /// One number that shows whether another engine, given the same work, put every point in the same place.

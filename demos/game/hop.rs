@@ -53,6 +53,7 @@ impl Hop {
 
     /// Throws `node` this far, in place of the leap that it had in mind.
     pub fn knock(&mut self, node: &SceneNode, way: Vec3) {
+        // The node's own time is this animator's too, because the two were made together.
         self.leaps.insert(node, Leap::new(node.own_time_ms(), KNOCKED_MS, way));
     }
 }

@@ -74,7 +74,8 @@ pub fn add_menu(art: &Art, parent: &SceneNode, top: f32, entries: &[(&str, Comma
     });
     let click = Listener::touch(move |touch, dispatch| {
         let is_hit = menu.point_at(touch.position);
-        if is_hit && touch.phase == TouchPhase::Ended {
+        let began_there = menu.buttons[menu.chosen.get()].0.hit_test(touch.start_position);
+        if is_hit && began_there && touch.phase == TouchPhase::Ended {
             menu.press(dispatch.scene());
         }
         is_hit

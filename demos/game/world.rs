@@ -151,9 +151,11 @@ impl World {
         let (middle, feet, breed) = (foe.middle(), foe.node.position(), foe.breed);
         foe.node.remove();
         effects::burst(art, &self.level.stage, middle, breed.color, (60.0 * breed.radius) as usize);
+        // A wisp has no feet on the ground, but never leaves its arena.
+        let ground = if breed.gait.is_some() { feet } else { vec3(feet.x, self.arena.y, feet.z) };
         let heart = (art.random.fraction() < HEART_CHANCE).then_some(Loot::Heart);
         for loot in std::iter::repeat_n(Loot::Coin, 1 + breed.health as usize / 4).chain(heart) {
-            let spot = self.level.free_spot(art, feet, 1.3, |_| true);
+            let spot = self.level.free_spot(art, ground, 1.3, |_| true);
             self.pickups.push(Pickup::new(art, &self.level.stage, loot, middle, spot)?);
         }
         for child in breed.offspring {

@@ -58,7 +58,7 @@ pub fn report(scene: &SceneManager, path: &Path, times: &[u64]) -> marshlight::R
 
 fn describe_frame(step: &AnimationFrame) -> Frame {
     let to_json = |value: &NoteValue| match value {
-        NoteValue::Bool(truth) => Value::from(*truth),
+        NoteValue::Flag(truth) => Value::from(*truth),
         NoteValue::Number(number) => Value::from(*number),
         NoteValue::Text(text) => Value::from(text.as_str()),
         _ => Value::Null,

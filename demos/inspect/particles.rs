@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use marshlight::prelude::*;
-use marshlight::sprite::{EmitterMode, ParticleSystem2, ParticleTexture, Spread};
+use marshlight::sprite::{EmitterMode, EmitterSimulation, ParticleTexture, Spread};
 use marshlight::video::TextureFile;
 use serde::Serialize;
 
@@ -156,10 +156,10 @@ fn without_variance(mut settings: ParticleSettings) -> ParticleSettings {
 
 fn sample(settings: ParticleSettings, time_ms: u64) -> Option<Sample> {
     let is_alive = (time_ms as f32) < settings.life.value * 1000.0;
-    let mut system = is_alive.then(|| ParticleSystem2::new(settings, 0))?;
+    let mut system = is_alive.then(|| EmitterSimulation::new(settings, 0))?;
     system.set_emitting(false);
     system.emit(1);
-    (0..time_ms / ParticleSystem2::STEP_MS).for_each(|_| system.step());
+    (0..time_ms / EmitterSimulation::STEP_MS).for_each(|_| system.step());
     let particle = system.particles().first()?;
     Some(Sample {
         position: particle.position().into(),

@@ -93,7 +93,7 @@ impl Graph {
     fn animate_rest(&self, node: &SceneNode, slot: Slot, done: u64, now_ms: u64) -> usize {
         let mut count = 0;
         for Due { animator, lag_ms, is_running, .. } in self.turns(slot, done) {
-            if is_running || start(node, animator.grab(), now_ms) {
+            if is_running || start(node, &animator, now_ms) {
                 count += 1;
                 advance(node, animator, now_ms.saturating_add_signed(lag_ms.wrapping_neg()));
             }
@@ -111,7 +111,7 @@ impl Graph {
     }
 
     fn offer_to(&self, node: &SceneNode, Due { animator, is_running, .. }: Due, event: &Event, now_ms: u64) -> bool {
-        if !is_running && !start(node, animator.grab(), now_ms) {
+        if !is_running && !start(node, &animator, now_ms) {
             return false;
         }
         let answer = animator.call(|held| (held.get().on_event(node, event), (held.get() as &dyn Any).type_id()));
@@ -151,13 +151,13 @@ fn advance(node: &SceneNode, animator: Animator, time_ms: u64) {
 /// Calls `on_attach`, and says whether the animator is still due after it.
 #[cold]
 #[inline(never)]
-fn start(node: &SceneNode, animator: Animator, now_ms: u64) -> bool {
+fn start(node: &SceneNode, animator: &Animator, now_ms: u64) -> bool {
     animator.end_steps_on(node);
     let started = animator.call(|held| {
-        let start_ms = node.with_store(|store, slot| store.start(slot, store.position_of(slot, &animator)?, now_ms));
+        let start_ms = node.with_store(|store, slot| store.start(slot, store.position_of(slot, animator)?, now_ms));
         start_ms.inspect(|&start_ms| held.get().on_attach(node, start_ms));
     });
-    started.is_ok() && node.with_store(|store, slot| store.is_active(slot)) && is_running_on(node, &animator)
+    started.is_ok() && node.with_store(|store, slot| store.is_active(slot)) && is_running_on(node, animator)
 }
 
 /// An animator that has added itself anew is not running, and stays.

@@ -9,11 +9,13 @@ use crate::video::{View, Viewport};
 #[non_exhaustive]
 pub enum Projection {
     /// Far things look smaller.
+    #[non_exhaustive]
     Perspective {
         /// The angle from the bottom of the picture to its top. Irrlicht's default is 72.
         fov_degrees: f32,
     },
     /// Things look as large at any distance.
+    #[non_exhaustive]
     Orthographic {
         /// How many units of the world fit from the bottom of the picture to its top.
         height: f32,

@@ -27,8 +27,8 @@ pub(crate) use on_the_scene_too;
 
 /// A scene: a tree of nodes that is animated and drawn together.
 ///
-/// Each `add_*` puts a new node under the root and returns a handle to it. Any node has the same calls, which
-/// add a child of its own.
+/// Each `add_*` puts a new node under the root and returns a handle to it. A node has the same calls for a
+/// child of its own, but for `add_sprite_layer`; what goes in a layer is added only through a node.
 ///
 /// ```
 /// # use marshlight::prelude::*;

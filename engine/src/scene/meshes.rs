@@ -33,8 +33,8 @@ impl SceneManager {
     }
 
     /// The cache, for removing meshes.
-    pub fn mesh_cache(&self) -> &Cache<Mesh> {
-        &self.services.meshes
+    pub fn mesh_cache(&self) -> Handle<Cache<Mesh>> {
+        self.services.meshes.grab()
     }
 
     /// Teaches all scenes of this device a format. The newest loader for an extension is the one that is used.

@@ -43,7 +43,7 @@ impl SceneNode {
 
     /// The upright box around its content, without its children, in its parent's space.
     #[doc(alias = "getBoundingBox")]
-    pub fn bounding_box(&self) -> Rect {
+    pub fn box_in_parent(&self) -> Rect {
         let to_parent = self.with_store(|store, slot| store.transforms.relative_affine(slot));
         Rect::around(self.content_box().corners().map(|corner| to_parent.apply(corner.extend(0.0)).truncate()))
             .unwrap_or_default()

@@ -27,7 +27,7 @@ pub(crate) struct Services {
     /// Pixels to a point, as of this frame.
     pub(crate) scale_factor: Cell<f64>,
     pub(crate) frames: Cell<FrameClock>,
-    pub(super) meshes: Cache<Mesh>,
+    pub(super) meshes: Handle<Cache<Mesh>>,
     pub(super) events: Events,
     seeds_given: Cell<u64>,
     graphs: RefCell<Vec<Weak<Graph>>>,
@@ -46,7 +46,7 @@ impl Services {
             frame_interval: Cell::default(),
             scale_factor: Cell::new(1.0),
             frames: Cell::default(),
-            meshes: Cache::new(),
+            meshes: Handle::new(Cache::new()),
             events: Events::default(),
             seeds_given: Cell::default(),
             graphs: RefCell::default(),

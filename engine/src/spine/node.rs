@@ -114,7 +114,7 @@ impl SkeletonNode {
         set_picture(slot: &str, key: &str, frame: Option<&Handle<SpriteFrame>>) -> Result;
         set_slot_color(slot: &str, color: Color) -> Result;
         set_mix_ms(from: &str, to: &str, mix_ms: u64) -> Result;
-        drive_bone(bone: &str, drive: Option<BoneDrive>) -> Result;
+        drive_bone(bone: &str, drive: impl Into<Option<BoneDrive>>) -> Result;
         => clear_slot_skins();
         => set_default_mix_ms(mix_ms: u64);
         => set_speed(speed: f32);

@@ -125,12 +125,13 @@ impl Skeleton {
     ///
     /// # Errors
     /// No bone has that name.
-    pub fn drive_bone(&mut self, bone: &str, drive: Option<BoneDrive>) -> Result<()> {
-        let bone = self.data.find_bone(bone)?;
+    pub fn drive_bone(&mut self, bone: &str, drive: impl Into<Option<BoneDrive>>) -> Result<()> {
+        let (bone, drive) = (self.data.find_bone(bone)?, drive.into());
         if drive.is_none_or(|drive| accept("Skeleton::drive_bone", &drive)) {
             self.rig.drives.retain(|entry| entry.0 != bone);
             self.rig.drives.extend(drive.map(|drive| (bone, drive)));
-            self.solve();
+            // A drive is laid over the pose, so the animations need not be applied again.
+            self.rig.solve(&self.data, &self.outfit, &self.pose, false);
         }
         Ok(())
     }

@@ -48,7 +48,7 @@ pub struct AnimationFrame {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names explain themselves")]
 pub enum NoteValue {
-    Bool(bool),
+    Flag(bool),
     Number(f64),
     Text(String),
 }
@@ -191,7 +191,7 @@ impl SpriteFrameCache {
 
 fn note_value(plist: &Plist) -> NoteValue {
     match plist.value {
-        PlistValue::Bool(truth) => NoteValue::Bool(truth),
+        PlistValue::Bool(truth) => NoteValue::Flag(truth),
         PlistValue::Number(number) => NoteValue::Number(number),
         _ => NoteValue::Text(plist.text().to_owned()),
     }

@@ -33,7 +33,7 @@ pub use label::{Label, LabelNode};
 pub use label_layout::Overflow;
 pub use layer::SpriteLayerNode;
 pub use particles::{
-    Emitter, EmitterMode, EmitterNode, Particle2, ParticleSettings, ParticleSystem2, ParticleTexture, Spread,
+    Emitter, EmitterMode, EmitterNode, EmitterParticle, EmitterSimulation, ParticleSettings, ParticleTexture, Spread,
 };
 pub use shapes::{ColorRect, ColorRectNode, Shapes, ShapesNode};
 pub use sprite_modes::{FillDirection, SpriteMode};

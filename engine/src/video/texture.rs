@@ -106,8 +106,8 @@ impl VideoDriver {
     }
 
     /// The cache, for removing textures.
-    pub fn texture_cache(&self) -> &Cache<Texture> {
-        &self.texture_cache
+    pub fn texture_cache(&self) -> Handle<Cache<Texture>> {
+        self.texture_cache.grab()
     }
 
     /// A texture that the model or scene `referrer` names. If it cannot be loaded: a warning, and a white one.

@@ -54,7 +54,9 @@ impl Span {
     #[inline(always)]
     fn overlap(&self, frustum: &Frustum) -> Overlap {
         let center = from_fn(|axis| (self.max[axis] + self.min[axis]) * 0.5);
-        frustum.overlap_of_four(&center, &from_fn(|axis| (self.max[axis] - self.min[axis]) * 0.5))
+        // One node that is very far off would otherwise round the near side of the box away.
+        let rounding = |axis: usize| self.max[axis].abs().fast_max(self.min[axis].abs()) * (8.0 * f32::EPSILON);
+        frustum.overlap_of_four(&center, &from_fn(|axis| (self.max[axis] - self.min[axis]) * 0.5 + rounding(axis)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use cgmath::SquareMatrix;
 
-use super::{ParticleSettings, ParticleSystem2, ParticleTexture};
+use super::{EmitterSimulation, ParticleSettings, ParticleTexture};
 use crate::base::{Error, ErrorKind, Handle, Mat4, Rect, Result, StepClock, vec2};
 use crate::scene::{ISceneNode, Node, SceneNode, WeakNode};
 use crate::sprite::SpriteFrame;
@@ -13,13 +13,13 @@ use crate::video::{Alpha, BlendFactor, Brush, Canvas, Vertex2};
 /// A handle to an [`Emitter`].
 pub type EmitterNode = Node<Emitter>;
 
-/// The node kind that shows a [`ParticleSystem2`]. It moves on as it is drawn, by its node's own time, so it stands
+/// The node kind that shows a [`EmitterSimulation`]. It moves on as it is drawn, by its node's own time, so it stands
 /// still while that is paused or hidden.
 #[doc(alias = "ParticleSystemQuad")]
 #[derive(Clone, Debug)]
 pub struct Emitter {
-    system: RefCell<ParticleSystem2>,
-    clock: Cell<StepClock<{ ParticleSystem2::STEP_MS }>>,
+    system: RefCell<EmitterSimulation>,
+    clock: Cell<StepClock<{ EmitterSimulation::STEP_MS }>>,
     /// `None` for plain squares.
     frame: Option<Handle<SpriteFrame>>,
     trail_space: Option<WeakNode>,
@@ -91,7 +91,7 @@ impl SceneNode {
             }
         });
         let frame = texture.transpose()?.as_ref().map(SpriteFrame::whole);
-        let system = ParticleSystem2::new(settings.clone(), scene.services.next_seed()).into();
+        let system = EmitterSimulation::new(settings.clone(), scene.services.next_seed()).into();
         let emitter = self.add_node(Emitter {
             system,
             clock: Cell::new(StepClock::starting_at(0)),

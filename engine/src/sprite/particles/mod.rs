@@ -6,4 +6,4 @@ mod system;
 
 pub use emitter::{Emitter, EmitterNode};
 pub use settings::{EmitterMode, ParticleSettings, ParticleTexture, Spread};
-pub use system::{Particle2, ParticleSystem2};
+pub use system::{EmitterParticle, EmitterSimulation};

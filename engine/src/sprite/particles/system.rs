@@ -5,11 +5,11 @@ use cgmath::{InnerSpace, VectorSpace};
 use super::{EmitterMode, ParticleSettings, Spread};
 use crate::base::{Color, EmissionBudget, Randomizer, Vec2, vec2};
 
-const STEP_SECONDS: f32 = ParticleSystem2::STEP_MS as f32 / 1000.0;
+const STEP_SECONDS: f32 = EmitterSimulation::STEP_MS as f32 / 1000.0;
 
 /// One particle.
 #[derive(Clone, Debug)]
-pub struct Particle2 {
+pub struct EmitterParticle {
     /// Now, and a step ago.
     pub(super) positions: [Vec2; 2],
     /// Where the emitter was at its birth.
@@ -29,7 +29,7 @@ enum Motion {
     Circling { degrees: f32, degrees_per_second: f32, radii: [f32; 2] },
 }
 
-impl Particle2 {
+impl EmitterParticle {
     /// From the emitter.
     pub fn position(&self) -> Vec2 {
         self.positions[0]
@@ -84,9 +84,9 @@ impl Particle2 {
 
 /// The particles of one emitter.
 #[derive(Clone, Debug)]
-pub struct ParticleSystem2 {
+pub struct EmitterSimulation {
     pub(super) settings: ParticleSettings,
-    particles: Vec<Particle2>,
+    particles: Vec<EmitterParticle>,
     random: Randomizer,
     /// Where new particles are born, in the layer.
     pub(super) origin: Vec2,
@@ -95,7 +95,7 @@ pub struct ParticleSystem2 {
     budget: EmissionBudget,
 }
 
-impl ParticleSystem2 {
+impl EmitterSimulation {
     /// The length of a step.
     pub const STEP_MS: u64 = 10;
 
@@ -112,7 +112,7 @@ impl ParticleSystem2 {
     }
 
     /// The living particles, oldest first.
-    pub fn particles(&self) -> &[Particle2] {
+    pub fn particles(&self) -> &[EmitterParticle] {
         &self.particles
     }
 
@@ -148,7 +148,7 @@ impl ParticleSystem2 {
         });
     }
 
-    fn new_particle(&self) -> Particle2 {
+    fn new_particle(&self) -> EmitterParticle {
         let (settings, vary) =
             (&self.settings, |value: f32, variance: f32| value + variance * self.random.range(-1.0..1.0));
         let draw = |spread: Spread| vary(spread.value, spread.variance);
@@ -174,7 +174,7 @@ impl ParticleSystem2 {
                 radii: from_to(draw(start), end),
             },
         };
-        Particle2 {
+        EmitterParticle {
             positions: [settings.position.variance.map(|variance| vary(0.0, variance)); 2],
             origin: self.origin,
             steps: 0,
