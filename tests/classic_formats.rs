@@ -26,6 +26,7 @@ impl Loader {
 
     fn load(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<Handle<Mesh>> {
         let path = format!("memory/{name}");
+        Folder::keep_if_asked(name, bytes.as_ref());
         self.device.file_system().add_embedded(&path, bytes.as_ref().to_vec().leak());
         self.scene.mesh_cache().clear();
         self.scene.mesh(path)

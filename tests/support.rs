@@ -139,12 +139,23 @@ pub fn with_warnings<R>(work: impl FnOnce() -> R) -> (R, Vec<String>) {
     (work(), WARNINGS.with(Log::take))
 }
 
-/// A temporary folder.
+/// A temporary folder. `MARSHLIGHT_KEEP_FILES` keeps it, which is how the fuzzer gets its seeds.
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::Builder::new().disable_cleanup(Self::is_kept()).tempdir().unwrap())
+    }
+
+    /// For a file that a test loads from memory.
+    pub fn keep_if_asked(name: &str, content: &[u8]) {
+        if Self::is_kept() {
+            Self::new().write(name, content);
+        }
+    }
+
+    fn is_kept() -> bool {
+        std::env::var_os("MARSHLIGHT_KEEP_FILES").is_some()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
