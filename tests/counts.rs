@@ -207,7 +207,7 @@ fn handles_that_outlive_the_device_stay_safe_and_drawing_is_an_error() -> Result
 }
 
 #[test]
-fn everything_may_be_dropped_in_any_order_even_after_a_failed_load() {
+fn everything_may_be_dropped_in_any_order_even_after_a_failed_load_or_shader() {
     for order in
         (0..256).map(|code| [0, 2, 4, 6].map(|shift| code >> shift & 3)).filter(|o| (0..4).all(|i| o.contains(&i)))
     {
@@ -217,6 +217,8 @@ fn everything_may_be_dropped_in_any_order_even_after_a_failed_load() {
             node.set_texture(&texture);
             node.add_animator(&animator);
             scene.load_scene("no such scene.irr").unwrap_err();
+            device.file_system().add_embedded("bad.frag", b"void main() { oops; }");
+            assert!(device.video_driver().shader(None, "bad.frag").unwrap_err().cause().contains("oops"));
             draw_frame_at(&device, 0).unwrap();
             let mut owners: [Option<Box<dyn std::any::Any>>; 4] = [
                 Some(Box::new((device, scene))),

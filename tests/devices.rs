@@ -80,11 +80,14 @@ fn at_any_scale_factor_the_picture_is_filled_and_points_map_to_what_is_drawn() -
         let scene = device.scene_manager();
         let camera = scene.add_camera([0.0, 0.0, -30.0], [0.0; 3]);
         add_square(&scene, 500.0, 5.0, plain(Color::BLUE));
-        add_square(&scene, 4.0, 0.0, plain(Color::RED)).translate([25.0, 10.0, 0.0]);
+        let red = add_square(&scene, 4.0, 0.0, plain(Color::RED));
+        red.translate([25.0, 10.0, 0.0]);
         let (picture, at) = (picture(&device), camera.view().to_screen([25.0, 10.0, 0.0]).unwrap());
         assert_eq!(picture.size(), size);
         assert_eq!(picture.pixel(at.x as u32, at.y as u32), Some([255, 0, 0, 255]));
         assert_eq!([picture.pixel(0, 0), picture.pixel(size.0 - 1, size.1 - 1)], [Some([0, 0, 255, 255]); 2]);
+        let hit = scene.cast_ray(camera.view().ray_through(at), &NodeFilter::all());
+        assert_eq!(hit.unwrap().node.as_ref(), Some(&*red));
     }
     Ok(())
 }

@@ -20,6 +20,19 @@ fn files_are_found_in_folders_and_embedded_whatever_their_case_and_slashes() -> 
 }
 
 #[test]
+fn a_file_is_found_as_soon_as_it_is_made_however_often_it_was_missed() {
+    let (folder, files) = (Folder::new(), FileSystem::new());
+    for (name, wait_ms) in [("a", 0), ("b", 0), ("c", 50), ("d", 0)] {
+        let is_found = || files.exists(folder.path(&name.to_uppercase()));
+        assert!(!is_found());
+        std::thread::sleep(std::time::Duration::from_millis(wait_ms));
+        assert!(!is_found());
+        folder.write(name, "");
+        assert!(is_found(), "{name}");
+    }
+}
+
+#[test]
 fn each_picture_format_is_read_and_a_cut_one_names_file_and_offset() -> Result<()> {
     let (folder, (device, scene), random) = (Folder::new(), gl_device(), Randomizer::new(1));
     let square = add_square(&scene, 64.0, 0.0, Material::unlit());

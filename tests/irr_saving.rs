@@ -182,6 +182,15 @@ fn names_come_back_unchanged() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn a_character_that_xml_cannot_hold_is_left_out_with_a_warning() {
+    let (folder, (_device, scene)) = (Folder::new(), null_device());
+    scene.add_empty().set_name("a\0b\u{1}c\u{FFFF}");
+    let ((), warnings) = with_warnings(|| scene.save_scene(folder.path("a.irr")).unwrap());
+    assert!(fs::read_to_string(folder.path("a.irr")).unwrap().contains(r#"value="abc""#));
+    assert!(warnings.len() == 3 && warnings.concat().contains("U+0001"), "{warnings:?}");
+}
+
 const FOREIGN: &str = r#"<irr_scene><attributes><position name="Grid" value="4, 4" /></attributes>
 <userData><attributes><string name="Author" value="Mo" /></attributes></userData>
 <node type="portal"><attributes><string name="Name" value="gate" /><texture name="Swirl" value="art/red.png" />

@@ -119,3 +119,15 @@ fn a_nodes_schedules_end_with_it_also_in_the_middle_of_a_tick() {
     [1, 2].into_iter().for_each(|time_ms| animate_at(&scene, time_ms));
     assert_eq!((log.take(), held.reference_count()), (vec!["third"; 2], 1));
 }
+
+#[test]
+fn a_scheduled_call_may_remove_the_parent_of_its_node() {
+    let ((_device, scene), log) = (null_device(), Log::new());
+    let (parent, other) = (scene.add_empty(), scene.add_empty());
+    scene.scheduler().schedule_update(&parent.add_empty(), 0, |tick| tick.node().unwrap().parent().unwrap().remove());
+    scene.scheduler().schedule_update(&parent.add_empty(), 0, says(&log, "sibling"));
+    scene.scheduler().schedule_update(&other, 0, says(&log, "other"));
+    drop(parent);
+    animate_at(&scene, 1);
+    assert_eq!(log.take(), ["other"]);
+}

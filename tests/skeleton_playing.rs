@@ -234,6 +234,23 @@ fn a_callback_may_play_something_else_or_remove_nodes() {
 }
 
 #[test]
+fn a_callback_may_remove_the_parent_of_its_skeleton() {
+    let (_device, scene) = null_device();
+    let parent = scene.add_empty();
+    let rigs = [&parent, &parent, scene.root()].map(|parent| add_rig(&scene, parent));
+    let logs = [&rigs[1], &rigs[2]].map(listen);
+    rigs[0].on_event(|own, event| {
+        if let TrackEventKind::Key(_) = event.kind {
+            own.parent().unwrap().remove();
+        }
+    });
+    rigs.iter().for_each(|rig| rig.play("right").unwrap());
+    drop((parent, rigs));
+    animate_at(&scene, 600);
+    assert_eq!(logs.map(|log| log.take().iter().filter(|heard| *heard == "ping7").count()), [0, 1]);
+}
+
+#[test]
 fn data_is_shared_and_a_callback_that_holds_its_node_ends_with_the_device() {
     assert_nothing_left_alive(|| {
         let (_device, scene) = null_device();

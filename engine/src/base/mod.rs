@@ -43,6 +43,6 @@ pub(crate) use live::Ticket;
 pub(crate) use math::{Finite, REFUSALS, accept, perpendicular_to, sin_cos_degrees, unit};
 pub(crate) use phase::{phase_of, point_on_ellipse, turns_of};
 pub(crate) use polygon::{Polygon, cut, fan};
-pub(crate) use stepping::{EmissionBudget, StepClock};
+pub(crate) use stepping::{EmissionBudget, StepClock, births_in_a_frame};
 pub(crate) use timer::{Clock, FrameClock};
 pub(crate) use transform::{euler_to_quat, quat_to_euler};

@@ -26,6 +26,12 @@ impl<const STEP_MS: u64> StepClock<STEP_MS> {
     }
 }
 
+/// The most particles that are born in one frame. Short lives make that many times as many as there is room for.
+pub(crate) fn births_in_a_frame(rate: f32, mean_life_ms: f64, room: usize, step_ms: u64) -> usize {
+    let lives = MOST_CATCH_UP_MS as f64 / mean_life_ms.max(step_ms as f64);
+    (f64::from(rate) * MOST_CATCH_UP_MS as f64 / 1000.0).min(room as f64 * lives) as usize
+}
+
 /// Turns a rate into whole particles. It holds the part of one that is due.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct EmissionBudget(f32);

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use super::archive::Archive;
 use super::listing::{list_on_disk, relative_name};
-use super::paths::{embedded_key, find_on_disk, with_forward_slashes};
+use super::paths::{embedded_key, with_forward_slashes};
+use super::spellings::Spellings;
 use super::{File, Limits, Listed, Listing, Location};
 use crate::base::{Error, ErrorKind, Result};
 
@@ -28,6 +29,7 @@ pub struct FileSystem {
     embedded: RefCell<HashMap<String, Location>>,
     folders: RefCell<Vec<PathBuf>>,
     archives: RefCell<Vec<Arc<Archive>>>,
+    spellings: Spellings,
     limits: Cell<Limits>,
     texture_key: Cell<Option<u128>>,
 }
@@ -44,7 +46,7 @@ impl FileSystem {
     /// There is no such folder.
     #[doc(alias = "addFolderFileArchive", alias = "addSearchPath")]
     pub fn add_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
-        let found = find_on_disk(&with_forward_slashes(folder.as_ref())).filter(|found| found.is_dir());
+        let found = self.spellings.find(&with_forward_slashes(folder.as_ref())).filter(|found| found.is_dir());
         let found = found.ok_or_else(|| Error::new(ErrorKind::NotFound, "there is no such folder").in_file(folder))?;
         self.folders.borrow_mut().push(found);
         Ok(())
@@ -152,13 +154,17 @@ impl FileSystem {
 
     fn find(&self, path: &Path) -> Option<Location> {
         let path = with_forward_slashes(path);
-        self.find_mounted(&path).or_else(|| on_disk(&path))
+        self.find_mounted(&path).or_else(|| self.on_disk(&path))
+    }
+
+    fn on_disk(&self, path: &Path) -> Option<Location> {
+        self.spellings.find(path).map(Location::on_disk)
     }
 
     fn find_mounted(&self, path: &Path) -> Option<Location> {
         let embedded = self.embedded.borrow().get(&embedded_key(path)).cloned();
         embedded
-            .or_else(|| self.folders.borrow().iter().find_map(|folder| on_disk(&folder.join(path))))
+            .or_else(|| self.folders.borrow().iter().find_map(|folder| self.on_disk(&folder.join(path))))
             .or_else(|| self.archives.borrow().iter().find_map(|archive| archive.find(path)))
     }
 }
@@ -171,10 +177,6 @@ impl std::fmt::Debug for FileSystem {
             .field("archives", &archives)
             .finish_non_exhaustive()
     }
-}
-
-fn on_disk(path: &Path) -> Option<Location> {
-    find_on_disk(path).map(Location::on_disk)
 }
 
 fn not_found(path: &Path) -> Error {

@@ -7,9 +7,17 @@ use serde_json::Value;
 use crate::base::{Error, ErrorKind, Place, Result};
 
 pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| {
-        Error::malformed(Place::Line(error.line()), error.to_string().split(" at line ").next().unwrap_or_default())
-    })
+    serde_json::from_str(text).map_err(|error| json_error(&error).at(Place::Line(error.line())))
+}
+
+/// Without its place.
+pub(crate) fn json_error(error: &serde_json::Error) -> Error {
+    match error.to_string().split(" at line ").next().unwrap_or_default() {
+        "recursion limit exceeded" => {
+            Error::new(ErrorKind::LimitExceeded, "there are more than the 127 levels of nesting that JSON may have")
+        }
+        cause => Error::new(ErrorKind::Malformed, cause),
+    }
 }
 
 /// A value of a document, or the absence of one, which is the same as `null`.
@@ -109,7 +117,7 @@ impl<'a> Json<'a> {
         self.locate(Error::new(ErrorKind::Malformed, cause))
     }
 
-    /// Puts this value's path before the cause.
+    /// Puts this value's path before the cause. That searches the document, so no loop may make errors to drop them.
     pub(crate) fn locate(self, error: Error) -> Error {
         let path = path_to(self.root, self.nearest).unwrap_or_default();
         let path = self.missing_key.map_or(path.clone(), |key| format!("{path}.{key}"));

@@ -9,14 +9,15 @@ use crate::base::{Error, ErrorKind, Result};
 pub struct Limits {
     /// Bytes in one file: 1 GiB.
     pub file_bytes: u64,
-    /// Bytes that compressed data in a file unpacks to: 256 MiB.
+    /// Bytes that a file comes to by compression, or by referring to the same data many times: 256 MiB.
     pub unpacked_bytes: u64,
-    /// Levels of nesting in a property list, a tile map or a font: 128. A scene file has no such limit.
+    /// Levels of nesting in XML, a property list, or Creator's properties, prefabs and settings: 128. Each takes stack.
+    /// An `.irr` file may have any number, and JSON always 127.
     pub nesting: u16,
     /// Pixels along a side of a picture: 16,384.
     pub image_side: u32,
-    /// Triangles in all the shapes that a file describes by numbers, such as a sphere's rows and columns, or two for
-    /// each particle of an emitter: 4,194,304.
+    /// Triangles in all the shapes that a file describes by numbers, such as a sphere's rows and columns, and two
+    /// for each particle that lives or is born in one frame: 4,194,304.
     pub generated_triangles: u64,
     /// Nodes that one Creator scene or prefab comes to, with the prefabs inside it: 1,048,576.
     pub nodes: u64,

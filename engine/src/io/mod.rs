@@ -12,6 +12,7 @@ mod packed;
 mod paths;
 mod plist;
 mod reader;
+mod spellings;
 mod xml;
 
 pub use cache::Cache;
@@ -20,7 +21,7 @@ pub use file_system::FileSystem;
 pub use limits::Limits;
 
 pub(crate) use file::{Location, decode_text};
-pub(crate) use json::{Json, parse_json};
+pub(crate) use json::{Json, json_error, parse_json};
 pub(crate) use listing::{Listed, Listing, modified_ms};
 pub(crate) use output::OutputFile;
 pub(crate) use packed::{from_base64, inflate, is_gzip};

@@ -45,6 +45,10 @@ impl OutputFile {
     }
 
     pub(crate) fn commit(self) -> Result<()> {
+        // Or a power cut could leave an empty file in place of both. A first import writes too many files to wait for.
+        if self.path.exists() {
+            self.temporary.as_file().sync_all().map_err(|error| self.error(error))?;
+        }
         self.temporary.persist(&self.path).map(drop).map_err(|failure| cannot_write(&self.path, failure.error))
     }
 }

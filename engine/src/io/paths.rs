@@ -40,22 +40,6 @@ pub(super) fn embedded_key(path: &Path) -> String {
     parts.join("/")
 }
 
-/// The file at `path`, or else one whose path differs only in letter case.
-pub(super) fn find_on_disk(path: &Path) -> Option<PathBuf> {
-    let mut found = PathBuf::new();
-    for component in path.components() {
-        let exact = found.join(component);
-        found = if exact.exists() { exact } else { found.join(other_spelling(&found, component.as_os_str())?) };
-    }
-    found.exists().then_some(found)
-}
-
-fn other_spelling(folder: &Path, name: &OsStr) -> Option<PathBuf> {
-    let wanted = lower_case(name);
-    let names = fs::read_dir(Path::new(".").join(folder)).ok()?.flatten().map(|entry| entry.file_name());
-    names.filter(|name| lower_case(name) == wanted).min().map(PathBuf::from)
-}
-
-fn lower_case(name: &OsStr) -> String {
+pub(super) fn lower_case(name: &OsStr) -> String {
     name.to_string_lossy().to_lowercase()
 }

@@ -27,8 +27,8 @@ impl Element {
             let fault = |cause: &dyn std::fmt::Display| Error::malformed(Place::Line(line), cause);
             let mut add_text = |text: &str| open.last_mut().into_iter().for_each(|element| element.text.push_str(text));
             match reader.read_event().map_err(|error| fault(&error))? {
-                Event::Text(text) => add_text(&text.decode().map_err(|error| fault(&error))?),
-                Event::CData(text) => add_text(&text.decode().map_err(|error| fault(&error))?),
+                Event::Text(text) => add_text(&text.xml10_content().map_err(|error| fault(&error))?),
+                Event::CData(text) => add_text(&text.xml10_content().map_err(|error| fault(&error))?),
                 Event::GeneralRef(name) => {
                     let reference = format!("&{};", name.decode().map_err(|error| fault(&error))?);
                     add_text(&quick_xml::escape::unescape(&reference).map_err(|error| fault(&error))?);
@@ -78,6 +78,11 @@ impl Element {
     /// Empty if it is absent.
     pub(crate) fn string(&self, name: &str) -> String {
         self.attribute(name).unwrap_or_default().to_owned()
+    }
+
+    /// In lower case; empty if it is absent.
+    pub(crate) fn keyword(&self, name: &str) -> String {
+        self.attribute(name).unwrap_or_default().to_lowercase()
     }
 
     pub(crate) fn number_or<T: FromStr>(&self, name: &str, default: T) -> Result<T> {

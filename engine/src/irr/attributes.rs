@@ -79,7 +79,10 @@ impl Attributes {
     /// # Errors
     /// As for [`get`](Self::get).
     pub fn numbered<T: FromAttribute>(&self, prefix: &str) -> Result<Vec<T>> {
-        let number = |entry: &Entry| entry.name.strip_prefix(prefix)?.parse::<usize>().ok();
+        let number = |entry: &Entry| {
+            let (start, digits) = entry.name.split_at_checked(prefix.len())?;
+            digits.parse::<usize>().ok().filter(|_| start.eq_ignore_ascii_case(prefix))
+        };
         let by_number: HashMap<_, _> =
             self.entries.iter().rev().filter_map(|entry| Some((number(entry)?, entry))).collect();
         (1..).map_while(|number| by_number.get(&number)).map(|entry| entry.value()).collect()

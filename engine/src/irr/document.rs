@@ -140,7 +140,13 @@ fn add_attribute(attributes: &mut Attributes, tag: &BytesStart<'_>, line: usize)
 }
 
 fn value_of(tag: &BytesStart<'_>, name: &str) -> Result<Option<String>, String> {
-    tag.try_get_attribute(name).map_err(|error| error.to_string())?.as_ref().map(text_of).transpose()
+    for field in tag.attributes().with_checks(false) {
+        let field = field.map_err(|error| error.to_string())?;
+        if field.key.as_ref().eq_ignore_ascii_case(name.as_bytes()) {
+            return text_of(&field).map(Some);
+        }
+    }
+    Ok(None)
 }
 
 /// As in Irrlicht, and unlike in other XML, line breaks and tabs do not become spaces.

@@ -77,14 +77,27 @@ pub struct LoadContext<'a> {
     warnings: RefCell<HashSet<String>>,
     /// The shapes so far, by their numbers. Equal ones share a mesh.
     shapes: RefCell<HashSet<[u32; 3]>>,
+    /// By address. `meshes` and `described_meshes` keep them alive.
+    copied_meshes: RefCell<HashSet<*const Mesh>>,
     generated_triangles: Cell<u64>,
 }
 
 impl<'a> LoadContext<'a> {
     pub(super) fn new(scene: &'a SceneManager, file: &'a Path) -> Self {
-        let (textures, meshes, described_meshes, height_maps, warnings, shapes, generated_triangles) =
+        let (textures, meshes, described_meshes, height_maps, warnings, shapes, copied_meshes, generated_triangles) =
             Default::default();
-        Self { scene, file, textures, meshes, described_meshes, height_maps, warnings, shapes, generated_triangles }
+        Self {
+            scene,
+            file,
+            textures,
+            meshes,
+            described_meshes,
+            height_maps,
+            warnings,
+            shapes,
+            copied_meshes,
+            generated_triangles,
+        }
     }
 
     /// The scene that is being added to.
@@ -148,6 +161,13 @@ impl<'a> LoadContext<'a> {
             (None, Some(shape)) => remembered(&self.described_meshes, shape, || shapes::create(self, shape)),
             (None, None) => Ok(Mesh::new([])),
         }
+    }
+
+    /// The same, for a node that makes its own copy of the triangles. The first copy is free.
+    pub(super) fn mesh_to_copy(&self, attributes: &Attributes) -> Result<Handle<Mesh>> {
+        let mesh = self.mesh_of(attributes)?;
+        let is_first = self.copied_meshes.borrow_mut().insert(&raw const *mesh);
+        self.admit_triangles(if is_first { 0 } else { mesh.triangle_count() as u64 }).map(|()| mesh)
     }
 
     /// With whether the engine itself made it.

@@ -23,7 +23,7 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         "cube" => scene.add_cube(attributes.get_or("Size", 10.0)?).into(),
         "sphere" => sphere(context, attributes)?.into(),
         "mesh" => scene.add_mesh(&context.mesh_of(attributes)?).into(),
-        "octree" | "octtree" => scene.add_octree(&context.mesh_of(attributes)?).into(),
+        "octree" | "octtree" => scene.add_octree(&context.mesh_to_copy(attributes)?).into(),
         "animatedmesh" => animated_mesh(context, attributes)?.into(),
         "camera" | "camerafps" | "cameramaya" => {
             let camera = camera(scene, attributes)?;

@@ -7,7 +7,7 @@ use cgmath::{InnerSpace, Zero};
 
 use super::attributes::Entry;
 use super::{Attributes, LoadContext};
-use crate::base::{Color, Result, Vec3, vec3};
+use crate::base::{Color, Result, Vec3, births_in_a_frame, vec3};
 use crate::nodes::{
     AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, Particle, ParticleSpace, ParticleSystem,
     ParticleSystemNode, RotationAffector, ScaleAffector, ShapeEmitter,
@@ -59,10 +59,13 @@ fn system(context: &LoadContext<'_>, own: &Attributes, affector_count: usize) ->
     let emitter = emitter(shape.unwrap_or_else(ShapeEmitter::point), own)?;
 
     let seconds = (f64::from(emitter.life_ms[1]) + ParticleSystem::STEP_MS as f64) / 1000.0;
-    let crowd = (f64::from(emitter.rate[0].max(emitter.rate[1])) * seconds).ceil() as usize;
+    let rate = emitter.rate[0].max(emitter.rate[1]);
+    let crowd = (f64::from(rate) * seconds).ceil() as usize;
     let most = own.get::<f64>("MaxParticles")?.map_or(crowd.max(ParticleSystem::DEFAULT_MAX), |most| most as usize);
     let triangles_each = 2 * affector_count.div_ceil(AFFECTORS_A_COUNT).max(1);
-    context.admit_triangles(crowd.min(most).saturating_mul(triangles_each) as u64)?;
+    let mean_life_ms = f64::from(emitter.life_ms[0].midpoint(emitter.life_ms[1]));
+    let births = births_in_a_frame(rate, mean_life_ms, most, ParticleSystem::STEP_MS);
+    context.admit_triangles(crowd.min(most).max(births).saturating_mul(triangles_each) as u64)?;
 
     let node = context.scene().add_particle_system(emitter);
     node.set_emitting(is_emitting);

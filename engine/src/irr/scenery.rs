@@ -17,7 +17,7 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         "skybox" => scene.add_node(SkyBox::new()).into(),
         "skydome" => sky_dome(context, attributes)?.into(),
         "terrain" => terrain(context, attributes)?.into(),
-        "watersurface" => scene.add_water_surface(&context.mesh_of(attributes)?, waves(attributes)?).into(),
+        "watersurface" => scene.add_water_surface(&context.mesh_to_copy(attributes)?, waves(attributes)?).into(),
         "volumelight" => volume_light(context, attributes)?.into(),
         #[cfg(feature = "2d")]
         "text" => super::text::create(context, attributes)?.into(),

@@ -96,7 +96,10 @@ impl<'a> Writer<'a> {
                 '<' => self.text.push_str("&lt;"),
                 '"' => self.text.push_str("&quot;"),
                 '\r' => self.text.push_str("&#13;"),
-                '\0' => self.context.warn("a NUL character is left out, because XML has none"),
+                '\0'..='\u{8}' | '\u{B}' | '\u{C}' | '\u{E}'..='\u{1F}' | '\u{FFFE}' | '\u{FFFF}' => {
+                    self.context
+                        .warn(format!("U+{:04X} is left out, because XML cannot hold it", u32::from(character)));
+                }
                 _ => self.text.push(character),
             }
         }

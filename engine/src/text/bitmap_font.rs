@@ -105,7 +105,7 @@ impl BitmapFont {
         let ids: Vec<u32> = pages.keys().copied().collect();
         font.pages = pages.into_values().collect();
         // Some tools count one too many.
-        for tag in named("chars") {
+        if let Some(tag) = named("chars").next() {
             let (promised, found) = (tag.number_or("count", 0)?, named("char").count());
             if found + 1 < promised {
                 log::warn!("the font {:?} has {found} of its {promised} glyphs; it may have been cut short", font.face);

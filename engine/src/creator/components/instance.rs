@@ -1,6 +1,7 @@
 //! Making the nodes of a scene or a prefab.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::node_properties::{place, place_stub};
@@ -13,7 +14,7 @@ use crate::base::{Error, ErrorKind, Handle, Result};
 use crate::creator::assets::{Content, Loader};
 use crate::creator::document::{Document, SavedNode, class_of, node_path, script_of, uuid_in};
 use crate::creator::resolver::Resolver;
-use crate::creator::{Asset, AssetType, Properties};
+use crate::creator::{Asset, AssetType, Properties, Uuid};
 use crate::io::Json;
 use crate::scene::SceneNode;
 
@@ -26,6 +27,8 @@ struct Builder {
     /// In tree order.
     components: Vec<Handle<Component>>,
     node_count: usize,
+    /// How many nodes each prefab that a stub stands for comes to.
+    sizes: HashMap<Uuid, usize>,
 }
 
 /// Makes a prefab's root a child of `parent`, or a scene's root `parent` itself, and returns that.
@@ -37,9 +40,12 @@ pub(in crate::creator) fn instantiate(asset: &Handle<Asset>, parent: &SceneNode)
         stage: scene.services.extension(),
         components: Vec::new(),
         node_count: 0,
+        sizes: HashMap::new(),
     };
     let made = builder.add_tree(asset, parent, 0).and_then(|root| {
         builder.components.iter().try_for_each(|component| component.apply())?;
+        let triangles = builder.components.iter().map(|component| particles::triangles_of(component)).sum();
+        builder.loader.database.limits.check_generated_triangles(triangles)?;
         builder.settle();
         builder.components.iter().try_for_each(|component| builder.loader.registry.create_script(component))?;
         builder.components.iter().for_each(|component| builder.stage.schedule(&scene, component));
@@ -66,9 +72,12 @@ impl Builder {
                 parent.set_name(asset.info().name());
                 Ok(parent.grab())
             } else if let Some(prefab) = self.prefab_of_stub(document, &saved, index)? {
+                if stubs.is_empty() {
+                    self.measure(asset, depth)?;
+                }
                 stubs.push(index);
-                let root =
-                    self.add_tree(&prefab, parent, depth + 1).map_err(|error| error.in_file(&prefab.info().file))?;
+                let root = self.add_tree(&prefab, parent, depth + 1);
+                let root = root.map_err(|error| error.in_file(&prefab.info().file))?;
                 place_stub(&root, &resolver.properties(own.json)?).map(|()| root)
             } else {
                 add_node(parent, own, &mut resolver)
@@ -89,6 +98,26 @@ impl Builder {
             }
         }
         Ok(nodes.swap_remove(0))
+    }
+
+    /// A few prefabs inside each other can come to any number of nodes, so those are counted before they are made.
+    fn measure(&mut self, asset: &Handle<Asset>, depth: usize) -> Result<usize> {
+        if let Some(&size) = self.sizes.get(&asset.info().uuid()) {
+            return Ok(size);
+        }
+        let Content::Tree(document) = &asset.content else { return Err(asset.is_no("prefab")) };
+        let (saved, limits) = (document.nodes()?, self.loader.database.limits);
+        limits.check_nesting(depth)?;
+        let mut size = saved.len();
+        for index in 0..saved.len() {
+            if let Some(prefab) = self.prefab_of_stub(document, &saved, index)? {
+                let inner = self.measure(&prefab, depth + 1).map_err(|error| error.in_file(&prefab.info().file))?;
+                size = size.saturating_add(inner);
+                limits.check_nodes(size)?;
+            }
+        }
+        self.sizes.insert(asset.info().uuid(), size);
+        Ok(size)
     }
 
     /// A node that is kept in step with a prefab may have been saved as no more than its place.

@@ -66,6 +66,15 @@ impl Behaviour for Particles {
     }
 }
 
+/// What the emitter of `component`, if it has one, counts as against the limit for a whole scene.
+pub(super) fn triangles_of(component: &Component) -> u64 {
+    let node = component.node.upgrade().filter(|_| component.class == "cc.ParticleSystem");
+    let emitter = node.and_then(|node| node.downcast::<Emitter>());
+    let mut triangles = 0;
+    emitter.inspect(|emitter| emitter.edit_settings(|settings| triangles = settings.triangles()));
+    triangles
+}
+
 /// Creator's.
 fn defaults() -> ParticleSettings {
     let none = Spread::new(0.0, 0.0);
@@ -113,9 +122,9 @@ fn customise(settings: &mut ParticleSettings, saved: &Properties, limits: &Limit
         *own = Spread::new(saved.color_or(name, own.value)?, saved.color_or(&format!("{name}Var"), own.variance)?);
     }
     settings.max_particles = saved.number_or("totalParticles", settings.max_particles as f32)? as u32;
-    limits.check_generated_triangles(u64::from(settings.max_particles) * 2)?;
     settings.duration = saved.number_or("duration", settings.duration)?;
     settings.rate = saved.number("emissionRate").ok().or(settings.rate);
+    limits.check_generated_triangles(settings.triangles())?;
     settings.position.variance = saved.vector_or("posVar", settings.position.variance)?;
     if saved.has("srcBlendFactor") || saved.has("dstBlendFactor") {
         settings.blend = blend_func(saved)?;

@@ -9,7 +9,7 @@ use crate::base::{Error, ErrorKind, Place, Result};
 use crate::creator::Uuid;
 use crate::creator::document::PICTURE_EXTENSIONS;
 use crate::creator::project::read_json;
-use crate::io::{FileSystem, Json, Listing, Location, extension_of};
+use crate::io::{FileSystem, Json, Limits, Listing, Location, extension_of};
 
 /// Of what `build` adds to Creator's `settings.js`.
 pub(in crate::creator) const FORMAT_VERSION: usize = 1;
@@ -81,7 +81,8 @@ impl AssetDatabase {
             };
             return Err(Error::new(ErrorKind::Unsupported, cause).in_file(&self.folder));
         };
-        let settings = parse_settings(&file.read(&self.limits)?.text()).map_err(|error| error.in_file(&file.path))?;
+        let settings = parse_settings(&file.read(&self.limits)?.text(), &self.limits)
+            .map_err(|error| error.in_file(&file.path))?;
         let bundles = listing.iter().filter_map(|(path, listed)| {
             let (bundle, name) = path.strip_prefix("assets/")?.split_once('/')?;
             (name.starts_with("config.") && name.ends_with(".json")).then_some((bundle, &listed.location))
@@ -190,9 +191,9 @@ impl AssetDatabase {
         let raw =
             listing.get(&raw_path).map(|listed| &listed.location).or_else(|| Some(hashed()?.1)).filter(|_| !is_part);
         if let Some(file) = raw {
-            let class = row
-                .item(1)
-                .map(|class| class.count().ok().and_then(|at| index.0.get("assetTypes").item(at)).unwrap_or(class));
+            let class = row.item(1).map(|class| {
+                class.value().as_u64().and_then(|at| index.0.get("assetTypes").item(at as usize)).unwrap_or(class)
+            });
             let document = json!({ "__type__": class.map(Json::value), "_name": super::file_name(stem) });
             let asset =
                 self.assets.entry(uuid).or_insert_with(|| AssetInfo::new(uuid, "", file.path.clone(), Ok(document)));
@@ -251,7 +252,7 @@ fn path_of_url(url: &str) -> &str {
 }
 
 /// The object that the script assigns. It is JSON5, once a minifier's `!0` and `!1` are spelled out.
-fn parse_settings(script: &str) -> Result<Value> {
+fn parse_settings(script: &str, limits: &Limits) -> Result<Value> {
     let start = script.find('{').ok_or_else(|| Error::malformed(Place::Line(1), "this assigns no object"))?;
     let (mut literal, mut letters) = ("\n".repeat(script[..start].matches('\n').count()), script[start..].chars());
     let (mut depth, mut quote) = (0, None);
@@ -259,6 +260,14 @@ fn parse_settings(script: &str) -> Result<Value> {
         match (quote, letter) {
             (None, '!') => {
                 literal += if letters.next() == Some('0') { "true" } else { "false" };
+                continue;
+            }
+            // A bracket or a quote in a comment would hide the true depth.
+            (None, '/') if letters.as_str().starts_with(['/', '*']) => {
+                let end = if letters.next() == Some('*') { "*/" } else { "\n" };
+                let (comment, rest) = letters.as_str().split_once(end).unwrap_or_default();
+                literal.extend(comment.matches('\n').chain([if end == "\n" { end } else { " " }]));
+                letters = rest.chars();
                 continue;
             }
             (None, '{' | '[') => depth += 1,
@@ -269,7 +278,7 @@ fn parse_settings(script: &str) -> Result<Value> {
         }
         literal.push(letter);
         literal.extend((letter == '\\').then(|| letters.next()).flatten());
-        crate::io::Limits::default().check_nesting(depth)?;
+        limits.check_nesting(depth)?;
     }
     json5::from_str(&literal).map_err(|error| Error::new(ErrorKind::Malformed, error))
 }

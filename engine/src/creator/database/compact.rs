@@ -186,5 +186,5 @@ fn at(list: Json<'_>, index: usize) -> Result<Json<'_>> {
 
 /// An empty one may be written as 0.
 fn table(json: Json<'_>) -> Vec<Json<'_>> {
-    json.items().into_iter().flatten().collect()
+    (0..).map_while(|index| json.item(index)).collect()
 }

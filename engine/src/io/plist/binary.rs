@@ -1,5 +1,7 @@
 //! Binary property lists. Objects refer to each other by number, so a small file can describe a cycle or a vast tree:
-//! both depth and unpacked size are counted as it is read.
+//! both depth and unpacked size are measured before it is read.
+
+use std::collections::HashMap;
 
 use super::{Plist, Value};
 use crate::base::{Error, Place, Result};
@@ -13,39 +15,73 @@ struct Reader<'a> {
     reference_size: usize,
     table: usize,
     limits: &'a Limits,
-    unpacked_bytes: u64,
+    /// What the objects at these offsets unpack to, with all that is in them.
+    sizes: HashMap<usize, u64>,
+}
+
+struct Header {
+    at: usize,
+    marker: usize,
+    /// Of bytes, letters, items or pairs, which begin at `start`.
+    count: usize,
+    start: usize,
 }
 
 pub(super) fn parse(bytes: &[u8], limits: &Limits) -> Result<Plist> {
     let trailer = bytes.len().saturating_sub(TRAILER_BYTES);
-    let mut reader = Reader { bytes, offset_size: 0, reference_size: 0, table: 0, limits, unpacked_bytes: 0 };
+    let mut reader = Reader { bytes, offset_size: 0, reference_size: 0, table: 0, limits, sizes: HashMap::new() };
     reader.table = reader.whole(trailer + 24, 8)?;
     (reader.offset_size, reader.reference_size) = (reader.whole(trailer + 6, 1)?, reader.whole(trailer + 7, 1)?);
     if reader.table >= trailer || [reader.offset_size, reader.reference_size].iter().any(|size| !(1..=8).contains(size))
     {
         return Err(fault(trailer, "the property list is truncated or damaged: it does not end in a trailer"));
     }
-    reader.object(reader.whole(trailer + 16, 8)?, 1)
+    let root = reader.whole(trailer + 16, 8)?;
+    reader.measure(root, 1)?;
+    reader.object(root, 1)
 }
 
 impl<'a> Reader<'a> {
-    fn object(&mut self, number: usize, depth: usize) -> Result<Plist> {
+    fn header(&self, number: usize, depth: usize) -> Result<Header> {
         let at = self.whole(self.table.saturating_add(number.saturating_mul(self.offset_size)), self.offset_size)?;
-        let (marker, place) = (self.whole(at, 1)?, Place::Offset(at as u64));
-        let (kind, low) = (marker >> 4, marker & 15);
-        let (count, start) = match (kind, low) {
-            (4.., 15) => self
-                .whole(at + 1, 1)
-                .map(|marker| 1 << (marker & 3))
-                .and_then(|size| Ok((self.whole(at + 2, size)?, at + 2 + size)))?,
-            _ => (low, at + 1),
+        let marker = self.whole(at, 1)?;
+        self.limits.check_nesting(depth).map_err(|error| error.at(Place::Offset(at as u64)))?;
+        if marker >> 4 < 4 || marker & 15 < 15 {
+            return Ok(Header { at, marker, count: marker & 15, start: at + 1 });
+        }
+        let size = 1 << (self.whole(at + 1, 1)? & 3);
+        Ok(Header { at, marker, count: self.whole(at + 2, size)?, start: at + 2 + size })
+    }
+
+    /// An array's items, or a dictionary's keys and then its values.
+    fn references(&self, header: &Header) -> Result<Vec<usize>> {
+        let count = match header.marker >> 4 {
+            10 => header.count,
+            13 => header.count.saturating_mul(2),
+            _ => return Ok(Vec::new()),
         };
-        self.unpacked_bytes =
-            self.unpacked_bytes.saturating_add(size_of::<Plist>() as u64 + count.min(self.bytes.len()) as u64);
-        self.limits
-            .check_nesting(depth)
-            .and(self.limits.check_unpacked_bytes(self.unpacked_bytes))
-            .map_err(|error| error.at(place))?;
+        let size = self.reference_size;
+        self.slice(header.start, count.saturating_mul(size))?;
+        (0..count).map(|index| self.whole(header.start + index * size, size)).collect()
+    }
+
+    fn measure(&mut self, number: usize, depth: usize) -> Result<u64> {
+        let header = self.header(number, depth)?;
+        if let Some(&size) = self.sizes.get(&header.at) {
+            return Ok(size);
+        }
+        let mut size = (size_of::<Plist>() + header.count.min(self.bytes.len())) as u64;
+        for inner in self.references(&header)? {
+            size = size.saturating_add(self.measure(inner, depth + 1)?);
+            self.limits.check_unpacked_bytes(size).map_err(|error| error.at(Place::Offset(header.at as u64)))?;
+        }
+        self.sizes.insert(header.at, size);
+        Ok(size)
+    }
+
+    fn object(&self, number: usize, depth: usize) -> Result<Plist> {
+        let header @ Header { at, marker, count, start } = self.header(number, depth)?;
+        let (kind, low, place) = (marker >> 4, marker & 15, Place::Offset(at as u64));
         let value = match (kind, low) {
             (0, 8 | 9) => Value::Bool(low == 9),
             (1, 0..=3) => Value::Number(self.bits(start, 1 << low)?.cast_signed() as f64),
@@ -54,9 +90,9 @@ impl<'a> Reader<'a> {
             (4, _) => Value::Data(self.slice(start, count)?.to_vec()),
             (5, _) => Value::Text(String::from_utf8_lossy(self.slice(start, count)?).into()),
             (6, _) => Value::Text(encoding_rs::UTF_16BE.decode(self.slice(start, count.saturating_mul(2))?).0.into()),
-            (10, _) => Value::Array(self.objects(start, count, depth)?),
+            (10, _) => Value::Array(self.objects(&header, depth)?),
             (13, _) => {
-                let mut keys = self.objects(start, count.saturating_mul(2), depth)?;
+                let mut keys = self.objects(&header, depth)?;
                 let values = keys.split_off(count);
                 Value::Dict(keys.iter().map(|key| key.text().to_owned()).zip(values).collect())
             }
@@ -65,10 +101,13 @@ impl<'a> Reader<'a> {
         Ok(Plist { value, place: Some(place) })
     }
 
-    fn objects(&mut self, start: usize, count: usize, depth: usize) -> Result<Vec<Plist>> {
-        let size = self.reference_size;
-        self.slice(start, count.saturating_mul(size))?;
-        (0..count).map(|index| self.object(self.whole(start + index * size, size)?, depth + 1)).collect()
+    fn objects(&self, header: &Header, depth: usize) -> Result<Vec<Plist>> {
+        let references = self.references(header)?;
+        let mut objects = Vec::with_capacity(references.len());
+        for number in references {
+            objects.push(self.object(number, depth + 1)?);
+        }
+        Ok(objects)
     }
 
     fn whole(&self, at: usize, size: usize) -> Result<usize> {

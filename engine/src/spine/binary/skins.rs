@@ -1,5 +1,6 @@
 //! The skins and attachments of a `.skel` file.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Layout;
@@ -33,14 +34,10 @@ pub(super) fn read_all(input: &mut Input<'_>, layout: Layout, builder: &mut Buil
         builder.add_skin(skin);
         input.count().and_then(|slots| read_entries(input, layout, slots, builder, &mut entries))
     })?;
+    let skins = builder.data.skins.iter().enumerate().rev();
+    let skins: HashMap<_, _> = skins.map(|(index, skin)| (skin.name.clone(), index)).collect();
+    let named = |skin: &str| skins.get(skin).copied().ok_or_else(|| input.error(format!("no skin is named {skin:?}")));
     for Entry { place, name, body, link } in entries {
-        let named = |skin: &str| {
-            builder
-                .data
-                .skins()
-                .position(|own| own == skin)
-                .ok_or_else(|| input.error(format!("no skin is named {skin:?}")))
-        };
         let link =
             link.map(|(link, skin)| skin.map(named).transpose().map(|skin| Link { skin: skin.or(link.skin), ..link }));
         builder.add_attachment(place, name, body, link.transpose()?)?;

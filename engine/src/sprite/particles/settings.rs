@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Color, Result, Vec2, vec2};
+use crate::base::{Color, Result, Vec2, births_in_a_frame, vec2};
 use crate::io::{File, FileSystem, Limits, Plist, PlistValue, from_base64, inflate};
 use crate::video::{BlendFactor, BlendFunc, Decoding, TextureFile};
 
@@ -151,6 +151,12 @@ impl ParticleSettings {
         self.rate.map_or(self.max_particles as f32 / self.life.value.max(0.0), |rate| rate.max(0.0))
     }
 
+    /// What it counts as against [`Limits::generated_triangles`].
+    pub(crate) fn triangles(&self) -> u64 {
+        let (room, life_ms) = (self.max_particles as usize, f64::from(self.life.value) * 1000.0);
+        2 * room.max(births_in_a_frame(self.emission_rate(), life_ms, room, super::ParticleSystem2::STEP_MS)) as u64
+    }
+
     fn parse_with(
         file: &File,
         limits: &Limits,
@@ -168,9 +174,6 @@ impl ParticleSettings {
             .get("maxParticles")
             .present()
             .ok_or_else(|| root.error("this is no emitter: it has no `maxParticles`"))?;
-        limits
-            .check_generated_triangles((count.number() as u64).saturating_mul(2))
-            .map_err(|error| count.locate(error))?;
         let number = |key: &str| root.get(key).float();
         let spread_of = |value: &str, variance: &str| Spread { value: number(value), variance: number(variance) };
         let spread = |key: &str| spread_of(key, &format!("{key}Variance"));
@@ -206,7 +209,7 @@ impl ParticleSettings {
             },
             other => return Err(root.get("emitterType").error(format!("emitterType {other} is neither 0 nor 1"))),
         };
-        Ok(Self {
+        let settings = Self {
             mode,
             max_particles: count.number() as u32,
             rate: None,
@@ -226,13 +229,18 @@ impl ParticleSettings {
             ),
             y_flip: if number("yCoordFlipped") < 0.0 { -1.0 } else { 1.0 },
             texture: None,
-        })
+        };
+        limits.check_generated_triangles(settings.triangles()).map_err(|error| count.locate(error))?;
+        Ok(settings)
     }
 }
 
 fn read_texture(root: &Plist, file: &File, files: &FileSystem) -> Result<Option<ParticleTexture>> {
-    let name = root.get("textureFileName").text().rsplit(['/', '\\']).next().filter(|name| !name.is_empty());
-    if let Some(found) = name.and_then(|name| files.locate(&file.path().with_file_name(name)).ok()) {
+    let path = root.get("textureFileName").text();
+    let name = path.rsplit(['/', '\\']).next().filter(|name| !name.is_empty());
+    let beside = |path| files.locate(&file.path().with_file_name(path)).ok();
+    // The bare name comes first, as it is all that cocos2d-x tries.
+    if let Some(found) = name.and_then(|name| beside(name).or_else(|| beside(path))) {
         return Ok(Some(ParticleTexture::File(found.path)));
     }
     let embedded = embedded_texture(root, file, Decoding::of(files))?;

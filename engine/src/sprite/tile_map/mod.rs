@@ -44,7 +44,7 @@ impl SceneNode {
             .ok_or_else(|| Error::new(ErrorKind::InvalidCall, "a map needs a parent that has a device"))?;
         let (driver, files) = (&scene.services.driver, &scene.services.files);
         let texture = |referrer: &Path, name: &str| texture_beside(driver, files, referrer, name);
-        let loader = tmx::Loader { files, texture: &texture, points_per_pixel: content_scale_of(self).recip() };
+        let loader = tmx::Loader::new(files, &texture, content_scale_of(self).recip());
         let (map, layers) = scene.sprite_frames().all_or_nothing(|| loader.load(&files.read(path)?))?;
 
         let map = Rc::new(map);

@@ -1,11 +1,12 @@
 //! Reading TMX maps and TSX tile sets.
 
-use std::collections::HashMap;
+use std::cell::{Cell, RefCell};
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
 use super::model::{Map, Stagger};
 use super::{MapObject, MapOrientation, MapProperties, ObjectGroup, ObjectShape, Tile, TileSet};
-use crate::base::{Error, ErrorKind, Handle, Place, Rect, Result, Vec2, vec2};
+use crate::base::{Error, ErrorKind, Finite, Handle, Place, Rect, Result, Vec2, vec2};
 use crate::io::{Element, File, FileSystem, from_base64, inflate};
 use crate::video::Texture;
 
@@ -24,14 +25,24 @@ pub(super) struct Look {
     pub(super) offset: Vec2,
 }
 
+/// From the file that names a picture, and that name.
+type TextureOf<'a> = &'a dyn Fn(&Path, &str) -> Result<Handle<Texture>>;
+
 pub(super) struct Loader<'a> {
-    pub(super) files: &'a FileSystem,
-    /// From the file that names a picture, and that name.
-    pub(super) texture: &'a dyn Fn(&Path, &str) -> Result<Handle<Texture>>,
-    pub(super) points_per_pixel: f32,
+    files: &'a FileSystem,
+    texture: TextureOf<'a>,
+    points_per_pixel: f32,
+    /// By the path as the map spells it: the model object, and the size of its file.
+    templates: RefCell<HashMap<String, (Element, usize)>>,
+    /// Of tile sets and templates, each time that one is used.
+    referred_bytes: Cell<u64>,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    pub(super) fn new(files: &'a FileSystem, texture: TextureOf<'a>, points_per_pixel: f32) -> Self {
+        Self { files, texture, points_per_pixel, templates: RefCell::default(), referred_bytes: Cell::new(0) }
+    }
+
     pub(super) fn load(&self, file: &File) -> Result<(Map, Vec<LayerData>)> {
         self.with_root(file, "map", |root| {
             let (mut map, mut layers) = (self.map(root, file.path())?, Vec::new());
@@ -48,8 +59,15 @@ impl Loader<'_> {
         read.map_err(|error| error.in_file(file.path()))
     }
 
+    /// A few bytes of `referrer` stand for a whole file.
+    fn count_referred(&self, bytes: usize, referrer: &Element) -> Result<()> {
+        self.referred_bytes.set(self.referred_bytes.get() + bytes as u64);
+        let checked = self.files.limits().check_unpacked_bytes(self.referred_bytes.get());
+        checked.map_err(|error| error.at(Place::Line(referrer.line)))
+    }
+
     fn map(&self, root: &Element, path: &Path) -> Result<Map> {
-        let orientation = match &*root.string("orientation").to_lowercase() {
+        let orientation = match &*root.keyword("orientation") {
             "orthogonal" | "" => MapOrientation::Orthogonal,
             "isometric" => MapOrientation::Isometric,
             "staggered" => MapOrientation::Staggered,
@@ -65,13 +83,14 @@ impl Loader<'_> {
         let side_length: f32 =
             if orientation == MapOrientation::Hexagonal { root.number_or("hexsidelength", 0.0)? } else { 0.0 };
         let stagger = Stagger {
-            axis: usize::from(root.attribute("staggeraxis") != Some("x")),
-            parity: u32::from(root.attribute("staggerindex") != Some("even")),
+            axis: usize::from(root.keyword("staggeraxis") != "x"),
+            parity: u32::from(root.keyword("staggerindex") != "even"),
             side_length: side_length * self.points_per_pixel,
         };
         let tile_set = |element: &Element| match element.attribute("source") {
             Some(source) => {
                 let (file, first_gid) = (self.files.read_beside(path, source)?, element.number("firstgid")?);
+                self.count_referred(file.bytes().len(), element)?;
                 self.with_root(&file, "tileset", |root| self.tile_set(root, first_gid, file.path()))
             }
             None => self.tile_set(element, element.number("firstgid")?, path),
@@ -176,15 +195,15 @@ impl Loader<'_> {
 
     fn cells(&self, layer: &Element, count: u64) -> Result<Vec<u32>> {
         let data = layer.child("data").ok_or_else(|| layer.error("this layer has no <data>"))?;
-        let cells: Vec<u32> = match (data.attribute("encoding"), data.attribute("compression").unwrap_or_default()) {
-            (None, _) => data.all("tile").map(|tile| tile.number_or("gid", 0)).collect::<Result<_>>()?,
-            (Some("csv"), _) => {
+        let cells: Vec<u32> = match (&*data.keyword("encoding"), &*data.keyword("compression")) {
+            ("", _) => data.all("tile").map(|tile| tile.number_or("gid", 0)).collect::<Result<_>>()?,
+            ("csv", _) => {
                 let words = data.text.split(',').map(str::trim).filter(|word| !word.is_empty());
                 words
                     .map(|word| word.parse().map_err(|_| data.error(format!("\"{word:.40}\" is not a tile's number"))))
                     .collect::<Result<_>>()?
             }
-            (Some("base64"), compression @ ("" | "zlib" | "gzip")) => {
+            ("base64", compression @ ("" | "zlib" | "gzip")) => {
                 let bytes = from_base64(&data.text).and_then(|bytes| {
                     if compression.is_empty() { Ok(bytes) } else { inflate(&bytes, &self.files.limits()) }
                 });
@@ -196,7 +215,7 @@ impl Loader<'_> {
                     .map(|&cell| u32::from_le_bytes(cell))
                     .collect()
             }
-            (Some(encoding), compression) => {
+            (encoding, compression) => {
                 return Err(unsupported(
                     data,
                     &format!("{encoding} {compression} is not read; CSV, zlib and gzip are"),
@@ -214,21 +233,34 @@ impl Loader<'_> {
     fn with_template(&self, object: &Element, tile_sets: &[TileSet], path: &Path) -> Result<Element> {
         let mut whole = object.clone();
         let Some(source) = object.attribute("template") else { return Ok(whole) };
-        let file = self.files.read_beside(path, source)?;
-        self.with_root(&file, "template", |root| {
-            let Some(model) = root.child("object") else { return Ok(whole) };
+        let mut templates = self.templates.borrow_mut();
+        let (model, bytes) = match templates.entry(source.to_owned()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let file = self.files.read_beside(path, source)?;
+                new.insert((self.template(&file, tile_sets)?, file.bytes().len()))
+            }
+        };
+        self.count_referred(*bytes, object)?;
+        whole.attributes.extend(model.attributes.iter().cloned());
+        whole.children.splice(..0, model.children.iter().cloned());
+        Ok(whole)
+    }
+
+    fn template(&self, file: &File, tile_sets: &[TileSet]) -> Result<Element> {
+        self.with_root(file, "template", |root| {
+            let Some(mut model) = root.child("object").cloned() else { return Ok(Element::default()) };
             // A template numbers its tile by its own list of tile sets.
             if let Some(listed) = root.child("tileset") {
                 let set_file = self.files.read_beside(file.path(), listed.string("source"))?;
+                self.count_referred(set_file.bytes().len(), listed)?;
                 let name = self.with_root(&set_file, "tileset", |set| Ok(set.string("name")))?;
                 let first_gid = tile_sets.iter().find(|set| set.name == name).map_or(1, |set| set.first_gid);
                 let gid =
                     model.number_or("gid", 0u32)?.wrapping_add(first_gid).wrapping_sub(listed.number("firstgid")?);
-                whole.attributes.push(("gid".to_owned(), gid.to_string()));
+                model.attributes.insert(0, ("gid".to_owned(), gid.to_string()));
             }
-            whole.attributes.extend(model.attributes.iter().cloned());
-            whole.children.splice(..0, model.children.iter().cloned());
-            Ok(whole)
+            Ok(model)
         })
     }
 
@@ -236,9 +268,9 @@ impl Loader<'_> {
         let size = vec2(element.number_or("width", 0.0)?, element.number_or("height", 0.0)?) * self.points_per_pixel;
         let points = |line: &Element| {
             let point = |pair: &str| {
-                pair.split_once(',').and_then(|(x, y)| {
-                    Some(vec2(x.parse().ok()?, 0.0 - y.parse::<f32>().ok()?) * self.points_per_pixel)
-                })
+                let (x, y) = pair.split_once(',')?;
+                let point = vec2(x.parse().ok()?, 0.0 - y.parse::<f32>().ok()?) * self.points_per_pixel;
+                point.is_all_finite().then_some(point)
             };
             line.string("points")
                 .split_whitespace()
@@ -285,13 +317,7 @@ fn y_up(element: &Element, x: &str, y: &str) -> Result<Vec2> {
 
 fn properties(owner: &Element) -> MapProperties {
     let all = owner.all("properties").flat_map(|list| list.all("property"));
-    all.map(|property| {
-        (
-            property.string("name"),
-            property.attribute("value").map_or_else(|| property.text.replace("\r\n", "\n"), str::to_owned),
-        )
-    })
-    .collect()
+    all.map(|it| (it.string("name"), it.attribute("value").unwrap_or(&it.text).to_owned())).collect()
 }
 
 fn unsupported(element: &Element, cause: &str) -> Error {

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::baking::Budget;
 use crate::base::{Error, ErrorKind, Mat4, Place, Quat, Result, Vec3, vec3};
-use crate::io::{File, FileSystem, Json, Reader, extension_of, parse_json};
+use crate::io::{File, FileSystem, Json, Reader, extension_of, json_error, parse_json};
 use crate::mesh::MeshData;
 use buffers::Buffers;
 use materials::Materials;
@@ -63,7 +63,7 @@ pub(super) fn load(file: &File, files: &FileSystem) -> Result<MeshData> {
     let root = serde_json::from_slice(text).map_err(|error| {
         let lines = text.split_inclusive(|&byte| byte == b'\n').take(error.line().saturating_sub(1));
         let offset = start + lines.map(<[u8]>::len).sum::<usize>() + error.column().saturating_sub(1);
-        Error::malformed(Place::Offset(offset as u64), error.to_string().split(" at line ").next().unwrap_or_default())
+        json_error(&error).at(Place::Offset(offset as u64))
     })?;
     convert(&root, binary, file, files).map_err(|error| error.at(Place::Offset(start as u64)))
 }

@@ -10,7 +10,7 @@ mod tidy;
 
 use std::collections::HashMap;
 
-use crate::base::{Color, Error, ErrorKind, Result, vec2, vec3};
+use crate::base::{Color, Error, Place, Result, vec2, vec3};
 use crate::io::{File, FileSystem};
 use crate::mesh::normals::{SmoothNormals, make_flat};
 use crate::mesh::{MeshData, MeshPart};
@@ -21,7 +21,7 @@ use tidy::{Outline, Run};
 pub(super) fn load(file: &File, files: &FileSystem) -> Result<MeshData> {
     let (models, Outline { libraries, runs }) = tidy::parse_geometry(&file.text())?;
     if runs.is_empty() {
-        return Err(Error::new(ErrorKind::Malformed, "there is no face in it: no line starts with `f`"));
+        return Err(Error::malformed(Place::Line(1), "there is no face in it: no line starts with `f`"));
     }
     let mut library = Library::load(&libraries, file.path(), files)?;
     let mut pieces: Vec<Piece> = runs

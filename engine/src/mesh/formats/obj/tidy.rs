@@ -28,25 +28,34 @@ pub(super) struct Run {
     form: [bool; 2],
 }
 
-/// Tidying runs on a thread of its own, a few chunks ahead of tobj.
+/// For a long text, tidying runs on a thread of its own, a few chunks ahead of tobj.
 pub(super) fn parse_geometry(text: &str) -> Result<(Vec<tobj::Model>, Outline)> {
+    if text.len() < CHUNK_BYTES {
+        let mut chunks = Vec::new();
+        let outline = tidy(text, |chunk| chunks.push(chunk))?;
+        return Ok((parse_tidy(chunks.into_iter())?, outline));
+    }
     let (sender, receiver) = mpsc::sync_channel(64);
     std::thread::scope(|scope| {
-        let tidying = std::thread::Builder::new().spawn_scoped(scope, move || tidy(text, &sender))?;
-        let no_libraries = |_: &_| Err(tobj::LoadError::OpenFileFailed);
-        let mut chunks = Chunks { receiver, chunk: Cow::default(), bytes_read: 0 };
-        let parsed = tobj::load_obj_buf(&mut chunks, &tobj::GPU_LOAD_OPTIONS, no_libraries);
-        // Otherwise the other thread could wait for ever to send.
-        drop(chunks);
+        // If tobj has stopped listening, it has an error of its own to report.
+        let tidying = std::thread::Builder::new().spawn_scoped(scope, move || tidy(text, |it| _ = sender.send(it)))?;
+        // This drops the receiver, or the other thread could wait for ever to send.
+        let parsed = parse_tidy(receiver.into_iter());
         let outline = tidying.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        Ok((parsed.map_err(|error| Error::new(ErrorKind::Malformed, error))?.0, outline))
+        Ok((parsed?, outline))
     })
 }
 
-fn tidy<'a>(text: &'a str, sender: &mpsc::SyncSender<Cow<'a, str>>) -> Result<Outline> {
+fn parse_tidy<'a>(rest: impl Iterator<Item = Cow<'a, str>>) -> Result<Vec<tobj::Model>> {
+    let no_libraries = |_: &_| Err(tobj::LoadError::OpenFileFailed);
+    let mut chunks = Chunks { rest, chunk: Cow::default(), bytes_read: 0 };
+    let parsed = tobj::load_obj_buf(&mut chunks, &tobj::GPU_LOAD_OPTIONS, no_libraries);
+    parsed.map(|(models, _)| models).map_err(|error| Error::new(ErrorKind::Malformed, error))
+}
+
+fn tidy<'a>(text: &'a str, mut take: impl FnMut(Cow<'a, str>)) -> Result<Outline> {
     let (mut tidier, mut statements) = (Tidier { starts_run: true, ..Tidier::default() }, Statements::new(text));
-    // If tobj has stopped listening, it has an error of its own to report.
-    let send = |chunk: Cow<'a, str>| _ = (!chunk.is_empty()).then(|| sender.send(chunk));
+    let mut send = |chunk: Cow<'a, str>| _ = (!chunk.is_empty()).then(|| take(chunk));
     loop {
         let clean = tidier.pass_clean_lines(&mut statements);
         if clean.len() >= CHUNK_BYTES {
@@ -205,22 +214,22 @@ fn magnitude(number: &[u8]) -> Option<usize> {
 }
 
 /// The tidy text, as it arrives. No chunk is empty.
-struct Chunks<'a> {
-    receiver: mpsc::Receiver<Cow<'a, str>>,
+struct Chunks<'a, I> {
+    rest: I,
     chunk: Cow<'a, str>,
     bytes_read: usize,
 }
 
-impl Read for Chunks<'_> {
+impl<'a, I: Iterator<Item = Cow<'a, str>>> Read for Chunks<'a, I> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.fill_buf()?.read(buffer).inspect(|&amount| self.consume(amount))
     }
 }
 
-impl BufRead for Chunks<'_> {
+impl<'a, I: Iterator<Item = Cow<'a, str>>> BufRead for Chunks<'a, I> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.bytes_read == self.chunk.len() {
-            (self.chunk, self.bytes_read) = (self.receiver.recv().unwrap_or_default(), 0);
+            (self.chunk, self.bytes_read) = (self.rest.next().unwrap_or_default(), 0);
         }
         Ok(&self.chunk.as_bytes()[self.bytes_read..])
     }
