@@ -34,6 +34,7 @@ PARSERS = {
     "animations": ["io/plist", "sprite/animation"],
     "particles": ["io/plist", "sprite/particles"],
     "fnt": ["text/bitmap_font"],
+    "ttf": [],
     "tmx": ["sprite/tile_map"],
     "pvr": ["video/texture_file"],
     "spine-json": ["spine/json", "spine/data", "spine/bone", "spine/version"],

@@ -140,3 +140,26 @@ fn a_damaged_skeleton_of_any_version_plays_or_fails_with_its_place() {
         assert_eq!(angle, Some(45.0), "{version}");
     }
 }
+
+#[test]
+fn a_damaged_outline_font_draws_or_fails_with_its_name() {
+    let whole = std::fs::read(media("hanzi.ttf")).unwrap();
+    let (mut refused, (device, scene)) = (0, null_device());
+    scene.disable_system_fonts();
+    // Its tables are listed first, and the small ones that size every glyph follow.
+    let versions = cut_short(&whole).step_by(499).chain(with_a_flipped_bit(&whole).take(3200).step_by(19));
+    for (version, bytes) in versions.enumerate() {
+        let name = format!("{version}.ttf");
+        device.file_system().add_embedded(&name, bytes.leak());
+        match scene.font(&name) {
+            Ok(font) => _ = scene.add_sprite_layer().add_label("山", &font),
+            Err(error) => {
+                assert_eq!(error.file(), Some(name.as_ref()));
+                refused += 1;
+            }
+        }
+        draw_frame_at(&device, 0).unwrap();
+        scene.clear();
+    }
+    assert!(refused > 0);
+}

@@ -29,7 +29,7 @@ fn format_named(name: &str) -> (String, Use) {
         "json-atlas" => ("json", uses::atlas),
         "animations" => ("plist", uses::animations),
         "particles" => ("plist", uses::particles),
-        "fnt" => (name, uses::font),
+        "fnt" | "ttf" => (name, uses::font),
         "tmx" => (name, uses::tile_map),
         "pvr" => (name, uses::texture),
         "spine-json" | "spine-atlas" => ("json", uses::skeleton),

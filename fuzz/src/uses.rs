@@ -70,7 +70,8 @@ pub fn particles(device: &Device, name: &str) -> Result<()> {
 
 pub fn font(device: &Device, name: &str) -> Result<()> {
     let scene = device.scene_manager();
-    let label = scene.add_sprite_layer().add_label("AV fox 0123\nAB", &scene.font(name)?);
+    scene.disable_system_fonts();
+    let label = scene.add_sprite_layer().add_label("AV fox 0123\n山水", &scene.font(name)?);
     label.set_skips_missing(true);
     draw_frame_at(device, 0)?;
     label.set_max_width(20.0);
