@@ -142,7 +142,7 @@ fn a_damaged_skeleton_of_any_version_plays_or_fails_with_its_place() {
 }
 
 #[test]
-fn a_damaged_outline_font_draws_or_fails_with_its_name() {
+fn a_damaged_outline_font_draws_or_fails_with_its_place() {
     let whole = std::fs::read(media("hanzi.ttf")).unwrap();
     let (mut refused, (device, scene)) = (0, null_device());
     scene.disable_system_fonts();
@@ -154,7 +154,7 @@ fn a_damaged_outline_font_draws_or_fails_with_its_name() {
         match scene.font(&name) {
             Ok(font) => _ = scene.add_sprite_layer().add_label("山", &font),
             Err(error) => {
-                assert_eq!(error.file(), Some(name.as_ref()));
+                assert!(error.file() == Some(name.as_ref()) && error.place().is_some(), "{error}");
                 refused += 1;
             }
         }
@@ -162,4 +162,11 @@ fn a_damaged_outline_font_draws_or_fails_with_its_name() {
         scene.clear();
     }
     assert!(refused > 0);
+}
+
+#[test]
+fn a_font_collection_is_not_believed_about_its_count() {
+    let (_device, scene) = null_device();
+    let error = scene.font(Folder::new().write("a.ttf", b"ttcf\0\x01\0\0\xFF\xFF\xFF\xFF")).unwrap_err();
+    assert_eq!(error.place(), Some(Place::Offset(8)));
 }

@@ -9,7 +9,7 @@ use cosmic_text::{Attrs, Buffer, Family, FontSystem, LayoutGlyph, Metrics, Shapi
 
 use super::TextOptions;
 use super::glyph_atlas::{GlyphAtlas, GlyphQuad};
-use crate::base::{Error, ErrorKind, Rect, Result, Vec2, vec2};
+use crate::base::{Error, Place, Rect, Result, Vec2, vec2};
 use crate::video::VideoDriver;
 
 const LINE_SPACING: f32 = 1.2;
@@ -59,6 +59,12 @@ impl Default for Typesetter {
 
 impl Typesetter {
     pub(crate) fn add_font(&self, bytes: Vec<u8>) -> Result<Face> {
+        // fontdb sets memory aside for as many fonts as a collection claims.
+        if let [b't', b't', b'c', b'f', _, _, _, _, a, b, c, d, ref offsets @ ..] = *bytes
+            && u32::from_be_bytes([a, b, c, d]) as usize > offsets.len() / 4
+        {
+            return Err(Error::malformed(Place::Offset(8), "this collection claims more fonts than it has room for"));
+        }
         let mut fonts = self.fonts.borrow_mut();
         let ids = fonts.db_mut().load_font_source(Source::Binary(Arc::new(bytes)));
         let face = ids.first().and_then(|&id| fonts.db().face(id)).and_then(|info| {
@@ -71,7 +77,7 @@ impl Typesetter {
         });
         face.filter(|face| fonts.get_font(ids[0], face.weight).is_some()).ok_or_else(|| {
             ids.iter().for_each(|&id| fonts.db_mut().remove_face(id));
-            Error::new(ErrorKind::Malformed, "this is not a whole TrueType or OpenType font")
+            Error::malformed(Place::Offset(0), "this is not a whole TrueType or OpenType font")
         })
     }
 
