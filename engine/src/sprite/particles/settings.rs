@@ -154,7 +154,7 @@ impl ParticleSettings {
     /// What it counts as against [`Limits::generated_triangles`].
     pub(crate) fn triangles(&self) -> u64 {
         let (room, life_ms) = (self.max_particles as usize, f64::from(self.life.value) * 1000.0);
-        2 * room.max(births_in_a_frame(self.emission_rate(), life_ms, room, super::ParticleSystem2::STEP_MS)) as u64
+        2 * room.max(births_in_a_frame(self.emission_rate(), life_ms, room, super::EmitterSimulation::STEP_MS)) as u64
     }
 
     fn parse_with(
