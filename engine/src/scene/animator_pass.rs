@@ -5,7 +5,7 @@
 
 use std::any::Any;
 
-use super::graph::{Due, Graph, Slot, read_on};
+use super::graph::{Due, Graph, Slot, Store, read_on};
 use super::{Animator, SceneNode};
 use crate::base::Event;
 
@@ -92,8 +92,8 @@ impl Graph {
     #[inline(never)]
     fn animate_rest(&self, node: &SceneNode, slot: Slot, done: u64, now_ms: u64) -> usize {
         let mut count = 0;
-        for Due { animator, lag_ms, is_running, .. } in self.turns(slot, done) {
-            if is_running || start(node, &animator, now_ms) {
+        for Due { animator, lag_ms, is_running, rank } in self.turns(slot, done) {
+            if is_running || start(node, &animator, rank, now_ms) {
                 count += 1;
                 advance(node, animator, now_ms.saturating_add_signed(lag_ms.wrapping_neg()));
             }
@@ -110,15 +110,21 @@ impl Graph {
         })
     }
 
-    fn offer_to(&self, node: &SceneNode, Due { animator, is_running, .. }: Due, event: &Event, now_ms: u64) -> bool {
-        if !is_running && !start(node, &animator, now_ms) {
+    fn offer_to(
+        &self,
+        node: &SceneNode,
+        Due { animator, is_running, rank, .. }: Due,
+        event: &Event,
+        now_ms: u64,
+    ) -> bool {
+        if !is_running && !start(node, &animator, rank, now_ms) {
             return false;
         }
         let answer = animator.call(|held| (held.get().on_event(node, event), (held.get() as &dyn Any).type_id()));
         match (answer, self.deaf_type.take()) {
             (Ok((true, _)), _) => return true,
             (Ok((_, own)), Some(deaf)) if own == deaf => {
-                node.with_store(|store, slot| store.mark_deaf(slot, &animator))
+                node.with_store(|store, slot| store.mark_deaf(slot, &animator, rank))
             }
             _ => {}
         }
@@ -151,26 +157,28 @@ fn advance(node: &SceneNode, animator: Animator, time_ms: u64) {
 /// Calls `on_attach`, and says whether the animator is still due after it.
 #[cold]
 #[inline(never)]
-fn start(node: &SceneNode, animator: &Animator, now_ms: u64) -> bool {
+fn start(node: &SceneNode, animator: &Animator, rank: u64, now_ms: u64) -> bool {
     animator.end_steps_on(node);
     let started = animator.call(|held| {
-        let start_ms = node.with_store(|store, slot| store.start(slot, store.position_of(slot, animator)?, now_ms));
+        let start_ms =
+            node.with_store(|store, slot| store.start(slot, store.position_at(slot, animator, rank)?, now_ms));
         start_ms.inspect(|&start_ms| held.get().on_attach(node, start_ms));
     });
-    started.is_ok() && node.with_store(|store, slot| store.is_active(slot)) && is_running_on(node, animator)
+    started.is_ok()
+        && node.with_store(|store, slot| {
+            store.is_active(slot) && is_running(store, slot, store.position_at(slot, animator, rank))
+        })
 }
 
 /// An animator that has added itself anew is not running, and stays.
 #[cold]
 #[inline(never)]
 fn finish(node: &SceneNode, animator: Animator) {
-    if is_running_on(node, &animator) {
+    if node.with_store(|store, slot| is_running(store, slot, store.position_of(slot, &animator))) {
         node.remove_animator(&animator);
     }
 }
 
-fn is_running_on(node: &SceneNode, animator: &Animator) -> bool {
-    node.with_store(|store, slot| {
-        store.position_of(slot, animator).is_some_and(|index| store.attachments(slot)[index].is_running())
-    })
+fn is_running(store: &Store, slot: Slot, index: Option<usize>) -> bool {
+    index.is_some_and(|index| store.attachments(slot)[index].is_running())
 }

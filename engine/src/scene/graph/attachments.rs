@@ -70,9 +70,16 @@ impl Store {
         self.attachments(slot).iter().position(|attachment| attachment.animator == *animator)
     }
 
+    /// As `position_of`, and with no search through all of them if it still has this rank.
+    pub(in crate::scene) fn position_at(&self, slot: Slot, animator: &Animator, rank: u64) -> Option<usize> {
+        let attachments = self.attachments(slot);
+        let index = attachments.binary_search_by_key(&rank, |attachment| attachment.rank).ok();
+        index.filter(|&index| attachments[index].animator == *animator).or_else(|| self.position_of(slot, animator))
+    }
+
     /// Grabs `animator`, unless the node has it already.
     pub(in crate::scene) fn attach(&mut self, slot: Slot, animator: &Animator) {
-        if self.position_of(slot, animator).is_some() {
+        if animator.reference_count() > 1 && self.position_of(slot, animator).is_some() {
             return;
         }
         let (now_ms, paused) = (self.clock.get(), self.frozen.contains(slot));
@@ -93,12 +100,11 @@ impl Store {
         self.hearing.insert(slot);
     }
 
-    pub(in crate::scene) fn mark_deaf(&mut self, slot: Slot, animator: &Animator) {
-        let attachments = self.attachments.get_mut(slot).into_iter().flatten();
-        attachments
-            .filter(|attachment| attachment.animator == *animator)
-            .for_each(|attachment| attachment.is_deaf = true);
-        self.hearing.set(slot, self.attachments(slot).iter().any(|attachment| !attachment.is_deaf));
+    pub(in crate::scene) fn mark_deaf(&mut self, slot: Slot, animator: &Animator, rank: u64) {
+        let index = self.position_at(slot, animator, rank);
+        let Some((index, attachments)) = index.zip(self.attachments.get_mut(slot)) else { return };
+        attachments[index].is_deaf = true;
+        self.hearing.set(slot, attachments.iter().rev().any(|attachment| !attachment.is_deaf));
     }
 
     /// As `begin_pass`, for an event: gives the nodes that have an animator which may hear it.
