@@ -252,6 +252,25 @@ mod heard {
     }
 
     #[test]
+    fn a_damaged_file_plays_or_fails_with_its_name() {
+        let ((_device, scene, audio), whole, mut failures) = (capturing(), saw_wav(20), 0);
+        for bytes in crate::damage::cut_short(&whole).chain(crate::damage::with_a_flipped_bit(&whole)) {
+            match load(&scene, &bytes) {
+                Ok(sound) => {
+                    audio.play(&sound, PlayOptions::default());
+                    assert!(audio.mix(64).as_flattened().iter().all(|sample| sample.is_finite()));
+                    audio.stop_all();
+                }
+                Err(error) => {
+                    assert!(error.file().is_some_and(|file| file.ends_with("sound.wav")), "{error}");
+                    failures += 1;
+                }
+            }
+        }
+        assert!((44..whole.len() * 8).contains(&failures), "{failures}");
+    }
+
+    #[test]
     fn only_what_is_decoded_into_memory_counts_as_unpacked() {
         let (device, scene) = null_device();
         let mut limits = device.file_system().limits();

@@ -66,7 +66,9 @@ enum Workload {
     Obj,
     /// 20,000 moving sprites from one atlas, drawn with OpenGL
     Sprites,
-    /// The same, alternating between four atlases
+    /// The same, alternating between two atlases
+    SpritesTwoAtlases,
+    /// The same, with four
     SpritesAtlases,
     /// 200 such sprites, with no clipping
     SpritesUnclipped,
@@ -126,7 +128,8 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
     }
     let nodes = nodes.unwrap_or(match workload {
         Workload::Animate | Workload::Hierarchy | Workload::Static => 100_000,
-        Workload::Churn | Workload::AnimatedChurn | Workload::Sprites | Workload::SpritesAtlases => 20_000,
+        Workload::Churn | Workload::AnimatedChurn | Workload::Sprites => 20_000,
+        Workload::SpritesTwoAtlases | Workload::SpritesAtlases => 20_000,
         Workload::Particles | Workload::ParticlesQuads => 100_000,
         Workload::Cubes => 10_000,
         Workload::Obj => 500_000,
@@ -157,6 +160,7 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
         Workload::ParticlesQuads => particles::run(count, frames, true),
         Workload::Obj => obj::load(count, frames),
         Workload::Sprites | Workload::SpritesUnclipped => sprites::run(count, frames, 1, None),
+        Workload::SpritesTwoAtlases => sprites::run(count, frames, 2, None),
         Workload::SpritesAtlases => sprites::run(count, frames, 4, None),
         Workload::SpritesClipped => sprites::run(count, frames, 1, Some(Clip::Rectangle)),
         Workload::SpritesStencilled => sprites::run(count, frames, 1, Some(Clip::Stencil)),
