@@ -59,6 +59,7 @@ fn entries_are_found_however_their_names_are_spelled() {
         let file = files.read(spelling).unwrap();
         assert_eq!((file.bytes(), file.path()), (&b"keep"[..], &*folder.path("data.zip/Maps/Keep.TXT")));
     }
+    assert_eq!(files.read(folder.path("DATA.zip/maps/keep.txt")).unwrap().text(), "keep");
     let keep = files.read("maps/keep.txt").unwrap();
     for spelling in ["../ART/wall.txt", "Art/Wall.txt"] {
         assert_eq!(files.read_beside(keep.path(), spelling).unwrap().text(), "wall");

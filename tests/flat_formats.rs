@@ -82,13 +82,16 @@ fn load_whole_and_damaged<T>(name: &str, whole: &[u8], load: impl Fn(&FileSystem
     let loaded = load(&files, &Folder::new().write(name, whole)).unwrap();
     // Of a longer file, a bit or two in each byte.
     let flipped = with_a_flipped_bit(whole).step_by(if whole.len() > 500 { 7 } else { 1 });
+    let mut refusals = 0;
     for (version, bytes) in cut_short(whole).chain(flipped).enumerate() {
         files.add_embedded(name, bytes.leak());
         let Err(error) = load(&files, name.as_ref()) else { continue };
         // The other kinds are about the whole file: it is of another format, or too large.
         let is_placed = error.place().is_some() || error.kind() != ErrorKind::Malformed;
         assert!(error.file() == Some(name.as_ref()) && is_placed, "{name}, version {version}: {error}");
+        refusals += 1;
     }
+    assert!(refusals >= whole.len() / 4, "{name}: only {refusals} were refused");
     loaded
 }
 

@@ -20,7 +20,7 @@ fn load(path: &Path, limits: Limits) -> Result<()> {
         "tmx" => layer.add_tile_map(path).map(drop),
         "json" => scene.skeleton_data(path).map(drop),
         "fnt" => scene.font(path).map(drop),
-        "pvr" => device.video_driver().texture(path).map(drop),
+        "pvr" | "png" | "gif" => device.video_driver().texture(path).map(drop),
         _ => scene.mesh(path).map(drop),
     }
 }
@@ -59,11 +59,12 @@ fn a_file_that_just_fits_loads_and_one_less_of_the_limit_refuses_it() {
     let folder = project_of(node("top", json!({}), json!([]), json!([leaf(), leaf()])));
     let pvr = [0x0352_5650, 0, b'l'.into(), 8, 0, 0, 1, 8, 1, 1, 1, 1, 0, 0, 0].map(u32::to_le_bytes);
     let map = r#"<map width="3" height="1" tilewidth="1" tileheight="1"><layer><data encoding="csv">0,0,0</data></layer></map>"#;
-    let cases: [(_, &str, Setter, u64); 6] = [
+    let cases: [(_, &str, Setter, u64); 7] = [
         (folder.write("a.obj", TRIANGLE_OBJ), "file_bytes", |limits, most| limits.file_bytes = most, 32),
         (folder.write("a.tmx", map), "unpacked_bytes", |limits, most| limits.unpacked_bytes = most, 12),
         (folder.path("a.tmx"), "nesting", |limits, most| limits.nesting = most as u16, 3),
         (folder.write("a.pvr", pvr.concat()), "image_side", |limits, most| limits.image_side = most as u32, 8),
+        (folder.path("a.pvr"), "image_bytes", |limits, most| limits.image_bytes = most, 32),
         (folder.path("game"), "nodes", |limits, most| limits.nodes = most, 3),
         (
             folder.write("a.plist", emitter_plist(50, 1.0)),
@@ -90,7 +91,9 @@ fn deep_nesting_is_refused_in_every_format_that_is_read_as_a_tree() {
     for name in ["a.gltf", "a.json"] {
         assert_refused(&folder.write(name, &lists), Limits::default(), "levels of nesting");
     }
-    for (level, count, most) in [("[", 20, 10), ("[/*]*/", 50_000, 128), ("[//]\n", 50_000, 128)] {
+    for (level, count, most) in
+        [("[", 20, 10), ("[/*]*/", 50_000, 128), ("[//]\n", 50_000, 128), ("[//]\r", 50_000, 128)]
+    {
         folder.write("build/src/settings.js", format!("x={{a:{}", level.repeat(count)));
         let mut limits = Limits::default();
         limits.nesting = most;
@@ -144,7 +147,8 @@ fn what_multiplies_by_referring_to_itself_is_refused_before_any_of_it_is_made() 
         let top = json!({ "__type__": "cc.Prefab", "data": { "_children": children } });
         add_asset(&folder, &format!("{number}.prefab"), number, [top].into_iter().chain(ids.map(stub)).collect());
     }
-    assert_refused(&folder.path("game"), Limits::default(), "Limits::nodes");
+    assert_refused(&folder.path("game"), limits(|limits| limits.unpacked_bytes = u64::MAX), "Limits::nodes");
+    assert_refused(&folder.path("game"), limits(|limits| limits.nodes = u64::MAX), "Limits::unpacked_bytes");
 
     // Each array holds the next one twice.
     let arrays = (1..=60).flat_map(|next| [0xA2, next, next]).chain([9]);
@@ -164,4 +168,15 @@ fn further_copies_of_a_mesh_in_a_scene_count_as_generated() {
         load(&scene(3), limits).unwrap();
         assert_refused(&scene(4), limits, "Limits::generated_triangles");
     }
+}
+
+#[test]
+fn a_tiny_picture_that_claims_to_be_huge_is_refused_by_its_bytes() {
+    let folder = Folder::new();
+    let gif = b"GIF89a\0\x40\0\x40\x80\0\0\0\0\0\xFF\xFF\xFF,\0\0\0\0\x01\0\x01\0\0\x02\x02\x44\x01\0;";
+    assert_refused(&folder.write("a.gif", gif), Limits::default(), "Limits::image_bytes");
+
+    image::DynamicImage::new_rgba16(4, 4).save(folder.path("a.png")).unwrap();
+    load(&folder.path("a.png"), limits(|limits| limits.image_bytes = 128)).unwrap();
+    assert_refused(&folder.path("a.png"), limits(|limits| limits.image_bytes = 127), "Limits::image_bytes");
 }

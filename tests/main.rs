@@ -67,6 +67,7 @@ mod spellings;
 mod steady_frames;
 mod support;
 mod test_kit;
+mod tile_templates;
 mod timer;
 mod transforms;
 mod tutorials;

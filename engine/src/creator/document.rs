@@ -54,6 +54,24 @@ impl Document {
         item.ok_or_else(|| json.error(format!("__id__ {} {fault}: there are {count} objects", id.value())))
     }
 
+    /// About as many bytes as one copy of its values takes.
+    pub(super) fn weight(&self) -> u64 {
+        let (mut pending, mut bytes) = (vec![&self.0], 0);
+        while let Some(value) = pending.pop() {
+            bytes += size_of::<super::Value>();
+            match value {
+                Value::String(text) => bytes += text.len(),
+                Value::Array(items) => pending.extend(items),
+                Value::Object(entries) => {
+                    bytes += entries.keys().map(String::len).sum::<usize>();
+                    pending.extend(entries.values());
+                }
+                _ => {}
+            }
+        }
+        bytes as u64
+    }
+
     pub(super) fn check_ids(&self) -> Result<()> {
         // A JSON file is the user's data, whatever it looks like.
         let mut pending = Vec::from_iter((self.class() != "cc.JsonAsset").then(|| Json::new(&self.0)));

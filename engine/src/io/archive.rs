@@ -109,7 +109,9 @@ impl Archive {
     }
 
     fn inside<'a>(&self, path: &'a Path) -> &'a Path {
-        path.strip_prefix(&self.path).unwrap_or(path)
+        let mut rest = path.components();
+        let start: PathBuf = rest.by_ref().take(self.path.components().count()).collect();
+        if embedded_key(&start) == embedded_key(&self.path) { rest.as_path() } else { path }
     }
 
     fn entries_from(&self, key: &str) -> impl Iterator<Item = (usize, &Entry)> {

@@ -16,6 +16,8 @@ pub struct Limits {
     pub nesting: u16,
     /// Pixels along a side of a picture: 16,384.
     pub image_side: u32,
+    /// Bytes in a decoded picture, at four a pixel or as many as its file has: 512 MiB.
+    pub image_bytes: u64,
     /// Triangles in all the shapes that a file describes by numbers, such as a sphere's rows and columns, and two
     /// for each particle that lives or is born in one frame: 4,194,304.
     pub generated_triangles: u64,
@@ -30,6 +32,7 @@ impl Default for Limits {
             unpacked_bytes: 1 << 28,
             nesting: 128,
             image_side: 16_384,
+            image_bytes: 1 << 29,
             generated_triangles: 1 << 22,
             nodes: 1 << 20,
         }
@@ -50,7 +53,12 @@ impl Limits {
     }
 
     pub(crate) fn check_image_size(&self, (width, height): (u32, u32)) -> Result<()> {
-        check(width.max(height).into(), "pixels along a side", self.image_side.into(), "image_side")
+        check(width.max(height).into(), "pixels along a side", self.image_side.into(), "image_side")?;
+        self.check_image_bytes((u64::from(width) * u64::from(height)).saturating_mul(4))
+    }
+
+    pub(crate) fn check_image_bytes(&self, bytes: u64) -> Result<()> {
+        check(bytes, "bytes of pixels", self.image_bytes, "image_bytes")
     }
 
     pub(crate) fn check_nodes(&self, nodes: usize) -> Result<()> {

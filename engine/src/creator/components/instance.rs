@@ -27,8 +27,14 @@ struct Builder {
     /// In tree order.
     components: Vec<Handle<Component>>,
     node_count: usize,
-    /// How many nodes each prefab that a stub stands for comes to.
-    sizes: HashMap<Uuid, usize>,
+    /// What each prefab that a stub stands for comes to.
+    sizes: HashMap<Uuid, Size>,
+}
+
+#[derive(Clone, Copy)]
+struct Size {
+    nodes: usize,
+    bytes: u64,
 }
 
 /// Makes a prefab's root a child of `parent`, or a scene's root `parent` itself, and returns that.
@@ -100,20 +106,23 @@ impl Builder {
         Ok(nodes.swap_remove(0))
     }
 
-    /// A few prefabs inside each other can come to any number of nodes, so those are counted before they are made.
-    fn measure(&mut self, asset: &Handle<Asset>, depth: usize) -> Result<usize> {
+    /// A few prefabs inside each other can come to any size, so that is worked out before they are made.
+    fn measure(&mut self, asset: &Handle<Asset>, depth: usize) -> Result<Size> {
         if let Some(&size) = self.sizes.get(&asset.info().uuid()) {
             return Ok(size);
         }
         let Content::Tree(document) = &asset.content else { return Err(asset.is_no("prefab")) };
         let (saved, limits) = (document.nodes()?, self.loader.database.limits);
         limits.check_nesting(depth)?;
-        let mut size = saved.len();
+        let mut size = Size { nodes: saved.len(), bytes: document.weight() };
         for index in 0..saved.len() {
             if let Some(prefab) = self.prefab_of_stub(document, &saved, index)? {
                 let inner = self.measure(&prefab, depth + 1).map_err(|error| error.in_file(&prefab.info().file))?;
-                size = size.saturating_add(inner);
-                limits.check_nodes(size)?;
+                size = Size {
+                    nodes: size.nodes.saturating_add(inner.nodes),
+                    bytes: size.bytes.saturating_add(inner.bytes),
+                };
+                limits.check_nodes(size.nodes).and(limits.check_unpacked_bytes(size.bytes))?;
             }
         }
         self.sizes.insert(asset.info().uuid(), size);

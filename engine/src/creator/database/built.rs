@@ -264,9 +264,15 @@ fn parse_settings(script: &str, limits: &Limits) -> Result<Value> {
             }
             // A bracket or a quote in a comment would hide the true depth.
             (None, '/') if letters.as_str().starts_with(['/', '*']) => {
-                let end = if letters.next() == Some('*') { "*/" } else { "\n" };
-                let (comment, rest) = letters.as_str().split_once(end).unwrap_or_default();
-                literal.extend(comment.matches('\n').chain([if end == "\n" { end } else { " " }]));
+                let is_block = letters.next() == Some('*');
+                let text = letters.as_str();
+                let parts = if is_block {
+                    text.split_once("*/")
+                } else {
+                    text.find(['\r', '\n']).map(|end| text.split_at(end))
+                };
+                let (comment, rest) = parts.unwrap_or_default();
+                literal.extend(comment.matches('\n').chain([" "]));
                 letters = rest.chars();
                 continue;
             }

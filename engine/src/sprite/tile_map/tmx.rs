@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::hash_map::{Entry, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::model::{Map, Stagger};
 use super::{MapObject, MapOrientation, MapProperties, ObjectGroup, ObjectShape, Tile, TileSet};
@@ -34,13 +34,16 @@ pub(super) struct Loader<'a> {
     points_per_pixel: f32,
     /// By the path as the map spells it: the model object, and the size of its file.
     templates: RefCell<HashMap<String, (Element, usize)>>,
+    /// Of the tile sets that are files, by where those really are.
+    first_gids: RefCell<HashMap<PathBuf, u32>>,
     /// Of tile sets and templates, each time that one is used.
     referred_bytes: Cell<u64>,
 }
 
 impl<'a> Loader<'a> {
     pub(super) fn new(files: &'a FileSystem, texture: TextureOf<'a>, points_per_pixel: f32) -> Self {
-        Self { files, texture, points_per_pixel, templates: RefCell::default(), referred_bytes: Cell::new(0) }
+        let (templates, first_gids, referred_bytes) = Default::default();
+        Self { files, texture, points_per_pixel, templates, first_gids, referred_bytes }
     }
 
     pub(super) fn load(&self, file: &File) -> Result<(Map, Vec<LayerData>)> {
@@ -89,7 +92,9 @@ impl<'a> Loader<'a> {
         };
         let tile_set = |element: &Element| match element.attribute("source") {
             Some(source) => {
-                let (file, first_gid) = (self.files.read_beside(path, source)?, element.number("firstgid")?);
+                let location = self.files.locate_beside(path, source.as_ref())?;
+                let (file, first_gid) = (location.read(&self.files.limits())?, element.number("firstgid")?);
+                self.first_gids.borrow_mut().insert(location.identity(), first_gid);
                 self.count_referred(file.bytes().len(), element)?;
                 self.with_root(&file, "tileset", |root| self.tile_set(root, first_gid, file.path()))
             }
@@ -177,9 +182,7 @@ impl<'a> Loader<'a> {
             } else if element.is("objectgroup") {
                 let objects = element
                     .all("object")
-                    .map(|object| {
-                        self.object(&self.with_template(object, &map.tile_sets, path)?, map.size().y, look.offset)
-                    })
+                    .map(|object| self.object(&self.with_template(object, path)?, map.size().y, look.offset))
                     .collect::<Result<_>>()?;
                 map.object_groups.push(ObjectGroup {
                     name: element.string("name"),
@@ -230,7 +233,7 @@ impl<'a> Loader<'a> {
     }
 
     /// The object, with all that it leaves to its template.
-    fn with_template(&self, object: &Element, tile_sets: &[TileSet], path: &Path) -> Result<Element> {
+    fn with_template(&self, object: &Element, path: &Path) -> Result<Element> {
         let mut whole = object.clone();
         let Some(source) = object.attribute("template") else { return Ok(whole) };
         let mut templates = self.templates.borrow_mut();
@@ -238,7 +241,7 @@ impl<'a> Loader<'a> {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let file = self.files.read_beside(path, source)?;
-                new.insert((self.template(&file, tile_sets)?, file.bytes().len()))
+                new.insert((self.template(&file)?, file.bytes().len()))
             }
         };
         self.count_referred(*bytes, object)?;
@@ -247,15 +250,14 @@ impl<'a> Loader<'a> {
         Ok(whole)
     }
 
-    fn template(&self, file: &File, tile_sets: &[TileSet]) -> Result<Element> {
+    fn template(&self, file: &File) -> Result<Element> {
         self.with_root(file, "template", |root| {
             let Some(mut model) = root.child("object").cloned() else { return Ok(Element::default()) };
             // A template numbers its tile by its own list of tile sets.
             if let Some(listed) = root.child("tileset") {
-                let set_file = self.files.read_beside(file.path(), listed.string("source"))?;
-                self.count_referred(set_file.bytes().len(), listed)?;
-                let name = self.with_root(&set_file, "tileset", |set| Ok(set.string("name")))?;
-                let first_gid = tile_sets.iter().find(|set| set.name == name).map_or(1, |set| set.first_gid);
+                let set_file = self.files.locate_beside(file.path(), listed.string("source").as_ref())?.identity();
+                let first_gid = self.first_gids.borrow().get(&set_file).copied();
+                let first_gid = first_gid.ok_or_else(|| listed.error("the map does not have this tile set"))?;
                 let gid =
                     model.number_or("gid", 0u32)?.wrapping_add(first_gid).wrapping_sub(listed.number("firstgid")?);
                 model.attributes.insert(0, ("gid".to_owned(), gid.to_string()));
@@ -315,9 +317,18 @@ fn y_up(element: &Element, x: &str, y: &str) -> Result<Vec2> {
     Ok(vec2(element.number_or(x, 0.0)?, 0.0 - element.number_or::<f32>(y, 0.0)?))
 }
 
+/// The members of a class are named `outer.inner`. Each repeats the outer name, so no more than its start is kept.
 fn properties(owner: &Element) -> MapProperties {
-    let all = owner.all("properties").flat_map(|list| list.all("property"));
-    all.map(|it| (it.string("name"), it.attribute("value").unwrap_or(&it.text).to_owned())).collect()
+    let mut all = MapProperties::new();
+    for property in owner.all("properties").flat_map(|list| list.all("property")) {
+        let (name, members) = (property.string("name"), properties(property));
+        if members.is_empty() {
+            all.insert(name, property.attribute("value").unwrap_or(&property.text).to_owned());
+        } else {
+            all.extend(members.into_iter().map(|(member, value)| (format!("{name:.256}.{member}"), value)));
+        }
+    }
+    all
 }
 
 fn unsupported(element: &Element, cause: &str) -> Error {

@@ -46,6 +46,7 @@ fn decode_as(format: ImageFormat, bytes: &mut Cursor<&[u8]>, limits: &Limits) ->
     };
     let decoder = ImageReader::with_format(bytes, format).into_decoder().map_err(damaged)?;
     limits.check_image_size(decoder.dimensions())?;
+    limits.check_image_bytes(decoder.total_bytes())?;
     Ok(DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8())
 }
 
