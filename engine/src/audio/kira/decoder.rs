@@ -1,6 +1,7 @@
 //! A sound file's bytes turned into stereo frames, a packet at a time.
 
 use std::io::Cursor;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use kira::Frame;
@@ -37,9 +38,8 @@ pub(super) struct Decoder {
 impl Decoder {
     pub(super) fn new(file: &Arc<File>) -> Result<Self> {
         let stream = MediaSourceStream::new(Box::new(Cursor::new(Bytes(Arc::clone(file)))), Default::default());
-        let reader = symphonia::default::get_probe()
-            .probe(&Default::default(), stream, Default::default(), Default::default())
-            .map_err(explain)?;
+        let probe = symphonia::default::get_probe();
+        let reader = attempt(|| probe.probe(&Default::default(), stream, Default::default(), Default::default()))?;
         let track = reader.default_track(TrackType::Audio).ok_or_else(no_sound)?;
         let Some(CodecParameters::Audio(parameters)) = &track.codec_params else { return Err(no_sound()) };
         let sample_rate = parameters.sample_rate.unwrap_or(0);
@@ -47,19 +47,18 @@ impl Decoder {
             let cause = format!("the sample rate is {sample_rate}, which is not from 1 to {HIGHEST_SAMPLE_RATE}");
             return Err(Error::new(ErrorKind::Malformed, cause));
         }
-        let codec =
-            symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()).map_err(explain)?;
+        let codec = attempt(|| symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()))?;
         let (track_id, frame_count) = (track.id, track.num_frames);
         Ok(Self { reader, codec, track_id, samples: Vec::new(), sample_rate, frame_count })
     }
 
     /// At least one frame, or `None` at the end.
     pub(super) fn next_frames(&mut self) -> Result<Option<Vec<Frame>>> {
-        while let Some(packet) = self.reader.next_packet().map_err(explain)? {
+        while let Some(packet) = attempt(|| self.reader.next_packet())? {
             if packet.track_id != self.track_id {
                 continue;
             }
-            let decoded = self.codec.decode(&packet).map_err(explain)?;
+            let decoded = attempt(|| self.codec.decode(&packet))?;
             let channels = decoded.num_planes();
             if !(1..=2).contains(&channels) {
                 let cause = format!("the sound has {channels} channels, but only mono and stereo are played");
@@ -76,7 +75,7 @@ impl Decoder {
 
     /// Finds a file that is cut short, without the cost of decoding it.
     pub(super) fn skip_to_end(&mut self) -> Result<()> {
-        while self.reader.next_packet().map_err(explain)?.is_some() {}
+        while attempt(|| self.reader.next_packet())?.is_some() {}
         Ok(())
     }
 }
@@ -88,6 +87,14 @@ fn finite(sample: f32) -> f32 {
 
 pub(super) fn no_sound() -> Error {
     Error::new(ErrorKind::Malformed, "the file holds no sound")
+}
+
+/// Where overflow is checked, symphonia panics on some damage, such as a WAV file of 32,769 channels.
+fn attempt<T>(step: impl FnOnce() -> Result<T, DecodeError>) -> Result<T> {
+    let Ok(result) = catch_unwind(AssertUnwindSafe(step)) else {
+        return Err(Error::new(ErrorKind::Malformed, "the file holds a number that is too large to decode"));
+    };
+    result.map_err(explain)
 }
 
 fn explain(error: DecodeError) -> Error {
