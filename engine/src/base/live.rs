@@ -7,6 +7,8 @@ use std::rc::Weak;
 
 use rustc_hash::FxHashMap;
 
+use super::prefetch_item;
+
 thread_local! {
     static REGISTRY: RefCell<Registry> = RefCell::default();
 }
@@ -91,6 +93,15 @@ impl Ticket {
     #[inline]
     pub(crate) fn number(&self) -> u32 {
         self.number
+    }
+
+    /// For an object that is about to go.
+    #[inline]
+    pub(crate) fn prefetch_entry(&self) {
+        with_registry(|registry| {
+            prefetch_item(&registry.objects, self.number as usize);
+            prefetch_item(&registry.types, self.number as usize);
+        });
     }
 
     pub(crate) fn type_name(&self) -> &'static str {

@@ -157,6 +157,10 @@ impl Animator {
         Rc::as_ptr(&self.0).cast()
     }
 
+    pub(super) fn prefetch_entry(&self) {
+        self.0.ticket().prefetch_entry();
+    }
+
     pub(super) fn is_running(&self) -> bool {
         self.0.erased().is_running()
     }

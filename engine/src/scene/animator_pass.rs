@@ -5,7 +5,7 @@
 
 use std::any::Any;
 
-use super::graph::{Due, Graph, Slot, Store, read_on};
+use super::graph::{Due, Graph, Slot, Store};
 use super::{Animator, SceneNode};
 use crate::base::Event;
 
@@ -62,7 +62,7 @@ impl Graph {
             return self.animate_whole(slot, now_ms);
         }
         if !IS_SCATTERED {
-            read_on(first, node);
+            store.read_on(slot, first, node);
         }
         let (has_second, rank, upheavals) = (attachments.len() > 1, first.rank, store.upheavals);
         let (animator, node) = GRAB_BOTH(&first.animator, node);

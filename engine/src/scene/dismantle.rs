@@ -7,6 +7,7 @@ use std::cell::{Cell, RefCell};
 
 use super::SceneNode;
 use super::graph::NONE;
+use crate::base::prefetch;
 
 const MOST_NESTING: u32 = 16;
 
@@ -26,6 +27,16 @@ impl Drop for Nested {
 }
 
 impl SceneNode {
+    /// Asks for the memory that `dismantle` and the drops after it will touch.
+    #[inline(always)]
+    pub(super) fn expect_destruction(&self) {
+        self.0.ticket().prefetch_entry();
+        if let Ok(Some(kind)) = self.0.kind.try_borrow().as_deref() {
+            prefetch(std::ptr::from_ref(&**kind).cast::<u8>(), 1);
+        }
+        self.with_store(|store, slot| store.expect_removal(slot));
+    }
+
     /// Called on the last handle. Each node is bare by the time that its own handle goes.
     #[inline(never)]
     pub(super) fn dismantle(&self) {

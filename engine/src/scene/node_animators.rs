@@ -24,6 +24,7 @@ impl SceneNode {
     #[doc(alias = "stopAllActions")]
     pub fn remove_animators(&self) {
         let attachments = self.with_store(|store, slot| store.detach_all(slot));
+        attachments.iter().for_each(|attachment| attachment.animator.prefetch_entry());
         attachments.into_iter().for_each(|attachment| self.release(attachment));
     }
 

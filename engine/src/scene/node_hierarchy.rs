@@ -77,6 +77,7 @@ impl SceneNode {
 
     /// Takes it from its parent, which drops it. If it has other owners it lives on, and can be added again.
     pub fn remove(&self) {
+        self.expect_destruction();
         self.with_store(|store, slot| store.unlink(slot)).inspect(Self::announce_presence);
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Slot;
-use crate::base::WeakHandle;
+use crate::base::{WeakHandle, prefetch_item};
 use crate::mesh::Mesh;
 use crate::video::{Material, MaterialKey, Members};
 
@@ -44,6 +44,12 @@ impl Batches {
 
     pub(super) fn mesh_of(&self, slot: Slot) -> Option<&WeakHandle<Mesh>> {
         self.groups[self.group_of[slot as usize] as usize].mesh.as_ref()
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: Slot) {
+        prefetch_item(&self.group_of, slot as usize);
+        prefetch_item(&self.shares, slot as usize / 64);
     }
 
     pub(super) fn assign(&mut self, slot: Slot, mesh: Option<WeakHandle<Mesh>>, materials: &[Material]) {

@@ -9,8 +9,7 @@ use wide::f32x4;
 
 use super::bit_set::slots_in;
 use super::lanes::{Boxes, Vectors};
-use super::lookahead::prefetch;
-use crate::base::{Frustum, Overlap};
+use crate::base::{Frustum, Overlap, prefetch};
 
 pub(super) const BLOCKS_A_WORD: usize = 16;
 /// A prime, so that each of a frame's views gets round to every box.

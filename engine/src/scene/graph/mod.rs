@@ -24,7 +24,6 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 pub(super) use attachments::{Attachment, Due};
-pub(super) use lookahead::read_on;
 pub(super) use planar::{Planar, Step, Visit};
 pub(super) use store::{Appearance, Store};
 pub(super) use transforms::{Part, Slant};

@@ -68,7 +68,9 @@ impl Order {
         let mut end = self.slots.len();
         self.slots.resize(end + newcomers.len(), NONE);
         while let Some(slot) = newcomers.pop() {
-            let at = self.slots[..end].partition_point(|&other| self.compare(tree, other, slot).is_lt());
+            let (others, is_before) = (&self.slots[..end], |&other: &Slot| self.compare(tree, other, slot).is_lt());
+            // A new node is a last child, so it often comes after all the others.
+            let at = if others.last().is_none_or(is_before) { end } else { others.partition_point(is_before) };
             self.slots.copy_within(at..end, at + newcomers.len() + 1);
             self.slots[at + newcomers.len()] = slot;
             end = at;

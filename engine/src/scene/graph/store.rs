@@ -40,7 +40,7 @@ pub(in crate::scene) struct Store {
     farewells: Sparse<Vec<Farewell>>,
     ids: Sparse<i32>,
     remarks: Sparse<Option<Remarks>>,
-    nodes: Vec<Option<WeakHandle<NodeCore>>>,
+    pub(super) nodes: Vec<Option<WeakHandle<NodeCore>>>,
     /// The handle that each node's parent holds.
     pub(super) owned: Vec<Option<SceneNode>>,
     vacant: Vec<Slot>,

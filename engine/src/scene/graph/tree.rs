@@ -1,5 +1,7 @@
 //! Who is whose child. Linking and unlinking take constant time.
 
+use crate::base::prefetch_item;
+
 /// A node's place in the arrays.
 pub(in crate::scene) type Slot = u32;
 
@@ -55,6 +57,14 @@ impl Tree {
     /// `slot` and then its ancestors.
     pub(in crate::scene) fn lineage(&self, slot: Slot) -> impl Iterator<Item = Slot> {
         chain(&self.parents, slot)
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: Slot) {
+        for links in [&self.parents, &self.first_children, &self.next_siblings, &self.previous_siblings] {
+            prefetch_item(links, slot as usize);
+        }
+        prefetch_item(&self.arrivals, slot as usize);
     }
 
     /// Makes `child`, which has no parent, the last child of `parent`.

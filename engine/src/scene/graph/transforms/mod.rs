@@ -11,11 +11,10 @@ use wide::f32x4;
 use super::bit_set::BitSet;
 use super::culling::WorldBoxes;
 use super::lanes::{self, Bases, Boxes, Vectors, ZEROS};
-use super::lookahead::prefetch;
 use super::sparse::Sparse;
 use super::tree::Tree;
 use super::{NONE, Slot};
-use crate::base::{Aabb, Affine, Transform, Vec2, Vec3, vec2};
+use crate::base::{Aabb, Affine, Transform, Vec2, Vec3, prefetch, prefetch_item, vec2};
 
 /// A part of a node's relative transform.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,7 +104,19 @@ impl Transforms {
     #[inline(always)]
     pub(super) fn prefetch(&self, tree: &Tree, slot: Slot) {
         prefetch(&raw const self.blocks[slot as usize / 4].relative, 3);
-        prefetch(tree.first_children.as_ptr().wrapping_add(slot as usize), 1);
+        prefetch_item(&tree.first_children, slot as usize);
+    }
+
+    /// Asks for what the next node in this slot will write.
+    #[inline(always)]
+    pub(super) fn prefetch_whole(&self, slot: Slot) {
+        prefetch(&raw const self.blocks[slot as usize / 4], 5);
+    }
+
+    /// Asks for a quarter of a block that lies further on, so that four neighbours ask for all of it.
+    #[inline(always)]
+    pub(super) fn read_on(&self, slot: Slot) {
+        prefetch(self.blocks.as_ptr().wrapping_byte_add((slot as usize + 32) * (size_of::<Block>() / 4)), 1);
     }
 
     pub(in crate::scene) fn relative(&self, slot: Slot) -> Transform {

@@ -3,10 +3,9 @@
 use wide::f32x4;
 
 use super::{Block, Part, Transforms};
-use crate::base::sin_cos_degrees;
+use crate::base::{prefetch, prefetch_item, sin_cos_degrees};
 use crate::scene::graph::bit_set::BitSet;
 use crate::scene::graph::culling::BLOCKS_A_WORD;
-use crate::scene::graph::lookahead::prefetch;
 use crate::scene::graph::tree::Tree;
 use crate::scene::graph::{Slot, lanes};
 
@@ -92,7 +91,7 @@ impl Transforms {
             prefetch(self.all_absolute().as_ptr().wrapping_add(parent as usize), 2);
             if self.stale.contains(parent) {
                 self.prefetch_block(parent as usize / 4);
-                prefetch(tree.parents.as_ptr().wrapping_add(parent as usize), 1);
+                prefetch_item(&tree.parents, parent as usize);
             }
         }
     }
