@@ -40,6 +40,23 @@ impl Server {
     fn screen_file(&self) -> String {
         self.folder.path("Xvfb_screen0").display().to_string()
     }
+
+    /// A process has one event loop, so a test that opens windows starts itself again under its server.
+    fn run_again(&self, test: &str, scale_factor: &str) {
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        again.args(["--ignored", test]).env_remove("WAYLAND_DISPLAY");
+        again
+            .env("DISPLAY", &self.display)
+            .env(SCREEN_VARIABLE, self.screen_file())
+            .env("WINIT_X11_SCALE_FACTOR", scale_factor);
+        let output = again.output().unwrap();
+        let report = String::from_utf8_lossy(&output.stdout);
+        assert!(
+            output.status.success() && report.contains("1 passed"),
+            "at {scale_factor}: {report}{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
 }
 
 fn xdotool(display: &str, arguments: &str) {
@@ -91,7 +108,6 @@ fn in_roll_the_keys_move_the_sphere() {
     }
 }
 
-/// A process has one event loop, so this starts itself again for each scale factor, under a server of its own.
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn windows_show_their_picture_and_report_input_at_any_scale_factor() {
@@ -99,19 +115,7 @@ fn windows_show_their_picture_and_report_input_at_any_scale_factor() {
         return use_windows(&screen_file, &std::env::var("DISPLAY").unwrap());
     }
     for factor in ["1", "1.5", "2"] {
-        let (server, mut again) = (Server::start(), Command::new(std::env::current_exe().unwrap()));
-        again.args(["--ignored", "windows_show_their_picture"]).env_remove("WAYLAND_DISPLAY");
-        again
-            .env("DISPLAY", &server.display)
-            .env(SCREEN_VARIABLE, server.screen_file())
-            .env("WINIT_X11_SCALE_FACTOR", factor);
-        let output = again.output().unwrap();
-        let report = String::from_utf8_lossy(&output.stdout);
-        assert!(
-            output.status.success() && report.contains("1 passed"),
-            "at {factor}: {report}{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        Server::start().run_again("windows_show_their_picture", factor);
     }
 }
 
@@ -174,4 +178,39 @@ fn use_windows(screen_file: &str, display: &str) {
         xdotool(display, "mousemove_relative 500 0");
         motion.take().contains(&true)
     });
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and openbox"]
+fn a_minimised_window_rests_and_comes_back_with_its_picture() {
+    let Ok(screen_file) = std::env::var(SCREEN_VARIABLE) else {
+        // Only a window manager can minimise.
+        let (server, mut manager) = (Server::start(), Command::new("openbox"));
+        let ready = server.folder.path("ready");
+        manager.env("DISPLAY", &server.display).env("HOME", server.folder.path("")).stdout(Stdio::null());
+        manager.current_dir(server.folder.path("")).args(["--sm-disable", "--startup", "touch ready"]);
+        let _manager = manager.spawn().map(Running).expect("openbox is installed");
+        wait_until("the window manager has started", || ready.exists());
+        return server.run_again("a_minimised_window_rests", "1");
+    };
+    let display = std::env::var("DISPLAY").unwrap();
+    let device = Device::builder().title("small").size(200, 100).vsync(false).build().unwrap();
+    let driver = device.video_driver();
+    let draw_until = |what: &str, is_shown: bool| {
+        wait_until(what, || {
+            assert!(device.run());
+            driver.begin_scene(Color::RED).and_then(|()| driver.end_scene()).unwrap();
+            (screen(&screen_file).pixel(400, 320) == Some([255, 0, 0, 255])) == is_shown
+                && device.input().has_focus() == is_shown
+        });
+    };
+    draw_until("the window shows", true);
+    xdotool(&display, "search --name small windowminimize --sync");
+    draw_until("the window has gone", false);
+    // A lower bound, which a slow machine cannot break.
+    let start = Instant::now();
+    assert!((0..20).all(|_| device.run()));
+    assert!(start.elapsed() >= Duration::from_millis(100), "the loop spins");
+    xdotool(&display, "search --name small windowactivate --sync");
+    draw_until("the picture is back", true);
 }
