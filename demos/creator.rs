@@ -35,7 +35,7 @@ impl CreatorOptions {
         [&self.scene, &self.prefab, &self.clip, &self.asset].into_iter().any(Option::is_some)
     }
 
-    /// Of the chosen scene, if it has a Canvas.
+    /// The design resolution of the chosen scene, if it has a Canvas.
     pub fn design_size(&self, database: &AssetDatabase) -> Result<Option<(u32, u32)>> {
         if self.prefab.is_some() || self.clip.is_some() {
             return Ok(None);
@@ -53,22 +53,26 @@ impl CreatorOptions {
         };
         let prefab = assets.load(assets.database().find(AssetType::Prefab, prefab)?.uuid())?;
         let layer = scene.add_sprite_layer();
-        layer.add_prefab(&prefab).inspect_err(|_| layer.remove()).map(|_| layer)
+        if let Err(error) = layer.add_prefab(&prefab) {
+            layer.remove();
+            return Err(error);
+        }
+        Ok(layer)
     }
 
     fn chosen_scene<'a>(&self, database: &'a AssetDatabase) -> Result<&'a AssetInfo> {
-        let first = || {
-            database.assets().filter(|asset| asset.asset_type() == AssetType::Scene).min_by_key(|scene| scene.path())
-        };
-        let none = || Error::new(ErrorKind::NotFound, "there is no scene; give --prefab");
-        self.scene.as_ref().map_or_else(
-            || database.start_scene().or_else(first).ok_or_else(none),
-            |name| database.find(AssetType::Scene, name),
-        )
+        if let Some(name) = &self.scene {
+            return database.find(AssetType::Scene, name);
+        }
+        let scenes = database.assets().filter(|asset| asset.asset_type() == AssetType::Scene);
+        database
+            .start_scene()
+            .or_else(|| scenes.min_by_key(|scene| scene.path()))
+            .ok_or_else(|| Error::new(ErrorKind::NotFound, "there is no scene; give --prefab"))
     }
 }
 
-/// As warnings, or as one error.
+/// Logs a project's problems as warnings or, if `is_strict`, returns them as one error.
 pub fn report(problems: &[Problem], is_strict: bool) -> Result<()> {
     if is_strict && !problems.is_empty() {
         return Err(Error::new(
@@ -76,6 +80,8 @@ pub fn report(problems: &[Problem], is_strict: bool) -> Result<()> {
             problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n       "),
         ));
     }
-    problems.iter().for_each(|problem| log::warn!("{problem}"));
+    for problem in problems {
+        log::warn!("{problem}");
+    }
     Ok(())
 }

@@ -2,21 +2,30 @@
 
 use std::path::Path;
 
-use clap::{Args, ValueEnum};
-use include_dir::{Dir, File, include_dir};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use include_dir::{Dir, include_dir};
 use marshlight::prelude::*;
 
 use crate::show::ShowOptions;
 use crate::terminal;
-use crate::tutorials::Tutorial;
+use crate::tutorials::{TUTORIALS, Tutorial};
 
 static MEDIA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/media");
 
-#[derive(Args, Default)]
+const DEFAULT_TUTORIAL: &str = "roll";
+
+const GAME: Tutorial = Tutorial {
+    module: "game",
+    summary: "A whole game: light six fires, beat the slimes, and win better gear",
+    run: crate::game::run,
+};
+
+#[derive(Args)]
 pub struct Arguments {
     /// The tutorial to play
-    #[arg(value_enum, default_value_t)]
-    name: Tutorial,
+    #[arg(value_parser = name_parser(), default_value = DEFAULT_TUTORIAL)]
+    name: String,
     /// List the tutorials
     #[arg(long)]
     list: bool,
@@ -24,26 +33,45 @@ pub struct Arguments {
     show: ShowOptions,
 }
 
+impl Default for Arguments {
+    fn default() -> Self {
+        Self { name: DEFAULT_TUTORIAL.to_owned(), list: false, show: ShowOptions::default() }
+    }
+}
+
+fn demos() -> impl Iterator<Item = &'static Tutorial> {
+    TUTORIALS.iter().chain([&GAME])
+}
+
+fn name_parser() -> impl TypedValueParser<Value = String> {
+    PossibleValuesParser::new(demos().map(|demo| PossibleValue::new(demo.name()).help(demo.summary)))
+}
+
 pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
     if arguments.list {
         return terminal::print(|output| {
-            let mut tutorials = Tutorial::value_variants().iter().filter_map(Tutorial::to_possible_value);
-            tutorials.try_for_each(|it| {
-                writeln!(output, "{:14}{}", it.get_name(), it.get_help().cloned().unwrap_or_default())
-            })
+            for demo in demos() {
+                writeln!(output, "{:14}{}", demo.name(), demo.summary)?;
+            }
+            Ok(())
         });
     }
+    let demo = demos().find(|demo| demo.name() == arguments.name).expect("clap accepts only the listed names");
     let builder = with_media(Device::builder().multisampling(4));
-    arguments.show.show(&terminal::name_of(&arguments.name), &builder, |builder| arguments.name.run(builder))
+    arguments.show.show(&arguments.name, &builder, demo.run)
 }
 
+/// Embeds `media/` in the device's file system, so that the program runs from any folder.
 pub fn with_media(builder: DeviceBuilder) -> DeviceBuilder {
     embed(builder, &MEDIA)
 }
 
-fn embed(builder: DeviceBuilder, folder: &'static Dir<'static>) -> DeviceBuilder {
-    let add = |builder: DeviceBuilder, file: &'static File<'_>| {
-        builder.embedded_file(Path::new("media").join(file.path()), file.contents())
-    };
-    folder.dirs().fold(folder.files().fold(builder, add), embed)
+fn embed(mut builder: DeviceBuilder, folder: &'static Dir<'static>) -> DeviceBuilder {
+    for file in folder.files() {
+        builder = builder.embedded_file(Path::new("media").join(file.path()), file.contents());
+    }
+    for subfolder in folder.dirs() {
+        builder = embed(builder, subfolder);
+    }
+    builder
 }

@@ -1,74 +1,57 @@
 //! What `view` and `inspect` need to know of a file before they open it.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+pub use marshlight::formats::FileKind;
 use marshlight::prelude::*;
-use marshlight::sprite::PlistKind;
+use marshlight::{Error, ErrorKind};
 
 use crate::script::SkeletonOptions;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum FileKind {
-    Model,
-    Scene,
-    Texture,
-    Atlas,
-    Animations,
-    Particles,
-    Font,
-    OutlineFont,
-    Map,
-    Skeleton,
+/// The kind of a file that `view` or `inspect` was given, unless it cannot be opened by itself.
+fn openable_kind(scene: &SceneManager, file: &Path) -> marshlight::Result<FileKind> {
+    let advice = match scene.file_kind(file)? {
+        FileKind::Archive => "give it to --archive, and name a file inside it",
+        FileKind::MaterialLibrary => "give its model instead",
+        FileKind::MapPart => "give its map instead",
+        FileKind::SkeletonAtlas => "give its skeleton instead",
+        FileKind::CreatorAsset => "give its project's folder, and --scene, --prefab or --clip",
+        kind => return Ok(kind),
+    };
+    Err(Error::new(ErrorKind::Unsupported, format!("this is not opened by itself; {advice}")).in_file(file))
 }
 
-impl FileKind {
-    pub fn of(file: &Path) -> marshlight::Result<Self> {
-        Ok(match &*format_of(file) {
-            "irr" => Self::Scene,
-            "png" | "jpg" | "jpeg" | "bmp" | "tga" | "gif" | "tif" | "tiff" | "pvr" | "ccz" | "gz" | "pkm" => {
-                Self::Texture
-            }
-            "atlas" => return Err(not_alone(file, "give its skeleton instead")),
-            "fire" | "prefab" | "anim" => {
-                return Err(not_alone(file, "give its project's folder, and --scene, --prefab or --clip"));
-            }
-            "skel" | "bytes" => Self::Skeleton,
-            "json" if has_bones(&FileSystem::new().read(file)?.text()) => Self::Skeleton,
-            "json" => Self::Atlas,
-            "plist" => match PlistKind::of(&FileSystem::new(), file)? {
-                PlistKind::Animations => Self::Animations,
-                PlistKind::Particles => Self::Particles,
-                _ => Self::Atlas,
-            },
-            "fnt" | "xml" => Self::Font,
-            "ttf" | "otf" | "ttc" => Self::OutlineFont,
-            "tmx" => Self::Map,
-            _ => Self::Model,
-        })
+/// The error for a kind of file that the engine reads but this command does not show.
+pub fn not_shown(file: &Path, kind: FileKind) -> Error {
+    Error::new(ErrorKind::Unsupported, format!("this command does not show a file of the kind {kind:?}")).in_file(file)
+}
+
+/// The option of every command that reads files.
+#[derive(Args)]
+pub struct EncodingOption {
+    /// The code page of text that does not declare its encoding, such as gbk or windows-1252
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
+}
+
+impl EncodingOption {
+    pub fn set_up(&self, files: &FileSystem) -> marshlight::Result<()> {
+        match &self.encoding {
+            Some(label) => files.set_encoding(label),
+            None => Ok(()),
+        }
     }
 }
 
-fn not_alone(file: &Path, advice: &str) -> marshlight::Error {
-    marshlight::Error::new(marshlight::ErrorKind::Unsupported, format!("this is not opened by itself; {advice}"))
-        .in_file(file)
-}
-
-/// A damaged skeleton should fail as a skeleton.
-fn has_bones(json: &str) -> bool {
-    let keys = serde_json::from_str::<HashMap<String, serde::de::IgnoredAny>>(json);
-    keys.map_or_else(|_| json.contains("\"bones\""), |keys| keys.contains_key("bones"))
-}
-
-/// What `view` and `inspect` both take.
+/// The options that `view` and `inspect` share.
 #[derive(Args)]
 #[command(next_help_heading = "Parts of files")]
 pub struct SpriteOptions {
-    /// Of an atlas, only this frame or alias
+    /// Show only this frame or alias of an atlas
     #[arg(long, value_name = "NAME")]
     pub frame: Option<String>,
-    /// Of a model, a skeleton or a file of animations, this one
+    /// Play this animation of a model, a skeleton or a file of animations
     #[arg(long, value_name = "NAME")]
     pub animation: Option<String>,
     /// A skeleton's atlas, or one to load before a file of animations; may be repeated
@@ -77,16 +60,18 @@ pub struct SpriteOptions {
     /// A zip or pk3 to look for files in; may be repeated
     #[arg(long, value_name = "FILE")]
     archive: Vec<PathBuf>,
+    #[command(flatten)]
+    encoding: EncodingOption,
     /// The key of encrypted .ccz textures: 32 hexadecimal digits
     #[arg(long, value_name = "HEX", value_parser = |text: &str| u128::from_str_radix(text, 16))]
     key: Option<u128>,
     /// Text to lay out in a font
     #[arg(long, allow_hyphen_values = true)]
     pub text: Option<String>,
-    /// Where its lines lie
+    /// The alignment of the text's lines
     #[arg(long, value_enum, default_value_t)]
     align: Alignment,
-    /// The width at which its lines are broken
+    /// The width at which the text wraps
     #[arg(long, value_name = "N")]
     pub max_width: Option<f32>,
     #[command(flatten)]
@@ -102,13 +87,36 @@ enum Alignment {
 }
 
 impl SpriteOptions {
-    pub fn prepare(&self, scene: &SceneManager, kind: FileKind) -> marshlight::Result<()> {
-        self.archive.iter().try_for_each(|archive| scene.file_system().add_archive(archive))?;
-        self.key.inspect(|&key| scene.file_system().set_texture_key(key));
-        self.atlas
-            .iter()
-            .filter(|_| kind != FileKind::Skeleton)
-            .try_for_each(|atlas| scene.sprite_frames().add_file(atlas))
+    /// Sets the file system up, loads the atlases, and says what `file` is.
+    pub fn prepare(&self, scene: &SceneManager, file: &Path) -> marshlight::Result<FileKind> {
+        let kind = self.kind_of(scene, file)?;
+        if kind != FileKind::Skeleton {
+            for atlas in &self.atlas {
+                scene.sprite_frames().add_file(atlas)?;
+            }
+        }
+        Ok(kind)
+    }
+
+    /// Sets the file system up, and says what `file` is.
+    pub fn kind_of(&self, scene: &SceneManager, file: &Path) -> marshlight::Result<FileKind> {
+        self.set_up(&scene.file_system())?;
+        openable_kind(scene, file)
+    }
+
+    /// A file system with these options, for a folder that is opened before there is a device.
+    pub fn file_system(&self) -> marshlight::Result<FileSystem> {
+        let files = FileSystem::new();
+        self.set_up(&files)?;
+        Ok(files)
+    }
+
+    fn set_up(&self, files: &FileSystem) -> marshlight::Result<()> {
+        self.encoding.set_up(files)?;
+        if let Some(key) = self.key {
+            files.set_texture_key(key);
+        }
+        self.archive.iter().try_for_each(|archive| files.add_archive(archive))
     }
 
     pub fn skeleton_atlas(&self) -> Option<&Path> {
@@ -124,9 +132,12 @@ impl SpriteOptions {
     }
 }
 
-/// Numbers between commas.
+/// Parses `COUNT` finite numbers that are separated by commas.
 pub fn parse_numbers<T: std::str::FromStr, const COUNT: usize>(text: &str) -> Result<[T; COUNT], String> {
-    let number = |word: &str| word.trim().parse().ok().filter(|_| word.trim().parse().is_ok_and(f32::is_finite));
+    let number = |word: &str| {
+        let word = word.trim();
+        if word.parse().is_ok_and(f32::is_finite) { word.parse().ok() } else { None }
+    };
     let numbers = text.split(',').map(number).collect::<Option<Vec<T>>>();
     numbers
         .and_then(|numbers| numbers.try_into().ok())
@@ -138,7 +149,7 @@ pub fn format_of(file: &Path) -> String {
     file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Without its folders.
+/// A path's last component.
 pub fn file_name(path: impl AsRef<Path>) -> String {
     path.as_ref().file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -59,11 +59,11 @@ fn main() -> ExitCode {
         Command::Build(arguments) => pipeline::build(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
     };
-    outcome.map_or_else(
-        |error| {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             log::error!("{error}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }

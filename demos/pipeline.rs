@@ -10,12 +10,15 @@ use marshlight::prelude::*;
 use serde::Serialize;
 
 use crate::creator::report;
+use crate::input::EncodingOption;
 use crate::terminal;
 
 #[derive(Args)]
 pub struct ImportArguments {
     /// The folder that has project.json
     project: PathBuf,
+    #[command(flatten)]
+    encoding: EncodingOption,
 }
 
 #[derive(Args)]
@@ -34,12 +37,14 @@ pub struct BuildArguments {
     /// Copy frames into the scenes and prefabs that show them [default: as settings/builder.json says]
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     inline_sprite_frames: Option<bool>,
-    /// Move all the JSON that the start scene needs into one file [default: likewise]
+    /// Move all the JSON that the start scene needs into one file [default: as settings/builder.json says]
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     merge_start_scene: Option<bool>,
     /// Fail if an asset that is needed is missing
     #[arg(long)]
     strict: bool,
+    #[command(flatten)]
+    encoding: EncodingOption,
 }
 
 #[derive(Serialize)]
@@ -49,7 +54,9 @@ struct PlanReport<'a> {
 }
 
 pub fn import(arguments: &ImportArguments) -> Result<()> {
-    let summary = creator::import(&FileSystem::new(), &arguments.project)?;
+    let files = FileSystem::new();
+    arguments.encoding.set_up(&files)?;
+    let summary = creator::import(&files, &arguments.project)?;
     report(&summary.problems, false)?;
     terminal::print(|output| {
         writeln!(
@@ -62,16 +69,22 @@ pub fn import(arguments: &ImportArguments) -> Result<()> {
 
 pub fn build(arguments: &BuildArguments) -> Result<()> {
     let mut options = BuildOptions::default();
-    (options.inline_sprite_frames, options.merge_start_scene) =
-        (arguments.inline_sprite_frames, arguments.merge_start_scene);
-    let plan = BuildPlan::new(&FileSystem::new(), &arguments.project, options)?;
+    options.inline_sprite_frames = arguments.inline_sprite_frames;
+    options.merge_start_scene = arguments.merge_start_scene;
+    let files = FileSystem::new();
+    arguments.encoding.set_up(&files)?;
+    let plan = BuildPlan::new(&files, &arguments.project, options)?;
     report(plan.problems(), arguments.strict)?;
     let mut files: Vec<Vec<_>> =
         plan.files().map(|assets| assets.into_iter().filter_map(AssetInfo::path).collect()).collect();
-    files.iter_mut().for_each(|paths| paths.sort_unstable());
+    for paths in &mut files {
+        paths.sort_unstable();
+    }
     files.sort_unstable();
     let mut lines: Vec<String> = files.iter().map(|paths| paths.join(", ")).collect();
-    if let Some(folder) = arguments.out.as_ref().filter(|_| !arguments.dry_run) {
+    if !arguments.dry_run
+        && let Some(folder) = &arguments.out
+    {
         let style = ProgressStyle::with_template("Building {wide_bar} {pos}/{len} files");
         let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let summary = plan.write(folder, |done, total| {
@@ -79,7 +92,8 @@ pub fn build(arguments: &BuildArguments) -> Result<()> {
             bar.set_position(done as u64);
         });
         bar.finish_and_clear();
-        let (summary, assets) = (summary?, plan.assets().count());
+        let summary = summary?;
+        let assets = plan.assets().count();
         let size = format!("{} bytes ({})", summary.bytes, HumanBytes(summary.bytes));
         lines = vec![format!("{assets} assets were written to {}: {} files, {size}", folder.display(), summary.files)];
     }

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 use marshlight::ErrorKind;
 use marshlight::prelude::*;
+use marshlight::video::Capabilities;
 
 const DEFAULT_SIZE: (u32, u32) = (800, 640);
 const DEFAULT_RECORDING_MS: u64 = 4000;
@@ -31,6 +32,15 @@ pub struct ShowOptions {
     /// How long the recording is [default: 4000]
     #[arg(long, value_name = "MS", requires = "record", value_parser = clap::value_parser!(u64).range(1..))]
     duration: Option<u64>,
+    /// Draw with the techniques for this kind of renderer, whichever renderer there is
+    #[arg(long, value_name = "PRESET")]
+    capabilities: Option<Preset>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Preset {
+    Gpu,
+    Software,
 }
 
 pub fn parse_size(text: &str) -> Result<(u32, u32), String> {
@@ -44,12 +54,12 @@ impl ShowOptions {
         self.time.unwrap_or(0)
     }
 
-    /// Whether it is meant for a window.
+    /// Whether the frames go to a window.
     pub fn is_live(&self) -> bool {
         !self.headless && self.screenshot.is_none() && self.record.is_none()
     }
 
-    /// A window is made smaller, in the same shape, if it would not fit a laptop's screen.
+    /// Uses `size` unless `--size` was given. A window that would not fit a laptop's screen is scaled down.
     pub fn with_default_size(self, size: Option<(u32, u32)>) -> Self {
         let fitted = size.map(|(width, height)| {
             let scale = if self.is_live() { (1280.0 / width as f32).min(800.0 / height as f32).min(1.0) } else { 1.0 };
@@ -70,8 +80,13 @@ impl ShowOptions {
         program: impl Fn(DeviceBuilder) -> marshlight::Result<()>,
     ) -> marshlight::Result<()> {
         let (width, height) = self.size.unwrap_or(DEFAULT_SIZE);
-        let builder =
+        let mut builder =
             builder.clone().title(&format!("marshlight: {name}")).size(width, height).start_at_ms(self.start_ms());
+        match self.capabilities {
+            Some(Preset::Gpu) => builder = builder.capabilities(Capabilities::GPU),
+            Some(Preset::Software) => builder = builder.capabilities(Capabilities::SOFTWARE),
+            None => {}
+        }
         if self.screenshot.is_some() || self.record.is_some() {
             return self.capture(builder, program);
         }
@@ -108,6 +123,8 @@ impl ShowOptions {
             builder.record(path).frame_limit(frames).on_recorded_frame(move |done| progress.set_position(done)),
         );
         bar.finish_and_clear();
-        outcome.inspect(|()| eprintln!("{frames} frames were written to {}", path.display()))
+        outcome?;
+        eprintln!("{frames} frames were written to {}", path.display());
+        Ok(())
     }
 }

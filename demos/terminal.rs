@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use clap::ValueEnum;
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
 struct Logger;
@@ -39,9 +38,4 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> marshlight
 
 pub fn print_json(value: &impl serde::Serialize) -> marshlight::Result<()> {
     print(|output| serde_json::to_writer(&mut *output, value).map_err(io::Error::from).and_then(|()| writeln!(output)))
-}
-
-/// A choice as it is typed on the command line.
-pub fn name_of(choice: &impl ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

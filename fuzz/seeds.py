@@ -15,7 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CORPUS = ROOT / "fuzz/corpus"
 LARGEST = 60_000
-TESTS = "formats files archives frame_cache saving scenery creator skeleton sprite_".split()
+TESTS = "files archives scenery creator:: irr:: mesh:: spine:: sprite:: tile_map::".split()
 PICTURES = {".png", ".jpg", ".wav"}
 
 # Where under engine/src each format's words are.
@@ -27,16 +27,17 @@ PARSERS = {
     "mtl": ["mesh/formats/obj"],
     "shader": ["mesh/formats/bsp"],
     "irr": ["irr"],
-    "irrmesh": ["irr/mesh_file", "irr/materials"],
+    "irrmesh": ["irr/irrmesh", "irr/assets/material"],
     "plist-atlas": ["io/plist", "sprite/atlas/plist"],
     "binary-plist": ["sprite/atlas/plist"],
     "json-atlas": ["sprite/atlas/json"],
     "animations": ["io/plist", "sprite/animation"],
     "particles": ["io/plist", "sprite/particles"],
-    "fnt": ["text/bitmap_font"],
+    "fnt": ["text"],
     "ttf": [],
     "tmx": ["sprite/tile_map"],
-    "pvr": ["video/texture_file"],
+    "tmj": ["sprite/tile_map"],
+    "pvr": ["graphics/texture_file"],
     "spine-json": ["spine/json", "spine/data", "spine/bone", "spine/version"],
     "spine-atlas": ["spine/atlas"],
     "skel": ["spine/version"],
@@ -70,7 +71,7 @@ def beside(path, *extensions):
 def add_file(path):
     kind, content = path.suffix[1:].lower(), content_of(path)
     atlases = [("input.atlas", it[1]) for it in beside(path, ".atlas") if it[0].startswith(path.stem + ".")]
-    atlases = atlases or [("input.atlas", (ROOT / "tests/samples/rig.atlas").read_bytes())]
+    atlases = atlases or [("input.atlas", (ROOT / "tests/data/samples/rig.atlas").read_bytes())]
     if kind == "obj":
         libraries = beside(path, ".mtl")
         add("obj", content[: content.rfind(b"\n", 0, 3000) + 1])
@@ -100,7 +101,7 @@ def add_file(path):
         add("spine-atlas", b'{"bones":[]}' if len(content) > 1000 else content, atlases)
     elif kind == "json" and b'"frames"' in content:
         add("json-atlas", content)
-    elif kind in ("pkm", "ccz", "gz", "pk3"):
+    elif kind in ("pkm", "ccz", "gz", "dds", "ktx", "ktx2", "astc", "pk3"):
         add("zip" if kind == "pk3" else "pvr", content)
     elif kind in PARSERS:
         others = {"skel": atlases, "tmx": beside(path, ".tsx", ".tx"), "irr": beside(path, ".obj", ".b3d", ".md2")}
@@ -148,7 +149,7 @@ for name in PARSERS:
     (CORPUS / name).mkdir(parents=True, exist_ok=True)
     write_dictionary(name)
 add_all(ROOT / "media")
-add_all(ROOT / "tests/samples")
+add_all(ROOT / "tests/data/samples")
 with tempfile.TemporaryDirectory() as kept:
     environment = {**os.environ, "TMPDIR": kept, "MARSHLIGHT_KEEP_FILES": "1"}
     subprocess.run(["cargo", "test", "--test", "integration", "--", *(sys.argv[1:] or TESTS)], cwd=ROOT, env=environment)

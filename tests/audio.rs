@@ -6,7 +6,7 @@ use crate::support::*;
 
 /// A power of two, so that a frame's length is exact.
 const RATE: u32 = 8192;
-/// At two bytes each, over 1 MiB.
+/// So many frames, at two bytes each, exceed the streaming threshold of 1 MiB.
 const LONG: usize = 66 * RATE as usize;
 
 fn wav(rate: u32, channels: u16, samples: impl IntoIterator<Item = i16>) -> Vec<u8> {
@@ -42,7 +42,7 @@ fn load(scene: &SceneManager, bytes: &[u8]) -> Result<Handle<Sound>> {
     scene.sound(Folder::new().write("sound.wav", bytes))
 }
 
-fn capturing() -> (Handle<Device>, Handle<SceneManager>, Handle<Audio>) {
+fn capturing_device() -> (Handle<Device>, Handle<SceneManager>, Handle<Audio>) {
     let (device, scene) = null_device();
     let audio = scene.audio();
     audio.capture(RATE);
@@ -55,7 +55,8 @@ fn assert_silent(audio: &Audio) {
 
 #[test]
 fn a_sound_is_loaded_once_and_streamed_if_it_is_large() -> Result<()> {
-    let ((_device, scene), folder) = (null_device(), Folder::new());
+    let (_device, scene) = null_device();
+    let folder = Folder::new();
     let path = folder.write("short.wav", saw_wav(100));
     let short = scene.sound(&path)?;
     assert_eq!(short.reference_count(), 2);
@@ -69,7 +70,7 @@ fn a_sound_is_loaded_once_and_streamed_if_it_is_large() -> Result<()> {
 
 #[test]
 fn closing_the_device_stops_everything() -> Result<()> {
-    let (device, scene, audio) = capturing();
+    let (device, scene, audio) = capturing_device();
     let sound = load(&scene, &saw_wav(LONG))?;
     let voice = audio.play(&sound, PlayOptions::default());
     device.close();
@@ -87,7 +88,7 @@ fn closing_the_device_stops_everything() -> Result<()> {
 #[test]
 #[cfg(not(feature = "audio"))]
 fn without_the_feature_playing_is_silent_and_warns_once() -> Result<()> {
-    let (_device, scene, audio) = capturing();
+    let (_device, scene, audio) = capturing_device();
     let sound = load(&scene, &saw_wav(100))?;
     let (voices, warnings) = with_warnings(|| [(); 2].map(|()| audio.play(&sound, PlayOptions::default())));
     assert_eq!(warnings, ["sounds will be silent: marshlight was built without its cargo feature `audio`"]);
@@ -105,20 +106,20 @@ mod heard {
     const FADE: usize = 50;
 
     /// The left channel, in the file's units.
-    fn hear(audio: &Audio, frames: usize) -> Vec<i16> {
+    fn mix_left(audio: &Audio, frames: usize) -> Vec<i16> {
         audio.mix(frames).iter().map(|[left, _]| (left * 32_768.0).round() as i16).collect()
     }
 
     #[track_caller]
     fn assert_saw(audio: &Audio, frames: std::ops::Range<usize>) {
-        let heard = hear(audio, frames.len());
+        let heard = mix_left(audio, frames.len());
         assert_eq!(frames.zip(heard).find(|&(frame, sample)| sample != saw(frame)), None);
     }
 
     /// Runs `check` on a voice in memory and on a streamed one, and tells it the length.
-    fn with_both_kinds(options: PlayOptions, check: impl Fn(&Audio, Voice, usize)) -> Result<()> {
+    fn with_static_and_streamed(options: PlayOptions, check: impl Fn(&Audio, Voice, usize)) -> Result<()> {
         for (frames, duration_ms) in [(2048, 250), (LONG, 66_000)] {
-            let (_device, scene, audio) = capturing();
+            let (_device, scene, audio) = capturing_device();
             let sound = load(&scene, &saw_wav(frames))?;
             assert_eq!((sound.is_streamed(), sound.duration_ms()), (frames == LONG, Some(duration_ms)));
             check(&audio, audio.play(&sound, options), frames);
@@ -128,7 +129,7 @@ mod heard {
 
     #[test]
     fn a_sound_plays_once_sample_for_sample() -> Result<()> {
-        with_both_kinds(PlayOptions::default(), |audio, voice, frames| {
+        with_static_and_streamed(PlayOptions::default(), |audio, voice, frames| {
             assert_saw(audio, 0..frames);
             assert_silent(audio);
             assert!(!voice.is_playing());
@@ -137,7 +138,7 @@ mod heard {
 
     #[test]
     fn a_loop_has_no_gap_and_ends_with_the_lap_in_which_it_is_switched_off() -> Result<()> {
-        with_both_kinds(PlayOptions::default().looping(), |audio, voice, frames| {
+        with_static_and_streamed(PlayOptions::default().looping(), |audio, voice, frames| {
             assert_saw(audio, 0..frames);
             assert_saw(audio, 0..frames - 10);
             voice.set_looping(false);
@@ -148,7 +149,7 @@ mod heard {
 
     #[test]
     fn looping_can_be_switched_on_just_before_the_end() -> Result<()> {
-        with_both_kinds(PlayOptions::default(), |audio, voice, frames| {
+        with_static_and_streamed(PlayOptions::default(), |audio, voice, frames| {
             audio.mix(frames - 10);
             voice.set_looping(true);
             audio.mix(10);
@@ -158,9 +159,11 @@ mod heard {
 
     #[test]
     fn a_pause_keeps_the_place_and_the_last_call_wins() -> Result<()> {
-        with_both_kinds(PlayOptions::default(), |audio, voice, _| {
+        with_static_and_streamed(PlayOptions::default(), |audio, voice, _| {
             audio.mix(100);
-            [true, false, true].into_iter().for_each(|paused| voice.set_paused(paused));
+            for paused in [true, false, true] {
+                voice.set_paused(paused);
+            }
             audio.mix(1000);
             assert_silent(audio);
             assert!(voice.is_paused() && voice.is_playing());
@@ -173,7 +176,7 @@ mod heard {
 
     #[test]
     fn a_stopped_voice_stays_stopped() -> Result<()> {
-        with_both_kinds(PlayOptions::default().looping(), |audio, voice, _| {
+        with_static_and_streamed(PlayOptions::default().looping(), |audio, voice, _| {
             audio.mix(100);
             voice.stop();
             voice.set_paused(false);
@@ -185,7 +188,7 @@ mod heard {
 
     #[test]
     fn a_dropped_voice_plays_on_until_all_are_stopped() -> Result<()> {
-        with_both_kinds(PlayOptions::default(), |audio, voice, _| {
+        with_static_and_streamed(PlayOptions::default(), |audio, voice, _| {
             drop(voice);
             assert_saw(audio, 0..100);
             audio.stop_all();
@@ -196,21 +199,21 @@ mod heard {
 
     #[test]
     fn volumes_are_linear_and_multiply() -> Result<()> {
-        let (_device, scene, audio) = capturing();
+        let (_device, scene, audio) = capturing_device();
         let voice = audio.play(&load(&scene, &wav(RATE, 1, [8000; 2000]))?, PlayOptions::default().with_volume(0.5));
-        assert_eq!(hear(&audio, 1), [4000]);
+        assert_eq!(mix_left(&audio, 1), [4000]);
         audio.set_volume(0.25);
-        assert_eq!(hear(&audio, FADE).last(), Some(&1000));
+        assert_eq!(mix_left(&audio, FADE).last(), Some(&1000));
         for (volume, expected) in [(7.0, 2000), (f32::NAN, 2000), (-1.0, 0)] {
             voice.set_volume(volume);
-            assert_eq!(hear(&audio, FADE).last(), Some(&expected));
+            assert_eq!(mix_left(&audio, FADE).last(), Some(&expected));
         }
         Ok(())
     }
 
     #[test]
     fn stereo_at_another_rate_keeps_its_sides_and_its_length() -> Result<()> {
-        let (_device, scene, audio) = capturing();
+        let (_device, scene, audio) = capturing_device();
         audio.play(&load(&scene, &wav(RATE / 2, 2, [16_384, -8192].repeat(100)))?, PlayOptions::default());
         assert_eq!(audio.mix(200)[2..196], [[0.5, -0.25]; 194]);
         assert_silent(&audio);
@@ -219,12 +222,12 @@ mod heard {
 
     #[test]
     fn voices_add_up_and_those_past_the_limit_warn_once() -> Result<()> {
-        let (_device, scene, audio) = capturing();
+        let (_device, scene, audio) = capturing_device();
         let sound = load(&scene, &wav(RATE, 1, [10; 10]))?;
         let play = || audio.play(&sound, PlayOptions::default()).is_playing();
         let (playing, warnings) = with_warnings(|| (0..140).filter(|_| play()).count());
         assert_eq!((playing, warnings.len()), (128, 1));
-        assert_eq!(hear(&audio, 20)[0], 1280);
+        assert_eq!(mix_left(&audio, 20)[0], 1280);
         assert!(play());
         Ok(())
     }
@@ -253,8 +256,10 @@ mod heard {
 
     #[test]
     fn a_damaged_file_plays_or_fails_with_its_name() {
-        let ((_device, scene, audio), whole, mut failures) = (capturing(), saw_wav(20), 0);
-        for bytes in crate::damage::cut_short(&whole).chain(crate::damage::with_a_flipped_bit(&whole)) {
+        let (_device, scene, audio) = capturing_device();
+        let whole = saw_wav(20);
+        let mut failures = 0;
+        for bytes in crate::support::damage::truncations(&whole).chain(crate::support::damage::bit_flips(&whole)) {
             match load(&scene, &bytes) {
                 Ok(sound) => {
                     audio.play(&sound, PlayOptions::default());
@@ -298,7 +303,8 @@ mod heard {
             return Ok(());
         }
         let (_device, scene) = null_device();
-        let (audio, sound) = (scene.audio(), load(&scene, &saw_wav(100))?);
+        let audio = scene.audio();
+        let sound = load(&scene, &saw_wav(100))?;
         let (voices, warnings) = with_warnings(|| [(); 2].map(|()| audio.play(&sound, PlayOptions::default())));
         assert!(matches!(&warnings[..], [warning] if warning.contains("no sound device")), "{warnings:?}");
         assert!(!voices.iter().any(Voice::is_playing));

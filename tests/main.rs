@@ -1,75 +1,27 @@
-//! Tests through the public API and the program. None needs a display, but for those of `window`, which are ignored
-//! unless asked for.
+//! Tests through the public API and the program, in folders that mirror the engine's. `guarantees` tests the engine as a
+//! whole, `program` tests `demos/`, and `support` holds the helpers.
+//!
+//! No test needs a display, except those of `device::window`, which are ignored unless asked for.
 
-mod actions;
-mod animated_meshes;
-mod animator_rules;
-mod director;
-mod frame_cache;
-mod limits;
-mod listeners;
-mod planar_nodes;
-mod scheduler;
-mod sprite_options;
-mod sprite_pictures;
-
-mod archives;
+mod animation;
+mod animators;
 mod audio;
-mod built_in_animators;
-mod camera_controls;
-mod capture;
-mod classic_formats;
+mod base;
 mod collision;
-mod command_line;
-mod counts;
-mod creator_assets;
-mod creator_clips;
-mod creator_files;
-mod creator_nodes;
-mod creator_pipeline;
-mod creator_support;
-mod damage;
-mod devices;
-mod drawing;
-mod editing_while_running;
-mod effects;
-mod events;
-mod files;
-mod flat_formats;
-mod game;
+mod creator;
+mod device;
 #[cfg(feature = "egui-0-33")]
-mod gui;
-mod irr_files;
-mod irr_saving;
-mod large_scenes;
-mod layering;
-mod level_formats;
-mod lighting;
-mod materials;
-mod mesh_samples;
-mod mesh_tools;
-mod modern_formats;
-mod modern_samples;
+mod egui_0_33;
+mod formats;
+mod guarantees;
+mod io;
+mod irr;
+mod mesh;
 mod nodes;
-mod obj_files;
-mod particle_files;
-mod particles_3d;
-mod random_edits;
-mod scenery;
-mod shaders;
-mod skeleton_files;
-mod skeleton_outfits;
-mod skeleton_playing;
-mod skeleton_samples;
-mod sliding;
-mod soak;
-mod spellings;
-mod steady_frames;
+mod program;
+mod render;
+mod scene;
+mod spine;
+mod sprite;
 mod support;
-mod test_kit;
-mod tile_templates;
-mod timer;
-mod transforms;
-mod tutorials;
-#[cfg(target_os = "linux")]
-mod window;
+mod testing;

@@ -1,4 +1,4 @@
-//! The work of `Rotation` and `FlyCircle`, written the plain way.
+//! The work of `Rotation` and `FlyCircle`, written as a user would write it, for `--own-animators` and `--pure`.
 
 use marshlight::prelude::*;
 
@@ -32,4 +32,16 @@ impl ISceneNodeAnimator for Orbit {
     fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {
         Box::new(self.clone())
     }
+}
+
+pub fn pure_spin(degrees_per_second: Vec3) -> Animator {
+    let speeds = degrees_per_second.map(AngularSpeed::from_degrees_per_second);
+    Animator::pure(move |time_ms, transform| transform.rotation = speeds.map(|speed| speed.degrees_at(time_ms)))
+}
+
+pub fn pure_orbit(center: Vec3, radians_per_ms: f64) -> Animator {
+    let speed = AngularSpeed::from_radians_per_ms(radians_per_ms);
+    Animator::pure(move |time_ms, transform| {
+        transform.position = speed.point_at(time_ms, center, -Vec3::unit_x(), Vec3::unit_z());
+    })
 }

@@ -2,15 +2,16 @@
 
 mod animators;
 mod characters;
+mod crowd;
+mod cube_scene;
+mod cubes;
 mod measure;
 mod obj;
 mod particles;
 mod pipeline;
 mod rays;
-mod scenes;
 mod skeletons;
 mod sprites;
-mod stage;
 mod terrain;
 
 use std::path::PathBuf;
@@ -20,9 +21,9 @@ use marshlight::video::Skinning;
 use serde::Serialize;
 
 use crate::terminal;
+use cube_scene::CubeOptions;
 use measure::Timings;
 use sprites::Clip;
-use stage::Hardships;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -33,14 +34,17 @@ pub struct Arguments {
     /// How many frames to time, or for obj and rays passes [default: 60, or 3]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     frames: Option<u32>,
+    /// For the workloads of cubes and crowd: how many threads share the work [default: one for each core]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=256))]
+    threads: Option<u32>,
     /// For spine: a skeleton that has an animation named walk
     #[arg(long, required_if_eq("workload", "spine"))]
     file: Option<PathBuf>,
-    /// Its atlas [default: beside it]
+    /// For spine: the skeleton's atlas [default: beside the skeleton]
     #[arg(long)]
     atlas: Option<PathBuf>,
     #[command(flatten)]
-    hardships: Hardships,
+    cube_options: CubeOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
@@ -84,6 +88,8 @@ enum Workload {
     CharactersShader,
     /// The same, behind the camera
     CharactersUnseen,
+    /// 1,000 skeletons of 64 joints that each blend two clips, only posed
+    Crowd,
     /// A terrain of 257x257 samples and one of 2049x2049, from the same eye; --nodes is the second one's side
     Terrain,
     /// Importing and building a Creator project of 2,000 pictures
@@ -93,8 +99,28 @@ enum Workload {
 }
 
 impl Workload {
-    fn is_of_cubes(self) -> bool {
+    fn uses_cubes(self) -> bool {
         matches!(self, Self::Animate | Self::Hierarchy | Self::Static | Self::Churn | Self::AnimatedChurn | Self::Cubes)
+    }
+
+    fn default_nodes(self) -> u32 {
+        match self {
+            Self::Animate | Self::Hierarchy | Self::Static | Self::Particles | Self::ParticlesQuads => 100_000,
+            Self::Churn | Self::AnimatedChurn => 20_000,
+            Self::Sprites | Self::SpritesTwoAtlases | Self::SpritesAtlases => 20_000,
+            Self::Cubes => 10_000,
+            Self::Obj => 500_000,
+            Self::SpritesUnclipped | Self::SpritesClipped | Self::SpritesStencilled => 200,
+            Self::Spine | Self::Characters | Self::CharactersShader | Self::CharactersUnseen => 500,
+            Self::Crowd => 1000,
+            Self::Terrain => 2049,
+            Self::Pipeline => 2000,
+            Self::Rays => 1_000_000,
+        }
+    }
+
+    fn default_frames(self) -> u32 {
+        if matches!(self, Self::Obj | Self::Pipeline | Self::Rays) { 3 } else { 60 }
     }
 }
 
@@ -104,58 +130,48 @@ struct Report {
     nodes: u32,
     frames: u32,
     #[serde(flatten)]
-    outcome: Outcome,
+    measurement: Measurement,
 }
 
 #[derive(Serialize)]
-struct Outcome {
+struct Measurement {
     #[serde(flatten)]
     timings: Timings,
-    /// Given to the driver in the last frame.
-    triangles: usize,
+    /// Triangles submitted to the driver in the last frame. `None` for a workload that has none.
+    triangles: Option<usize>,
     checksum: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     mean_rgb: Option<[f64; 3]>,
 }
 
 pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
-    let &Arguments { workload, nodes, frames, ref file, ref atlas, hardships } = arguments;
-    if hardships != Hardships::default() && !workload.is_of_cubes() {
-        refuse("--shuffled, --materials and --own-animators are only for the workloads of cubes");
+    let &Arguments { workload, nodes, frames, threads, ref file, ref atlas, mut cube_options } = arguments;
+    if cube_options != CubeOptions::default() && !workload.uses_cubes() {
+        exit_with_usage_error(
+            "--shuffled, --materials, --own-animators and --pure are only for the workloads of cubes",
+        );
     }
     if (file.is_some() || atlas.is_some()) && workload != Workload::Spine {
-        refuse("--file and --atlas are only for spine");
+        exit_with_usage_error("--file and --atlas are only for spine");
     }
-    let nodes = nodes.unwrap_or(match workload {
-        Workload::Animate | Workload::Hierarchy | Workload::Static => 100_000,
-        Workload::Churn | Workload::AnimatedChurn | Workload::Sprites => 20_000,
-        Workload::SpritesTwoAtlases | Workload::SpritesAtlases => 20_000,
-        Workload::Particles | Workload::ParticlesQuads => 100_000,
-        Workload::Cubes => 10_000,
-        Workload::Obj => 500_000,
-        Workload::SpritesUnclipped | Workload::SpritesClipped | Workload::SpritesStencilled => 200,
-        Workload::Spine | Workload::Characters | Workload::CharactersShader | Workload::CharactersUnseen => 500,
-        Workload::Terrain => 2049,
-        Workload::Pipeline => 2000,
-        Workload::Rays => 1_000_000,
-    });
-    let (count, frames) = (
-        nodes as usize,
-        frames.unwrap_or(if matches!(workload, Workload::Obj | Workload::Pipeline | Workload::Rays) { 3 } else { 60 }),
-    );
-    let outcome = match workload {
+    let nodes = nodes.unwrap_or(workload.default_nodes());
+    let frames = frames.unwrap_or(workload.default_frames());
+    let count = nodes as usize;
+    cube_options.threads = threads;
+    let measurement = match workload {
         Workload::Pipeline => return terminal::print_json(&pipeline::run(count, frames)?),
         Workload::Characters => characters::run(count, frames, Some(Skinning::Automatic)),
         Workload::CharactersShader => characters::run(count, frames, Some(Skinning::Shader)),
         Workload::CharactersUnseen => characters::run(count, frames, None),
+        Workload::Crowd => crowd::run(count, frames, threads),
         Workload::Rays => return terminal::print_json(&rays::run(count, frames)?),
         Workload::Terrain => return terminal::print_json(&terrain::run(nodes, frames)?),
-        Workload::Animate => scenes::animate(count, frames, hardships),
-        Workload::Hierarchy => scenes::hierarchy(count, frames, hardships),
-        Workload::Static => scenes::mostly_static(count, frames, hardships),
-        Workload::Churn => scenes::churn(count, frames, hardships),
-        Workload::AnimatedChurn => scenes::animated_churn(count, frames, hardships),
-        Workload::Cubes => scenes::cubes(count, frames, hardships),
+        Workload::Animate => cubes::animate(count, frames, cube_options),
+        Workload::Hierarchy => cubes::hierarchy(count, frames, cube_options),
+        Workload::Static => cubes::mostly_static(count, frames, cube_options),
+        Workload::Churn => cubes::churn(count, frames, cube_options),
+        Workload::AnimatedChurn => cubes::animated_churn(count, frames, cube_options),
+        Workload::Cubes => cubes::cubes(count, frames, cube_options),
         Workload::Particles => particles::run(count, frames, false),
         Workload::ParticlesQuads => particles::run(count, frames, true),
         Workload::Obj => obj::load(count, frames),
@@ -166,14 +182,14 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
         Workload::SpritesStencilled => sprites::run(count, frames, 1, Some(Clip::Stencil)),
         Workload::Spine => skeletons::run(count, frames, &file.clone().unwrap_or_default(), atlas.as_deref()),
     }?;
-    terminal::print_json(&Report { workload, nodes, frames, outcome })
+    terminal::print_json(&Report { workload, nodes, frames, measurement })
 }
 
-fn refuse(cause: &str) -> ! {
+fn exit_with_usage_error(cause: &str) -> ! {
     clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{cause}\n")).exit()
 }
 
-/// One number that shows whether another engine, given the same work, put every point in the same place.
+/// A checksum of world positions, which shows whether another engine computed the same result for the same workload.
 fn checksum(points: impl Iterator<Item = marshlight::cgmath::Vector3<f64>>) -> f64 {
     points
         .zip(0u64..)

@@ -5,25 +5,27 @@ use std::io::{self, BufWriter, Write};
 use marshlight::prelude::*;
 
 use super::measure::Stopwatch;
-use super::{Outcome, checksum};
+use super::{Measurement, checksum};
 
-const ROWS_A_GROUP: usize = 25;
+const ROWS_PER_GROUP: usize = 25;
 
-pub fn load(triangles: usize, loads: u32) -> marshlight::Result<Outcome> {
+pub fn load(triangles: usize, loads: u32) -> marshlight::Result<Measurement> {
     let file = tempfile::Builder::new().suffix(".obj").tempfile()?;
     write_sheet(BufWriter::new(file.as_file()), (triangles as f64 / 2.0).sqrt().round() as usize)?;
 
     let device = Device::builder().driver(DriverType::Null).build()?;
-    let (scene, mut stopwatch) = (device.scene_manager(), Stopwatch::default());
+    let scene = device.scene_manager();
+    let mut stopwatch = Stopwatch::default();
     for _ in 0..loads {
         scene.mesh_cache().clear();
         stopwatch.time(|| scene.mesh(file.path()))?;
     }
-    let (timings, mesh) = (stopwatch.into_timings(), scene.mesh(file.path())?);
-    let in_the_file = |corner: &Vertex| vec3(-corner.position.x, corner.position.y, corner.position.z).map(f64::from);
+    let timings = stopwatch.into_timings();
+    let mesh = scene.mesh(file.path())?;
+    let to_file_space = |vertex: &Vertex| vec3(-vertex.position.x, vertex.position.y, vertex.position.z).map(f64::from);
     let triangles = mesh.buffers().iter().flat_map(|buffer| buffer.geometry().triangles());
-    let checksum = checksum(triangles.map(|corners| corners.map(in_the_file).iter().sum()));
-    Ok(Outcome { timings, triangles: mesh.triangle_count(), checksum, mean_rgb: None })
+    let checksum = checksum(triangles.map(|vertices| vertices.map(to_file_space).iter().sum()));
+    Ok(Measurement { timings, triangles: Some(mesh.triangle_count()), checksum, mean_rgb: None })
 }
 
 fn write_sheet(mut file: impl Write, side: usize) -> io::Result<()> {
@@ -36,10 +38,11 @@ fn write_sheet(mut file: impl Write, side: usize) -> io::Result<()> {
         writeln!(file, "vn {0:.6} {1:.6} {0:.6}", -slope / length, 1.0 / length)?;
     }
     for (x, z) in grid(side) {
-        if x == 0 && z % ROWS_A_GROUP == 0 {
-            writeln!(file, "g strip{}", z / ROWS_A_GROUP)?;
+        if x == 0 && z % ROWS_PER_GROUP == 0 {
+            writeln!(file, "g strip{}", z / ROWS_PER_GROUP)?;
         }
-        let (near, far) = (z * (side + 1) + x + 1, (z + 1) * (side + 1) + x + 1);
+        let near = z * (side + 1) + x + 1;
+        let far = (z + 1) * (side + 1) + x + 1;
         for [a, b, c] in [[near, far, near + 1], [near + 1, far, far + 1]] {
             writeln!(file, "f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}")?;
         }

@@ -5,28 +5,27 @@ use std::path::Path;
 use marshlight::prelude::*;
 
 use super::measure::time_frames;
-use super::{Outcome, checksum};
+use super::{Measurement, checksum};
 
-pub fn run(count: usize, frames: u32, file: &Path, atlas: Option<&Path>) -> marshlight::Result<Outcome> {
+pub fn run(count: usize, frames: u32, file: &Path, atlas: Option<&Path>) -> marshlight::Result<Measurement> {
     let device = Device::builder().driver(DriverType::Null).build()?;
-    let (data, layer) = (
-        Handle::new(SkeletonData::load(&device.file_system(), file, atlas)?),
-        device.scene_manager().add_sprite_layer(),
-    );
-    // So large that nothing is culled.
+    let data = Handle::new(SkeletonData::load(&device.file_system(), file, atlas)?);
+    let layer = device.scene_manager().add_sprite_layer();
+    // The design resolution is so large that nothing is culled.
     layer.set_design_resolution([20_000.0; 2], FitPolicy::ExactFit);
     layer.set_position([10_000.0; 2]);
-    let add = |index: u64| {
+    let mut nodes = Vec::new();
+    for index in 0..count as u64 {
         let node = layer.add_skeleton(&data);
-        node.play(Play::new("walk").looping().starting_at_ms(7 * index % 1000)).map(|()| node)
-    };
-    let nodes = (0..count as u64).map(add).collect::<marshlight::Result<Vec<_>>>()?;
+        node.play(Play::new("walk").looping().starting_at_ms(7 * index % 1000))?;
+        nodes.push(node);
+    }
     let timings = time_frames(&device, frames, |_| {})?;
-    let middles = nodes.iter().map(|node| node.with(mean_vertex)).collect::<marshlight::Result<Vec<_>>>()?;
-    Ok(Outcome {
+    let centroids = nodes.iter().map(|node| node.with(mean_vertex)).collect::<marshlight::Result<Vec<_>>>()?;
+    Ok(Measurement {
         timings,
-        triangles: device.video_driver().frame_stats().triangles,
-        checksum: checksum(middles.into_iter()),
+        triangles: Some(device.video_driver().frame_stats().triangles),
+        checksum: checksum(centroids.into_iter()),
         mean_rgb: None,
     })
 }

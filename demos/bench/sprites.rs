@@ -4,7 +4,7 @@ use marshlight::prelude::*;
 use marshlight::sprite::FrameShape;
 
 use super::measure::{mean_rgb, time_frames};
-use super::{Outcome, checksum};
+use super::{Measurement, checksum};
 
 const HEIGHT: u32 = 480;
 const SIDE: f32 = 8.0;
@@ -15,16 +15,17 @@ pub enum Clip {
     Stencil,
 }
 
-pub fn run(count: usize, frames: u32, atlases: usize, clip: Option<Clip>) -> marshlight::Result<Outcome> {
+pub fn run(count: usize, frames: u32, atlases: usize, clip: Option<Clip>) -> marshlight::Result<Measurement> {
     let device = Device::builder().headless(true).size(640, HEIGHT).build()?;
-    let (driver, layer) = (device.video_driver(), device.scene_manager().add_sprite_layer());
+    let driver = device.video_driver();
+    let layer = device.scene_manager().add_sprite_layer();
     layer.set_filter(Filter::Nearest);
-    let picture = Image::from_fn(64, 64, |x, y| {
+    let image = Image::from_fn(64, 64, |x, y| {
         let is_rim = [x, y].iter().any(|at| matches!(at % 8, 0 | 7));
         Color::rgba8((31 + 32 * (x / 8)) as u8, (31 + 32 * (y / 8)) as u8, 160, if is_rim { 64 } else { 192 })
     });
     let textures = (0..atlases)
-        .map(|index| driver.add_texture(&format!("atlas {index}"), &picture))
+        .map(|index| driver.add_texture(&format!("atlas {index}"), &image))
         .collect::<Result<Vec<_>, _>>()?;
     let cell =
         |index: usize| FrameShape::new(Rect::at([index % 8, index / 8].map(|cells| cells as f32 * SIDE), [SIDE; 2]));
@@ -40,20 +41,25 @@ pub fn run(count: usize, frames: u32, atlases: usize, clip: Option<Clip>) -> mar
     })?;
     let top_left = |position: Vec3| vec3(position.x, HEIGHT as f32 - SIDE - position.y, 0.0).map(f64::from);
     let checksum = checksum(nodes.iter().map(SceneNode::absolute_position).map(top_left));
-    Ok(Outcome { timings, triangles: driver.frame_stats().triangles, checksum, mean_rgb: Some(mean_rgb(&device)?) })
+    Ok(Measurement {
+        timings,
+        triangles: Some(driver.frame_stats().triangles),
+        checksum,
+        mean_rgb: Some(mean_rgb(&device)?),
+    })
 }
 
-/// Returns the node that is to be moved.
+/// Adds a sprite, under a clipping parent if there is a `clip`. Returns the node that the workload moves.
 fn add_sprite(layer: &SceneNode, frame: &Handle<SpriteFrame>, clip: Option<Clip>) -> SceneNode {
-    let holder = clip.map(|_| layer.add_empty());
-    let sprite = holder.as_ref().unwrap_or(layer).add_sprite(frame);
+    let clip_node = clip.map(|_| layer.add_empty());
+    let sprite = clip_node.as_ref().unwrap_or(layer).add_sprite(frame);
     sprite.set_anchor([0.0, 0.0]);
-    let Some(holder) = holder else { return sprite.into() };
+    let Some(clip_node) = clip_node else { return sprite.into() };
     if let Some(Clip::Stencil) = clip {
-        holder.add_color_rect([5.0, 5.0], Color::WHITE).set_stencil(Stencil::default());
+        clip_node.add_color_rect([5.0, 5.0], Color::WHITE).set_stencil(Stencil::default());
     } else {
-        holder.set_content_size([5.0, 5.0]);
-        holder.set_clips(true);
+        clip_node.set_content_size([5.0, 5.0]);
+        clip_node.set_clips(true);
     }
-    holder
+    clip_node
 }

@@ -11,39 +11,41 @@ const SMALL_SIDE: u32 = 257;
 pub struct Report {
     workload: &'static str,
     frames: u32,
-    small: Landscape,
-    large: Landscape,
+    small: TerrainMeasurement,
+    large: TerrainMeasurement,
     triangle_ratio: f64,
 }
 
 #[derive(Serialize)]
-struct Landscape {
-    /// In samples.
+struct TerrainMeasurement {
+    /// The side of the height map, in samples.
     side: u32,
-    /// Given to the driver in the last frame.
+    /// Triangles submitted to the driver in the last frame.
     triangles: usize,
     #[serde(flatten)]
     timings: Timings,
 }
 
 pub fn run(side: u32, frames: u32) -> marshlight::Result<Report> {
-    let (small, large) = (measure(SMALL_SIDE, frames)?, measure(side, frames)?);
+    let small = measure(SMALL_SIDE, frames)?;
+    let large = measure(side, frames)?;
     let triangle_ratio = (large.triangles as f64 / small.triangles as f64 * 100.0).round() / 100.0;
     Ok(Report { workload: "terrain", frames, small, large, triangle_ratio })
 }
 
-fn measure(side: u32, frames: u32) -> marshlight::Result<Landscape> {
+fn measure(side: u32, frames: u32) -> marshlight::Result<TerrainMeasurement> {
     let device = Device::builder().driver(DriverType::Null).build()?;
-    let most = device.file_system().limits().image_side;
-    if side > most {
-        let cause = format!("a side of {side} samples is more than the {most} of the largest height map picture");
+    let max_side = device.file_system().limits().image_side;
+    if side > max_side {
+        let cause = format!("a side of {side} samples is more than the {max_side} of the largest height map picture");
         return Err(marshlight::Error::new(marshlight::ErrorKind::LimitExceeded, cause));
     }
-    let (scene, middle) = (device.scene_manager(), (side / 2) as f32);
+    let scene = device.scene_manager();
+    let middle = (side / 2) as f32;
     let hills = |x: u32, z: u32| 20.0 * ((x as f32 - middle) / 23.0).sin() * ((z as f32 - middle) / 31.0).cos();
     scene.add_terrain(&HeightMap::from_fn(side, side, hills)?).set_position([-middle, 0.0, -middle]);
-    // It sees to the far corner of either.
+    // The far plane lies beyond the far corner of either terrain.
     scene.add_camera([0.0, 30.0, 0.0], [100.0, 0.0, 100.0]).set_near_and_far(1.0, 100_000.0);
     let timings = time_frames(&device, frames, |_| {})?;
-    Ok(Landscape { side, triangles: device.video_driver().frame_stats().triangles, timings })
+    Ok(TerrainMeasurement { side, triangles: device.video_driver().frame_stats().triangles, timings })
 }

@@ -1,15 +1,16 @@
-//! A brazier, which is cold under a shaft of light until the knight comes to it.
+//! A brazier. A shaft of light marks it until the knight reaches it and lights its fire.
 
 use marshlight::prelude::*;
 
 use super::art::{Art, MOONLIGHT};
 use super::effects;
 
-const COALS: Vec3 = vec3(0.0, 1.45, 0.0);
+/// The fire's position, relative to the brazier's foot.
+const COALS_OFFSET: Vec3 = vec3(0.0, 1.45, 0.0);
 
 pub struct Brazier {
     pub foot: Vec3,
-    /// Where the fight that it starts takes place.
+    /// The centre of the area where this brazier's wave of enemies spawns.
     pub arena: Vec3,
     pub is_lit: bool,
     coals: SceneNode,
@@ -20,7 +21,7 @@ impl Brazier {
     pub fn new(art: &Art, stage: &SceneNode, foot: Vec3, arena: Vec3) -> Self {
         let coals = stage.add_empty();
         let beacon = coals.add_volume_light();
-        coals.set_position(foot + COALS);
+        coals.set_position(foot + COALS_OFFSET);
         beacon.set_name("beacon");
         beacon.set_scale([0.8, 2.6, 0.8]);
         beacon.edit_shaft(|shaft| {
@@ -31,9 +32,9 @@ impl Brazier {
         Self { foot, arena, is_lit: false, coals, beacon }
     }
 
-    /// Shows whether it can be lit now.
-    pub fn set_beckons(&self, beckons: bool) {
-        self.beacon.set_visible(beckons && !self.is_lit);
+    /// Shows or hides the beacon, which tells the player that the brazier can be lit. A lit brazier never shows it.
+    pub fn set_beacon_visible(&self, is_visible: bool) {
+        self.beacon.set_visible(is_visible && !self.is_lit);
     }
 
     pub fn light(&mut self, art: &Art) {

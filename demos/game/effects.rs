@@ -1,10 +1,11 @@
-//! Feedback that tidies itself away.
+//! One-shot visual effects. Each removes its own node when it ends.
 
 use marshlight::Result;
 use marshlight::prelude::*;
 
 use super::art::{Art, pop_in};
 
+/// Emits `count` sparks at once from `position`.
 pub fn burst(art: &Art, parent: &SceneNode, position: Vec3, color: Color, count: usize) {
     let sparks = parent.add_particle_system(
         ShapeEmitter::sphere([0.0; 3], 0.3)
@@ -24,7 +25,7 @@ pub fn burst(art: &Art, parent: &SceneNode, position: Vec3, color: Color, count:
     sparks.set_removes_itself(true);
 }
 
-/// A star where a blow lands.
+/// Flashes a star at `position`, where an attack has hit.
 pub fn impact(art: &Art, stage: &SceneNode, position: Vec3) -> Result<()> {
     let spot = stage.add_empty();
     spot.set_position(position);
@@ -35,7 +36,7 @@ pub fn impact(art: &Art, stage: &SceneNode, position: Vec3) -> Result<()> {
     Ok(())
 }
 
-/// Words that float up.
+/// Shows `text` at `position`, floating up and fading out.
 pub fn caption(art: &Art, stage: &SceneNode, position: Vec3, text: &str) {
     let spot = stage.add_empty();
     spot.set_position(position);

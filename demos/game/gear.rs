@@ -1,4 +1,4 @@
-//! What the knight can wear. Each part is some slots of the skeleton, and each grade is one of its skins.
+//! The knight's equipment. Each part is a set of the Spine skeleton's slots, and each grade is one of its skins.
 
 use marshlight::Result;
 use marshlight::prelude::*;
@@ -29,14 +29,18 @@ impl Part {
         }
     }
 
-    pub fn dress(self, skeleton: &SkeletonNode, grade: u8) -> Result<()> {
-        self.slots().iter().try_for_each(|slot| skeleton.set_slot_skin(slot, SKINS[usize::from(grade)]))
+    /// Gives this part's slots of `skeleton` the skin of `grade`.
+    pub fn apply_skin(self, skeleton: &SkeletonNode, grade: u8) -> Result<()> {
+        for slot in self.slots() {
+            skeleton.set_slot_skin(slot, SKINS[usize::from(grade)])?;
+        }
+        Ok(())
     }
 
-    /// A picture of it, `size` points across: a knight of whom nothing else is shown.
+    /// Adds an icon of this part, `size` points across. The icon is a knight skeleton whose other slots are hidden.
     pub fn add_icon(self, art: &Art, parent: &SceneNode, grade: u8, size: f32) -> Result<()> {
         let icon = parent.add_skeleton(&art.knight);
-        self.dress(&icon, grade)?;
+        self.apply_skin(&icon, grade)?;
         for slot in art.knight.slots().iter().filter(|slot| !self.slots().contains(&slot.name())) {
             icon.set_attachment(slot.name(), None)?;
         }
@@ -62,7 +66,7 @@ impl Gear {
     }
 }
 
-/// The grade of each part, and what that is good for.
+/// The grade of each equipped part, and the knight's stats that follow from them.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Outfit([u8; Part::ALL.len()]);
 
@@ -71,7 +75,7 @@ impl Outfit {
         self.0[part as usize]
     }
 
-    pub fn put_on(&mut self, gear: Gear) {
+    pub fn equip(&mut self, gear: Gear) {
         self.0[gear.part as usize] = gear.grade;
     }
 
@@ -79,16 +83,16 @@ impl Outfit {
         1 + u32::from(self.grade(Part::Weapon))
     }
 
-    pub fn most_hearts(self) -> u32 {
+    pub fn max_hearts(self) -> u32 {
         4 + u32::from(self.grade(Part::Helmet) + self.grade(Part::Armor)).div_ceil(2)
     }
 
-    /// How long he is safe after he is hurt.
-    pub fn grace_ms(self) -> u64 {
+    /// How long the knight is invulnerable after he is hurt.
+    pub fn invulnerability_ms(self) -> u64 {
         1000 + 200 * u64::from(self.grade(Part::Shield))
     }
 
-    /// In units a second.
+    /// The knight's walking speed, in units a second.
     pub fn speed(self) -> f32 {
         5.0 + 0.5 * f32::from(self.grade(Part::Boots))
     }

@@ -1,4 +1,4 @@
-//! The knight: a Spine skeleton on a cutout, steered by the keys and kept out of the walls by an animator.
+//! The player's character: a Spine skeleton on a cutout, steered by the keys and kept out of walls by an animator.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -9,22 +9,22 @@ use marshlight::video::BlendFactor;
 
 use super::art::Art;
 use super::gear::{Gear, Outfit, Part};
-use super::heading;
 use super::level::Level;
+use super::normalize_or_zero;
 
-const SWING_MS: u64 = 400;
+const ATTACK_MS: u64 = 400;
 const DASH_MS: u64 = 200;
-const DASH_AGAIN_MS: u64 = 700;
+const DASH_COOLDOWN_MS: u64 = 700;
 const DASH_SPEED: f32 = 17.0;
-const REELING_MS: u64 = 180;
-const REELING_SPEED: f32 = 9.0;
+const KNOCKBACK_MS: u64 = 180;
+const KNOCKBACK_SPEED: f32 = 9.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Doing {
+enum State {
     Standing,
     Walking,
-    Swinging,
-    /// Dashing, or thrown back, at this velocity.
+    Attacking,
+    /// Dashing or being knocked back, at this velocity.
     Sliding(Vec3),
 }
 
@@ -32,15 +32,15 @@ pub struct Hero {
     pub node: SceneNode,
     pub hearts: u32,
     pub outfit: Outfit,
-    /// 1 to the right, or -1.
+    /// 1 when the knight faces right, and -1 when he faces left.
     facing: f32,
     skeleton: SkeletonNode,
-    doing: Doing,
+    state: State,
     busy_until_ms: u64,
-    safe_until_ms: u64,
+    invulnerable_until_ms: u64,
     next_dash_ms: u64,
-    /// Set by the animation's `hit` key, so that the blow lands when the blade does.
-    has_struck: Rc<Cell<bool>>,
+    /// Set by the attack animation's `hit` event, so that the damage is dealt when the blade lands.
+    attack_landed: Rc<Cell<bool>>,
 }
 
 impl Hero {
@@ -52,11 +52,13 @@ impl Hero {
         add_shadow(art, &node);
 
         let skeleton = Art::add_cutout(&node).add_skeleton(&art.knight);
-        Part::ALL.iter().try_for_each(|part| part.dress(&skeleton, 0))?;
+        for part in Part::ALL {
+            part.apply_skin(&skeleton, 0)?;
+        }
         skeleton.set_default_mix_ms(80);
         skeleton.play(Play::new("idle").looping())?;
-        let has_struck = Rc::new(Cell::new(false));
-        let flag = Rc::clone(&has_struck);
+        let attack_landed = Rc::new(Cell::new(false));
+        let flag = Rc::clone(&attack_landed);
         skeleton.on_event(move |_, event| {
             if matches!(event.kind, TrackEventKind::Key(key) if key.name == "hit") {
                 flag.set(true);
@@ -65,94 +67,94 @@ impl Hero {
         let outfit = Outfit::default();
         Ok(Self {
             node,
-            hearts: outfit.most_hearts(),
+            hearts: outfit.max_hearts(),
             outfit,
             facing: 1.0,
             skeleton,
-            doing: Doing::Standing,
+            state: State::Standing,
             busy_until_ms: 0,
-            safe_until_ms: 0,
+            invulnerable_until_ms: 0,
             next_dash_ms: 0,
-            has_struck,
+            attack_landed,
         })
     }
 
-    pub fn middle(&self) -> Vec3 {
+    pub fn center(&self) -> Vec3 {
         self.node.position() + vec3(0.0, 0.7, 0.0)
     }
 
-    /// A swing turns him towards `nearest_foe`.
-    pub fn steer(&mut self, input: &Input, seconds: f32, nearest_foe: Option<Vec3>) -> Result<()> {
+    /// Applies `seconds` of the player's input. An attack turns the knight towards `nearest_enemy`.
+    pub fn steer(&mut self, input: &Input, seconds: f32, nearest_enemy: Option<Vec3>) -> Result<()> {
         let now_ms = self.node.own_time_ms();
         let held = |keys: [Key; 2]| keys.iter().any(|&key| input.is_key_down(key) || input.was_key_pressed(key));
-        let axis = |less, more| f32::from(held(more)) - f32::from(held(less));
-        let (east, north) =
-            (axis([Key::A, Key::Left], [Key::D, Key::Right]), axis([Key::S, Key::Down], [Key::W, Key::Up]));
-        let wish = heading(vec3(east, 0.0, north));
+        let axis = |negative, positive| f32::from(held(positive)) - f32::from(held(negative));
+        let east = axis([Key::A, Key::Left], [Key::D, Key::Right]);
+        let north = axis([Key::S, Key::Down], [Key::W, Key::Up]);
+        let input_direction = normalize_or_zero(vec3(east, 0.0, north));
 
         if held([Key::ShiftLeft, Key::ShiftRight]) && now_ms >= self.next_dash_ms {
-            let direction = if wish.is_zero() { vec3(self.facing, 0.0, 0.0) } else { wish };
+            let direction = if input_direction.is_zero() { vec3(self.facing, 0.0, 0.0) } else { input_direction };
             self.face(direction.x);
-            self.begin(Doing::Sliding(direction * DASH_SPEED), DASH_MS)?;
-            self.safe_until_ms = self.safe_until_ms.max(now_ms + DASH_MS);
-            self.next_dash_ms = now_ms + DASH_AGAIN_MS;
+            self.enter_state(State::Sliding(direction * DASH_SPEED), DASH_MS)?;
+            self.invulnerable_until_ms = self.invulnerable_until_ms.max(now_ms + DASH_MS);
+            self.next_dash_ms = now_ms + DASH_COOLDOWN_MS;
         } else if now_ms >= self.busy_until_ms && held([Key::Space, Key::J]) {
-            self.face(nearest_foe.map_or(east, |foe| foe.x - self.node.position().x));
-            self.begin(Doing::Swinging, SWING_MS)?;
+            self.face(nearest_enemy.map_or(east, |enemy| enemy.x - self.node.position().x));
+            self.enter_state(State::Attacking, ATTACK_MS)?;
         } else if now_ms >= self.busy_until_ms {
             self.face(east);
-            let doing = if wish.is_zero() { Doing::Standing } else { Doing::Walking };
-            if doing != self.doing {
-                self.begin(doing, 0)?;
+            let state = if input_direction.is_zero() { State::Standing } else { State::Walking };
+            if state != self.state {
+                self.enter_state(state, 0)?;
             }
         }
-        let velocity = match self.doing {
-            Doing::Sliding(velocity) => velocity,
-            Doing::Swinging => wish * self.outfit.speed() * 0.4,
-            Doing::Standing | Doing::Walking => wish * self.outfit.speed(),
+        let velocity = match self.state {
+            State::Sliding(velocity) => velocity,
+            State::Attacking => input_direction * self.outfit.speed() * 0.4,
+            State::Standing | State::Walking => input_direction * self.outfit.speed(),
         };
         self.node.translate(velocity * seconds);
         Ok(())
     }
 
-    /// The middle of the blow that has landed since the last call, if one has.
-    pub fn take_strike(&self) -> Option<Vec3> {
-        self.has_struck.take().then(|| self.middle() + vec3(self.facing * 0.8, 0.0, 0.0))
+    /// The centre of the attack that has landed since the last call, if there is one.
+    pub fn take_landed_attack(&self) -> Option<Vec3> {
+        self.attack_landed.take().then(|| self.center() + vec3(self.facing * 0.8, 0.0, 0.0))
     }
 
-    pub fn is_safe(&self) -> bool {
-        self.node.own_time_ms() < self.safe_until_ms
+    pub fn is_invulnerable(&self) -> bool {
+        self.node.own_time_ms() < self.invulnerable_until_ms
     }
 
     pub fn hurt(&mut self, direction: Vec3) -> Result<()> {
-        let grace_ms = self.outfit.grace_ms();
+        let invulnerability_ms = self.outfit.invulnerability_ms();
         self.hearts = self.hearts.saturating_sub(1);
-        self.safe_until_ms = self.node.own_time_ms() + grace_ms;
+        self.invulnerable_until_ms = self.node.own_time_ms() + invulnerability_ms;
         let flash = Action::tint_to(50, Color::rgb(1.0, 0.3, 0.3)).then(Action::tint_to(150, Color::WHITE));
-        self.skeleton.add_animator(flash.repeat((grace_ms / 200) as u32));
-        self.begin(Doing::Sliding(direction * REELING_SPEED), REELING_MS)
+        self.skeleton.add_animator(flash.repeat((invulnerability_ms / 200) as u32));
+        self.enter_state(State::Sliding(direction * KNOCKBACK_SPEED), KNOCKBACK_MS)
     }
 
     pub fn heal(&mut self) {
-        self.hearts = self.outfit.most_hearts().min(self.hearts + 1);
+        self.hearts = self.outfit.max_hearts().min(self.hearts + 1);
     }
 
-    pub fn wear(&mut self, gear: Gear) -> Result<()> {
-        self.outfit.put_on(gear);
-        gear.part.dress(&self.skeleton, gear.grade)
+    pub fn equip(&mut self, gear: Gear) -> Result<()> {
+        self.outfit.equip(gear);
+        gear.part.apply_skin(&self.skeleton, gear.grade)
     }
 
     pub fn cheer(&mut self) -> Result<()> {
         self.face(1.0);
         self.skeleton.add_animator(Action::jump_by(550, [0.0, 0.0], 70.0, 1).then(Action::delay(250)).forever());
-        self.begin(Doing::Standing, 0)
+        self.enter_state(State::Standing, 0)
     }
 
     pub fn faint(&self) -> Result<()> {
         let fall =
             Action::rotate_by(700, 84.0 * self.facing).alongside(Action::move_by(700, [110.0 * self.facing, 55.0]));
         self.skeleton.add_animator(fall.eased(Ease::Out(Curve::Bounce)));
-        // He is held in the middle of a blink.
+        // Freeze the idle animation in the middle of a blink, so that the eyes stay shut.
         self.skeleton.play(Play::new("idle").starting_at_ms(1350).with_speed(0.0))
     }
 
@@ -163,18 +165,20 @@ impl Hero {
         }
     }
 
-    fn begin(&mut self, doing: Doing, duration_ms: u64) -> Result<()> {
-        (self.doing, self.busy_until_ms) = (doing, self.node.own_time_ms() + duration_ms);
-        self.skeleton.play(match doing {
-            Doing::Standing => Play::new("idle").looping(),
-            Doing::Walking => Play::new("walk").looping().with_speed(1.7),
-            Doing::Swinging => Play::new("attack").starting_at_ms(60).with_speed(1.6).with_mix_ms(40),
-            Doing::Sliding(_) => Play::new("walk").looping().with_speed(3.5),
+    /// Enters `state` and plays its animation. For `duration_ms`, only a dash or a knockback can interrupt it.
+    fn enter_state(&mut self, state: State, duration_ms: u64) -> Result<()> {
+        self.state = state;
+        self.busy_until_ms = self.node.own_time_ms() + duration_ms;
+        self.skeleton.play(match state {
+            State::Standing => Play::new("idle").looping(),
+            State::Walking => Play::new("walk").looping().with_speed(1.7),
+            State::Attacking => Play::new("attack").starting_at_ms(60).with_speed(1.6).with_mix_ms(40),
+            State::Sliding(_) => Play::new("walk").looping().with_speed(3.5),
         })
     }
 }
 
-/// A 2D layer casts no shadow, so he stands on a patch that takes light away.
+/// Adds a blob shadow, a patch that darkens the ground, because a 2D layer casts no shadow.
 fn add_shadow(art: &Art, knight: &SceneNode) {
     let darken = MaterialType::Blend(BlendFunc::new(BlendFactor::Zero, BlendFactor::OneMinusSourceColor));
     let shadow = knight.add_mesh(&Mesh::plane([3.4, 2.4], [1, 1], [1.0, 1.0]));

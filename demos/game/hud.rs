@@ -1,16 +1,16 @@
-//! What lies over the world during play. It is told the whole status each frame, and animates what has changed.
+//! The head-up display during play. It is given the whole `Status` each frame, and animates what has changed.
 
 use marshlight::Result;
 use marshlight::prelude::*;
 
-use super::art::{Art, INK, MOONLIGHT, pin};
+use super::art::{Art, INK, MOONLIGHT, add_anchor};
 use super::gear::Part;
 use super::waves::WAVES;
 use super::world::Status;
 use super::{Command, menu, screens};
 
 const UNFILLED: Color = Color::rgba(0.12, 0.08, 0.2, 0.7);
-/// The arrow keeps this many points from the sides, and from the top and bottom.
+/// The goal arrow's distance, in points, from the window's sides, and from its top and bottom.
 const ARROW_MARGIN: Vec2 = vec2(105.0, 125.0);
 
 pub struct Hud {
@@ -29,7 +29,7 @@ impl Hud {
     pub fn new(art: &Art, status: Status) -> Result<Self> {
         let screen = art.scene.director().create_scene();
         let [top_left, top, top_right, bottom] =
-            [[0.0, 1.0], [0.5, 1.0], [1.0, 1.0], [0.5, 0.0]].map(|at| pin(&screen, at));
+            [[0.0, 1.0], [0.5, 1.0], [1.0, 1.0], [0.5, 0.0]].map(|fractions| add_anchor(&screen, fractions));
 
         let hearts = top_left.add_empty();
         hearts.set_name("hearts");
@@ -41,15 +41,17 @@ impl Hud {
         row.set_scale([0.6, 0.6]);
         let stars = (0..WAVES.len()).map(|index| art.add_sprite(&row, "star.png", [(index as f32 - 2.5) * 64.0, 0.0]));
         let stars = stars.collect::<Result<Vec<_>>>()?;
-        stars.iter().for_each(|star| star.set_tint(UNFILLED));
+        for star in &stars {
+            star.set_tint(UNFILLED);
+        }
         let task = art.add_heading(&top, status.task, 26.0, [0.0, -72.0]);
 
         let king_bar = art.add_sprite(&top, "bar.png", [0.0, -106.0])?;
         king_bar.set_mode(SpriteMode::Filled { direction: FillDirection::Right, amount: 1.0 });
         king_bar.set_tint(Color::rgb8(255, 84, 110));
-        let trough = art.add_sprite(&king_bar, "bar.png", [0.0, 0.0])?;
-        trough.set_tint(UNFILLED);
-        trough.set_local_z(-1);
+        let bar_background = art.add_sprite(&king_bar, "bar.png", [0.0, 0.0])?;
+        bar_background.set_tint(UNFILLED);
+        bar_background.set_local_z(-1);
 
         art.add_sprite(&top_right, "coin_0.png", [-36.0, -34.0])?.set_scale([0.85, 0.85]);
         let coins = art.add_heading(&top_right, "0", 38.0, [-64.0, -34.0]);
@@ -58,7 +60,7 @@ impl Hud {
 
         let mut cards = Vec::new();
         for part in Part::ALL {
-            let card = art.add_plate(&top_left, "button.png", [54.0, 54.0], 22.0)?;
+            let card = art.add_nine_slice(&top_left, "button.png", [54.0, 54.0], 22.0)?;
             card.set_position([40.0, -92.0 - 58.0 * cards.len() as f32]);
             card.set_tint(UNFILLED);
             part.add_icon(art, &card, status.outfit.grade(part), 42.0)?;
@@ -81,7 +83,8 @@ impl Hud {
         art.scene.event_dispatcher().add_to_node(&screen, on_focus);
 
         let hud = Self { screen, shown: status, hearts, stars, coins, task, cards, king_bar, arrow };
-        hud.show_hearts(art, &status).map(|()| hud)
+        hud.show_hearts(art, &status)?;
+        Ok(hud)
     }
 
     pub fn screen(&self) -> &SceneNode {
@@ -123,7 +126,7 @@ impl Hud {
 
     fn show_hearts(&self, art: &Art, status: &Status) -> Result<()> {
         self.hearts.remove_children();
-        for index in 0..status.outfit.most_hearts() {
+        for index in 0..status.outfit.max_hearts() {
             let heart = art.add_sprite(&self.hearts, "heart.png", [index as f32 * 62.0, 0.0])?;
             heart.set_tint(if index < status.hearts { Color::WHITE } else { UNFILLED });
             if index + 1 == status.hearts {
@@ -133,15 +136,15 @@ impl Hud {
         Ok(())
     }
 
-    /// Shows the way to a goal that is near the picture's edge, or beyond it.
+    /// Points the arrow at `goal` if that is near the window's edge or beyond it, and otherwise hides the arrow.
     fn point_to(&self, goal: Option<Vec2>) {
-        let picture = self.screen.content_box();
-        let (way, room) =
-            (goal.map_or(Vec2::zero(), |goal| goal - picture.center()), picture.size() / 2.0 - ARROW_MARGIN);
-        let excess = (way.x / room.x).abs().max((way.y / room.y).abs());
+        let window = self.screen.content_box();
+        let offset = goal.map_or(Vec2::zero(), |goal| goal - window.center());
+        let room = window.size() / 2.0 - ARROW_MARGIN;
+        let excess = (offset.x / room.x).abs().max((offset.y / room.y).abs());
         self.arrow.set_visible(excess > 1.3);
-        self.arrow.set_position(picture.center() + way / excess.max(1.0));
-        self.arrow.set_angle(way.y.atan2(way.x).to_degrees());
+        self.arrow.set_position(window.center() + offset / excess.max(1.0));
+        self.arrow.set_angle(offset.y.atan2(offset.x).to_degrees());
     }
 }
 

@@ -1,4 +1,4 @@
-//! A column of buttons for the keys, the mouse or a finger. Its listeners are its nodes', and end with them.
+//! A column of buttons for the keyboard, the mouse or touch. Its listeners belong to its node, and are removed with it.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -11,19 +11,36 @@ use super::art::Art;
 
 const SPACING: f32 = 68.0;
 
+/// A button to add to a menu.
+pub struct MenuItem {
+    caption: &'static str,
+    command: Command,
+}
+
+impl MenuItem {
+    pub fn new(caption: &'static str, command: Command) -> Self {
+        Self { caption, command }
+    }
+}
+
+struct Button {
+    sprite: SpriteNode,
+    command: Command,
+}
+
 struct Menu {
-    buttons: Vec<(SpriteNode, Command)>,
-    chosen: Cell<usize>,
+    buttons: Vec<Button>,
+    selected: Cell<usize>,
 }
 
 impl Menu {
-    fn choose(&self, chosen: usize) {
-        self.chosen.set(chosen);
-        for (index, (button, _)) in self.buttons.iter().enumerate() {
+    fn select(&self, selected: usize) {
+        self.selected.set(selected);
+        for (index, Button { sprite: button, .. }) in self.buttons.iter().enumerate() {
             button.remove_animators();
             button.set_scale([1.0; 3]);
-            button.set_tint(if index == chosen { Color::rgb8(96, 200, 110) } else { Color::rgb8(104, 88, 150) });
-            if index == chosen {
+            button.set_tint(if index == selected { Color::rgb8(96, 200, 110) } else { Color::rgb8(104, 88, 150) });
+            if index == selected {
                 let swell = |scale| Action::scale_to(450, [scale; 3]).eased(Ease::InOut(Curve::Sine));
                 button.add_animator(swell(1.07).then(swell(1.0)).forever());
             }
@@ -31,36 +48,40 @@ impl Menu {
     }
 
     fn step(&self, by: usize) {
-        self.choose((self.chosen.get() + by) % self.buttons.len());
+        self.select((self.selected.get() + by) % self.buttons.len());
     }
 
-    /// Chooses the button at this pixel, and returns whether there is one.
+    /// Selects the button at `pixel`, and returns whether there is one.
     fn point_at(&self, pixel: Vec2) -> bool {
-        let found = self.buttons.iter().position(|(button, _)| button.hit_test(pixel));
-        found.filter(|&index| index != self.chosen.get()).inspect(|&index| self.choose(index));
-        found.is_some()
+        let Some(index) = self.buttons.iter().position(|button| button.sprite.hit_test(pixel)) else { return false };
+        if index != self.selected.get() {
+            self.select(index);
+        }
+        true
     }
 
     fn press(&self, scene: &SceneManager) {
-        scene.post_event(Event::custom(self.buttons[self.chosen.get()].1));
+        scene.post_event(Event::custom(self.buttons[self.selected.get()].command));
     }
 }
 
-/// The first button is at `top`.
-pub fn add_menu(art: &Art, parent: &SceneNode, top: f32, entries: &[(&str, Command)]) -> Result<()> {
-    let (column, mut buttons) = (parent.add_empty(), Vec::new());
-    for &(caption, command) in entries {
-        let button = art.add_plate(&column, "button.png", [230.0, 60.0], 22.0)?;
+/// Adds a menu whose first button is at the height `top`.
+pub fn add_menu(art: &Art, parent: &SceneNode, top: f32, items: &[MenuItem]) -> Result<()> {
+    let column = parent.add_empty();
+    let mut buttons = Vec::new();
+    for &MenuItem { caption, command } in items {
+        let button = art.add_nine_slice(&column, "button.png", [230.0, 60.0], 22.0)?;
         button.set_name(caption);
         button.set_position([0.0, top - SPACING * buttons.len() as f32]);
         art.add_heading(&button, caption, 30.0, [0.0, 2.0]);
-        buttons.push((button, command));
+        buttons.push(Button { sprite: button, command });
     }
-    let menu = Rc::new(Menu { buttons, chosen: Cell::new(0) });
-    menu.choose(0);
+    let menu = Rc::new(Menu { buttons, selected: Cell::new(0) });
+    menu.select(0);
 
-    let (for_keys, for_mouse) = (Rc::clone(&menu), Rc::clone(&menu));
-    // Space presses nothing: a player who has just lost is still hammering it.
+    let for_keys = Rc::clone(&menu);
+    let for_mouse = Rc::clone(&menu);
+    // Space does not press a button, because a player who has just lost is still hammering it.
     let keys = Listener::keyboard(move |event, dispatch| match event {
         Event::KeyDown(Key::Down | Key::S) => for_keys.step(1),
         Event::KeyDown(Key::Up | Key::W) => for_keys.step(for_keys.buttons.len() - 1),
@@ -74,7 +95,7 @@ pub fn add_menu(art: &Art, parent: &SceneNode, top: f32, entries: &[(&str, Comma
     });
     let click = Listener::touch(move |touch, dispatch| {
         let is_hit = menu.point_at(touch.position);
-        let began_there = menu.buttons[menu.chosen.get()].0.hit_test(touch.start_position);
+        let began_there = menu.buttons[menu.selected.get()].sprite.hit_test(touch.start_position);
         if is_hit && began_there && touch.phase == TouchPhase::Ended {
             menu.press(dispatch.scene());
         }
@@ -86,6 +107,7 @@ pub fn add_menu(art: &Art, parent: &SceneNode, top: f32, entries: &[(&str, Comma
     Ok(())
 }
 
+/// Posts `command` when Escape is pressed, for as long as `screen` is shown.
 pub fn on_escape(art: &Art, screen: &SceneNode, command: Command) {
     let listener = Listener::keyboard(move |event, dispatch| {
         if *event == Event::KeyDown(Key::Escape) {

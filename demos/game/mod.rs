@@ -1,13 +1,13 @@
 //! The Moon Gate, a whole game: a frog knight lights six fires in a ruin, and beats the slimes that each one wakes.
 //!
-//! This file has the frame loop and the way from screen to screen. Read `world`, which has the rules, next. All that
-//! is 3D hangs from one node, so pausing the game is pausing that node, and starting again is removing it.
+//! This file has the frame loop and the transitions between screens. Read `world`, which has the rules, next.
+//! Everything in 3D is below one node, the stage. Pausing that node pauses the game, and removing it ends a round.
 
 mod art;
 mod brazier;
 mod camera;
 mod effects;
-mod foe;
+mod enemy;
 mod gear;
 mod hero;
 mod hop;
@@ -42,7 +42,8 @@ enum Command {
 
 pub fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
-    let (driver, scene) = (device.video_driver(), device.scene_manager());
+    let driver = device.video_driver();
+    let scene = device.scene_manager();
     let mut game = Game::new(&device)?;
     while device.run() {
         game.update()?;
@@ -56,16 +57,23 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
 pub struct Game {
     art: Art,
     commands: Receiver<Command>,
-    /// The parent of all that is 3D.
+    /// The parent of every 3D node.
     stage: SceneNode,
     /// `None` on the title screen and once the game is over.
-    round: Option<(World, Hud)>,
+    round: Option<Round>,
+}
+
+/// One attempt at the game, from pressing Play to winning or losing.
+struct Round {
+    world: World,
+    hud: Hud,
 }
 
 impl Game {
     pub fn new(device: &Device) -> Result<Self> {
-        let (art, scene) = (Art::load(device)?, device.scene_manager());
-        if art.is_frugal {
+        let art = Art::load(device)?;
+        let scene = device.scene_manager();
+        if art.is_low_quality {
             device.video_driver().set_multisampling(0);
         }
         scene.director().layer().set_design_resolution([800.0, 640.0], FitPolicy::Expand);
@@ -74,16 +82,19 @@ impl Game {
         scene.event_dispatcher().add_with_priority(1, listener);
 
         let mut game = Self { art, commands, stage: scene.add_empty(), round: None };
-        game.obey(Command::ShowTitle)?;
+        game.handle_command(Command::ShowTitle)?;
         Ok(game)
     }
 
-    /// Call it once a frame, before the scene is animated.
+    /// Handles the queued commands and advances the round. Call it once a frame, before the scene is animated.
     pub fn update(&mut self) -> Result<()> {
         while let Ok(command) = self.commands.try_recv() {
-            self.obey(command)?;
+            self.handle_command(command)?;
         }
-        let Some((world, hud)) = self.round.as_mut().filter(|_| !self.stage.is_paused()) else { return Ok(()) };
+        if self.stage.is_paused() {
+            return Ok(());
+        }
+        let Some(Round { world, hud }) = &mut self.round else { return Ok(()) };
         let outcome = world.update(&self.art)?;
         hud.show(&self.art, world.status())?;
         if let Some(outcome) = outcome {
@@ -93,7 +104,7 @@ impl Game {
         Ok(())
     }
 
-    fn obey(&mut self, command: Command) -> Result<()> {
+    fn handle_command(&mut self, command: Command) -> Result<()> {
         let director = self.art.scene.director();
         match command {
             Command::Play => {
@@ -101,7 +112,7 @@ impl Game {
                 let world = World::new(&self.art, &self.stage)?;
                 let hud = Hud::new(&self.art, world.status())?;
                 director.run(hud.screen());
-                self.round = Some((world, hud));
+                self.round = Some(Round { world, hud });
             }
             Command::Pause if self.round.is_some() && !self.stage.is_paused() => {
                 self.stage.set_paused(true);
@@ -130,12 +141,12 @@ impl Game {
     }
 }
 
-/// From one point to another, along the ground.
-fn way_between(from: Vec3, to: Vec3) -> Vec3 {
+/// The horizontal offset from `from` to `to`.
+fn horizontal_offset(from: Vec3, to: Vec3) -> Vec3 {
     vec3(to.x - from.x, 0.0, to.z - from.z)
 }
 
-/// `way` with a length of 1, or of 0 if it has none.
-fn heading(way: Vec3) -> Vec3 {
-    if way.magnitude() > 1e-4 { way.normalize() } else { Vec3::zero() }
+/// `vector` normalised, or zero if it is too short to have a direction.
+fn normalize_or_zero(vector: Vec3) -> Vec3 {
+    if vector.magnitude() > 1e-4 { vector.normalize() } else { Vec3::zero() }
 }

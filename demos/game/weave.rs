@@ -1,4 +1,4 @@
-//! An animator that flies wisps round a three-petalled flower. It is a function of the time alone.
+//! An animator that flies a wisp along a rose curve of three petals. The position is a function of the time alone.
 
 use std::f32::consts::{PI, TAU};
 
@@ -9,8 +9,8 @@ const RADIUS: f32 = 4.2;
 
 #[derive(Clone)]
 pub struct Weave {
-    pub middle: Vec3,
-    /// From 0 to 1. It turns the flower, and says how far round it the node starts.
+    pub center: Vec3,
+    /// From 0 to 1. The phase rotates the curve, and sets how far along it the node starts.
     pub phase: f32,
 }
 
@@ -19,7 +19,7 @@ impl ISceneNodeAnimator for Weave {
         let angle = ((time_ms % LAP_MS) as f32 / LAP_MS as f32 + self.phase) * PI;
         let (sin, cos) = (angle + self.phase * TAU).sin_cos();
         let hover = 0.6 + 0.2 * (angle * 14.0).sin();
-        node.set_position(self.middle + vec3(cos, 0.0, sin) * RADIUS * (3.0 * angle).cos() + vec3(0.0, hover, 0.0));
+        node.set_position(self.center + vec3(cos, 0.0, sin) * RADIUS * (3.0 * angle).cos() + vec3(0.0, hover, 0.0));
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {

@@ -1,4 +1,4 @@
-//! A file of frame animations.
+//! The `inspect` report on a file of sprite-frame animations.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -25,6 +25,7 @@ struct AnimationReport {
     restore: bool,
     duration: f64,
     frames: Vec<Frame>,
+    /// The name of the frame that shows at each of the requested times.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     shown: Vec<String>,
 }
@@ -48,7 +49,7 @@ pub fn report(scene: &SceneManager, path: &Path, times: &[u64]) -> marshlight::R
         shown: times
             .iter()
             .filter_map(|&time| animation.frame_at(time as f64))
-            .map(|step| step.frame.name().to_owned())
+            .map(|keyframe| keyframe.frame.name().to_owned())
             .collect(),
     };
     let animations: BTreeMap<_, _> =
@@ -56,16 +57,16 @@ pub fn report(scene: &SceneManager, path: &Path, times: &[u64]) -> marshlight::R
     Ok(Report { format, spritesheets, animation_count: animations.len(), animations })
 }
 
-fn describe_frame(step: &AnimationFrame) -> Frame {
+fn describe_frame(keyframe: &AnimationFrame) -> Frame {
     let to_json = |value: &NoteValue| match value {
-        NoteValue::Flag(truth) => Value::from(*truth),
+        NoteValue::Flag(flag) => Value::from(*flag),
         NoteValue::Number(number) => Value::from(*number),
         NoteValue::Text(text) => Value::from(text.as_str()),
         _ => Value::Null,
     };
-    let notification = step
+    let notification = keyframe
         .notification
         .as_ref()
         .map(|notes| notes.iter().map(|(key, value)| (key.clone(), to_json(value))).collect());
-    Frame { name: step.frame.name().to_owned(), units: step.units, notification }
+    Frame { name: keyframe.frame.name().to_owned(), units: keyframe.units, notification }
 }

@@ -1,10 +1,10 @@
-//! An atlas's frames.
+//! The `inspect` report on a sprite atlas: its textures and frames.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use marshlight::prelude::*;
-use marshlight::sprite::{Atlas, AtlasFormat, FrameShape};
+use marshlight::sprite::{Atlas, AtlasFormat, AtlasPage, FrameShape};
 use marshlight::video::TextureFile;
 use marshlight::{Error, ErrorKind};
 use serde::Serialize;
@@ -16,11 +16,18 @@ use super::texture::Header;
 pub struct Report {
     format: String,
     texture: TextureReport,
+    /// The pages after the first, in an atlas that has several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    other_textures: Vec<TextureReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related_files: Vec<String>,
     frame_count: usize,
     aliases: BTreeMap<String, String>,
     frames: BTreeMap<String, Frame>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sequences: Option<BTreeMap<String, Vec<String>>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    slices: BTreeMap<String, Frame>,
 }
 
 #[derive(Serialize)]
@@ -28,6 +35,8 @@ struct TextureReport {
     file: String,
     #[serde(flatten)]
     header: Header,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scale: Option<f32>,
 }
 
 #[derive(Serialize)]
@@ -44,6 +53,9 @@ struct Frame {
     duration_ms: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     mesh: Option<MeshReport>,
+    /// The nine-slice borders: left, bottom, right and top.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    borders: Option<[f32; 4]>,
 }
 
 #[derive(Serialize)]
@@ -53,13 +65,22 @@ struct MeshReport {
     triangles: Vec<u32>,
 }
 
+/// Describes the atlas at `path`. If `only` names a frame, a slice or an alias, no other frame is listed.
 pub fn report(files: &FileSystem, path: &Path, only: Option<&str>) -> marshlight::Result<Report> {
-    let Atlas { format, texture, frames, aliases, sequences, .. } = Atlas::load(files, path)?;
-    let header = Header::of(&TextureFile::load(files, files.read_beside(path, &texture)?.path())?);
+    let Atlas { format, pages, frames, aliases, sequences, slices, related_files, .. } = Atlas::load(files, path)?;
+    let describe_page = |page: &AtlasPage| {
+        let mut texture_file = TextureFile::load(files, files.read_beside(path, &page.texture)?.path())?;
+        texture_file.premultiplied |= page.premultiplied;
+        let scale = (page.scale != 1.0).then_some(page.scale);
+        Ok(TextureReport { file: page.texture.clone(), header: Header::of(&texture_file), scale })
+    };
+    let mut other_textures = pages.iter().map(describe_page).collect::<marshlight::Result<Vec<_>>>()?;
+    let texture = other_textures.remove(0);
+    let mut slices: BTreeMap<_, _> = slices.iter().map(|(name, shape)| (name.clone(), describe(shape))).collect();
     let mut frames: BTreeMap<_, _> = frames.iter().rev().map(|(name, shape)| (name.clone(), describe(shape))).collect();
     let frame_count = frames.len();
     if let Some(name) = only {
-        let frame = frames.remove(name).or_else(|| frames.remove(aliases.get(name)?));
+        let frame = frames.remove(name).or_else(|| slices.remove(name)).or_else(|| frames.remove(aliases.get(name)?));
         let frame = frame
             .ok_or_else(|| Error::new(ErrorKind::NotFound, format!("no frame is named {name:?}")).in_file(path))?;
         frames = [(name.to_owned(), frame)].into();
@@ -69,7 +90,7 @@ pub fn report(files: &FileSystem, path: &Path, only: Option<&str>) -> marshlight
         AtlasFormat::JsonHash => ("json-hash".to_owned(), Some(sequences)),
         _ => ("json-array".to_owned(), Some(sequences)),
     };
-    Ok(Report { format, texture: TextureReport { file: texture, header }, frame_count, aliases, frames, sequences })
+    Ok(Report { format, texture, other_textures, related_files, frame_count, aliases, frames, sequences, slices })
 }
 
 fn describe(shape: &FrameShape) -> Frame {
@@ -83,6 +104,7 @@ fn describe(shape: &FrameShape) -> Frame {
         corners: [0, 1, 3, 2].map(|corner| shape.texel_at(shape.trimmed_box().corners()[corner]).into()),
         anchor: shape.anchor.map(Into::into),
         duration_ms: shape.duration_ms,
+        borders: (shape.borders != [0.0; 4]).then_some(shape.borders),
         mesh: shape.mesh.as_ref().map(|mesh| MeshReport {
             vertices: flat(&mesh.vertices),
             texels: flat(&mesh.texels),

@@ -1,4 +1,4 @@
-//! A ray and a slide against a mesh's rest pose.
+//! The `--ray` and `--slide` options of `inspect`, which query a mesh in its rest pose.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use clap::Args;
 use marshlight::prelude::*;
 use serde::Serialize;
 
-use super::{rounded, tuple};
+use super::{format_vector, rounded};
 use crate::input::parse_numbers;
 
 #[derive(Args)]
@@ -37,7 +37,7 @@ fn parse_radius(text: &str) -> Result<[f32; 3], String> {
 pub struct WithCollision<R> {
     #[serde(flatten)]
     mesh: R,
-    /// A miss is null.
+    /// Absent if no ray was asked for, and null if the ray missed.
     #[serde(skip_serializing_if = "Option::is_none")]
     hit: Option<Option<HitReport>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,13 +77,14 @@ impl<R: fmt::Display> fmt::Display for WithCollision<R> {
         match &self.hit {
             Some(Some(HitReport { point, distance, normal })) => {
                 let distance = rounded(f64::from(*distance));
-                writeln!(f, "hit        {} after {distance}, normal {}", tuple(point), tuple(normal))?;
+                writeln!(f, "hit        {} after {distance}, normal {}", format_vector(point), format_vector(normal))?;
             }
             Some(None) => writeln!(f, "hit        nothing")?,
             None => {}
         }
-        self.slide.iter().try_for_each(|SlideReport { position, falling }| {
-            writeln!(f, "slide      to {}{}", tuple(position), if *falling { ", falling" } else { "" })
-        })
+        if let Some(SlideReport { position, falling }) = &self.slide {
+            writeln!(f, "slide      to {}{}", format_vector(position), if *falling { ", falling" } else { "" })?;
+        }
+        Ok(())
     }
 }

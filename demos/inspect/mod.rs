@@ -1,4 +1,7 @@
-//! `marshlight inspect`. It loads with the Null driver, so it needs no OpenGL.
+//! The command `marshlight inspect`, which describes a file as text or JSON. It loads with the Null driver, so it needs
+//! no OpenGL.
+//!
+//! The names of the reports' fields are the JSON keys, which scripts rely on.
 
 mod animations;
 mod atlas;
@@ -21,7 +24,7 @@ use marshlight::prelude::*;
 use serde::Serialize;
 
 use crate::creator::CreatorOptions;
-use crate::input::{FileKind, SpriteOptions, format_of, parse_numbers};
+use crate::input::{FileKind, SpriteOptions, format_of, not_shown, parse_numbers};
 use crate::script::Script;
 use crate::terminal;
 use collision::CollisionOptions;
@@ -61,13 +64,12 @@ pub fn run(
     Arguments { file, json, times, sprites, pixel, tile, collision, creator, size }: &Arguments,
 ) -> marshlight::Result<()> {
     if file.is_dir() || creator.names_a_part() {
-        return creator::run(file, creator, *size, times, *json);
+        return creator::run(&sprites.file_system()?, file, creator, *size, times, *json);
     }
     let device = Device::builder().driver(DriverType::Null).build()?;
-    let (scene, files) = (device.scene_manager(), device.file_system());
-    let kind = FileKind::of(file)?;
-    sprites.prepare(&scene, kind)?;
-    match kind {
+    let scene = device.scene_manager();
+    let files = device.file_system();
+    match sprites.prepare(&scene, file)? {
         FileKind::Skeleton => {
             let mut skeleton = Skeleton::new(&Handle::new(SkeletonData::load(&files, file, sprites.skeleton_atlas())?));
             let script = Script::new(&sprites.skeleton, sprites.animation.as_deref(), &mut skeleton)?;
@@ -80,19 +82,25 @@ pub fn run(
         }
         FileKind::Model => {
             let mesh = scene.mesh(file)?;
-            let report = MeshReport::of(&scene, &mesh, format_of(file), (sprites.animation.as_deref(), times))?;
+            let report = MeshReport::of(&scene, &mesh, format_of(file), sprites.animation.as_deref(), times)?;
             print(&collision.add_to(report, &mesh), *json)
         }
         FileKind::Texture => print(&Outline(texture::report(&files, file, pixel)?), *json),
         FileKind::Atlas => print(&Outline(atlas::report(&files, file, sprites.frame.as_deref())?), *json),
         FileKind::Animations => print(&Outline(animations::report(&scene, file, times)?), *json),
         FileKind::Particles => print(&Outline(particles::report(&files, file, times)?), *json),
-        FileKind::Font | FileKind::OutlineFont => print(&Outline(font::report(&files, file, sprites)?), *json),
+        FileKind::Font => print(&Outline(font::bitmap_report(&files, file, sprites)?), *json),
+        FileKind::OutlineFont => print(&Outline(font::outline_report(&files, file)?), *json),
         FileKind::Map => print(&Outline(map::report(&scene, file, tile)?), *json),
+        FileKind::Sound => {
+            let report = serde_json::json!({ "kind": "sound", "duration": scene.sound(file)?.duration_ms() });
+            print(&Outline(report), *json)
+        }
+        kind => Err(not_shown(file, kind)),
     }
 }
 
-/// A variant's name in lower case.
+/// An enum variant's name, in lower case.
 fn name_of(variant: impl std::fmt::Debug) -> String {
     format!("{variant:?}").to_lowercase()
 }
@@ -101,8 +109,8 @@ fn print(report: &(impl Serialize + Display), as_json: bool) -> marshlight::Resu
     if as_json { terminal::print_json(report) } else { terminal::print(|output| write!(output, "{report}")) }
 }
 
-/// Numbers in brackets, to three decimals at most.
-fn tuple(numbers: &[impl Copy + Into<f64>]) -> String {
+/// Formats `numbers` in parentheses, to three decimals at most.
+fn format_vector(numbers: &[impl Copy + Into<f64>]) -> String {
     let numbers: Vec<String> = numbers.iter().map(|&number| rounded(number.into()).to_string()).collect();
     format!("({})", numbers.join(", "))
 }

@@ -1,4 +1,4 @@
-//! A report that is read as its JSON, indented.
+//! The text form of a report that has no layout of its own: its JSON structure as indented lines.
 
 use std::fmt;
 
@@ -24,12 +24,16 @@ fn write_lines(value: &Value, depth: usize, f: &mut fmt::Formatter<'_>) -> fmt::
         write!(f, "{}{key}:", "  ".repeat(depth))?;
         match on_one_line(value) {
             Some(line) => writeln!(f, " {line}")?,
-            None => writeln!(f).and_then(|()| write_lines(value, depth + 1, f))?,
+            None => {
+                writeln!(f)?;
+                write_lines(value, depth + 1, f)?;
+            }
         }
     }
     Ok(())
 }
 
+/// `value` as a single line. `None` if it contains an object with fields, which needs lines of its own.
 fn on_one_line(value: &Value) -> Option<String> {
     match value {
         Value::Object(fields) => fields.is_empty().then(|| "none".to_owned()),

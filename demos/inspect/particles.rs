@@ -1,4 +1,4 @@
-//! An emitter's settings, and the life of its average particle.
+//! The `inspect` report on a 2D emitter: its settings, and the life of a particle that has no random variance.
 
 use std::path::Path;
 
@@ -19,7 +19,7 @@ pub struct Report {
     mode: Option<Mode>,
     max_particles: u32,
     duration: f32,
-    /// JSON has null for infinity.
+    /// Particles a second. An infinite rate is null in JSON.
     emission_rate: f32,
     life: Pair,
     angle: Pair,
@@ -145,21 +145,27 @@ fn without_variance(mut settings: ParticleSettings) -> ParticleSettings {
         EmitterMode::Radius { start, end, degrees_per_second } => vec![start, end, degrees_per_second],
         _ => Vec::new(),
     };
-    [life, angle, start_size, end_size, start_spin, end_spin]
-        .into_iter()
-        .chain(of_mode)
-        .for_each(|spread| spread.variance = 0.0);
+    for spread in [life, angle, start_size, end_size, start_spin, end_spin].into_iter().chain(of_mode) {
+        spread.variance = 0.0;
+    }
     settings.position.variance = Vec2::zero();
-    (settings.start_color.variance, settings.end_color.variance) = (Color::TRANSPARENT, Color::TRANSPARENT);
+    settings.start_color.variance = Color::TRANSPARENT;
+    settings.end_color.variance = Color::TRANSPARENT;
     settings
 }
 
+/// Simulates one particle for `time_ms`. `None` if it has died by then.
 fn sample(settings: ParticleSettings, time_ms: u64) -> Option<Sample> {
     let is_alive = (time_ms as f32) < settings.life.value * 1000.0;
-    let mut system = is_alive.then(|| EmitterSimulation::new(settings, 0))?;
+    if !is_alive {
+        return None;
+    }
+    let mut system = EmitterSimulation::new(settings, 0);
     system.set_emitting(false);
     system.emit(1);
-    (0..time_ms / EmitterSimulation::STEP_MS).for_each(|_| system.step());
+    for _ in 0..time_ms / EmitterSimulation::STEP_MS {
+        system.step();
+    }
     let particle = system.particles().first()?;
     Some(Sample {
         position: particle.position().into(),

@@ -1,4 +1,4 @@
-//! A scene's nodes at chosen times.
+//! The `inspect` report on an Irrlicht scene: its nodes at the requested times.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
@@ -8,11 +8,11 @@ use marshlight::irr::LoadedScene;
 use marshlight::prelude::*;
 use serde::Serialize;
 
+use super::format_vector;
 use super::mesh::texture_name;
-use super::tuple;
 
 /// Deeper nodes are indented no further, or the text would grow with the square of the depth.
-const MOST_INDENTS: usize = 32;
+const MAX_INDENTS: usize = 32;
 
 #[derive(Serialize)]
 pub struct SceneReport {
@@ -36,14 +36,14 @@ struct NodeReport {
     parent: Option<usize>,
     visible: bool,
     texture: Option<String>,
-    /// Absolute, column by column.
+    /// The absolute transform, in column-major order.
     transform: [f32; 16],
 }
 
 impl SceneReport {
     pub fn load(device: &Device, file: &Path, times: &[u64]) -> marshlight::Result<Self> {
         let loaded = device.scene_manager().load_scene(file)?;
-        // In rising order, because a deleted node does not come back.
+        // Times are sampled in ascending order, because a node that an animator has deleted does not come back.
         let mut by_time = BTreeMap::new();
         for &time in times.iter().collect::<BTreeSet<_>>() {
             device.timer().set_time_ms(time);
@@ -79,7 +79,7 @@ impl fmt::Display for SceneReport {
             writeln!(f, "{} nodes at {time} ms", nodes.len())?;
             let mut depths = Vec::with_capacity(nodes.len());
             for node in nodes {
-                let depth = node.parent.map_or(1, |parent| MOST_INDENTS.min(depths[parent] + 1));
+                let depth = node.parent.map_or(1, |parent| MAX_INDENTS.min(depths[parent] + 1));
                 depths.push(depth);
                 writeln!(f, "{}{node}", "  ".repeat(depth))?;
             }
@@ -91,9 +91,16 @@ impl fmt::Display for SceneReport {
 impl fmt::Display for NodeReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = if self.name.is_empty() { String::new() } else { format!(" {:?}", self.name) };
-        write!(f, "{}{name} at {}", self.type_name, tuple(&self.transform[12..15]))?;
-        let (id, hidden) =
-            ((self.id != -1).then(|| format!("id {}", self.id)), (!self.visible).then(|| "hidden".to_owned()));
-        [id, self.texture.clone(), hidden].into_iter().flatten().try_for_each(|remark| write!(f, ", {remark}"))
+        write!(f, "{}{name} at {}", self.type_name, format_vector(&self.transform[12..15]))?;
+        if self.id != -1 {
+            write!(f, ", id {}", self.id)?;
+        }
+        if let Some(texture) = &self.texture {
+            write!(f, ", {texture}")?;
+        }
+        if !self.visible {
+            write!(f, ", hidden")?;
+        }
+        Ok(())
     }
 }

@@ -1,9 +1,11 @@
-//! What `inspect` says of a Spine skeleton.
+//! The `inspect` report on a Spine skeleton: its setup data, and its pose at the requested times.
 
+use marshlight::cgmath::Vector2;
 use marshlight::prelude::*;
 use marshlight::spine::{AttachmentKind, ConstraintKind, Piece, Slot};
 use serde::Serialize;
 
+use super::name_of;
 use crate::script::Script;
 
 #[derive(Serialize)]
@@ -16,15 +18,15 @@ pub struct Report {
     skins: Vec<String>,
     events: Vec<String>,
     animations: Vec<AnimationReport>,
-    constraints: Named<Vec<String>>,
+    constraints: OrderedMap<Vec<String>>,
     pages: Vec<PageReport>,
     frames: Vec<Frame>,
 }
 
-/// An object, in this order.
-struct Named<T>(Vec<(String, T)>);
+/// Serialises as a JSON object whose keys keep this order.
+struct OrderedMap<T>(Vec<(String, T)>);
 
-impl<T: Serialize> Serialize for Named<T> {
+impl<T: Serialize> Serialize for OrderedMap<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
@@ -59,9 +61,9 @@ struct PageReport {
 #[derive(Serialize)]
 struct Frame {
     time: u64,
-    bones: Named<Option<[f32; 6]>>,
+    bones: OrderedMap<Option<[f32; 6]>>,
     order: Vec<String>,
-    slots: Named<Shown>,
+    slots: OrderedMap<SlotPose>,
     events: Vec<EventReport>,
     completed: Vec<String>,
 }
@@ -76,12 +78,12 @@ struct EventReport {
 }
 
 #[derive(Serialize)]
-struct Shown {
+struct SlotPose {
     attachment: Option<String>,
     #[serde(flatten)]
     shape: Option<Shape>,
     #[serde(flatten)]
-    picture: Option<Picture>,
+    textured_mesh: Option<TexturedMesh>,
 }
 
 #[derive(Serialize)]
@@ -91,7 +93,7 @@ struct Shape {
 }
 
 #[derive(Serialize)]
-struct Picture {
+struct TexturedMesh {
     region: String,
     page: String,
     color: [f32; 4],
@@ -121,34 +123,39 @@ pub fn report(mut skeleton: Skeleton, mut script: Script, times: &[u64]) -> mars
         bones: data
             .bones()
             .iter()
-            .map(|it| BoneReport { name: it.name().to_owned(), parent: it.parent().map(bone) })
+            .map(|data| BoneReport { name: data.name().to_owned(), parent: data.parent().map(bone) })
             .collect(),
         slots: data
             .slots()
             .iter()
-            .map(|it| SlotReport { name: it.name().to_owned(), bone: bone(it.bone()), blend: word(it.blend_mode()) })
+            .map(|slot| SlotReport {
+                name: slot.name().to_owned(),
+                bone: bone(slot.bone()),
+                blend: name_of(slot.blend_mode()),
+            })
             .collect(),
         skins: data.skins().map(str::to_owned).collect(),
         events: data.events().iter().map(|event| event.name.clone()).collect(),
         animations: data
             .animations()
             .iter()
-            .map(|it| AnimationReport { name: it.name().to_owned(), duration: it.duration_ms() })
+            .map(|animation| AnimationReport { name: animation.name().to_owned(), duration: animation.duration_ms() })
             .collect(),
-        constraints: Named(
-            kinds.map(|kind| (word(kind), data.constraints(kind).map(str::to_owned).collect())).collect(),
+        constraints: OrderedMap(
+            kinds.map(|kind| (name_of(kind), data.constraints(kind).map(str::to_owned).collect())).collect(),
         ),
         pages: data
             .pages()
             .iter()
-            .map(|it| PageReport { name: it.name.clone(), size: it.size, pma: it.premultiplied })
+            .map(|page| PageReport { name: page.name.clone(), size: page.size, pma: page.premultiplied })
             .collect(),
         frames,
     })
 }
 
 fn frame_at(time: u64, skeleton: &mut Skeleton, script: &mut Script) -> marshlight::Result<Frame> {
-    let (mut events, mut completed) = (Vec::new(), Vec::new());
+    let mut events = Vec::new();
+    let mut completed = Vec::new();
     script.run_until(time as f64, skeleton, |skeleton| {
         for TrackEvent { track, animation, kind, .. } in skeleton.events() {
             match kind {
@@ -168,25 +175,26 @@ fn frame_at(time: u64, skeleton: &mut Skeleton, script: &mut Script) -> marshlig
     })?;
     let mut clipped = std::collections::HashMap::new();
     skeleton.for_each_piece(|piece| {
-        _ = clipped.insert(piece.slot.data().name().to_owned(), piece.is_clipped.then(|| measure_clip(&piece)))
+        clipped.insert(piece.slot.data().name().to_owned(), piece.is_clipped.then(|| measure_clip(&piece)));
     });
     let bones = skeleton.data().bones().iter().zip(skeleton.bones()).map(|(data, bone)| {
-        let numbers =
-            bone.map(|bone| (bone.axes(), bone.position())).map(|([x, y], at)| [x.x, x.y, y.x, y.y, at.x, at.y]);
+        let numbers = bone
+            .map(|bone| (bone.axes(), bone.position()))
+            .map(|([x, y], origin)| [x.x, x.y, y.x, y.y, origin.x, origin.y]);
         (data.name().to_owned(), numbers)
     });
     let order: Vec<_> = skeleton.slots().map(|slot| slot.data().name().to_owned()).collect();
     let slots = order
         .iter()
         .zip(skeleton.slots())
-        .map(|(name, slot)| (name.clone(), shown(slot, clipped.remove(name).flatten())));
-    Ok(Frame { time, bones: Named(bones.collect()), slots: Named(slots.collect()), order, events, completed })
+        .map(|(name, slot)| (name.clone(), slot_pose(slot, clipped.remove(name).flatten())));
+    Ok(Frame { time, bones: OrderedMap(bones.collect()), slots: OrderedMap(slots.collect()), order, events, completed })
 }
 
-fn shown(slot: Slot<'_>, clipped: Option<Clipped>) -> Shown {
+fn slot_pose(slot: Slot<'_>, clipped: Option<Clipped>) -> SlotPose {
     let flat = |points: &[Vec2]| points.iter().flat_map(|point| [point.x, point.y]).collect();
-    let shape = |kind: AttachmentKind| Shape { r#type: word(kind), vertices: flat(&slot.vertices()) };
-    let picture = slot.region().map(|(region, page)| Picture {
+    let shape = |kind: AttachmentKind| Shape { r#type: name_of(kind), vertices: flat(&slot.vertices()) };
+    let textured_mesh = slot.region().map(|(region, page)| TexturedMesh {
         region: region.to_owned(),
         page: page.name.clone(),
         color: slot.color().to_array(),
@@ -195,29 +203,38 @@ fn shown(slot: Slot<'_>, clipped: Option<Clipped>) -> Shown {
         triangles: slot.triangles().to_vec(),
         clipped,
     });
-    Shown {
-        attachment: slot.attachment().map(|it| it.0.to_owned()),
-        shape: slot.attachment().map(|it| shape(it.1)),
-        picture,
+    SlotPose {
+        attachment: slot.attachment().map(|(name, _)| name.to_owned()),
+        shape: slot.attachment().map(|(_, kind)| shape(kind)),
+        textured_mesh,
     }
 }
 
+/// How much of a slot's area is left after clipping, and where the centre of that is.
 fn measure_clip(piece: &Piece<'_>) -> Clipped {
-    let weigh = |vertices: &[Vec2], triangles: &[u32]| {
-        triangles.as_chunks().0.iter().fold([0.0; 3], |[area, x, y], corners: &[u32; 3]| {
-            let [a, b, c] = corners.map(|index| vertices[index as usize].map(f64::from));
-            let (own, middle) = ((b - a).perp_dot(c - a).abs(), (a + b + c) / 3.0);
-            [area + own, x + middle.x * own, y + middle.y * own]
-        })
-    };
-    let ([left, x, y], [whole, ..]) =
-        (weigh(piece.vertices, piece.triangles), weigh(&piece.slot.vertices(), piece.slot.triangles()));
+    let clipped = AreaMoment::of(piece.vertices, piece.triangles);
+    let whole = AreaMoment::of(&piece.slot.vertices(), piece.slot.triangles());
     Clipped {
-        percent: if whole > 0.0 { 100.0 * left / whole } else { 0.0 },
-        centroid: (left > 0.0).then(|| [x / left, y / left]),
+        percent: if whole.area > 0.0 { 100.0 * clipped.area / whole.area } else { 0.0 },
+        centroid: (clipped.area > 0.0).then(|| (clipped.moment / clipped.area).into()),
     }
 }
 
-fn word(variant: impl std::fmt::Debug) -> String {
-    format!("{variant:?}").to_lowercase()
+/// The area of some triangles, and its first moment. Both are doubled, which cancels out in their ratios.
+struct AreaMoment {
+    area: f64,
+    moment: Vector2<f64>,
+}
+
+impl AreaMoment {
+    fn of(vertices: &[Vec2], indices: &[u32]) -> Self {
+        let mut sum = Self { area: 0.0, moment: Vector2::zero() };
+        for corners in indices.as_chunks::<3>().0 {
+            let [a, b, c] = corners.map(|index| vertices[index as usize].map(f64::from));
+            let area = (b - a).perp_dot(c - a).abs();
+            sum.area += area;
+            sum.moment += (a + b + c) / 3.0 * area;
+        }
+        sum
+    }
 }

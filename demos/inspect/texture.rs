@@ -1,4 +1,4 @@
-//! What a picture file holds.
+//! The `inspect` report on an image or texture file.
 
 use std::path::Path;
 
@@ -54,7 +54,7 @@ pub fn report(files: &FileSystem, path: &Path, pixels: &[[u32; 2]]) -> marshligh
     })
 }
 
-/// Red, green, blue and alpha, from 0 to 255.
+/// The mean red, green, blue and alpha of `image`, each from 0 to 255.
 pub fn mean_of(image: &Image) -> [f64; 4] {
     let sum = |channel: usize| image.rgba().iter().skip(channel).step_by(4).map(|&level| f64::from(level)).sum::<f64>();
     [0, 1, 2, 3].map(|channel| sum(channel) * 4.0 / image.rgba().len().max(1) as f64)

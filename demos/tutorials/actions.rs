@@ -9,12 +9,15 @@ fn main() -> marshlight::Result<()> {
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
-    let (layer, frames) = (scene.add_sprite_layer(), scene.sprite_frames());
+    let layer = scene.add_sprite_layer();
+    let frames = scene.sprite_frames();
     layer.set_design_resolution([800.0, 640.0], FitPolicy::ShowAll);
     layer.add_sprite(&SpriteFrame::whole(&driver.texture("media/backdrop.jpg")?)).set_position([400.0, 320.0]);
     let animations = frames.load_animations("media/game_animations.plist")?.animations;
-    let put = |name: &str, position: [f32; 2]| {
-        frames.frame(name).map(|frame| layer.add_sprite(&frame)).inspect(|sprite| sprite.set_position(position))
+    let put = |name: &str, position: [f32; 2]| -> marshlight::Result<SpriteNode> {
+        let sprite = layer.add_sprite(&frames.frame(name)?);
+        sprite.set_position(position);
+        Ok(sprite)
     };
     let there_and_back =
         |action: Action| Action::sequence([action.clone()].into_iter().chain(action.reversed())).forever();

@@ -13,20 +13,25 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_octree(&scene.mesh("media/ruins.glb")?);
-    scene.add_camera([-1.0, 2.5, -14.2], [0.0, 0.4, -4.0]).set_perspective(50.0);
-    scene.active_camera().inspect(|camera| camera.set_near_and_far(0.1, 100.0));
+    let camera = scene.add_camera([-1.0, 2.5, -14.2], [0.0, 0.4, -4.0]);
+    camera.set_perspective(50.0);
+    camera.set_near_and_far(0.1, 100.0);
     scene.add_directional_light([-0.9, -0.5, 0.6], Color::rgb(0.9, 0.7, 0.5));
     scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
 
-    // All share one mesh. Each node owns only its pose.
+    // The characters share one mesh. Each node owns only its pose.
     let mesh = scene.mesh("media/warden.glb")?;
     let add_warden = || {
         let warden = scene.add_animated_mesh(&mesh);
-        warden.edit_materials(|all| all.iter_mut().for_each(|it| it.color_material = ColorMaterial::DiffuseAndAmbient));
+        warden.edit_materials(|materials| {
+            for material in materials {
+                material.color_material = ColorMaterial::DiffuseAndAmbient;
+            }
+        });
         warden
     };
 
-    // Three go round the pool, each at the speed that its feet move at.
+    // Three characters go round the pool, each at the speed that its feet move at.
     for (clip, speed, radius, start) in [("walk", 1.3, 4.2, 0.2), ("walk", 1.3, 4.2, 4.6), ("run", 3.6, 5.3, 1.9)] {
         let warden = add_warden();
         warden.play(clip)?;
@@ -38,12 +43,17 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
         }));
     }
 
-    // One plays its clips in turn, and fades from each to the next.
-    let (host, mut turns) = (add_warden(), ["idle", "jump", "idle", "wave"].into_iter().cycle());
+    // One character plays its clips in turn, and fades from each to the next.
+    let host = add_warden();
+    let mut clips = ["idle", "jump", "idle", "wave"].into_iter().cycle();
     host.set_position([-1.4, 0.0, -10.3]);
     host.set_rotation([0.0, 180.0, 0.0]);
     host.play(Motion::clip("wave").once())?;
-    host.on_end(move |host| _ = turns.next().map(|clip| host.play(Motion::clip(clip).once().with_fade_ms(FADE_MS))));
+    host.on_end(move |host| {
+        if let Some(clip) = clips.next() {
+            _ = host.play(Motion::clip(clip).once().with_fade_ms(FADE_MS));
+        }
+    });
 
     // A follower is kept on a joint, and carries ordinary nodes.
     let glow = host.add_joint_follower("hand.L")?.add_billboard([0.7, 0.7]);

@@ -26,7 +26,11 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
 
     // The same works for any node. This one only ever moves straight ahead, and the stairs do the rest.
     let warden = scene.add_animated_mesh(&scene.mesh("media/warden.glb")?);
-    warden.edit_materials(|all| all.iter_mut().for_each(|it| it.color_material = ColorMaterial::DiffuseAndAmbient));
+    warden.edit_materials(|materials| {
+        for material in materials {
+            material.color_material = ColorMaterial::DiffuseAndAmbient;
+        }
+    });
     warden.set_position([0.6, 0.0, -5.0]);
     warden.play("walk")?;
     scene.scheduler().schedule_update(&*warden, 0, |tick| {
@@ -53,7 +57,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
         driver.begin_scene(Color::rgb8(92, 84, 128))?;
         scene.animate()?;
 
-        // What is in the middle of the picture? A character is met in its present pose.
+        // Cast a ray through the middle of the screen. It hits a character in its current pose.
         let (width, height) = driver.screen_size();
         let hit =
             scene.cast_ray(camera.view().ray_through([width as f32 / 2.0, height as f32 / 2.0]), &NodeFilter::all());
@@ -66,10 +70,12 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
         if let Some(hit) = hit {
             spark.set_position(hit.point + hit.normal * 0.3);
             let [a, b, c] = hit.corners.map(|corner| corner + hit.normal * 0.01);
-            [(a, b), (b, c), (c, a)].into_iter().for_each(|(from, to)| driver.draw_line(from, to, Color::YELLOW));
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                driver.draw_line(from, to, Color::YELLOW);
+            }
         }
         scene.draw()?;
         driver.end_scene()?;
     }
-    Ok(()) // Try next: `with_hit_callback`, to hear what a body walks into.
+    Ok(()) // Try next: `with_hit_callback`, to be told what a body walks into.
 }

@@ -54,7 +54,9 @@ fn main() -> marshlight::Result<()> {
 
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
-    let (driver, scene, input) = (device.video_driver(), device.scene_manager(), device.input());
+    let driver = device.video_driver();
+    let scene = device.scene_manager();
+    let input = device.input();
     scene.add_camera([0.0, 10.0, -38.0], [0.0, 2.5, 0.0]).set_perspective(40.0);
     scene.set_ambient_light(Color::gray(0.4));
     scene.add_light([6.0, 16.0, -22.0], Color::WHITE, 15.0);

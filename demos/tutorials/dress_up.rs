@@ -19,7 +19,8 @@ const WARDROBE: [(Key, &[&str]); 5] = [
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
-    let (layer, frames) = (scene.add_sprite_layer(), scene.sprite_frames());
+    let layer = scene.add_sprite_layer();
+    let frames = scene.sprite_frames();
     layer.set_design_resolution([800.0, 640.0], FitPolicy::ShowAll);
     layer.add_sprite(&SpriteFrame::whole(&driver.texture("media/backdrop.jpg")?)).set_position([400.0, 320.0]);
     frames.add_file("media/game.plist")?;
@@ -32,22 +33,25 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
 
     // The data is loaded once. What a knight wears and plays is his own.
     let data = scene.skeleton_data("media/knight.json")?;
-    let add_knight = |skin: &str, position: [f32; 2], scale: f32, start_ms: u64| {
+    let add_knight = |skin: &str, position: [f32; 2], scale: f32, start_ms: u64| -> marshlight::Result<_> {
         let knight = layer.add_skeleton(&data);
         knight.set_position(position);
         knight.set_scale([scale, scale.abs()]); // A negative scale turns him round.
         knight.set_default_mix_ms(120);
         knight.set_skin(skin)?;
-        knight.play(Play::new("walk").looping().starting_at_ms(start_ms)).map(|()| knight)
+        knight.play(Play::new("walk").looping().starting_at_ms(start_ms))?;
+        Ok(knight)
     };
-    for (skin, place) in OUTFITS.into_iter().zip(0u8..) {
-        add_knight(skin, [110.0 + 190.0 * f32::from(place), 428.0], 0.55, 170 * u64::from(place))?;
+    for (skin, column) in OUTFITS.into_iter().zip(0u8..) {
+        add_knight(skin, [110.0 + 190.0 * f32::from(column), 428.0], 0.55, 170 * u64::from(column))?;
     }
 
     // A slot's own skin comes before the skeleton's. `attack` keys the weapon's attachment, and the outfit still holds.
     let hero = add_knight("LV1", [190.0, 56.0], 0.9, 0)?;
     hero.set_slot_skin("weapon", "LV2")?;
-    ["boot-front", "boot-back", "shield"].into_iter().try_for_each(|slot| hero.set_slot_skin(slot, "LV4"))?;
+    for slot in ["boot-front", "boot-back", "shield"] {
+        hero.set_slot_skin(slot, "LV4")?;
+    }
     let rival = add_knight("LV3", [630.0, 56.0], -0.9, 300)?;
     rival.set_slot_skin("helmet", "LV2")?;
     rival.set_slot_skin("blade", "LV4")?; // A slot can also be named by its setup attachment.
@@ -73,11 +77,13 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     hint.set_position([200.0, 22.0]);
     let mut worn = [0, 0, 1, 3, 3];
     let keys = Listener::keyboard(move |event, _| {
-        for ((_, slots), outfit) in
-            WARDROBE.iter().zip(&mut worn).filter(|((key, _), _)| *event == Event::KeyDown(*key))
-        {
-            *outfit = (*outfit + 1) % OUTFITS.len();
-            _ = slots.iter().try_for_each(|slot| hero.set_slot_skin(slot, OUTFITS[*outfit]));
+        for ((key, slots), outfit) in WARDROBE.iter().zip(&mut worn) {
+            if *event == Event::KeyDown(*key) {
+                *outfit = (*outfit + 1) % OUTFITS.len();
+                for slot in *slots {
+                    _ = hero.set_slot_skin(slot, OUTFITS[*outfit]);
+                }
+            }
         }
     });
     scene.event_dispatcher().add_with_priority(1, keys);

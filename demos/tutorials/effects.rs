@@ -16,24 +16,27 @@ fn main() -> Result<()> {
 
 pub fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
-    let (driver, scene, input) = (device.video_driver(), device.scene_manager(), device.input());
+    let driver = device.video_driver();
+    let scene = device.scene_manager();
+    let input = device.input();
     build_the_ruin(&scene, &driver)?;
     fill_the_pool(&scene, &driver)?;
     let sparks = light_the_fire(&scene, &driver)?;
 
-    // All that is solid casts a shadow onto all that is lit. A shorter distance makes them sharper.
+    // Every opaque surface casts a shadow onto every lit one. A shorter distance makes shadows sharper.
     let sun = scene.add_directional_light([0.8, -0.36, -0.5], Color::rgb(1.3, 0.8, 0.45));
     sun.set_casts_shadows(true);
     sun.edit_light_data(|data| data.shadows = data.shadows.map(|shadows| shadows.with_distance(30.0)));
     scene.set_ambient_light(Color::rgb(0.2, 0.2, 0.32));
     scene.set_fog(Fog::linear(HAZE, 14.0, 70.0));
 
-    // Its walk covers 1.3 units a second, so at that speed round the circle its feet do not slide.
+    // The warden's walk covers 1.3 units a second, so at that speed round the circle its feet do not slide.
     let warden = scene.add_animated_mesh(&scene.mesh("media/warden.glb")?);
     warden.play("walk")?;
     warden.add_animator(Animator::from_fn(|warden, time_ms| {
         const LAP_MS: u64 = 10_000;
-        let (radius, turn) = (1.3 * LAP_MS as f32 / 1000.0 / TAU, (time_ms % LAP_MS) as f32 / LAP_MS as f32);
+        let radius = 1.3 * LAP_MS as f32 / 1000.0 / TAU;
+        let turn = (time_ms % LAP_MS) as f32 / LAP_MS as f32;
         let (sin, cos) = (turn * TAU).sin_cos();
         warden.set_position(vec3(-cos, 0.0, -sin) * radius);
         warden.set_rotation([0.0, 180.0 - turn * 360.0, 0.0]);
@@ -57,10 +60,11 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
 
 /// Three particle systems and a light. Returns the sparks.
 fn light_the_fire(scene: &SceneManager, driver: &VideoDriver) -> Result<ParticleSystemNode> {
-    let (hearth, puff) = (vec3(0.0, 0.85, 0.0), driver.add_texture("puff", &puff())?);
+    let hearth = vec3(0.0, 0.85, 0.0);
+    let puff = driver.add_texture("puff", &puff())?;
     let glow = Material::unlit().with_texture(&driver.texture("media/glow.png")?).with_type(MaterialType::Additive);
 
-    // An emitter says how particles are born, and affectors what becomes of them.
+    // An emitter spawns particles, and affectors change them as they live.
     let flames = scene.add_particle_system(
         ShapeEmitter::ring(hearth, 0.18, 0.36)
             .with_rate(110.0, 130.0)
@@ -106,14 +110,18 @@ fn light_the_fire(scene: &SceneManager, driver: &VideoDriver) -> Result<Particle
     sparks.add_affector(RotationAffector::new(hearth, [0.0, 70.0, 0.0]));
     sparks.add_affector(FadeAffector::new(Color::BLACK, 800));
     sparks.set_material(glow);
-    [&flames, &smoke, &sparks].iter().for_each(|system| system.warm_up(5000));
+    for system in [&flames, &smoke, &sparks] {
+        system.warm_up(5000);
+    }
 
     // Three waves of unlike lengths never seem to repeat.
     let light = scene.add_light(hearth + vec3(0.0, 0.7, 0.0), Color::BLACK, 1.0);
     light.edit_light_data(|data| data.attenuation = vec3(1.0, 0.0, 0.14));
     light.add_animator(Animator::from_fn(|node, time_ms| {
         let flicker: f32 = [130, 310, 730].iter().map(|&period_ms| wave(time_ms, period_ms, 0.0)).sum();
-        node.downcast::<Light>().inspect(|light| light.set_color(Color::rgb(1.3, 0.42, 0.0) * (1.0 + 0.08 * flicker)));
+        if let Some(light) = node.downcast::<Light>() {
+            light.set_color(Color::rgb(1.3, 0.42, 0.0) * (1.0 + 0.08 * flicker));
+        }
     }));
     Ok(sparks)
 }
@@ -142,7 +150,7 @@ fn fill_the_pool(scene: &SceneManager, driver: &VideoDriver) -> Result<()> {
     Ok(())
 }
 
-/// From the horizon at 0 to overhead at 1.
+/// The sky's colour, from the horizon at 0 to overhead at 1.
 fn sky_color(height: f32) -> Color {
     let low = HAZE.lerp(Color::rgb(0.95, 0.56, 0.3), (height * 25.0).clamp(0.0, 1.0));
     low.lerp(Color::rgb(0.1, 0.12, 0.32), ((height - 0.03) * 4.0).clamp(0.0, 1.0).sqrt())
@@ -153,7 +161,7 @@ fn build_the_ruin(scene: &SceneManager, driver: &VideoDriver) -> Result<()> {
     let dusk = Image::from_fn(1, 512, |_, y| sky_color(1.0 - y as f32 / 256.0));
     scene.add_sky_dome(&driver.add_texture("dusk", &dusk)?);
 
-    // The picture's own light and dark serve as heights, from which the normal map is worked out.
+    // The image's brightness serves as a height map, from which the normal map is computed.
     let picture = Image::load(&scene.file_system(), "media/flagstones.jpg")?;
     let stone = Material::lit()
         .with_texture(&driver.add_texture("flagstones", &picture)?)
@@ -164,8 +172,8 @@ fn build_the_ruin(scene: &SceneManager, driver: &VideoDriver) -> Result<()> {
     );
 
     let marble = Material::lit().with_texture(&driver.texture("media/marble.jpg")?).with_fog(true);
-    let (drum, block) =
-        (Mesh::cylinder(0.5, 1.0, 24).with_material(marble.clone()), Mesh::cube(1.0).with_material(marble));
+    let drum = Mesh::cylinder(0.5, 1.0, 24).with_material(marble.clone());
+    let block = Mesh::cube(1.0).with_material(marble);
     let place = |mesh, position: Vec3, size: [f32; 3]| {
         scene.add_mesh(mesh).set_transform(Transform::new(position, [0.0; 3], size));
     };

@@ -27,7 +27,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     }
     let mut material = Material::lit().with_texture(&glazes[1].1).with_specular(Color::gray(0.6), 40.0);
 
-    // The GUI hears of events before the camera does, so dragging a slider does not turn the view.
+    // The GUI gets events before the camera does, so dragging a slider does not turn the view.
     let camera = scene.add_camera([-7.0, 17.0, -48.0], [-7.0, 8.0, 0.0]);
     camera.set_perspective(44.0);
     camera.add_animator(OrbitCamera::new().with_distance_limits(20.0, 120.0));
@@ -38,7 +38,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
         ball.set_material(material.clone());
         driver.begin_scene(DUSK)?;
         scene.draw_all()?;
-        // There are no widgets to keep, and no callbacks: each frame says what there is, and edits plain values.
+        // egui is an immediate-mode GUI: each frame declares its widgets, which edit plain values.
         gui.draw(|ctx| {
             let window =
                 |title, y| egui::Window::new(title).default_pos([12.0, y]).default_width(220.0).resizable(false);
@@ -71,7 +71,8 @@ impl Sun {
     }
 
     fn apply_to(&self, light: &LightNode) {
-        let ((across, along), [r, g, b]) = (self.bearing.to_radians().sin_cos(), self.color);
+        let (across, along) = self.bearing.to_radians().sin_cos();
+        let [r, g, b] = self.color;
         light.point_at([across, -self.height.to_radians().tan().min(1000.0), -along]);
         light.set_color(Color::rgb8(r, g, b) * 1.6);
         let shadows = Shadows::default().with_resolution(self.resolution).with_distance(130.0);
@@ -101,14 +102,17 @@ fn edit_material(ui: &mut egui::Ui, gui: &Gui, material: &mut Material, glazes: 
 fn build_the_terrace(scene: &SceneManager, driver: &VideoDriver) -> marshlight::Result<MeshNode> {
     scene.set_ambient_light(Color::rgb(0.24, 0.26, 0.42));
     scene.set_fog(Fog::exp2(DUSK, 0.009));
-    let stone = |file| driver.texture(file).map(|it| Material::lit().with_texture(&it).with_filter(Filter::Trilinear));
-    let (paving, marble) = (stone("media/flagstones.jpg")?.with_fog(true), stone("media/marble.jpg")?.with_fog(true));
+    let stone = |file| {
+        driver.texture(file).map(|texture| Material::lit().with_texture(&texture).with_filter(Filter::Trilinear))
+    };
+    let paving = stone("media/flagstones.jpg")?.with_fog(true);
+    let marble = stone("media/marble.jpg")?.with_fog(true);
     scene.add_mesh(&Mesh::plane([700.0, 700.0], [1, 1], [30.0, 30.0]).with_material(paving));
     for (radius, height) in [(9.0, 0.9), (7.0, 1.8), (2.6, 4.0)] {
         scene.add_mesh(&Mesh::cylinder(radius, height, 48).with_material(marble.clone()));
     }
-    let (shaft, slab) =
-        (Mesh::cylinder(1.2, 15.0, 32).with_material(marble.clone()), Mesh::cube(1.0).with_material(marble));
+    let shaft = Mesh::cylinder(1.2, 15.0, 32).with_material(marble.clone());
+    let slab = Mesh::cube(1.0).with_material(marble);
     for step in 0..6u8 {
         let (sin, cos) = (f32::from(step) / 10.0 * TAU).sin_cos();
         let foot = vec3(cos, 0.0, sin) * 15.0;

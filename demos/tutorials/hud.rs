@@ -9,7 +9,8 @@ fn main() -> marshlight::Result<()> {
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
-    let (frames, font) = (scene.sprite_frames(), scene.font("media/title.fnt")?);
+    let frames = scene.sprite_frames();
+    let font = scene.font("media/title.fnt")?;
     let animations = frames.load_animations("media/game_animations.plist")?.animations;
 
     scene.add_mesh(&scene.mesh("media/lighthouse.obj")?);
@@ -44,7 +45,8 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
         node.set_normalized_position(corner);
         node
     };
-    let (top_left, top_right) = (pin([0.0, 1.0]), pin([1.0, 1.0]));
+    let top_left = pin([0.0, 1.0]);
+    let top_right = pin([1.0, 1.0]);
     for x in [46.0, 104.0, 162.0] {
         top_left.add_sprite(&frames.frame("heart.png")?).set_position([x, -46.0]);
     }

@@ -12,16 +12,17 @@ const INK: Color = Color::rgb8(70, 44, 28);
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
-    let (layer, frames) = (scene.add_sprite_layer(), scene.sprite_frames());
+    let layer = scene.add_sprite_layer();
+    let frames = scene.sprite_frames();
     layer.set_design_resolution([800.0, 640.0], FitPolicy::ShowAll);
     layer.add_sprite(&SpriteFrame::whole(&driver.texture("media/backdrop.jpg")?)).set_position([400.0, 320.0]);
     frames.add_file("media/game.plist")?;
-    let add_panel = |position: [f32; 2], size: [f32; 2]| {
-        frames.frame("panel.png").map(|frame| layer.add_sprite(&frame)).inspect(|panel| {
-            panel.set_mode(SpriteMode::Sliced { borders: [28.0; 4] });
-            panel.set_content_size(size);
-            panel.set_position(position);
-        })
+    let add_panel = |position: [f32; 2], size: [f32; 2]| -> marshlight::Result<SpriteNode> {
+        let panel = layer.add_sprite(&frames.frame("panel.png")?);
+        panel.set_mode(SpriteMode::Sliced { borders: [28.0; 4] });
+        panel.set_content_size(size);
+        panel.set_position(position);
+        Ok(panel)
     };
 
     // A bitmap font is painted letters, and brings its own colours.
@@ -36,7 +37,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
         label.set_tint(INK);
     }
 
-    // This font has only Chinese characters, so the rest comes from another. Chinese is broken between any two.
+    // This font has only Chinese characters, so the rest comes from another. Chinese wraps at any character.
     let chinese = scene.font("media/hanzi.ttf")?.with_size(30.0);
     let mixed = add_panel([400.0, 220.0], [560.0, 170.0])?
         .add_label("山上有日月，山下有水火。中文字不用空白也可以分行。Ελληνικά, Русский, English", &chinese);

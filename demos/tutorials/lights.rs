@@ -10,7 +10,9 @@ fn main() -> marshlight::Result<()> {
 
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
-    let (driver, scene, input) = (device.video_driver(), device.scene_manager(), device.input());
+    let driver = device.video_driver();
+    let scene = device.scene_manager();
+    let input = device.input();
     build_the_court(&scene, &driver)?;
 
     // Fog covers the materials that ask for it. In the background's colour, it hides the edge of the world.
@@ -63,16 +65,17 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
 fn build_the_court(scene: &SceneManager, driver: &VideoDriver) -> marshlight::Result<()> {
     let stone = Material::lit().with_texture(&driver.texture("media/flagstones.jpg")?).with_filter(Filter::Trilinear);
     let marble = Material::lit().with_texture(&driver.texture("media/marble.jpg")?).with_specular(Color::WHITE, 60.0);
-    let (stone, marble) = (stone.with_fog(true), marble.with_fog(true));
+    let stone = stone.with_fog(true);
+    let marble = marble.with_fog(true);
 
-    // Light is worked out for each pixel, so two triangles are enough for the floor.
+    // Lighting is per pixel, so two triangles are enough for the floor.
     scene.add_mesh(&Mesh::plane([500.0, 500.0], [1, 1], [20.0, 20.0]).with_material(stone));
     let ball = scene.add_sphere(6.0);
     ball.set_position([0.0, 6.0, 0.0]);
     ball.set_material(marble.clone());
 
-    let (shaft, slab) =
-        (Mesh::cylinder(1.6, 15.0, 32).with_material(marble.clone()), Mesh::cube(1.0).with_material(marble));
+    let shaft = Mesh::cylinder(1.6, 15.0, 32).with_material(marble.clone());
+    let slab = Mesh::cube(1.0).with_material(marble);
     for step in 0..8u8 {
         let (sin, cos) = ((f32::from(step) + 0.5) / 8.0 * TAU).sin_cos();
         let column = scene.add_mesh(&shaft);

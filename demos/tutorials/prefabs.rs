@@ -24,7 +24,8 @@ impl IScript for Stall {
             stock: saved.node("stock")?,
             purse: saved.number("purse")?,
         };
-        stall.restock().map(|()| stall)
+        stall.restock()?;
+        Ok(stall)
     }
 
     fn update(&mut self, _: &SceneNode, _: f32) -> Result<()> {
@@ -74,7 +75,7 @@ impl Ware {
         self.set("price", "cc.Label", "string", price.into())
     }
 
-    /// As `this.icon.getComponent(cc.Sprite).spriteFrame = value` does.
+    /// Sets a property of a child's component, like `this.icon.getComponent(cc.Sprite).spriteFrame = value`.
     fn set(&self, part: &str, class: &str, property: &str, value: marshlight::creator::Value) -> Result<()> {
         let component = self.parts.node(part)?.upgrade().and_then(|node| node.component(class));
         component.map_or(Ok(()), |component| component.set(property, value))

@@ -58,7 +58,9 @@ fn main() -> marshlight::Result<()> {
 
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
-    let (driver, scene, timer) = (device.video_driver(), device.scene_manager(), device.timer());
+    let driver = device.video_driver();
+    let scene = device.scene_manager();
+    let timer = device.timer();
     scene.add_camera([0.0, 0.0, 0.0], [0.0, 0.0, 100.0]);
 
     // The stars are on the inside of a large sphere.
@@ -69,7 +71,8 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     cube.set_material(Material::unlit().with_texture(&driver.texture("media/crate.png")?));
 
     // 40 units in 4 seconds are 10 units a second.
-    let (start, end) = (vec3(-20.0, 0.0, 30.0), vec3(20.0, 0.0, 30.0));
+    let start = vec3(-20.0, 0.0, 30.0);
+    let end = vec3(20.0, 0.0, 30.0);
     let roll = Animator::new(Roll { start, end, lap_ms: 4000, degrees_per_second: 180.0 }); // count 1
     cube.add_animator(&roll); // the node grabs it: 2
     roll.drop(); // 1, so it lives as long as the node does

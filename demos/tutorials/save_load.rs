@@ -29,7 +29,9 @@ fn main() -> marshlight::Result<()> {
 
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
-    let (driver, scene, input) = (device.video_driver(), device.scene_manager(), device.input());
+    let driver = device.video_driver();
+    let scene = device.scene_manager();
+    let input = device.input();
 
     // A type of your own needs a saver, which writes its attributes, and a factory, which reads them.
     scene.add_animator_saver("bob", |_, bob: &Bob, attributes| {
@@ -38,7 +40,8 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
         Ok(())
     });
     scene.add_animator_factory("bob", |_, attributes| {
-        let (middle, height) = (attributes.get_or("Middle", Vec3::zero())?, attributes.get_or("Height", 1.0)?);
+        let middle = attributes.get_or("Middle", Vec3::zero())?;
+        let height = attributes.get_or("Height", 1.0)?;
         Ok(Bob { middle, height }.into())
     });
 
@@ -87,7 +90,10 @@ fn build_the_yard(scene: &SceneManager, driver: &VideoDriver) -> marshlight::Res
     globe.set_material(textured("media/earth.jpg")?);
     globe.add_animator(Rotation::new([0.0, 30.0, 0.0]));
     globe.add_animator(Bob { middle: vec3(0.0, 13.0, 0.0), height: 1.2 });
-    (0..7).try_for_each(|_| add_crate(scene, driver))
+    for _ in 0..7 {
+        add_crate(scene, driver)?;
+    }
+    Ok(())
 }
 
 /// Crates lie on a spiral. How many there are is in the root's user data, so it is saved and loaded with them.
@@ -95,7 +101,8 @@ fn add_crate(scene: &SceneManager, driver: &VideoDriver) -> marshlight::Result<(
     let count: i32 = scene.root().user_data().get_or("Crates", 0)?;
     scene.root().edit_user_data(|data| data.set("Crates", count + 1));
 
-    let (node, degrees) = (scene.add_cube(5.0), count as f32 * 137.5);
+    let node = scene.add_cube(5.0);
+    let degrees = count as f32 * 137.5;
     let (sin, cos) = degrees.to_radians().sin_cos();
     node.set_position(vec3(cos, 0.0, sin) * 6.0 * (count as f32 + 4.0).sqrt() + vec3(0.0, 2.5, 0.0));
     node.set_rotation([0.0, degrees, 0.0]);

@@ -8,7 +8,8 @@ fn main() -> marshlight::Result<()> {
 
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
-    let (driver, manager) = (device.video_driver(), device.scene_manager());
+    let driver = device.video_driver();
+    let manager = device.scene_manager();
     manager.sprite_frames().add_file("media/game.plist")?;
     let director = manager.director();
     director.layer().set_design_resolution([800.0, 640.0], FitPolicy::ShowAll);
@@ -25,11 +26,12 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
 fn title_scene(manager: &SceneManager) -> marshlight::Result<SceneNode> {
     let scene = new_scene(manager, "Marshlight")?;
     scene.add_sprite(&manager.sprite_frames().frame("hero")?).set_position([400.0, 380.0]);
-    add_button(manager, &scene, ("Play", 250.0), |manager| {
+    add_button(manager, &scene, "Play", 250.0, |manager| {
         // The title is replaced, so it is cleaned up and destroyed.
-        game_scene(manager).map(|game| manager.director().replace(&game, Transition::fade(800, Color::WHITE)))
+        manager.director().replace(&game_scene(manager)?, Transition::fade(800, Color::WHITE));
+        Ok(())
     })?;
-    add_button(manager, &scene, ("Quit", 160.0), |manager| {
+    add_button(manager, &scene, "Quit", 160.0, |manager| {
         manager.director().end();
         Ok(())
     })?;
@@ -38,18 +40,21 @@ fn title_scene(manager: &SceneManager) -> marshlight::Result<SceneNode> {
 
 fn game_scene(manager: &SceneManager) -> marshlight::Result<SceneNode> {
     let scene = new_scene(manager, "Counting")?;
-    let (counter, mut count) = (scene.add_label("0", &manager.font("media/title.fnt")?.with_size(90.0)), 0);
+    let counter = scene.add_label("0", &manager.font("media/title.fnt")?.with_size(90.0));
+    let mut count = 0;
     counter.set_position([400.0, 380.0]);
-    // The timer is its node's: it waits while that is paused, and ends with it.
+    // The timer belongs to the label: it waits while the label is paused, and ends with the label.
     manager.scheduler().schedule(&counter, "count", Timing::every(500), move |tick| {
         count += 1;
-        tick.node().and_then(SceneNode::downcast::<Label>).inspect(|counter| counter.set_text(&count.to_string()));
+        if let Some(counter) = tick.node().and_then(SceneNode::downcast::<Label>) {
+            counter.set_text(&count.to_string());
+        }
     });
-    add_button(manager, &scene, ("Pause", 250.0), |manager| {
+    add_button(manager, &scene, "Pause", 250.0, |manager| {
         // The game is covered, not replaced, so it goes on from where it was.
         let menu = new_scene(manager, "Paused")?;
         manager.director().push(&menu, Transition::slide(500, Side::Top));
-        add_button(manager, &menu, ("Go on", 250.0), |manager| {
+        add_button(manager, &menu, "Go on", 250.0, |manager| {
             manager.director().pop(Transition::slide(500, Side::Bottom));
             Ok(())
         })
@@ -57,7 +62,7 @@ fn game_scene(manager: &SceneManager) -> marshlight::Result<SceneNode> {
     Ok(scene)
 }
 
-/// A scene is an ordinary node. This one has a backdrop and a heading, and says what becomes of it.
+/// A scene is an ordinary node. This one has a backdrop and a heading, and prints its lifecycle events.
 fn new_scene(manager: &SceneManager, heading: &'static str) -> marshlight::Result<SceneNode> {
     let scene = manager.director().create_scene();
     scene
@@ -73,7 +78,8 @@ fn new_scene(manager: &SceneManager, heading: &'static str) -> marshlight::Resul
 fn add_button(
     manager: &SceneManager,
     scene: &SceneNode,
-    (caption, y): (&str, f32),
+    caption: &str,
+    y: f32,
     press: fn(&SceneManager) -> marshlight::Result<()>,
 ) -> marshlight::Result<()> {
     let button = scene.add_sprite(&manager.sprite_frames().frame("button.png")?);

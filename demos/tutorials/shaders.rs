@@ -31,7 +31,7 @@ void main() {
     pixel = vec4(glow.rgb * (0.2 + 0.5 * bands * bands + rim) + pow(rim, 3.0), 1.0);
 }";
 
-/// With no vertex shader of its own, it gets `v_uv`. `u_texture` is the picture so far.
+/// The post effect. The standard vertex shader gives it `v_uv`, and `u_texture` is the frame so far.
 const BLOOM: &str = "
 in vec2 v_uv;
 uniform sampler2D u_texture;
@@ -53,7 +53,9 @@ fn main() -> Result<()> {
 
 pub fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
-    let (driver, scene, timer) = (device.video_driver(), device.scene_manager(), device.timer());
+    let driver = device.video_driver();
+    let scene = device.scene_manager();
+    let timer = device.timer();
     scene.add_octree(&scene.mesh("media/ruins.glb")?).set_tint(Color::rgb(0.4, 0.45, 0.7));
     let camera = scene.add_camera([-1.0, 2.2, -10.5], [0.0, 1.9, -4.0]);
     camera.set_perspective(55.0);
@@ -64,7 +66,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
         driver.add_shader(Some(ShaderSource::new("wobble.vert", WOBBLE)), ShaderSource::new("wisp.frag", WISP))?;
     let bloom = driver.add_shader(None, ShaderSource::new("bloom.frag", BLOOM))?;
 
-    // Before each draw: here every wisp gets its node's tint, and a phase that depends on where it is.
+    // This callback runs before each draw. Every wisp gets its node's tint, and a phase that depends on where it is.
     wisp.on_draw(move |shader, draw| {
         shader.set("glow", draw.tint)?;
         shader.set("phase", (timer.time_ms() % 4000) as f32 / 4000.0 * std::f32::consts::TAU + draw.to_world.w.x)

@@ -41,7 +41,8 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     // on the empty one, so they travel with the planet but do not spin with it.
     let mut carriers = Vec::new();
     for planet in &PLANETS {
-        let (carrier, globe) = (scene.add_empty(), scene.add_sphere(planet.radius));
+        let carrier = scene.add_empty();
+        let globe = scene.add_sphere(planet.radius);
         carrier.add_animator(
             FlyCircle::new([0.0; 3], planet.distance).with_lap_ms(planet.year_ms).with_start(planet.season),
         );
@@ -57,7 +58,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     moon.add_animator(FlyCircle::new([0.0; 3], 6.5).with_lap_ms(4000));
     carriers[1].add_child(&moon)?;
 
-    // So is a rotation: tilting the carrier tilts the globe and its rings together.
+    // A rotation is relative too: tilting the carrier tilts the globe and its rings together.
     let rings = scene.add_mesh(&Mesh::plane([27.0, 27.0], [1, 1], [1.0, 1.0]));
     rings.set_material(unlit("media/rings.png")?.with_type(MaterialType::Alpha).with_culling(Culling::None));
     carriers[2].add_child(&rings)?;
@@ -69,7 +70,9 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
 
     while device.run() {
         driver.begin_scene(Color::BLACK)?;
-        PLANETS.iter().for_each(|planet| draw_orbit(&driver, planet.distance));
+        for planet in &PLANETS {
+            draw_orbit(&driver, planet.distance);
+        }
         scene.draw_all()?;
         driver.end_scene()?;
     }
@@ -81,5 +84,7 @@ fn draw_orbit(driver: &VideoDriver, radius: f32) {
         let (sin, cos) = (f32::from(step) / 128.0 * TAU).sin_cos();
         vec3(cos, 0.0, sin) * radius
     };
-    (0..128).for_each(|step| driver.draw_line(point(step), point(step + 1), Color::rgb8(58, 68, 100)));
+    for step in 0..128 {
+        driver.draw_line(point(step), point(step + 1), Color::rgb8(58, 68, 100));
+    }
 }

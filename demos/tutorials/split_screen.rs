@@ -15,17 +15,25 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
     let mesh = scene.mesh("media/warden.glb")?;
 
-    // Each hangs on a pivot in the pool, and has a camera that hangs on the same pivot.
-    let add_runner = |clip, radius: f32, degrees_a_second: f32, start: f32| {
-        let (pivot, runner) = (scene.add_empty(), scene.add_animated_mesh(&mesh));
+    // Each runner and its camera are children of a pivot in the middle of the pool.
+    let add_runner = |clip, radius: f32, degrees_a_second: f32, start: f32| -> marshlight::Result<_> {
+        let pivot = scene.add_empty();
+        let runner = scene.add_animated_mesh(&mesh);
         pivot.set_transform(Transform::new([0.0, 0.0, -4.0], [0.0, start, 0.0], [1.0; 3]));
         pivot.add_animator(Rotation::new([0.0, degrees_a_second, 0.0]));
-        runner.edit_materials(|all| all.iter_mut().for_each(|it| it.color_material = ColorMaterial::DiffuseAndAmbient));
+        runner.edit_materials(|materials| {
+            for material in materials {
+                material.color_material = ColorMaterial::DiffuseAndAmbient;
+            }
+        });
         runner.set_position([-radius, 0.0, 0.0]);
         let camera = scene.add_camera([-radius - 0.6, 1.8, 3.0], [0.0; 3]);
         camera.set_perspective(45.0);
         camera.set_near_and_far(0.1, 100.0);
-        pivot.add_child(&runner).and(pivot.add_child(&camera)).and(runner.play(clip)).map(|()| (runner, camera))
+        pivot.add_child(&runner)?;
+        pivot.add_child(&camera)?;
+        runner.play(clip)?;
+        Ok((runner, camera))
     };
     let runners = [add_runner("run", 5.3, 39.0, -110.0)?, add_runner("walk", 4.2, 17.7, 190.0)?];
     let map = scene.add_camera([0.0, 30.0, -4.0], [0.0, 0.0, -4.0]);
@@ -41,7 +49,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
             driver.set_viewport(Viewport::new(0, half * (height / 2 + 2), width, (height / 2).saturating_sub(2)))?;
             scene.draw_through(camera)?;
         }
-        // The map covers some of both, so their depth must not hide it.
+        // The map overlaps both views, so their depth must not hide it.
         let side = height / 3;
         driver.set_viewport(Viewport::new(width.saturating_sub(side + 8), side, side, side))?;
         driver.clear_depth()?;

@@ -15,11 +15,13 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     layer.set_design_resolution([800.0, 640.0], FitPolicy::ShowAll);
     layer.add_sprite(&SpriteFrame::whole(&driver.texture("media/backdrop.jpg")?)).set_position([400.0, 320.0]);
 
-    // An atlas is many pictures in one texture. The cache finds them by name.
+    // An atlas is many images in one texture. The frame cache finds them by name.
     let frames = scene.sprite_frames();
     frames.add_file("media/game.plist")?;
-    let put = |parent: &SceneNode, name: &str, position: [f32; 2]| {
-        frames.frame(name).map(|frame| parent.add_sprite(&frame)).inspect(|sprite| sprite.set_position(position))
+    let put = |parent: &SceneNode, name: &str, position: [f32; 2]| -> marshlight::Result<SpriteNode> {
+        let sprite = parent.add_sprite(&frames.frame(name)?);
+        sprite.set_position(position);
+        Ok(sprite)
     };
 
     // A position places the anchor, which starts in the middle. This sprite repeats its frame to fill its size.
@@ -44,7 +46,8 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     panel.set_mode(SpriteMode::Sliced { borders: [28.0; 4] });
     panel.set_content_size([680.0, 170.0]);
 
-    let (bar, ring) = (put(&panel, "bar.png", [-180.0, 0.0])?, put(&panel, "ring.png", [40.0, 0.0])?);
+    let bar = put(&panel, "bar.png", [-180.0, 0.0])?;
+    let ring = put(&panel, "ring.png", [40.0, 0.0])?;
     bar.set_tint(Color::rgb8(96, 200, 90));
     ring.set_tint(Color::rgb8(240, 130, 50));
     ring.set_mode(SpriteMode::Filled { direction: FillDirection::Clockwise, amount: 0.0 });

@@ -7,8 +7,8 @@ use marshlight::prelude::*;
 const STARS: usize = 100_000;
 const RADIUS: f32 = 100.0;
 
-/// Goes round an ellipse. Each is turned a little further than the next smaller one, and where they crowd together
-/// there are spiral arms, which stay although every star moves on.
+/// Moves a star round an ellipse. Each ellipse is turned a little further than the next smaller one. Where they crowd
+/// together they form spiral arms, which stay in place although every star moves.
 #[derive(Clone)]
 struct Orbit {
     center: Vec3,
@@ -35,19 +35,21 @@ fn main() -> marshlight::Result<()> {
 
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
-    let (driver, scene, random) = (device.video_driver(), device.scene_manager(), device.randomizer());
+    let driver = device.video_driver();
+    let scene = device.scene_manager();
+    let random = device.randomizer();
 
     // Nodes that share a mesh and a material are drawn as one batch. Their tints and transforms may all differ.
     let star = Mesh::cone(0.2, 0.3, 3).with_material(Material::unlit());
     for _ in 0..STARS {
-        let remoteness = random.fraction().powf(1.3);
-        let (sin, cos) = (remoteness * 8.0 + random.range(-0.25..0.25)).sin_cos();
-        let axes = [vec3(cos, 0.0, sin), vec3(-sin, 0.0, cos) * 0.7].map(|axis| axis * remoteness * RADIUS);
-        let center = random.direction() * random.fraction() * (2.0 + 7.0 * (1.0 - remoteness).powi(6));
-        let lap_ms = 9000 + (remoteness * 50_000.0) as u64;
+        let radius_fraction = random.fraction().powf(1.3);
+        let (sin, cos) = (radius_fraction * 8.0 + random.range(-0.25..0.25)).sin_cos();
+        let axes = [vec3(cos, 0.0, sin), vec3(-sin, 0.0, cos) * 0.7].map(|axis| axis * radius_fraction * RADIUS);
+        let center = random.direction() * random.fraction() * (2.0 + 7.0 * (1.0 - radius_fraction).powi(6));
+        let lap_ms = 9000 + (radius_fraction * 50_000.0) as u64;
 
         let node = scene.add_mesh(&star);
-        let color = Color::rgb(1.0, 0.82, 0.55).lerp(Color::rgb(0.35, 0.55, 1.0), (remoteness * 1.6).min(1.0));
+        let color = Color::rgb(1.0, 0.82, 0.55).lerp(Color::rgb(0.35, 0.55, 1.0), (radius_fraction * 1.6).min(1.0));
         node.set_tint(if random.index(30) == 0 { Color::rgb(1.0, 0.5, 0.75) } else { color * random.range(0.5..1.3) });
         node.add_animator(Orbit { center, axes, lap_ms, head_start_ms: random.index(lap_ms as usize) as u64 });
     }
@@ -68,7 +70,8 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
         driver.end_scene()?;
         if shown_rate != driver.frames_per_second() {
             shown_rate = driver.frames_per_second();
-            let (nodes, batches) = (scene.stats().nodes_in_view, driver.frame_stats().batches);
+            let nodes = scene.stats().nodes_in_view;
+            let batches = driver.frame_stats().batches;
             device.set_title(&format!("Swarm: {nodes} nodes in {batches} batches, {shown_rate:.0} frames a second"));
         }
     }

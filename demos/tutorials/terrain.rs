@@ -13,7 +13,9 @@ fn main() -> marshlight::Result<()> {
 
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
-    let (driver, scene, input) = (device.video_driver(), device.scene_manager(), device.input());
+    let driver = device.video_driver();
+    let scene = device.scene_manager();
+    let input = device.input();
 
     // The fog has the colour of the sky's horizon, so that far mountains fade into it.
     let haze = Color::rgb8(201, 214, 226);
@@ -26,7 +28,8 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let terrain = scene.add_terrain(&HeightMap::load(&device.file_system(), "media/valley_heights.png")?);
     terrain.set_transform(Transform::new([-128.0 * SCALE.x, 0.0, -128.0 * SCALE.z], [0.0; 3], SCALE));
     terrain.set_texture_repeats(1.0, 40.0);
-    let (colors, detail) = (driver.texture("media/valley.jpg")?, driver.texture("media/valley_detail.png")?);
+    let colors = driver.texture("media/valley.jpg")?;
+    let detail = driver.texture("media/valley_detail.png")?;
     let ground = Material::lit().with_texture(&colors).with_second_texture(&detail);
     terrain.set_material(ground.with_type(MaterialType::DetailMap).with_fog(true));
 
@@ -79,7 +82,9 @@ fn add_lake(scene: &SceneManager, driver: &VideoDriver) -> marshlight::Result<()
 
 /// A shaft of light that stands on the island, under a sign.
 fn add_beacon(scene: &SceneManager, terrain: &TerrainNode) -> marshlight::Result<()> {
-    let (x, z, beacon) = (48.0, -104.0, scene.add_volume_light());
+    let x = 48.0;
+    let z = -104.0;
+    let beacon = scene.add_volume_light();
     beacon.set_position([x, terrain.height_at(x, z).unwrap_or(0.0) - 2.0, z]);
     beacon.set_scale([12.0, 50.0, 12.0]);
     beacon.edit_shaft(|shaft| {

@@ -10,13 +10,16 @@ const POINTS_PER_SECOND: f32 = 110.0;
 
 pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
-    let (driver, scene, input) = (device.video_driver(), device.scene_manager(), device.input());
-    let (layer, frames) = (scene.add_sprite_layer(), scene.sprite_frames());
+    let driver = device.video_driver();
+    let scene = device.scene_manager();
+    let input = device.input();
+    let layer = scene.add_sprite_layer();
+    let frames = scene.sprite_frames();
     // The height is fixed, so a wider window shows more of the island.
     layer.set_design_resolution([800.0, 640.0], FitPolicy::FixedHeight);
     let walk = frames.load_animations("media/game_animations.plist")?.animations["walk"].clone();
 
-    // The map's layers are its children, at local z 0, 1 and so on. Its objects are only data.
+    // The map's tile layers are its children, at local z 0, 1 and so on. A point such as "start" is only data.
     let map = layer.add_tile_map("media/island.tmx")?;
     let hero = map.add_sprite(&frames.frame("hero")?);
     hero.set_anchor([0.5, 0.05]);
@@ -37,7 +40,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
             hero.add_animator(Action::animate(&walk).forever());
         }
         hero.set_flip_x(way.x < 0.0 || (way.x == 0.0 && hero.flips().0));
-        // One axis at a time, so that it slides along what is in its way.
+        // One axis at a time, so that the hero slides along walls.
         let step = way.normalize() * POINTS_PER_SECOND * tick.seconds().min(0.1);
         for part in [vec2(step.x, 0.0), vec2(0.0, step.y)] {
             if hero

@@ -1,4 +1,4 @@
-//! Viewing a scene or a prefab of a Cocos Creator folder, and showing it again when its files change.
+//! Views a scene or a prefab of a Cocos Creator folder, and reloads it when its files change.
 
 use std::path::Path;
 use std::sync::{Arc, mpsc};
@@ -12,39 +12,46 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use super::Arguments;
 use crate::creator::report;
 
-/// An editor saves in several steps.
-const QUIET_TIME: Duration = Duration::from_millis(150);
+/// A reload waits until no file has changed for this long, because an editor saves in several steps.
+const DEBOUNCE_TIME: Duration = Duration::from_millis(150);
 
-struct Changes {
+/// Watches a folder's files, and debounces their changes.
+struct FolderWatcher {
     _watcher: RecommendedWatcher,
     events: mpsc::Receiver<notify::Result<notify::Event>>,
-    last: Option<Instant>,
+    last_change: Option<Instant>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (folder, options) = (&arguments.file, &arguments.creator);
+    let folder = &arguments.file;
+    let options = &arguments.creator;
     if options.clip.is_some() || options.asset.is_some() {
         return Err(Error::new(ErrorKind::InvalidCall, "only a scene or a prefab can be viewed"));
     }
-    let first = Arc::new(AssetDatabase::open(&FileSystem::new(), folder)?);
-    report(&first.problems(), options.strict)?;
-    let show = arguments.show.clone().with_default_size(options.design_size(&first)?);
+    let files = arguments.two_d.file.file_system()?;
+    let initial_database = Arc::new(AssetDatabase::open(&files, folder)?);
+    report(&initial_database.problems(), options.strict)?;
+    let show = arguments.show.clone().with_default_size(options.design_size(&initial_database)?);
     let name = options.scene.as_deref().or(options.prefab.as_deref()).map_or("scene".into(), crate::input::file_name);
     show.show(&name, &Device::builder(), |builder| {
         let device = builder.build()?;
-        let (driver, scene) = (device.video_driver(), device.scene_manager());
-        let mut layer = options.add_to(&scene, &Assets::new(&scene, Arc::clone(&first)))?;
-        let mut changes = arguments.watch.then(|| Changes::of(folder)).transpose()?;
+        let driver = device.video_driver();
+        let scene = device.scene_manager();
+        let mut layer = options.add_to(&scene, &Assets::new(&scene, Arc::clone(&initial_database)))?;
+        let mut folder_watcher = if arguments.watch { Some(FolderWatcher::of(folder)?) } else { None };
         while device.run() {
-            if changes.as_mut().is_some_and(Changes::have_settled) {
-                // A build puts a new folder in place of the one that was watched.
-                changes = Changes::of(folder).ok().or(changes);
-                let reloaded = first.reopen(&device.file_system()).and_then(|database| {
+            if folder_watcher.as_mut().is_some_and(FolderWatcher::has_settled_changes) {
+                // A build replaces the watched folder with a new one, which has to be watched afresh.
+                folder_watcher = FolderWatcher::of(folder).ok().or(folder_watcher);
+                let reloaded = initial_database.reopen(&files).and_then(|database| {
                     report(&database.problems(), options.strict)?;
                     options.add_to(&scene, &Assets::new(&scene, database))
                 });
-                match reloaded.inspect(|_| eprintln!("Reloaded")) {
-                    Ok(new) => std::mem::replace(&mut layer, new).remove(),
+                match reloaded {
+                    Ok(new_layer) => {
+                        eprintln!("Reloaded");
+                        std::mem::replace(&mut layer, new_layer).remove();
+                    }
                     Err(error) => log::warn!("the last good scene stays: {error}"),
                 }
             }
@@ -63,22 +70,23 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     })
 }
 
-impl Changes {
+impl FolderWatcher {
     fn of(folder: &Path) -> Result<Self> {
         let (sender, events) = mpsc::channel();
-        let watched =
-            Some(folder.join("assets")).filter(|_| folder.join("project.json").exists()).unwrap_or(folder.to_owned());
+        let is_project = folder.join("project.json").exists();
+        let watched = if is_project { folder.join("assets") } else { folder.to_owned() };
         let watcher = notify::recommended_watcher(sender)
-            .and_then(|mut it| it.watch(&watched, RecursiveMode::Recursive).map(|()| it));
+            .and_then(|mut watcher| watcher.watch(&watched, RecursiveMode::Recursive).map(|()| watcher));
         let watcher = watcher
             .map_err(|error| Error::new(ErrorKind::Io, format!("cannot be watched: {error}")).in_file(watched))?;
-        Ok(Self { _watcher: watcher, events, last: None })
+        Ok(Self { _watcher: watcher, events, last_change: None })
     }
 
-    fn have_settled(&mut self) -> bool {
+    /// Whether files have changed and then been quiet for `DEBOUNCE_TIME`. It is true once for each burst of changes.
+    fn has_settled_changes(&mut self) -> bool {
         if self.events.try_iter().flatten().filter(|event| !event.kind.is_access()).count() > 0 {
-            self.last = Some(Instant::now());
+            self.last_change = Some(Instant::now());
         }
-        self.last.take_if(|last| last.elapsed() > QUIET_TIME).is_some()
+        self.last_change.take_if(|last_change| last_change.elapsed() > DEBOUNCE_TIME).is_some()
     }
 }

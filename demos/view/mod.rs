@@ -1,16 +1,18 @@
-//! `marshlight view`.
+//! The command `marshlight view`, which shows a model, a scene, a 2D file or a Creator folder.
 
 mod creator;
-mod flat;
 mod model;
 #[cfg(feature = "egui-0-33")]
 mod panel;
+#[cfg(feature = "egui-0-33")]
+mod panel_mixer;
 #[cfg(feature = "egui-0-33")]
 mod panel_node;
 #[cfg(feature = "egui-0-33")]
 mod panel_tree;
 mod skeleton;
-mod solid;
+mod three_d;
+mod two_d;
 mod walk;
 
 use std::path::PathBuf;
@@ -18,7 +20,7 @@ use std::path::PathBuf;
 use clap::Args;
 use marshlight::prelude::*;
 
-use crate::input::{FileKind, parse_numbers};
+use crate::input::{FileKind, not_shown, parse_numbers};
 use crate::show::ShowOptions;
 
 const BACKGROUND: Color = Color::rgb8(44, 48, 58);
@@ -39,7 +41,7 @@ pub struct Arguments {
     #[command(flatten)]
     show: ShowOptions,
     #[command(flatten)]
-    flat: flat::Options,
+    two_d: two_d::Options,
     #[command(flatten)]
     creator: crate::creator::CreatorOptions,
     /// Show it again whenever its files change
@@ -52,37 +54,48 @@ pub struct Arguments {
 }
 
 fn parse_color(text: &str) -> Result<Color, String> {
-    let [_, r, g, b] = u32::from_str_radix(text, 16)
-        .ok()
-        .filter(|_| text.len() == 6)
-        .ok_or("give six hexadecimal digits")?
-        .to_be_bytes();
-    Ok(Color::rgb8(r, g, b))
+    match u32::from_str_radix(text, 16).map(u32::to_be_bytes) {
+        Ok([_, r, g, b]) if text.len() == 6 => Ok(Color::rgb8(r, g, b)),
+        _ => Err("give six hexadecimal digits".to_owned()),
+    }
 }
 
 pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
     if arguments.file.is_dir() || arguments.creator.names_a_part() || arguments.watch {
         return creator::run(arguments);
     }
-    let (file, kind) = (&arguments.file, FileKind::of(&arguments.file)?);
-    // A scene is drawn as Irrlicht draws it, and a 2D file texel for pixel.
+    // The file's kind is detected on a windowless device, so that no window flashes up for a file that cannot be shown.
+    let file = &arguments.file;
+    let probe = Device::builder().driver(DriverType::Null).build()?;
+    let kind = arguments.two_d.file.kind_of(&probe.scene_manager(), file)?;
+    if kind == FileKind::Sound {
+        return Err(not_shown(file, kind));
+    }
+    // Only a model is multisampled. A scene is drawn as Irrlicht draws it, and a 2D file with one texel to a pixel.
     let builder = Device::builder().multisampling(if kind == FileKind::Model { 4 } else { 0 });
-    let background = arguments.background.unwrap_or(if kind == FileKind::Scene { Color::BLACK } else { BACKGROUND });
     arguments.show.show(&file.file_stem().unwrap_or_default().to_string_lossy(), &builder, |builder| {
         let device = builder.build()?;
-        let (driver, scene) = (device.video_driver(), device.scene_manager());
-        arguments.flat.file.prepare(&scene, kind)?;
+        let driver = device.video_driver();
+        let scene = device.scene_manager();
+        arguments.two_d.file.prepare(&scene, file)?;
         match kind {
-            FileKind::Model | FileKind::Scene => solid::set_up(&scene, arguments, kind == FileKind::Scene)?,
-            _ => flat::set_up(&scene, file, kind, &arguments.flat, arguments.show.start_ms())?,
+            FileKind::Model | FileKind::Scene => three_d::set_up(&scene, arguments, kind == FileKind::Scene)?,
+            _ => two_d::set_up(&scene, file, kind, &arguments.two_d, arguments.show.start_ms())?,
         }
+        let background = arguments.background.unwrap_or_else(|| match (kind, two_d::map_background(&scene)) {
+            (FileKind::Scene, _) => Color::BLACK,
+            (_, Some(map_color)) => BACKGROUND.lerp(map_color.with_alpha(1.0), map_color.a),
+            (_, None) => BACKGROUND,
+        });
         #[cfg(feature = "egui-0-33")]
         let mut panel = panel::Panel::if_wanted(&device, kind, arguments.panel)?;
         while device.run() {
             driver.begin_scene(background)?;
             scene.draw_all()?;
             #[cfg(feature = "egui-0-33")]
-            panel.as_mut().map(panel::Panel::draw).transpose()?;
+            if let Some(panel) = &mut panel {
+                panel.draw()?;
+            }
             driver.end_scene()?;
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! The panel beside a model or a scene.
+//! The inspector panel beside a model or a scene: time controls, frame statistics and the scene tree.
 
 use marshlight::Result;
 use marshlight::egui_0_33::Gui;
@@ -23,46 +23,53 @@ pub struct Panel<'a> {
 }
 
 impl<'a> Panel<'a> {
-    pub fn if_wanted(device: &'a Device, kind: FileKind, is_asked_for: bool) -> Result<Option<Self>> {
-        if !matches!(kind, FileKind::Model | FileKind::Scene) || !(is_asked_for || device.has_window()) {
+    pub fn if_wanted(device: &'a Device, kind: FileKind, is_requested: bool) -> Result<Option<Self>> {
+        if !matches!(kind, FileKind::Model | FileKind::Scene) || !(is_requested || device.has_window()) {
             return Ok(None);
         }
         let scene = device.scene_manager();
-        let (gui, tree) = (Gui::new(&scene), Tree::new(&scene));
+        let gui = Gui::new(&scene);
+        let tree = Tree::new(&scene);
         gui.context().style_mut(|style| {
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(215);
             style.visuals.weak_text_color = Some(egui::Color32::from_gray(150));
         });
         let panel = Self { device, gui, tree, span_seconds: SPAN_STEP_SECONDS, is_shown: true };
-        panel.make_room()?;
+        panel.update_viewport()?;
         Ok(Some(panel))
     }
 
-    /// Call it after the scene is drawn.
+    /// Draws the panel and the selected node's box. Call it after the scene is drawn.
     pub fn draw(&mut self) -> Result<()> {
         if self.is_shown {
-            let (driver, scene) = (self.device.video_driver(), self.device.scene_manager());
+            let driver = self.device.video_driver();
+            let scene = self.device.scene_manager();
             let statistics = statistics(self.device);
-            self.tree.selected().inspect(|node| draw_box_of(node, &driver));
+            if let Some(node) = self.tree.selected() {
+                draw_box_of(&node, &driver);
+            }
             driver.set_viewport(None)?;
             let panel = || egui::SidePanel::left("panel").exact_width(WIDTH).resizable(false);
             let mut describe = |ui: &mut Ui| {
                 section(ui, "Time", |ui| time_controls(ui, &scene.timer(), &mut self.span_seconds));
                 section(ui, "Frame", |ui| table(ui, &statistics));
                 section(ui, "Scene", |ui| self.tree.show(ui, &scene));
-                self.tree.selected().inspect(|node| panel_node::show(ui, node));
+                if let Some(node) = self.tree.selected() {
+                    panel_node::show(ui, &node);
+                }
             };
             self.gui.draw(|ctx| _ = panel().show(ctx, |ui| egui::ScrollArea::vertical().show(ui, &mut describe)))?;
         }
         self.is_shown ^= self.device.input().was_key_pressed(Key::F1);
-        self.make_room()
+        self.update_viewport()
     }
 
-    /// Has the scene drawn beside the panel, not under it.
-    fn make_room(&self) -> Result<()> {
+    /// Sets the viewport so that the scene is drawn beside the panel, not under it.
+    fn update_viewport(&self) -> Result<()> {
         let width = (WIDTH * self.device.scale_factor() as f32 * self.gui.context().zoom_factor()) as u32;
-        let (driver, beside) = (self.device.video_driver(), Viewport::new(width, 0, 1 << 16, 1 << 16));
-        driver.set_viewport(self.is_shown.then_some(beside))
+        // The driver clips a viewport to the window, so this one takes all the room to the panel's right.
+        let beside = Viewport::new(width, 0, 1 << 16, 1 << 16);
+        self.device.video_driver().set_viewport(self.is_shown.then_some(beside))
     }
 }
 
@@ -71,11 +78,16 @@ pub fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     ui.separator();
 }
 
-/// Names and values, two to a line.
-fn table(ui: &mut Ui, entries: &[(&str, String)]) {
+struct Statistic {
+    name: &'static str,
+    value: String,
+}
+
+/// Shows `entries` in a grid, two to a row.
+fn table(ui: &mut Ui, entries: &[Statistic]) {
     Grid::new("table").show(ui, |ui| {
         for pair in entries.chunks(2) {
-            for (name, value) in pair {
+            for Statistic { name, value } in pair {
                 ui.weak(*name);
                 ui.label(value);
             }
@@ -84,12 +96,13 @@ fn table(ui: &mut Ui, entries: &[(&str, String)]) {
     });
 }
 
-/// Taken before the panel adds its own work.
-fn statistics(device: &Device) -> [(&'static str, String); 6] {
+/// The frame's statistics. Call it before the panel is drawn, so that the panel's own work is not counted.
+fn statistics(device: &Device) -> [Statistic; 6] {
     let driver = device.video_driver();
-    let (frame, nodes) = (driver.frame_stats(), device.scene_manager().stats());
+    let frame = driver.frame_stats();
+    let nodes = device.scene_manager().stats();
     [
-        // It would differ from one picture to the next.
+        // With no window the frame rate is hidden, because it would make every screenshot differ.
         ("Frames/s", if device.has_window() { format!("{:.0}", driver.frames_per_second()) } else { "-".into() }),
         ("In view", nodes.nodes_in_view.to_string()),
         ("Draw calls", frame.draw_calls.to_string()),
@@ -97,6 +110,7 @@ fn statistics(device: &Device) -> [(&'static str, String); 6] {
         ("Animators", nodes.animators_run.to_string()),
         ("Textures", driver.gpu_resources().textures.to_string()),
     ]
+    .map(|(name, value)| Statistic { name, value })
 }
 
 fn time_controls(ui: &mut Ui, timer: &Timer, span_seconds: &mut f64) {
@@ -109,7 +123,7 @@ fn time_controls(ui: &mut Ui, timer: &Timer, span_seconds: &mut f64) {
         }
         ui.spacing_mut().slider_width = 120.0;
         let slider = Slider::new(&mut seconds, 0.0..=*span_seconds).clamping(egui::SliderClamping::Never);
-        // Choosing a time pauses, or a slider held at its end would grow without end.
+        // Moving the slider pauses the timer. Otherwise a slider held at its end would extend its own range for ever.
         if ui.add(slider.suffix(" s").fixed_decimals(2).smart_aim(false)).changed() {
             timer.stop();
             timer.set_time_ms((seconds * 1000.0).round() as u64);
@@ -117,7 +131,7 @@ fn time_controls(ui: &mut Ui, timer: &Timer, span_seconds: &mut f64) {
     });
 }
 
-/// Its own box, which turns with it.
+/// Draws the twelve edges of a node's oriented bounding box.
 fn draw_box_of(node: &SceneNode, driver: &VideoDriver) {
     let to_world = node.absolute_transform();
     let corners = node.bounds().corners().map(|corner| (to_world * corner.extend(1.0)).truncate());

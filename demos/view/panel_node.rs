@@ -1,12 +1,13 @@
-//! What the panel shows of the selected node.
+//! The panel's sections for the selected node: its transform, mixer, animators and materials.
 
 use marshlight::egui_0_33::egui::{self, CollapsingHeader, Color32, DragValue, Grid, Label, Ui};
 use marshlight::prelude::*;
 
 use super::panel::section;
+use super::panel_mixer;
 use super::panel_tree::title;
 
-/// `node` is the panel's only handle to it.
+/// Shows `node`. It must be the panel's only handle to that node, because one is subtracted from the reference count.
 pub fn show(ui: &mut Ui, node: &SceneNode) {
     section(ui, "Node", |ui| {
         ui.horizontal(|ui| {
@@ -24,13 +25,17 @@ pub fn show(ui: &mut Ui, node: &SceneNode) {
             edit_vector(ui, "Scale", node.scale(), 0.01, |scale| node.set_scale(scale));
         });
     });
+    if let Some(animated_mesh) = node.downcast::<AnimatedMesh>() {
+        panel_mixer::show(ui, &animated_mesh);
+    }
     let animators = node.animators();
     section(ui, "Animators", |ui| {
         if animators.is_empty() {
             ui.weak("None");
         }
         for animator in animators {
-            let (name, count) = (title(animator.type_name(), &animator.debug_name()), animator.reference_count() - 1);
+            let name = title(animator.type_name(), &animator.debug_name());
+            let count = animator.reference_count() - 1;
             ui.add(Label::new(format!("{name}, count {count}")).truncate());
         }
     });
@@ -52,7 +57,8 @@ fn edit_vector(ui: &mut Ui, name: &str, vector: Vec3, step: f32, set: impl FnOnc
 
 fn show_material(ui: &mut Ui, material: &Material) {
     let file_of = |texture: &Handle<Texture>| {
-        let (name, (width, height)) = (texture.name().rsplit(['/', '\\']).next().unwrap_or_default(), texture.size());
+        let name = texture.name().rsplit(['/', '\\']).next().unwrap_or_default();
+        let (width, height) = texture.size();
         format!("{name}, {width}x{height}")
     };
     let lighting = if material.lighting { format!("shininess {}", material.shininess) } else { "unlit".to_owned() };

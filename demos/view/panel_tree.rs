@@ -1,4 +1,4 @@
-//! The panel's scene tree.
+//! The panel's view of the scene tree, in which a node is selected.
 
 use marshlight::egui_0_33::egui::{self, Button, ScrollArea, Ui};
 use marshlight::prelude::*;
@@ -6,17 +6,17 @@ use marshlight::prelude::*;
 const HEIGHT: f32 = 130.0;
 const INDENT: f32 = 12.0;
 /// Deeper rows are indented no further, so that their names stay in sight.
-const MOST_INDENTS: usize = 10;
+const MAX_INDENTS: usize = 10;
 
-/// It owns no node between frames, so the counts that the panel shows are the scene's own.
+/// The tree view's state. It holds only weak handles between frames, so it does not add to the reference counts shown.
 pub struct Tree {
     selected: Option<WeakNode>,
-    unfolded: Vec<WeakNode>,
+    expanded: Vec<WeakNode>,
 }
 
 impl Tree {
     pub fn new(scene: &SceneManager) -> Self {
-        Self { selected: scene.root().children().first().map(SceneNode::downgrade), unfolded: Vec::new() }
+        Self { selected: scene.root().children().first().map(SceneNode::downgrade), expanded: Vec::new() }
     }
 
     pub fn selected(&self) -> Option<SceneNode> {
@@ -24,38 +24,43 @@ impl Tree {
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &SceneManager) {
-        let (rows, row_height) = (self.rows(scene), ui.spacing().interact_size.y);
+        let rows = self.rows(scene);
+        let row_height = ui.spacing().interact_size.y;
         let area = ScrollArea::vertical().max_height(HEIGHT).auto_shrink([false, true]);
-        area.show_rows(ui, row_height, rows.len(), |ui, in_sight| {
-            for row in &rows[in_sight] {
+        area.show_rows(ui, row_height, rows.len(), |ui, visible_rows| {
+            for row in &rows[visible_rows] {
                 ui.horizontal(|ui| self.show_row(ui, row));
             }
         });
     }
 
+    /// One row for each node whose ancestors are all expanded, depth first.
     fn rows(&self, scene: &SceneManager) -> Vec<Row> {
-        let unfolded: Vec<_> = self.unfolded.iter().filter_map(WeakNode::upgrade).collect();
-        let below = |node: &SceneNode, depth| node.children().into_iter().rev().map(move |child| (child, depth));
-        let (mut rows, mut waiting): (_, Vec<_>) = (Vec::new(), below(scene.root(), 0).collect());
-        while let Some((node, depth)) = waiting.pop() {
-            let is_unfolded = unfolded.contains(&node);
-            if is_unfolded {
-                waiting.extend(below(&node, depth + 1));
+        let expanded: Vec<_> = self.expanded.iter().filter_map(WeakNode::upgrade).collect();
+        let children_of = |node: &SceneNode, depth| node.children().into_iter().rev().map(move |child| (child, depth));
+        let mut rows = Vec::new();
+        let mut stack: Vec<_> = children_of(scene.root(), 0).collect();
+        while let Some((node, depth)) = stack.pop() {
+            let is_expanded = expanded.contains(&node);
+            if is_expanded {
+                stack.extend(children_of(&node, depth + 1));
             }
-            rows.push(Row { node, depth, is_unfolded });
+            rows.push(Row { node, depth, is_expanded });
         }
         rows
     }
 
-    fn show_row(&mut self, ui: &mut Ui, Row { node, depth, is_unfolded }: &Row) {
+    fn show_row(&mut self, ui: &mut Ui, Row { node, depth, is_expanded }: &Row) {
         ui.spacing_mut().item_spacing.x = 2.0;
-        ui.add_space(INDENT * (*depth).min(MOST_INDENTS) as f32);
+        ui.add_space(INDENT * (*depth).min(MAX_INDENTS) as f32);
         let (_, arrow) = ui.allocate_exact_size(egui::Vec2::splat(INDENT), egui::Sense::click());
         if !node.children().is_empty() {
-            egui::collapsing_header::paint_default_icon(ui, f32::from(*is_unfolded), &arrow);
+            egui::collapsing_header::paint_default_icon(ui, f32::from(*is_expanded), &arrow);
             if arrow.clicked() {
-                self.unfolded.retain(|other| other.upgrade().is_some_and(|other| other != *node));
-                self.unfolded.extend((!is_unfolded).then(|| node.downgrade()));
+                self.expanded.retain(|other| other.upgrade().is_some_and(|other| other != *node));
+                if !is_expanded {
+                    self.expanded.push(node.downgrade());
+                }
             }
         }
         let is_selected = self.selected().as_ref() == Some(node);
@@ -68,7 +73,7 @@ impl Tree {
 struct Row {
     node: SceneNode,
     depth: usize,
-    is_unfolded: bool,
+    is_expanded: bool,
 }
 
 pub fn title(type_name: String, name: &str) -> String {

@@ -31,6 +31,7 @@
 // Lower modules have helpers that only the optional ones use. The default build still finds what none uses.
 #![cfg_attr(not(feature = "creator"), allow(dead_code, unused_imports))]
 
+pub mod animation;
 pub mod animators;
 pub mod audio;
 pub mod base;
@@ -40,10 +41,14 @@ pub mod creator;
 pub mod device;
 #[cfg(feature = "egui-0-33")]
 pub mod egui_0_33;
+pub mod formats;
+mod gpu;
+mod graphics;
 pub mod io;
 pub mod irr;
 pub mod mesh;
 pub mod nodes;
+mod render;
 pub mod scene;
 #[cfg(feature = "spine")]
 pub mod spine;
@@ -58,8 +63,12 @@ pub mod video;
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/animators.md")]
+#[doc = include_str!("../../docs/keyframes.md")]
+#[doc = include_str!("../../docs/testing.md")]
+#[doc = include_str!("../../docs/components.md")]
 #[doc = include_str!("../../docs/reference-counting.md")]
 #[doc = include_str!("../../docs/models.md")]
+#[doc = include_str!("../../docs/mixer.md")]
 #[doc = include_str!("../../docs/collision.md")]
 #[doc = include_str!("../../docs/scenery.md")]
 #[cfg_attr(feature = "2d", doc = include_str!("../../docs/2d.md"))]
@@ -69,6 +78,9 @@ pub mod video;
 #[cfg_attr(feature = "creator", doc = include_str!("../../docs/creator.md"))]
 #[doc = include_str!("../../docs/rendering.md")]
 #[doc = include_str!("../../docs/files.md")]
+#[doc = include_str!("../../docs/scene-files.md")]
+#[cfg_attr(feature = "2d", doc = include_str!("../../docs/2d-files.md"))]
+#[cfg_attr(feature = "2d", doc = include_str!("../../docs/tile-maps.md"))]
 #[doc = include_str!("../../docs/coming-from-irrlicht.md")]
 #[cfg_attr(feature = "egui-0-33", doc = include_str!("../../docs/gui.md"))]
 struct Manual;
@@ -83,14 +95,18 @@ pub mod prelude {
         Rotation3 as _, SquareMatrix as _, VectorSpace as _, Zero as _,
     };
 
+    pub use crate::animation::{Keyframe, Keyframes};
+    pub use crate::animators::KeyframeAnimation;
     pub use crate::animators::{
-        Action, CollisionResponse, Curve, Deletion, Ease, FlyCircle, FlyStraight, FollowSpline, FpsAction, FpsCamera,
-        IAction, Moment, OrbitCamera, Playback, Rotation, TextureAnimation,
+        Action, CollisionResponse, Curve, Deletion, Ease, FlyCircle, FlyStraight, Follow, FollowCamera, FollowPath,
+        FollowSpline, FpsAction, FpsCamera, IAction, LookAt, Moment, OrbitCamera, Playback, Rotation, Shake, Spring,
+        TextureAnimation,
     };
     pub use crate::audio::{PlayOptions, Sound, Voice};
     pub use crate::base::{
-        Aabb, Color, Cursor, CursorIcon, Event, Handle, IEventReceiver, Input, IntoVec2, IntoVec3, Key, LiveObjects,
-        Mat4, MouseButton, Quat, Randomizer, Rect, Timer, TouchPhase, Transform, Vec2, Vec3, WeakHandle, vec2, vec3,
+        Aabb, AngularSpeed, Color, Cursor, CursorIcon, Event, Handle, IEventReceiver, Input, IntoVec2, IntoVec3, Key,
+        LiveObjects, Mat4, MouseButton, Quat, Randomizer, Rect, Simulation, Timer, TouchPhase, Transform, Vec2, Vec3,
+        WeakHandle, vec2, vec3,
     };
     pub use crate::collision::{Ellipsoid, Hit, NodeFilter, Ray, Slide};
     #[cfg(feature = "creator")]
@@ -99,8 +115,9 @@ pub mod prelude {
     pub use crate::io::FileSystem;
     pub use crate::mesh::{JointDrive, Mesh, MeshBuffer};
     pub use crate::nodes::{
-        AnimatedMesh, AnimatedMeshNode, Billboard, BillboardNode, CameraNode, Cube, CubeNode, Light, LightNode,
-        MeshInstance, MeshNode, Motion, OctreeNode, Sphere, SphereNode,
+        AnimatedMesh, AnimatedMeshNode, Billboard, BillboardNode, BlendSpace, CameraNode, Cube, CubeNode, Light,
+        LightNode, MeshInstance, MeshNode, Motion, OctreeNode, RootMotion, Sphere, SphereNode, StateMachine,
+        StateTransition,
     };
     pub use crate::nodes::{
         AttractionAffector, FadeAffector, GravityAffector, HeightMap, IParticleAffector, IParticleEmitter, Particle,
@@ -108,9 +125,11 @@ pub mod prelude {
         SkyBoxNode, SkyDome, SkyDomeNode, Terrain, TerrainNode, VolumeLight, VolumeLightNode, WaterSurface,
         WaterSurfaceNode, Waves,
     };
+    pub use crate::scene::Property;
     pub use crate::scene::{
-        Animator, Camera, Dispatch, DrawContext, FrameStage, ISceneNode, ISceneNodeAnimator, Lifecycle, Listener, Node,
-        PerNode, Projection, SceneManager, SceneNode, SpriteLayer, Target, Tick, Timing, Touch, WeakAnimator, WeakNode,
+        Animator, Camera, CloneMap, Dispatch, DrawContext, FrameStage, IComponent, ISceneNode, ISceneNodeAnimator,
+        Lifecycle, Listener, Node, PerNode, Projection, SceneManager, SceneNode, SpriteLayer, Target, Tick, Timing,
+        Touch, UpdateStage, WeakAnimator, WeakNode,
     };
     #[cfg(feature = "spine")]
     pub use crate::spine::{BoneDrive, Play, Skeleton, SkeletonData, SkeletonNode, TrackEvent, TrackEventKind};

@@ -1,4 +1,4 @@
-//! The table of assets, and one row of it.
+//! The `inspect` reports on a Creator folder's asset database: every asset, or one asset.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,7 +10,7 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Table<'a> {
+pub struct DatabaseReport<'a> {
     kind: String,
     scenes: Vec<&'a str>,
     start_scene: Option<&'a str>,
@@ -38,7 +38,7 @@ struct Missing {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct One<'a> {
+pub struct AssetReport<'a> {
     uuid: Uuid,
     uuid22: String,
     uuid23: String,
@@ -51,19 +51,21 @@ fn row_of(asset: &AssetInfo) -> Row<'_> {
     Row { class: asset.class(), path: asset.path(), dependencies: asset.dependencies() }
 }
 
-pub fn all<'a>(database: &'a AssetDatabase, problems: &[Problem]) -> Table<'a> {
+pub fn database_report<'a>(database: &'a AssetDatabase, problems: &[Problem]) -> DatabaseReport<'a> {
     let mut scenes: Vec<_> =
-        database.assets().filter(|it| it.asset_type() == AssetType::Scene).map(AssetInfo::name).collect();
+        database.assets().filter(|asset| asset.asset_type() == AssetType::Scene).map(AssetInfo::name).collect();
     scenes.sort_unstable();
     let mut counts = BTreeMap::new();
-    database.assets().for_each(|asset| *counts.entry(asset.class()).or_default() += 1);
+    for asset in database.assets() {
+        *counts.entry(asset.class()).or_default() += 1;
+    }
     let missing = problems.iter().filter_map(|problem| match problem {
         Problem::Missing { uuid, uses, .. } => {
-            Some(Missing { uuid: *uuid, used_by: uses.iter().map(|it| it.asset).collect() })
+            Some(Missing { uuid: *uuid, used_by: uses.iter().map(|usage| usage.asset).collect() })
         }
         _ => None,
     });
-    Table {
+    DatabaseReport {
         kind: crate::inspect::name_of(database.source()),
         scenes,
         start_scene: database.start_scene().map(AssetInfo::name),
@@ -74,11 +76,11 @@ pub fn all<'a>(database: &'a AssetDatabase, problems: &[Problem]) -> Table<'a> {
     }
 }
 
-pub fn one<'a>(database: &'a AssetDatabase, uuid: Uuid, folder: &Path) -> marshlight::Result<One<'a>> {
+pub fn asset_report<'a>(database: &'a AssetDatabase, uuid: Uuid, folder: &Path) -> marshlight::Result<AssetReport<'a>> {
     let asset = database
         .get(uuid)
         .ok_or_else(|| Error::new(ErrorKind::NotFound, format!("no asset has the uuid {uuid}")).in_file(folder))?;
-    Ok(One {
+    Ok(AssetReport {
         uuid,
         uuid22: uuid.to_build_spelling(),
         uuid23: uuid.to_script_spelling(),

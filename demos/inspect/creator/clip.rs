@@ -1,4 +1,4 @@
-//! An animation clip, sampled.
+//! The `inspect` report on a Creator animation clip: its events, and its tracks sampled at the requested times.
 
 use std::collections::BTreeMap;
 
@@ -29,10 +29,10 @@ pub fn report<'a>(clip: &'a Clip, times: &[u64]) -> Report<'a> {
         let name = track.component().into_iter().chain([track.property()]).collect::<Vec<_>>().join(".");
         tracks.entry(track.path()).or_default().entry(name).or_default().push(to_json(&value));
     }
-    let events = clip.events().iter().map(|it| Event {
-        time: it.seconds,
-        func: &it.handler,
-        params: it.arguments.iter().map(to_json).collect(),
+    let events = clip.events().iter().map(|event| Event {
+        time: event.seconds,
+        func: &event.handler,
+        params: event.arguments.iter().map(to_json).collect(),
     });
     let mode = format!("{:?}", clip.wrap_mode());
     Report {

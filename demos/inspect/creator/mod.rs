@@ -1,4 +1,4 @@
-//! Describing a Cocos Creator project, library or build.
+//! `inspect` for a Cocos Creator project, library or build.
 
 mod assets;
 mod clip;
@@ -14,20 +14,21 @@ use super::print;
 use crate::creator::CreatorOptions;
 
 pub fn run(
+    files: &FileSystem,
     folder: &Path,
     options: &CreatorOptions,
     size: Option<(u32, u32)>,
     times: &[u64],
     as_json: bool,
 ) -> marshlight::Result<()> {
-    let database = AssetDatabase::open(&FileSystem::new(), folder)?;
+    let database = AssetDatabase::open(files, folder)?;
     let problems = database.problems();
     crate::creator::report(&problems, options.strict)?;
     if let Some(uuid) = &options.asset {
-        return print(&Outline(assets::one(&database, uuid.parse()?, folder)?), as_json);
+        return print(&Outline(assets::asset_report(&database, uuid.parse()?, folder)?), as_json);
     }
     if options.scene.is_none() && options.prefab.is_none() && options.clip.is_none() {
-        return print(&Outline(assets::all(&database, &problems)), as_json);
+        return print(&Outline(assets::database_report(&database, &problems)), as_json);
     }
     let (width, height) = size.or(options.design_size(&database)?).unwrap_or((960, 640));
     let device = Device::builder().driver(DriverType::Null).size(width, height).build()?;

@@ -1,12 +1,13 @@
-//! The nodes of a scene or a prefab, once they have settled.
+//! The `inspect` report on the nodes of a Creator scene or prefab, after layout.
 
 use marshlight::creator::{Component, Uuid, Value};
 use marshlight::prelude::*;
 use marshlight::{Error, ErrorKind, Result};
 use serde::Serialize;
 
-/// Printing recurses.
-const MOST_DEPTH: usize = 200;
+/// The deepest tree that is printed. Building and serialising the report recurse, so a deeper one could overflow the
+/// stack.
+const MAX_DEPTH: usize = 200;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -67,13 +68,13 @@ pub fn report(layer: &SpriteLayerNode) -> Result<Report> {
 }
 
 fn children_of(parent: &SceneNode, depth: usize) -> Result<Vec<NodeReport>> {
-    if depth > MOST_DEPTH {
-        return Err(Error::new(ErrorKind::LimitExceeded, format!("a tree more than {MOST_DEPTH} deep is not printed")));
+    if depth > MAX_DEPTH {
+        return Err(Error::new(ErrorKind::LimitExceeded, format!("a tree more than {MAX_DEPTH} deep is not printed")));
     }
     let saved = parent.children().into_iter().filter_map(|node| Some((node.components()?, node)));
     let reports = saved.map(|(components, node)| {
-        let (world, [r, g, b, opacity]) =
-            (node.absolute_transform(), node.tint().with_alpha(node.opacity()).to_rgba8());
+        let world = node.absolute_transform();
+        let [r, g, b, opacity] = node.tint().with_alpha(node.opacity()).to_rgba8();
         Ok(NodeReport {
             name: node.name(),
             active: node.is_visible(),
@@ -98,7 +99,7 @@ fn describe(component: &Component, node: &SceneNode) -> ComponentReport {
                 ["simple", "sliced", "tiled", "filled", "mesh"].get(saved.number("type").unwrap_or(0.0) as usize);
             Some(Details::Sprite {
                 mode: mode.unwrap_or(&"simple"),
-                frame: saved.asset("spriteFrame").and_then(|it| frame_of(&it)).ok(),
+                frame: saved.asset("spriteFrame").and_then(|asset| frame_of(&asset)).ok(),
             })
         }
         "cc.Label" => {
@@ -120,7 +121,8 @@ fn describe(component: &Component, node: &SceneNode) -> ComponentReport {
 
 fn frame_of(asset: &Asset) -> Result<FrameReport> {
     let frame = asset.frame()?;
-    let (shape, [left, bottom, right, top]) = (frame.shape(), frame.shape().borders);
+    let shape = frame.shape();
+    let [left, bottom, right, top] = shape.borders;
     Ok(FrameReport {
         uuid: asset.info().uuid(),
         name: frame.name().to_owned(),

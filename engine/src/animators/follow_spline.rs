@@ -1,14 +1,15 @@
-//! Going through points on a smooth curve.
+//! An animator that moves its node along a spline.
 
 use super::Playback;
-use super::stopwatches::{Stopwatches, timed_animator_methods};
-use crate::base::{IntoVec3, Vec3, accept};
+use super::elapsed::{ElapsedTimes, timed_animator_methods};
+use super::spline::cardinal_spline;
+use crate::base::{IntoVec3, Vec3, check_finite};
 use crate::scene::{ISceneNodeAnimator, SceneNode};
 
-/// Carries a node along a smooth curve through points of its parent's space. One point puts it there, and none
-/// leaves it alone.
+/// Moves a node along a cardinal spline through points in its parent's space. With one point the node is put there, and
+/// with none it is left alone.
 ///
-/// By default it passes a point every second, and loops: the curve closes from the last point to the first.
+/// By default the node passes one point a second, and loops: the curve closes from the last point to the first.
 #[doc(alias = "createFollowSplineAnimator")]
 #[derive(Clone, Debug)]
 pub struct FollowSpline {
@@ -16,7 +17,7 @@ pub struct FollowSpline {
     pub(crate) points_per_second: f32,
     pub(crate) tightness: f32,
     pub(crate) playback: Playback,
-    stopwatches: Stopwatches,
+    elapsed: ElapsedTimes,
 }
 
 impl FollowSpline {
@@ -28,62 +29,61 @@ impl FollowSpline {
             points_per_second: 1.0,
             tightness: 0.5,
             playback: Playback::Loop,
-            stopwatches: Stopwatches::default(),
+            elapsed: ElapsedTimes::default(),
         }
     }
 
-    /// Passing this many points a second.
+    /// Sets how many points the node passes each second.
     #[must_use]
     pub fn with_speed(self, points_per_second: f32) -> Self {
-        if accept("FollowSpline::with_speed", &points_per_second) { Self { points_per_second, ..self } } else { self }
+        if check_finite("FollowSpline::with_speed", &points_per_second) {
+            Self { points_per_second, ..self }
+        } else {
+            self
+        }
     }
 
-    /// With wider or sharper bends: 0 gives straight lines, and the default of 0.5 a Catmull-Rom curve.
+    /// Sets how wide the bends are. A tightness of 0 gives straight lines, and the default of 0.5 a Catmull-Rom curve.
     #[must_use]
     pub fn with_tightness(self, tightness: f32) -> Self {
         Self { tightness, ..self }
     }
 
-    /// Stopping at the last point, or going back and forth.
+    /// Sets whether the node stops at the last point, loops, or goes back and forth.
     #[must_use]
     pub fn with_playback(self, playback: Playback) -> Self {
         Self { playback, ..self }
     }
 
-    /// How far it has gone and how long its way is, both in stretches between points.
-    fn distance_and_length(&self, elapsed_ms: u64) -> (f64, f64) {
-        let stretches = self.points.len().saturating_sub(usize::from(self.playback != Playback::Loop));
-        (elapsed_ms as f64 * f64::from(self.points_per_second) / 1000.0, stretches as f64)
-    }
-
-    fn point_at(&self, place: f64) -> Vec3 {
+    /// The length of the path, in segments. A loop has one more, from the last point back to the first.
+    fn segment_count(&self) -> f64 {
         let count = self.points.len();
-        hermite(
-            [count - 1, 0, 1, 2].map(|offset| self.points[(place as usize + offset) % count]),
-            self.tightness,
-            place.fract() as f32,
-        )
+        (if self.playback == Playback::Loop { count } else { count.saturating_sub(1) }) as f64
     }
-}
 
-/// The point `u` of the way along a cubic Hermite curve, whose tangents come from the neighbouring points.
-pub(super) fn hermite([before, from, to, after]: [Vec3; 4], tightness: f32, u: f32) -> Vec3 {
-    let tangents = (to - before) * (u * (u - 1.0) * (u - 1.0)) + (after - from) * (u * u * (u - 1.0));
-    from + (to - from) * (u * u * (3.0 - 2.0 * u)) + tangents * tightness
+    fn segments_travelled(&self, elapsed_ms: u64) -> f64 {
+        elapsed_ms as f64 * f64::from(self.points_per_second) / 1000.0
+    }
+
+    /// The point that is `segments` along the path. The tangents wrap round the ends, even if the path does not loop.
+    fn point_at(&self, segments: f64) -> Vec3 {
+        let count = self.points.len();
+        let controls = [count - 1, 0, 1, 2].map(|offset| self.points[(segments as usize + offset) % count]);
+        cardinal_spline(controls, self.tightness, segments.fract() as f32)
+    }
 }
 
 impl ISceneNodeAnimator for FollowSpline {
     fn animate_node(&mut self, node: &SceneNode, time_ms: u64) {
-        let elapsed_ms = self.stopwatches.advance(node, time_ms);
+        let elapsed_ms = self.elapsed.advance(node, time_ms);
         if !self.points.is_empty() {
-            let (distance, length) = self.distance_and_length(elapsed_ms);
-            node.set_position(self.point_at(self.playback.place(distance, length)));
+            let segments = self.playback.position(self.segments_travelled(elapsed_ms), self.segment_count());
+            node.set_position(self.point_at(segments));
         }
     }
 
     fn has_finished(&self, node: &SceneNode) -> bool {
-        let (distance, length) = self.distance_and_length(self.stopwatches.elapsed_ms(node));
-        self.playback.has_finished(distance, length)
+        self.playback.has_finished(self.segments_travelled(self.elapsed.get_ms(node)), self.segment_count())
     }
 
     timed_animator_methods!();

@@ -1,10 +1,10 @@
-//! Walking and flying, as in a first-person game.
+//! First-person camera controls.
 
 use cgmath::{InnerSpace, Zero};
 
 use super::CollisionResponse;
-use super::camera_rig::{FrameClock, Heading, place, steered_camera};
-use crate::base::{Event, Key, MouseButton, Vec2, Vec3, unit};
+use super::camera_rig::{DeltaTimer, Heading, set_view, steered_camera};
+use crate::base::{Event, Key, MouseButton, Vec2, Vec3, try_normalize};
 use crate::scene::{ISceneNodeAnimator, SceneNode};
 
 /// What a key makes an [`FpsCamera`] do.
@@ -36,11 +36,13 @@ const DEFAULT_KEYS: [(Key, FpsAction); 11] = [
     (Key::Space, FpsAction::Jump),
 ];
 
-/// Steers the camera that holds it while that is the active one. W, A, S, D and the arrows move it; E and Q lift and
-/// lower it. The mouse turns it while the [cursor is grabbed](crate::base::Cursor::set_grabbed), or else while the left
-/// or right button is held. It consumes no event.
+/// First-person controls for the camera that holds this animator, while that camera is the active one.
 ///
-/// If the camera also has a [`CollisionResponse`] with gravity, added after this, it walks level and space jumps.
+/// W, A, S, D and the arrows move the camera, and E and Q raise and lower it. The mouse turns it while the
+/// [cursor is grabbed](crate::base::Cursor::set_grabbed), or else while the left or right button is held. The animator
+/// consumes no event.
+///
+/// If a [`CollisionResponse`] with gravity is added after this animator, the camera walks horizontally and space jumps.
 #[doc(alias = "addCameraSceneNodeFPS", alias = "ISceneNodeAnimatorCameraFPS")]
 #[derive(Clone, Debug)]
 pub struct FpsCamera {
@@ -49,14 +51,28 @@ pub struct FpsCamera {
     pub(crate) stays_level: bool,
     pub(crate) keys: Vec<(Key, FpsAction)>,
     held: Vec<Key>,
-    /// So that a tap between two frames is not lost.
+    /// Set by a key press and cleared by the next frame, so that a tap between two frames is not lost.
     was_jump_pressed: bool,
-    /// The button that is held, and where the cursor last was.
-    drag: Option<(MouseButton, Vec2)>,
+    drag: Option<Drag>,
+    /// The mouse movement since the last frame.
     pixels_to_turn: Vec2,
-    /// Where it left the camera and the target. If only the camera was moved since, the heading is kept.
-    last_placed: Option<(Vec3, Vec3)>,
-    clock: FrameClock,
+    /// The view that the last frame left. If only the camera was moved since, and not its target, the heading is kept.
+    last_view: Option<EyeAndTarget>,
+    clock: DeltaTimer,
+}
+
+/// A mouse button that is held to turn the camera.
+#[derive(Clone, Copy, Debug)]
+struct Drag {
+    button: MouseButton,
+    last_position: Vec2,
+}
+
+/// A camera's position and target, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct EyeAndTarget {
+    eye: Vec3,
+    target: Vec3,
 }
 
 impl FpsCamera {
@@ -71,106 +87,139 @@ impl FpsCamera {
             was_jump_pressed: false,
             drag: None,
             pixels_to_turn: Vec2::zero(),
-            last_placed: None,
-            clock: FrameClock::default(),
+            last_view: None,
+            clock: DeltaTimer::default(),
         }
     }
 
-    /// Turning this many degrees for each pixel that the mouse moves; 0.15 unless set.
+    /// Sets how far the camera turns for each pixel that the mouse moves. The default is 0.15 degrees.
     #[must_use]
     pub fn with_turn_speed(self, degrees_per_pixel: f32) -> Self {
         Self { degrees_per_pixel, ..self }
     }
 
-    /// Walking: it keeps its height, wherever it looks.
+    /// Sets whether the camera keeps its height as it moves, wherever it points.
     #[doc(alias = "noVerticalMovement")]
     #[must_use]
     pub fn with_level_movement(self, stays_level: bool) -> Self {
         Self { stays_level, ..self }
     }
 
-    /// With these keys instead.
+    /// Replaces the key bindings.
     #[doc(alias = "setKeyMap")]
     #[must_use]
     pub fn with_keys(self, keys: impl IntoIterator<Item = (Key, FpsAction)>) -> Self {
         Self { keys: keys.into_iter().collect(), ..self }
     }
 
-    fn is_on(&self, action: FpsAction) -> bool {
+    fn is_held(&self, action: FpsAction) -> bool {
         self.keys.iter().any(|&(key, bound)| bound == action && self.held.contains(&key))
     }
 
-    fn way(&self, heading: Heading, walks: bool) -> Option<Vec3> {
-        let push = |more, less| f32::from(i8::from(self.is_on(more)) - i8::from(self.is_on(less)));
-        let (forward, up) = match self.stays_level || walks {
-            true => (heading.level().forward(), Vec3::zero()),
-            false => (heading.forward(), Vec3::unit_y()),
+    /// The unit vector along which the held keys move the camera, or `None` if they do not move it.
+    fn move_direction(&self, heading: Heading, walks: bool) -> Option<Vec3> {
+        let axis = |positive, negative| f32::from(i8::from(self.is_held(positive)) - i8::from(self.is_held(negative)));
+        let (forward, up) = if self.stays_level || walks {
+            (heading.horizontal().forward(), Vec3::zero())
+        } else {
+            (heading.forward(), Vec3::unit_y())
         };
-        let sideways = heading.right() * push(FpsAction::StrafeRight, FpsAction::StrafeLeft);
-        unit(
-            forward * push(FpsAction::Forward, FpsAction::Backward)
-                + sideways
-                + up * push(FpsAction::Rise, FpsAction::Sink),
-        )
+        let ahead = forward * axis(FpsAction::Forward, FpsAction::Backward);
+        let sideways = heading.right() * axis(FpsAction::StrafeRight, FpsAction::StrafeLeft);
+        let vertical = up * axis(FpsAction::Rise, FpsAction::Sink);
+        try_normalize(ahead + sideways + vertical)
     }
 
-    /// A release is missed if something consumed it, or if the camera was paused or hidden.
+    /// Forgets the keys and buttons that are no longer down. The animator misses a release if something else consumed the
+    /// event, or if the camera was paused or hidden.
     fn forget_missed_releases(&mut self, node: &SceneNode) {
         if let Some(input) = node.scene_manager().map(|scene| scene.input()) {
             self.held.retain(|&key| input.is_key_down(key));
-            self.drag = self.drag.filter(|&(button, _)| input.is_button_down(button));
+            self.drag = self.drag.filter(|drag| input.is_button_down(drag.button));
         }
     }
 }
 
+/// Passes a jump on to the node's [`CollisionResponse`], and returns whether it has one that applies gravity.
+fn drive_body(node: &SceneNode, jumps: bool) -> bool {
+    let drive = |body: &mut CollisionResponse| {
+        if jumps {
+            body.jump_node(node);
+        }
+        body.applies_gravity()
+    };
+    node.animators().iter().any(|animator| matches!(animator.try_downcast_mut(drive), Ok(Some(true))))
+}
+
 impl ISceneNodeAnimator for FpsCamera {
     fn animate_node(&mut self, node: &SceneNode, time_ms: u64) {
-        let seconds = self.clock.seconds_until(time_ms);
+        let seconds = self.clock.tick(time_ms);
         let turn = std::mem::replace(&mut self.pixels_to_turn, Vec2::zero()) * self.degrees_per_pixel;
         self.forget_missed_releases(node);
-        let jumps = std::mem::take(&mut self.was_jump_pressed) || self.is_on(FpsAction::Jump);
+        let jumps = std::mem::take(&mut self.was_jump_pressed) || self.is_held(FpsAction::Jump);
         let Some(camera) = steered_camera(node) else { return };
-        let walk = |body: &mut CollisionResponse| body.walk(node, jumps);
-        let walks = node.animators().iter().any(|animator| animator.with_mut(walk).unwrap_or(false));
+        let walks = drive_body(node, jumps);
 
-        let (eye, target) = (camera.absolute_position(), camera.target());
-        let mut sight = self.last_placed.filter(|last| last.1 == target).map_or(target - eye, |last| last.1 - last.0);
-        let heading = Heading::of(sight).turned(turn.x, -turn.y);
+        let eye = camera.absolute_position();
+        let target = camera.target();
+        let mut to_target = match self.last_view {
+            Some(last) if last.target == target => last.target - last.eye,
+            _ => target - eye,
+        };
+        let heading = Heading::of(to_target).turned(turn.x, -turn.y);
         if !turn.is_zero() {
             // A target that is near the eye, far from the origin, would give a coarse heading.
-            sight = heading.forward() * sight.magnitude().max(eye.magnitude()).max(1.0);
+            to_target = heading.forward() * to_target.magnitude().max(eye.magnitude()).max(1.0);
         }
-        let eye = eye + self.way(heading, walks).unwrap_or(Vec3::zero()) * (self.units_per_second * seconds);
-        if self.last_placed != Some((eye, target)) || !turn.is_zero() {
-            place(&camera, eye, eye + sight);
-            self.last_placed = Some((camera.absolute_position(), camera.target()));
+        let direction = self.move_direction(heading, walks).unwrap_or(Vec3::zero());
+        let eye = eye + direction * (self.units_per_second * seconds);
+        if self.last_view != Some(EyeAndTarget { eye, target }) || !turn.is_zero() {
+            set_view(&camera, eye, eye + to_target);
+            self.last_view = Some(EyeAndTarget { eye: camera.absolute_position(), target: camera.target() });
         }
     }
 
     fn on_attach(&mut self, _: &SceneNode, time_ms: u64) {
-        self.clock.last_ms = time_ms;
+        self.clock = DeltaTimer::starting_at(time_ms);
     }
 
     fn on_event(&mut self, _: &SceneNode, event: &Event) -> bool {
-        match (event, &mut self.drag) {
-            (Event::KeyDown(key), _) => {
-                self.held.push(*key);
-                self.was_jump_pressed |= self.keys.contains(&(*key, FpsAction::Jump));
+        match *event {
+            Event::KeyDown(key) => {
+                self.held.push(key);
+                self.was_jump_pressed |= self.keys.contains(&(key, FpsAction::Jump));
             }
-            (Event::KeyUp(key), _) => self.held.retain(|held| held != key),
-            (Event::MouseMotion(pixels), _) => self.pixels_to_turn += *pixels,
-            (Event::MouseDown(button @ (MouseButton::Left | MouseButton::Right), at), drag) => {
-                *drag = Some((*button, *at))
+            Event::KeyUp(key) => self.held.retain(|&held| held != key),
+            Event::MouseMotion(pixels) => self.pixels_to_turn += pixels,
+            Event::MouseDown(button @ (MouseButton::Left | MouseButton::Right), position) => {
+                self.drag = Some(Drag { button, last_position: position });
             }
-            (Event::MouseMoved(to), Some((_, from))) => self.pixels_to_turn += to - std::mem::replace(from, *to),
-            (Event::MouseUp(..), drag) => *drag = None,
+            Event::MouseMoved(position) => {
+                if let Some(drag) = &mut self.drag {
+                    self.pixels_to_turn += position - drag.last_position;
+                    drag.last_position = position;
+                }
+            }
+            Event::MouseUp(..) => self.drag = None,
             _ => {}
         }
         false
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {
-        let fresh = Self::new(self.units_per_second).with_turn_speed(self.degrees_per_pixel);
-        Box::new(fresh.with_level_movement(self.stays_level).with_keys(self.keys.clone()))
+        // A clone has the same settings, and none of the input state.
+        let Self {
+            units_per_second,
+            degrees_per_pixel,
+            stays_level,
+            ref keys,
+            held: _,
+            was_jump_pressed: _,
+            drag: _,
+            pixels_to_turn: _,
+            last_view: _,
+            clock: _,
+        } = *self;
+        Box::new(Self { degrees_per_pixel, stays_level, keys: keys.clone(), ..Self::new(units_per_second) })
     }
 }

@@ -1,7 +1,8 @@
-//! Playing sounds, on a sound device that is not opened until one is played.
+//! [`Audio`], the mixer that plays sounds. The sound device is not opened until the first sound is played.
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::backend::Output;
@@ -9,20 +10,26 @@ use super::controls::{Controls, Volume};
 use super::{PlayOptions, Sound, Voice};
 use crate::base::{Handle, Result};
 
+const MAX_FRAMES_PER_MIX: usize = 1 << 25;
+/// The sample rates that `capture` accepts. At a lower rate, each output frame would consume so many input frames that
+/// mixing would seem to hang.
+const SAMPLE_RATES: RangeInclusive<u32> = 100..=768_000;
+
 /// Plays the sounds of one device, from [`SceneManager::audio`](crate::scene::SceneManager::audio).
 ///
-/// Playing never fails: with no sound device, or without the feature `audio`, it warns once and is silent.
-/// Sound keeps its own time, whatever the timer does. Closing the device stops everything.
+/// Playing never fails. With no sound device, or without the feature `audio`, the mixer warns once and stays silent.
+/// Playback is independent of the device's timer. Closing the device stops every voice.
 #[doc(alias = "AudioEngine", alias = "SimpleAudioEngine")]
 pub struct Audio {
-    state: RefCell<State>,
+    state: RefCell<OutputState>,
     volume: Arc<Volume>,
+    /// The controls of the voices that may still be playing, for `stop_all`.
     voices: RefCell<Vec<Arc<Controls>>>,
     /// Set while plays are being refused, so that a game that is out of voices warns once, not every frame.
-    refusing: Cell<bool>,
+    is_refusing_voices: Cell<bool>,
 }
 
-enum State {
+enum OutputState {
     Unopened { capture_rate: Option<u32> },
     Open(Output),
     Unavailable,
@@ -32,14 +39,14 @@ enum State {
 impl Audio {
     pub(crate) fn new() -> Self {
         Self {
-            state: RefCell::new(State::Unopened { capture_rate: None }),
+            state: RefCell::new(OutputState::Unopened { capture_rate: None }),
             volume: Arc::default(),
             voices: RefCell::default(),
-            refusing: Cell::new(false),
+            is_refusing_voices: Cell::new(false),
         }
     }
 
-    /// Starts `sound`. Up to 128 voices play at once; one more is a warning, and ends at once.
+    /// Starts playing `sound`. Up to 128 voices play at once. A voice beyond that ends at once, with a warning.
     #[doc(alias = "play2d", alias = "playEffect", alias = "playBackgroundMusic")]
     pub fn play(&self, sound: &Handle<Sound>, options: PlayOptions) -> Voice {
         let voice = Voice::new(options);
@@ -47,19 +54,19 @@ impl Audio {
             log::warn!("sounds will be silent: {error}");
         }
         let started = match &mut *self.state.borrow_mut() {
-            State::Open(output) => Some(output.play(&sound.clip, &voice.0, &self.volume)),
+            OutputState::Open(output) => Some(output.play(&sound.clip, &voice.0, &self.volume)),
             _ => None,
         };
         match started {
             Some(Ok(())) => {
-                self.refusing.set(false);
+                self.is_refusing_voices.set(false);
                 let mut voices = self.voices.borrow_mut();
                 voices.retain(|controls| !controls.ended.get());
                 voices.push(Arc::clone(&voice.0));
             }
             Some(Err(error)) => {
                 voice.stop();
-                if !self.refusing.replace(true) {
+                if !self.is_refusing_voices.replace(true) {
                     log::warn!("{}", error.in_file(&sound.path));
                 }
             }
@@ -68,54 +75,60 @@ impl Audio {
         voice
     }
 
-    /// The factor on the volume of every voice: 1 unless it was set.
+    /// The master volume, which multiplies the volume of every voice. The default is 1.
     pub fn volume(&self) -> f32 {
         self.volume.get()
     }
 
-    /// Sets a linear factor on the volume of every voice, held between 0 and 1.
+    /// Sets the master volume, a linear gain that is clamped between 0 and 1.
     pub fn set_volume(&self, volume: f32) {
         self.volume.set("Audio::set_volume", volume);
     }
 
-    /// Stops every voice, the paused and the dropped ones too.
+    /// Stops every voice, including paused voices and those whose [`Voice`] was dropped.
     pub fn stop_all(&self) {
-        self.voices.take().iter().for_each(|controls| controls.ended.set(true));
-    }
-
-    /// Stops every voice, and from now on plays into [`mix`](Self::mix) instead of a sound device.
-    /// A `sample_rate` of 0 warns and changes nothing.
-    pub fn capture(&self, sample_rate: u32) {
-        if sample_rate == 0 {
-            log::warn!("Audio::capture was given a sample rate of 0; nothing was changed");
-        } else if !matches!(*self.state.borrow(), State::Closed) {
-            self.stop_all();
-            self.state.replace(State::Unopened { capture_rate: Some(sample_rate) });
+        for controls in self.voices.take() {
+            controls.ended.set(true);
         }
     }
 
-    /// The next `frames` pairs of left and right samples after [`capture`](Self::capture); otherwise silence.
+    /// Stops every voice and switches to offline rendering: later voices play into [`mix`](Self::mix) instead of a
+    /// sound device. A `sample_rate` below 100 or above 768,000 warns and changes nothing.
+    pub fn capture(&self, sample_rate: u32) {
+        if !SAMPLE_RATES.contains(&sample_rate) {
+            log::warn!("Audio::capture was given a sample rate of {sample_rate}; nothing was changed");
+        } else if !matches!(*self.state.borrow(), OutputState::Closed) {
+            self.stop_all();
+            self.state.replace(OutputState::Unopened { capture_rate: Some(sample_rate) });
+        }
+    }
+
+    /// Renders the next `frames` stereo frames, each a left and a right sample. Without [`capture`](Self::capture) they
+    /// are silent.
     ///
-    /// Captured voices advance only here, and it waits for streams, so the same calls give the same samples.
+    /// Captured voices advance only in this call, and it waits for streamed sounds, so the same calls always give the
+    /// same samples. One call gives at most 2²⁵ frames, which at 48 kHz is over eleven minutes.
     pub fn mix(&self, frames: usize) -> Vec<[f32; 2]> {
-        let mut mixed = vec![[0.0; 2]; frames];
-        if let State::Open(output) = &mut *self.state.borrow_mut() {
+        let mut mixed = vec![[0.0; 2]; frames.min(MAX_FRAMES_PER_MIX)];
+        if let OutputState::Open(output) = &mut *self.state.borrow_mut() {
             output.mix(&mut mixed);
         }
         mixed
     }
 
+    /// Stops every voice and releases the output for good.
     pub(crate) fn close(&self) {
         self.stop_all();
-        self.state.replace(State::Closed);
+        self.state.replace(OutputState::Closed);
     }
 
-    /// Tries once only: looking for a device takes long enough to drop a frame.
+    /// Opens the output if it is not yet open. A failure is not retried, because looking for a sound device takes long
+    /// enough to drop a frame.
     fn open(&self) -> Result<()> {
         let mut state = self.state.borrow_mut();
-        if let State::Unopened { capture_rate } = *state {
-            *state = State::Unavailable;
-            *state = State::Open(Output::open(capture_rate)?);
+        if let OutputState::Unopened { capture_rate } = *state {
+            *state = OutputState::Unavailable;
+            *state = OutputState::Open(Output::open(capture_rate)?);
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
-//! Sound: short clips in memory, long ones decoded as they play.
+//! Audio playback. Short sounds are decoded into memory, and long ones are streamed.
 //!
-//! Only a build with the cargo feature `audio` makes any. The API is the same without it, and all that the feature
-//! changes is which `backend` is compiled, so no other file tests for it.
+//! Sound is audible only in a build with the cargo feature `audio`. The API is the same without it. The feature only
+//! selects which `backend` module is compiled, so no other file tests for it.
 
 #[cfg_attr(feature = "audio", path = "kira/mod.rs")]
 #[cfg_attr(not(feature = "audio"), path = "silent.rs")]

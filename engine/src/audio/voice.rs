@@ -1,4 +1,4 @@
-//! One playing of a sound, and how it starts.
+//! [`Voice`], a playing instance of a sound, and the [`PlayOptions`] that it starts with.
 
 use std::sync::Arc;
 
@@ -19,20 +19,20 @@ impl Default for PlayOptions {
 }
 
 impl PlayOptions {
-    /// The sound starts again when it ends.
+    /// Makes the sound loop.
     #[must_use]
     pub fn looping(self) -> Self {
         Self { looping: true, ..self }
     }
 
-    /// A linear factor, held between 0 and 1.
+    /// Sets the voice's volume, a linear gain that is clamped between 0 and 1.
     #[must_use]
     pub fn with_volume(self, volume: f32) -> Self {
         Self { volume, ..self }
     }
 }
 
-/// One playing of a [`Sound`](super::Sound). Dropping it lets the sound play on.
+/// A playing instance of a [`Sound`](super::Sound). Dropping the `Voice` does not stop the sound.
 ///
 /// Stopping, pausing and changes of volume fade over 5 ms at most, so that they do not click.
 #[derive(Debug)]
@@ -46,33 +46,33 @@ impl Voice {
         Self(Arc::new(controls))
     }
 
-    /// Ends it for good.
+    /// Stops the voice. It cannot be started again.
     pub fn stop(&self) {
         self.0.ended.set(true);
     }
 
-    /// Whether it has yet to end or be stopped, which is also true of a paused voice.
-    /// With nothing to play on, a voice ends at once.
+    /// Whether the voice has neither ended nor been stopped. A paused voice counts as playing. If there is no audio
+    /// output, a voice ends at once.
     pub fn is_playing(&self) -> bool {
         !self.0.ended.get()
     }
 
-    /// Holds it where it is, or lets it go on from there.
+    /// Pauses the voice, or resumes it from where it was paused.
     pub fn set_paused(&self, paused: bool) {
         self.0.paused.set(paused);
     }
 
-    /// What [`set_paused`](Self::set_paused) was last given.
+    /// Whether the voice was paused with [`set_paused`](Self::set_paused).
     pub fn is_paused(&self) -> bool {
         self.0.paused.get()
     }
 
-    /// Sets a linear factor, held between 0 and 1.
+    /// Sets the voice's volume, a linear gain that is clamped between 0 and 1.
     pub fn set_volume(&self, volume: f32) {
         self.0.volume.set("Voice::set_volume", volume);
     }
 
-    /// Sets whether it starts again when it next reaches its end.
+    /// Sets whether the voice loops when it next reaches the end of its sound.
     pub fn set_looping(&self, looping: bool) {
         self.0.looping.set(looping);
     }

@@ -1,8 +1,8 @@
-//! Axis-aligned boxes.
+//! Axis-aligned bounding boxes.
 
 use super::{Affine, Finite, IntoVec3, Mat4, Vec3, vec3};
 
-/// An axis-aligned box. It is never empty: the smallest is a point, and the default is the origin.
+/// An axis-aligned bounding box. It is never empty: the smallest is a point, and the default is the origin.
 #[doc(alias = "aabbox3df")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
@@ -13,7 +13,8 @@ pub struct Aabb {
 impl Aabb {
     /// The box between two opposite corners, in any order.
     pub fn new(corner: impl IntoVec3, opposite: impl IntoVec3) -> Self {
-        let (a, b) = (corner.into_vec3(), opposite.into_vec3());
+        let a = corner.into_vec3();
+        let b = opposite.into_vec3();
         Self { min: a.zip(b, f32::min), max: a.zip(b, f32::max) }
     }
 
@@ -32,7 +33,7 @@ impl Aabb {
         self.max
     }
 
-    /// The middle.
+    /// The centre of the box.
     pub fn center(self) -> Vec3 {
         self.min / 2.0 + self.max / 2.0
     }
@@ -53,17 +54,18 @@ impl Aabb {
         (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }
 
-    /// The smallest box around both.
+    /// The smallest box that contains both boxes.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.zip(other.min, f32::min), max: self.max.zip(other.max, f32::max) }
     }
 
-    /// The axis-aligned box around this one after `matrix` has moved it.
+    /// The axis-aligned box around this box transformed by `matrix`.
     #[must_use]
     pub fn transformed(self, matrix: Mat4) -> Self {
         let affine = Affine::from(matrix);
-        let (center, extent) = (affine.apply(self.center()), affine.apply_to_extent(self.size() / 2.0));
+        let center = affine.apply(self.center());
+        let extent = affine.transform_extent(self.size() / 2.0);
         Self { min: center - extent, max: center + extent }
     }
 

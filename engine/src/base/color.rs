@@ -70,7 +70,7 @@ impl Color {
         Self::rgba(mix(self.r, other.r), mix(self.g, other.g), mix(self.b, other.b), mix(self.a, other.a))
     }
 
-    /// Red, green, blue, alpha.
+    /// The channels in the order red, green, blue, alpha.
     #[inline]
     pub const fn to_array(self) -> [f32; 4] {
         [self.r, self.g, self.b, self.a]
@@ -93,7 +93,7 @@ impl Color {
     }
 }
 
-/// Filters one colour through another, channel by channel.
+/// Modulates one colour by another, channel by channel.
 impl Mul for Color {
     type Output = Self;
 

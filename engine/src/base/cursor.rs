@@ -1,10 +1,10 @@
-//! What the program wants of the mouse cursor. The device carries it out at the start of each frame.
+//! The mouse cursor's requested state. The device applies it to the window at the start of each frame.
 
 use std::cell::Cell;
 
-use super::{IntoVec2, Vec2, accept};
+use super::{IntoVec2, Vec2, check_finite};
 
-/// The look of the cursor.
+/// The shape of the cursor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names explain themselves")]
@@ -19,9 +19,9 @@ pub enum CursorIcon {
     NotAllowed,
     ResizeHorizontal,
     ResizeVertical,
-    /// Between bottom left and top right.
+    /// A diagonal resize arrow, from bottom left to top right.
     ResizeRising,
-    /// Between top left and bottom right.
+    /// A diagonal resize arrow, from top left to bottom right.
     ResizeFalling,
 }
 
@@ -32,12 +32,12 @@ pub struct Cursor {
     visible: Cell<bool>,
     grabbed: Cell<bool>,
     icon: Cell<CursorIcon>,
-    destination: Cell<Option<Vec2>>,
+    requested_position: Cell<Option<Vec2>>,
 }
 
 impl Cursor {
     pub(crate) fn new() -> Self {
-        Self { visible: true.into(), grabbed: false.into(), icon: Cell::default(), destination: Cell::default() }
+        Self { visible: true.into(), grabbed: false.into(), icon: Cell::default(), requested_position: Cell::default() }
     }
 
     /// Whether the cursor shows over the window while it is not grabbed.
@@ -55,31 +55,31 @@ impl Cursor {
         self.grabbed.get()
     }
 
-    /// Hides the cursor and keeps it in the window while that has the focus. The mouse then reports
-    /// [`Event::MouseMotion`](super::Event::MouseMotion), which no edge of the screen stops.
+    /// A grabbed cursor is hidden, and confined to the window while the window has the focus. The mouse then reports
+    /// relative [`Event::MouseMotion`](super::Event::MouseMotion), which does not stop at the edge of the screen.
     pub fn set_grabbed(&self, grabbed: bool) {
         self.grabbed.set(grabbed);
     }
 
-    /// The look of the cursor.
+    /// The shape of the cursor.
     pub fn icon(&self) -> CursorIcon {
         self.icon.get()
     }
 
-    /// Changes the look of the cursor.
+    /// Changes the shape of the cursor.
     pub fn set_icon(&self, icon: CursorIcon) {
         self.icon.set(icon);
     }
 
-    /// Moves the cursor to a pixel of the picture. Wayland does not allow this.
+    /// Warps the cursor to `position`, in pixels from the framebuffer's top left corner. Wayland does not allow this.
     pub fn set_position(&self, position: impl IntoVec2) {
         let position = position.into_vec2();
-        if accept("Cursor::set_position", &position.extend(0.0)) {
-            self.destination.set(Some(position));
+        if check_finite("Cursor::set_position", &position.extend(0.0)) {
+            self.requested_position.set(Some(position));
         }
     }
 
-    pub(crate) fn take_destination(&self) -> Option<Vec2> {
-        self.destination.take()
+    pub(crate) fn take_requested_position(&self) -> Option<Vec2> {
+        self.requested_position.take()
     }
 }

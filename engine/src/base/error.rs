@@ -1,4 +1,4 @@
-//! The one error type: a file, a place in it, and a cause.
+//! The engine's one error type, which holds a file, a place in that file, and a cause.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// The result of anything in the engine that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What sort of thing went wrong.
+/// The category of an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -14,9 +14,9 @@ pub enum ErrorKind {
     NotFound,
     /// A file could not be read or written.
     Io,
-    /// A file is cut short or breaks its format's rules.
+    /// A file is truncated or breaks its format's rules.
     Malformed,
-    /// A file is of a format that nothing reads.
+    /// A file is in a format that no loader reads.
     Unsupported,
     /// Input is larger than the [`Limits`](crate::io::Limits) or the hardware allow.
     LimitExceeded,
@@ -26,7 +26,7 @@ pub enum ErrorKind {
     Closed,
     /// The object belongs to another device.
     WrongDevice,
-    /// The arguments, or the order of the calls, make no sense.
+    /// The arguments, or the order of the calls, are invalid.
     InvalidCall,
     /// No window can be opened.
     NoDisplay,
@@ -34,7 +34,7 @@ pub enum ErrorKind {
     Graphics,
 }
 
-/// Where in a file a fault is.
+/// The position of an error in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Place {
@@ -73,7 +73,7 @@ impl Error {
         Self(Box::new(Details { kind, file: None, place: None, cause: cause.to_string() }))
     }
 
-    /// A fault at `place` in the file being parsed.
+    /// An [`ErrorKind::Malformed`] error at `place` in the file being parsed.
     pub fn malformed(place: Place, cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Malformed, cause).at(place)
     }
@@ -94,17 +94,17 @@ impl Error {
         self
     }
 
-    /// What sort of thing went wrong.
+    /// The category of an error.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 
-    /// The file at fault, if a file is.
+    /// The file that caused the error, if any.
     pub fn file(&self) -> Option<&Path> {
         self.0.file.as_deref()
     }
 
-    /// The place in that file, if the fault has one.
+    /// The line or offset in [`file`](Self::file), if it is known.
     pub fn place(&self) -> Option<Place> {
         self.0.place
     }
@@ -147,7 +147,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// Readable, because this is what `main` prints when it returns an error.
+/// Prints the readable message, because `main` uses `Debug` when it returns an error.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{self} ({:?})", self.kind())

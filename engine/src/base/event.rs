@@ -1,11 +1,11 @@
-//! What the window and the user tell the program.
+//! Window and input events.
 
 use std::any::Any;
 use std::rc::Rc;
 
 use super::{Key, Vec2, Vec3};
 
-/// Something that happened. Positions are in pixels of the picture, from its top left corner.
+/// A window, input or custom event. Positions are in pixels from the framebuffer's top left corner.
 ///
 /// Presses and releases always come in pairs: losing the focus releases whatever is held.
 #[doc(alias = "SEvent")]
@@ -30,38 +30,38 @@ pub enum Event {
     MouseUp(MouseButton, Vec2),
     /// The wheel turned by this many notches; y is positive away from the user.
     MouseWheel(Vec2),
-    /// A finger did something.
+    /// A touch began, moved, ended or was cancelled.
     Touch {
-        /// The same from when the finger lands until it lifts.
+        /// Identifies the touch. It stays the same until the finger lifts.
         id: u64,
-        /// What it did.
+        /// What happened to the touch.
         phase: TouchPhase,
-        /// Where it is.
+        /// The position of the finger.
         position: Vec2,
     },
-    /// The window got the keyboard.
+    /// The window gained keyboard focus.
     FocusGained,
-    /// The window lost the keyboard.
+    /// The window lost keyboard focus.
     FocusLost,
-    /// The picture has this new width and height in pixels.
+    /// The framebuffer has this new width and height in pixels.
     Resized(u32, u32),
-    /// The user wants the window closed. Unless something consumes this, `Device::run` returns `false`.
+    /// The user asked to close the window. Unless this event is consumed, `Device::run` returns `false`.
     CloseRequested,
-    /// The device is accelerated by this many g. No window reports it: post it from your own sensor.
+    /// An accelerometer reading, in g. No window reports this event: post it from your own sensor.
     Acceleration(Vec3),
-    /// Something of the program's own, made by [`Event::custom`].
+    /// An event defined by the program, made by [`Event::custom`].
     Custom(CustomEvent),
 }
 
 impl Event {
-    /// An event that carries `value`. Listeners choose these by their type, where cocos2d-x's go by a name.
+    /// An event that carries `value`. Listeners select custom events by the value's type, where cocos2d-x uses a name.
     #[doc(alias = "EventCustom")]
     pub fn custom(value: impl Any) -> Self {
         Self::Custom(CustomEvent(Rc::new(value)))
     }
 }
 
-/// A value of any type, shared by all who hear of it. It is equal only to its own clones.
+/// The payload of a custom event: a value of any type, shared by all listeners. It is equal only to its own clones.
 #[derive(Clone, Debug)]
 pub struct CustomEvent(Rc<dyn Any>);
 
@@ -94,17 +94,17 @@ pub enum MouseButton {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TouchPhase {
-    /// The finger landed.
+    /// The finger touched the screen.
     Began,
-    /// It slid.
+    /// The finger moved.
     Moved,
-    /// It lifted.
+    /// The finger left the screen.
     Ended,
-    /// The system took the touch away.
+    /// The operating system cancelled the touch.
     Cancelled,
 }
 
-/// Gets every event first. A closure `|event: &Event| -> bool` is a receiver too.
+/// Receives every event before listeners and animators do. A closure `|event: &Event| -> bool` is a receiver too.
 pub trait IEventReceiver: 'static {
     /// Returns `true` to consume the event, which then reaches no listener and no animator.
     #[doc(alias = "OnEvent")]

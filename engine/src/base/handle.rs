@@ -1,4 +1,4 @@
-//! Irrlicht's `grab` and `drop` on top of `Rc`.
+//! Reference counting: Irrlicht's `grab` and `drop` on top of `Rc`.
 //!
 //! A count is the number of owners that a user can name, so the engine's own lists hold a [`WeakHandle`] or an
 //! index, never a [`Handle`].
@@ -8,22 +8,26 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::{Rc, Weak};
 
-use super::live::Ticket;
+use super::live::RegistryEntry;
 
-/// An object beside its entry in the registry of live objects.
+/// The allocation behind a [`Handle`]: a value and its entry in the registry of live objects.
 pub(crate) struct Counted<T: ?Sized> {
-    pub(crate) ticket: Ticket,
+    pub(crate) registry_entry: RegistryEntry,
     pub(crate) value: T,
 }
 
 impl<T: 'static> Counted<T> {
-    /// Returns a bare `Rc`, which unlike a [`Handle`] can be coerced to a trait object.
+    /// Allocates and registers `value`. Returns a bare `Rc`, which unlike a [`Handle`] can be coerced to a trait
+    /// object.
     pub(crate) fn register(value: T, type_name: &'static str) -> Rc<Self> {
-        Rc::new_cyclic(|object: &Weak<Self>| Self { ticket: Ticket::issue(object.clone(), type_name), value })
+        Rc::new_cyclic(|object: &Weak<Self>| Self {
+            registry_entry: RegistryEntry::new(object.clone(), type_name),
+            value,
+        })
     }
 }
 
-/// One owner's share of a reference-counted object.
+/// A strong reference to a reference-counted object. Each handle counts as one owner.
 ///
 /// ```
 /// # use marshlight::prelude::*;
@@ -48,7 +52,7 @@ impl<T: 'static> Counted<T> {
 pub struct Handle<T: ?Sized>(Rc<Counted<T>>);
 
 impl<T: 'static> Handle<T> {
-    /// Makes `value` a counted object, with a count of 1.
+    /// Makes `value` a reference-counted object, with a count of 1.
     pub fn new(value: T) -> Self {
         Self(Counted::register(value, type_name::<T>()))
     }
@@ -59,7 +63,7 @@ impl<T: ?Sized> Handle<T> {
         Self(counted)
     }
 
-    /// Adds an owner. `clone` does the same.
+    /// Increments the reference count and returns the new handle. `clone` does the same.
     #[doc(alias = "retain")]
     #[must_use = "the new owner is the handle returned"]
     #[inline]
@@ -67,7 +71,7 @@ impl<T: ?Sized> Handle<T> {
         Self(Rc::clone(&self.0))
     }
 
-    /// Gives up this share, as leaving scope does, and says whether that destroyed the object.
+    /// Releases this reference, as leaving scope does. Returns whether that destroyed the object.
     #[doc(alias = "release")]
     pub fn drop(self) -> bool {
         self.reference_count() == 1
@@ -80,19 +84,19 @@ impl<T: ?Sized> Handle<T> {
         Rc::strong_count(&self.0)
     }
 
-    /// A reference that does not keep the object alive.
+    /// A weak reference, which does not keep the object alive.
     pub fn downgrade(&self) -> WeakHandle<T> {
         WeakHandle(Rc::downgrade(&self.0))
     }
 
     /// The object's name in [`LiveObjects`](super::LiveObjects); empty unless one was set.
     pub fn debug_name(&self) -> String {
-        self.0.ticket.read_name(str::to_owned)
+        self.0.registry_entry.read_name(str::to_owned)
     }
 
     /// Names the object in [`LiveObjects`](super::LiveObjects).
     pub fn set_debug_name(&self, name: &str) {
-        self.0.ticket.set_name(name);
+        self.0.registry_entry.set_name(name);
     }
 
     #[inline(always)]
@@ -101,8 +105,8 @@ impl<T: ?Sized> Handle<T> {
     }
 
     #[inline]
-    pub(crate) fn ticket(&self) -> &Ticket {
-        &self.0.ticket
+    pub(crate) fn registry_entry(&self) -> &RegistryEntry {
+        &self.0.registry_entry
     }
 }
 
@@ -133,15 +137,15 @@ impl<T: ?Sized> Eq for Handle<T> {}
 
 impl<T: ?Sized> fmt::Debug for Handle<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.ticket.fmt(f)
+        self.0.registry_entry.fmt(f)
     }
 }
 
-/// A reference to an object that does not count as an owner.
+/// A weak reference to a reference-counted object. It does not count as an owner.
 pub struct WeakHandle<T: ?Sized>(Weak<Counted<T>>);
 
 impl<T: ?Sized> WeakHandle<T> {
-    /// Becomes an owner, if the object is still alive.
+    /// A strong reference to the object, if the object is still alive.
     pub fn upgrade(&self) -> Option<Handle<T>> {
         self.0.upgrade().map(Handle)
     }
@@ -150,13 +154,14 @@ impl<T: ?Sized> WeakHandle<T> {
         self.0.strong_count() > 0
     }
 
-    /// No other object gets this address while the weak handle exists.
+    /// The object's address, for use as a key. No other object gets this address while the weak handle exists.
     pub(crate) fn address(&self) -> usize {
         self.0.as_ptr().addr()
     }
 }
 
 impl<T> WeakHandle<T> {
+    /// A weak handle to no object. It never upgrades.
     pub(crate) fn dead() -> Self {
         Self(Weak::new())
     }

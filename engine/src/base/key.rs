@@ -1,6 +1,6 @@
 //! The keys of the keyboard.
 
-/// Hands the list of keys to a macro: first those that the window system names differently, then the rest.
+/// Invokes the macro `$consumer` with the list of keys: first those that winit names differently, then the rest.
 macro_rules! with_key_names {
     ($consumer:ident) => {
         $consumer! {
@@ -24,8 +24,8 @@ pub(crate) use with_key_names;
 
 macro_rules! define_key {
     ($($renamed:ident = $code:ident),*; $($same:ident),*) => {
-        /// A key, named after what a US keyboard has in its place: W, A, S and D are one cluster on every layout.
-        /// For what the user typed, see [`Event::Text`](super::Event::Text).
+        /// A physical key, named after the key in that position on a US keyboard. W, A, S and D are therefore one
+        /// cluster on every layout. For what the user typed, see [`Event::Text`](super::Event::Text).
         #[doc(alias = "EKEY_CODE")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]

@@ -1,4 +1,4 @@
-//! cgmath's types under short names, and what the engine needs beside them.
+//! Vector maths: short names for cgmath's types, argument conversions, finiteness checks and a SIMD sine.
 
 use std::cell::Cell;
 use std::fmt::Debug;
@@ -36,7 +36,7 @@ pub trait IntoVec2 {
     fn into_vec2(self) -> Vec2;
 }
 
-macro_rules! three_numbers {
+macro_rules! impl_from_three_components {
     ($($source:ty),*) => {$(
         impl IntoVec3 for $source {
             #[inline]
@@ -48,7 +48,7 @@ macro_rules! three_numbers {
     )*};
 }
 
-macro_rules! two_numbers {
+macro_rules! impl_from_two_components {
     ($($source:ty),*) => {$(
         impl IntoVec2 for $source {
             #[inline]
@@ -66,8 +66,8 @@ macro_rules! two_numbers {
     )*};
 }
 
-three_numbers!(Vec3, cgmath::Point3<f32>, [f32; 3], (f32, f32, f32));
-two_numbers!(Vec2, [f32; 2], (f32, f32));
+impl_from_three_components!(Vec3, cgmath::Point3<f32>, [f32; 3], (f32, f32, f32));
+impl_from_two_components!(Vec2, [f32; 2], (f32, f32));
 
 /// A value that a setter checks for NaN and infinity.
 pub(crate) trait Finite: Debug {
@@ -90,24 +90,26 @@ impl Finite for Vec2 {
 impl Finite for Vec3 {
     #[inline]
     fn is_all_finite(&self) -> bool {
-        let sizes = f32x4::new([self.x, self.y, self.z, self.z]).abs();
-        sizes.cmp_lt(f32x4::splat(f32::INFINITY)).move_mask() == 0b1111
+        let magnitudes = f32x4::new([self.x, self.y, self.z, self.z]).abs();
+        magnitudes.cmp_lt(f32x4::splat(f32::INFINITY)).move_mask() == 0b1111
     }
 }
 
 thread_local! {
-    /// How many values `accept` has refused, for the test kit.
-    pub(crate) static REFUSALS: Cell<u64> = const { Cell::new(0) };
+    /// How many values `check_finite` has rejected on this thread. The test kit reads it to catch animators that
+    /// produce NaN.
+    pub(crate) static NON_FINITE_REJECTIONS: Cell<u64> = const { Cell::new(0) };
 }
 
-/// Whether the setter `name` may store `value`. Warns if not.
+/// Whether `value` is free of NaN and infinity. If it is not, logs a warning that names the setter `name`.
 #[inline(always)]
-pub(crate) fn accept<T: Finite + Clone>(name: &str, value: &T) -> bool {
-    // It takes a copy, or else the value would have to be put in memory before every test.
+pub(crate) fn check_finite<T: Finite + Clone>(name: &str, value: &T) -> bool {
+    // `warn` takes the value by copy. A reference would force the caller to spill the value to memory before every
+    // check.
     #[cold]
     #[inline(never)]
     fn warn(name: &str, value: impl Debug) {
-        REFUSALS.set(REFUSALS.get().wrapping_add(1));
+        NON_FINITE_REJECTIONS.set(NON_FINITE_REJECTIONS.get().wrapping_add(1));
         log::warn!("{name} was given {value:?}, which is not finite; nothing was changed");
     }
     let finite = value.is_all_finite();
@@ -117,30 +119,32 @@ pub(crate) fn accept<T: Finite + Clone>(name: &str, value: &T) -> bool {
     finite
 }
 
-/// `vector` at length 1, unless it has no direction.
-pub(crate) fn unit(vector: Vec3) -> Option<Vec3> {
-    // Scaling first keeps the squares from overflowing or vanishing.
+/// `vector` normalised, or `None` if it is zero or not finite.
+pub(crate) fn try_normalize(vector: Vec3) -> Option<Vec3> {
+    // Dividing by the largest component first keeps the squares from overflowing or underflowing.
     let scaled = vector / vector.x.abs().max(vector.y.abs()).max(vector.z.abs());
-    scaled.is_all_finite().then(|| scaled.normalize())
+    if scaled.is_all_finite() { Some(scaled.normalize()) } else { None }
 }
 
-/// Some unit vector at right angles to the unit vector `axis`.
+/// An arbitrary unit vector perpendicular to the unit vector `axis`.
 pub(crate) fn perpendicular_to(axis: Vec3) -> Vec3 {
-    let helper = if axis.x.abs() < 0.9 { Vec3::unit_x() } else { Vec3::unit_z() };
-    (helper - axis * helper.dot(axis)).normalize()
+    let reference = if axis.x.abs() < 0.9 { Vec3::unit_x() } else { Vec3::unit_z() };
+    (reference - axis * reference.dot(axis)).normalize()
 }
 
 /// Sines and cosines of four angles, within 2e-7, and exact at every multiple of 90 degrees.
 #[inline(always)]
 pub(crate) fn sin_cos_degrees(degrees: f32x4) -> (f32x4, f32x4) {
+    // Reduce each angle to within 45 degrees of a multiple of 90, where short polynomials are accurate.
     let quadrant = (degrees * (1.0 / 90.0)).fast_round_int();
-    let rest = degrees - quadrant.round_float() * 90.0;
+    let remainder = degrees - quadrant.round_float() * 90.0;
     // The clamp only matters for angles so large that an f32 cannot tell their quadrant.
-    let x = rest.fast_max(f32x4::splat(-46.0)).fast_min(f32x4::splat(46.0)) * 1f32.to_radians();
+    let x = remainder.fast_max(f32x4::splat(-46.0)).fast_min(f32x4::splat(46.0)) * 1f32.to_radians();
     let x2 = x * x;
     let sin = x + x * x2 * ((x2 * -1.951_529_6e-4 + 8.332_161e-3) * x2 - 1.666_665_5e-1);
     let cos = 1.0 + x2 * (((x2 * 2.443_315_7e-5 - 1.388_731_6e-3) * x2 + 4.166_664_6e-2) * x2 - 0.5);
 
+    // Undo the reduction: odd quadrants swap sine and cosine, and bit 1 of the quadrant becomes the sign bit.
     let as_mask = bytemuck::cast::<i32x4, f32x4>;
     let even = as_mask((quadrant & i32x4::splat(1)).cmp_eq(i32x4::splat(0)));
     let sign_in = |quadrant: i32x4| as_mask((quadrant & i32x4::splat(2)) << 30);

@@ -1,7 +1,8 @@
-//! What every other module stands on: handles, errors, maths, colours, time, events and input.
+//! The foundation of every other module: handles, errors, maths, colours, time, events and input.
 
 mod aabb;
 mod affine;
+mod angular_speed;
 mod color;
 mod cursor;
 mod error;
@@ -17,11 +18,15 @@ mod polygon;
 mod prefetch;
 mod random;
 mod rect;
+mod simulation;
 mod stepping;
+mod thread_pool;
 mod timer;
 mod transform;
+mod unwind;
 
 pub use aabb::Aabb;
+pub use angular_speed::AngularSpeed;
 pub use color::Color;
 pub use cursor::{Cursor, CursorIcon};
 pub use error::{Error, ErrorKind, Place, Result};
@@ -33,6 +38,9 @@ pub use live::{LiveObject, LiveObjects};
 pub use math::{IntoVec2, IntoVec3, Mat4, Quat, Vec2, Vec3, vec2, vec3};
 pub use random::Randomizer;
 pub use rect::Rect;
+pub use simulation::Simulation;
+pub use stepping::FixedTimestep;
+pub use thread_pool::ThreadPool;
 pub use timer::Timer;
 pub use transform::Transform;
 
@@ -40,11 +48,13 @@ pub(crate) use affine::Affine;
 pub(crate) use frustum::{Frustum, Overlap};
 pub(crate) use handle::Counted;
 pub(crate) use key::with_key_names;
-pub(crate) use live::Ticket;
-pub(crate) use math::{Finite, REFUSALS, accept, perpendicular_to, sin_cos_degrees, unit};
-pub(crate) use phase::{phase_of, point_on_ellipse, turns_of};
-pub(crate) use polygon::{Polygon, cut, fan};
+pub(crate) use live::{ObjectId, RegistryEntry};
+pub(crate) use math::{Finite, NON_FINITE_REJECTIONS, check_finite, perpendicular_to, sin_cos_degrees, try_normalize};
+pub(crate) use phase::{STEPS_PER_DEGREE, phase_of, point_on_ellipse, steps_in, turns_of};
+pub(crate) use polygon::{Polygon, clip_polygon, triangle_fan};
 pub(crate) use prefetch::{prefetch, prefetch_item};
-pub(crate) use stepping::{EmissionBudget, StepClock, births_in_a_frame};
+pub(crate) use stepping::{EmissionAccumulator, MAX_PARTICLES, max_spawns_per_frame};
+pub(crate) use thread_pool::Workers;
 pub(crate) use timer::{Clock, FrameClock};
-pub(crate) use transform::{euler_to_quat, quat_to_euler};
+pub(crate) use transform::{euler_to_quat, normalize_quat, quat_to_euler, rotation_of};
+pub(crate) use unwind::{DeferredPanic, for_each_despite_panics, try_finally};

@@ -1,27 +1,35 @@
-//! Cutting a convex polygon with a line or a plane.
+//! Clipping a convex polygon against a line or a plane, and triangulating the result.
 
 use smallvec::SmallVec;
 
 pub(crate) type Polygon<V> = SmallVec<[V; 8]>;
 
-/// One step of Sutherland and Hodgman's method: keeps the part whose `depth` is above 0.
+/// One step of Sutherland-Hodgman clipping: returns the part of `polygon` where `signed_distance` is above 0.
+/// `interpolate` makes the new vertex on an edge that is cut.
 #[inline]
-pub(crate) fn cut<V: Copy>(polygon: &[V], depth: impl Fn(&V) -> f32, between: impl Fn(&V, &V, f32) -> V) -> Polygon<V> {
-    let mut kept = Polygon::new();
+pub(crate) fn clip_polygon<V: Copy>(
+    polygon: &[V],
+    signed_distance: impl Fn(&V) -> f32,
+    interpolate: impl Fn(&V, &V, f32) -> V,
+) -> Polygon<V> {
+    let mut clipped = Polygon::new();
     for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        // Always from the inside, so that the two triangles on a side cut it at the very same point.
-        let crossing = |inner, outer| between(inner, outer, depth(inner) / (depth(inner) - depth(outer)));
-        match (depth(from) > 0.0, depth(to) > 0.0) {
-            (true, true) => kept.push(*from),
-            (true, false) => kept.extend([*from, crossing(from, to)]),
-            (false, true) => kept.push(crossing(to, from)),
+        // Always interpolate from the inside vertex, so that two triangles that share an edge cut it at exactly the
+        // same point.
+        let intersection = |inside, outside| {
+            interpolate(inside, outside, signed_distance(inside) / (signed_distance(inside) - signed_distance(outside)))
+        };
+        match (signed_distance(from) > 0.0, signed_distance(to) > 0.0) {
+            (true, true) => clipped.push(*from),
+            (true, false) => clipped.extend([*from, intersection(from, to)]),
+            (false, true) => clipped.push(intersection(to, from)),
             (false, false) => {}
         }
     }
-    kept
+    clipped
 }
 
-/// The triangles of a convex polygon whose corners are numbered from `first`.
-pub(crate) fn fan(first: u32, corners: usize) -> impl Iterator<Item = u32> {
-    (2..corners as u32).flat_map(move |corner| [first, first + corner - 1, first + corner])
+/// The triangle indices of a convex polygon whose vertices are numbered from `first`.
+pub(crate) fn triangle_fan(first: u32, vertex_count: usize) -> impl Iterator<Item = u32> {
+    (2..vertex_count as u32).flat_map(move |vertex| [first, first + vertex - 1, first + vertex])
 }

@@ -1,33 +1,34 @@
-//! Rays, picking, and ellipsoids that slide along what they meet.
+//! Collision detection against triangle meshes: ray casts, picking, and collide-and-slide for ellipsoids.
 //!
-//! Queries are methods of [`Mesh`](crate::mesh::Mesh), in the mesh's space, and of
-//! [`SceneManager`](crate::scene::SceneManager), in the world's. They see nodes as they are at the moment of the call.
+//! Queries on a [`Mesh`](crate::mesh::Mesh) work in the mesh's space. Queries on a
+//! [`SceneManager`](crate::scene::SceneManager) work in world space, and see each node as it is at the time of the
+//! call.
 
+mod character_controller;
+mod colliders;
 mod filter;
 mod hit;
 mod ray;
 mod slide;
-mod solids;
 mod triangle;
-mod walker;
 
+pub use character_controller::{CharacterController, ControllerSettings, Ground};
+pub use colliders::Colliders;
 pub use filter::NodeFilter;
 pub use hit::Hit;
 pub use ray::Ray;
 pub use slide::{Ellipsoid, Slide};
 
-pub(crate) use solids::Solids;
-pub(crate) use walker::{Gait, Walker};
-
 use crate::base::Vec3;
 
-/// Collision is worked out in double precision, which keeps a gap of a thousandth open a million units out.
-pub(crate) type Wide = cgmath::Vector3<f64>;
+/// A double-precision vector. Collision is computed in `f64`, which still resolves a gap of a thousandth of a unit at a
+/// million units from the origin.
+pub type DVec3 = cgmath::Vector3<f64>;
 
-pub(crate) fn widen(vector: Vec3) -> Wide {
+pub(crate) fn to_f64(vector: Vec3) -> DVec3 {
     vector.map(f64::from)
 }
 
-pub(crate) fn narrow(vector: Wide) -> Vec3 {
-    vector.map(|part| part as f32)
+pub(crate) fn to_f32(vector: DVec3) -> Vec3 {
+    vector.map(|component| component as f32)
 }

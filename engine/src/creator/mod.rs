@@ -1,7 +1,8 @@
 //! Cocos Creator 1.x and 2.x: projects, libraries and builds.
 //!
-//! An [`AssetDatabase`] says what there is, and [`Assets`] loads it onto a device. Scenes and prefabs become ordinary
-//! nodes, with [`IScript`] types in place of their scripts. [`import`] and [`BuildPlan`] do the editor's work on files.
+//! An [`AssetDatabase`] lists the assets, and [`Assets`] loads them onto a device. Scenes and prefabs become ordinary
+//! nodes, with [`IScript`] types in place of their scripts. [`import`] and [`BuildPlan`] do what the editor's import
+//! and build do.
 
 mod assets;
 mod build;
@@ -10,10 +11,12 @@ mod components;
 mod database;
 mod document;
 mod import;
+mod lenient;
 mod project;
 mod resolver;
 mod uuid;
 mod value;
+mod warnings;
 
 pub use assets::{Asset, Assets};
 pub use build::{BuildOptions, BuildPlan, BuildSummary};

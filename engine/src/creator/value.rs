@@ -1,4 +1,4 @@
-//! Saved properties, with their references followed.
+//! The values of serialized properties, with their references resolved.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -7,16 +7,16 @@ use super::Asset;
 use crate::base::{Color, Error, ErrorKind, Handle, Result, Vec2, Vec3};
 use crate::scene::WeakNode;
 
-/// What a property holds.
+/// The value of a property.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub enum Value {
-    /// Nothing, or a reference that leads nowhere.
+    /// No value, or a reference to something that is missing.
     #[default]
     Null,
     /// True or false.
     Flag(bool),
-    /// A number, or an enum's.
+    /// A number, or the value of an enum.
     Number(f64),
     /// A string.
     Text(Rc<str>),
@@ -24,7 +24,8 @@ pub enum Value {
     Vector(Vec3),
     /// A colour.
     Color(Color),
-    /// A node, or the node of a component. It is weak, since a script's nodes are often above its own.
+    /// A node, or the node of a component. The reference is weak, because scripts often refer to their node's
+    /// ancestors.
     Node(WeakNode),
     /// An asset, which has been loaded.
     Asset(Handle<Asset>),
@@ -36,8 +37,8 @@ pub enum Value {
 
 /// The properties of a component or another object, by name.
 ///
-/// The getters fail if a property is absent or of another type. Creator's builds leave out what has its default, so
-/// give that with `unwrap_or`.
+/// The getters fail if a property is absent or of another type. Creator's builds leave out a property that has its
+/// default value, so supply that default with `unwrap_or`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Properties(pub(super) Rc<BTreeMap<Box<str>, Value>>);
 
@@ -47,9 +48,9 @@ macro_rules! getters {
             $(#[$doc])*
             ///
             /// # Errors
-            /// It is absent or of another type.
+            /// The property is absent or of another type.
             pub fn $name(&self, name: &str) -> Result<$type> {
-                if let $pattern = self.get(name) { Ok($result) } else { Err(self.unfit(name, $wanted)) }
+                if let $pattern = self.get(name) { Ok($result) } else { Err(self.type_mismatch(name, $wanted)) }
             }
         )*}
     };
@@ -75,18 +76,18 @@ getters! {
 }
 
 impl Properties {
-    /// `Null` if it is absent. A name may be written with or without its leading underscore.
+    /// A property's value, or `Null` if it is absent. The name may be written with or without its leading underscore.
     pub fn get(&self, name: &str) -> &Value {
         const NULL: &Value = &Value::Null;
         self.0.get(name.trim_start_matches('_')).unwrap_or(NULL)
     }
 
-    /// All of them, by name.
+    /// All the properties, sorted by name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.0.iter().map(|(name, value)| (&**name, value))
     }
 
-    /// The objects of an array; none if it is absent.
+    /// The objects in an array property. Other items are skipped, and an absent property gives none.
     pub fn objects(&self, name: &str) -> impl Iterator<Item = &Self> {
         self.list(name)
             .into_iter()
@@ -94,52 +95,13 @@ impl Properties {
             .filter_map(|item| if let Value::Object(object) = item { Some(object) } else { None })
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
-        !matches!(self.get(name), Value::Null)
-    }
-
-    /// A default is only for what is absent.
-    fn or<T>(&self, name: &str, default: T, read: Result<T>) -> Result<T> {
-        if self.has(name) { read } else { Ok(default) }
-    }
-
-    pub(super) fn number_or(&self, name: &str, default: f32) -> Result<f32> {
-        if self.has(name) { self.number(name) } else { Ok(default) }
-    }
-
-    pub(super) fn flag_or(&self, name: &str, default: bool) -> Result<bool> {
-        match self.get(name) {
-            Value::Number(number) => Ok(*number != 0.0),
-            Value::Null => Ok(default),
-            _ => self.flag(name),
-        }
-    }
-
-    pub(super) fn vector_or(&self, name: &str, default: impl Into<Vec2>) -> Result<Vec2> {
-        self.or(name, default.into(), self.vector(name))
-    }
-
-    pub(super) fn color_or(&self, name: &str, default: Color) -> Result<Color> {
-        self.or(name, default, self.color(name))
-    }
-
-    /// The choice that an enum's number stands for.
-    pub(super) fn choice<T: Copy>(&self, name: &str, default: u8, choices: &[T]) -> Result<T> {
-        let chosen = choices.get(self.number_or(name, default.into())? as usize).copied();
-        chosen.ok_or_else(|| self.unfit(name, &format!("from 0 to {}", choices.len() - 1)))
-    }
-
-    pub(super) fn optional_asset(&self, name: &str) -> Option<&Handle<Asset>> {
-        if let Value::Asset(asset) = self.get(name) { Some(asset) } else { None }
-    }
-
-    fn unfit(&self, name: &str, wanted: &str) -> Error {
-        let found = if self.has(name) { "something else" } else { "not set" };
+    fn type_mismatch(&self, name: &str, wanted: &str) -> Error {
+        let found = if matches!(self.get(name), Value::Null) { "not set" } else { "something else" };
         Error::new(ErrorKind::Malformed, format!("the property `{name}` should be {wanted}, and is {found}"))
     }
 }
 
-/// Nodes and assets are equal when they are the same.
+/// Nodes and assets are compared by identity.
 impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {

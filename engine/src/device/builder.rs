@@ -1,19 +1,17 @@
-//! The options that a device is made with.
+//! The builder that sets the options of a device, and opens it.
 
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::Device;
+use super::lifecycle::Device;
+use super::options::{EmbeddedFile, Options, check_size, in_pixels};
 use crate::base::{Error, ErrorKind, Handle, Result};
-use crate::video::DriverType;
-
-/// The most pixels along a side of the picture. Few GPUs allow more.
-const MOST_PIXELS_A_SIDE: u32 = 32_768;
+use crate::video::{Capabilities, DriverType};
 
 /// The options of a [`Device`], from [`Device::builder`]. With none set, it opens an 800x600 window.
 ///
-/// The last few let any program run with no display and be captured, with no change to its frame loop:
+/// Some options let any program run with no display and be captured, with no change to its frame loop:
 ///
 /// ```no_run
 /// # use marshlight::prelude::*;
@@ -21,150 +19,119 @@ const MOST_PIXELS_A_SIDE: u32 = 32_768;
 /// # Ok::<(), marshlight::Error>(())
 /// ```
 #[doc(alias = "SIrrlichtCreationParameters")]
-#[derive(Clone)]
+#[derive(Clone, Default)]
 #[must_use = "a builder does nothing until `build`"]
-pub struct DeviceBuilder {
-    pub(super) driver: DriverType,
-    pub(super) headless: bool,
-    pub(super) title: String,
-    pub(super) size: (u32, u32),
-    pub(super) scale_factor: Option<f64>,
-    pub(super) resizable: bool,
-    pub(super) fullscreen: bool,
-    pub(super) vsync: bool,
-    pub(super) samples: u32,
-    pub(super) seed: u64,
-    pub(super) embedded_files: Vec<(PathBuf, &'static [u8])>,
-    pub(super) frame_cap: u32,
-    pub(super) time_step: Option<Duration>,
-    pub(super) start_ms: u64,
-    pub(super) frame_limit: Option<u64>,
-    pub(super) screenshot: Option<PathBuf>,
-    pub(super) recording: Option<PathBuf>,
-    pub(super) on_recorded_frame: Option<Rc<dyn Fn(u64)>>,
-}
-
-impl Default for DeviceBuilder {
-    fn default() -> Self {
-        Self {
-            driver: DriverType::OpenGl,
-            headless: false,
-            title: "marshlight".to_owned(),
-            size: (800, 600),
-            scale_factor: None,
-            resizable: true,
-            fullscreen: false,
-            vsync: true,
-            samples: 0,
-            seed: 0,
-            embedded_files: Vec::new(),
-            frame_cap: 0,
-            time_step: None,
-            start_ms: 0,
-            frame_limit: None,
-            screenshot: None,
-            recording: None,
-            on_recorded_frame: None,
-        }
-    }
-}
+pub struct DeviceBuilder(Options);
 
 impl DeviceBuilder {
-    /// What to draw with. The Null driver opens no window.
+    /// The type of driver. The Null driver opens no window.
     pub fn driver(self, driver: DriverType) -> Self {
-        Self { driver, ..self }
+        Self(Options { driver, ..self.0 })
     }
 
     /// Draws with OpenGL but opens no window, and needs no display. This uses EGL, which macOS lacks.
     pub fn headless(self, headless: bool) -> Self {
-        Self { headless, ..self }
+        Self(Options { headless, ..self.0 })
     }
 
     /// The window's title.
     pub fn title(self, title: &str) -> Self {
-        Self { title: title.to_owned(), ..self }
+        Self(Options { title: title.to_owned(), ..self.0 })
     }
 
-    /// The picture's size in points. Its size in pixels is this times the scale factor.
+    /// The screen's size in points. Its size in pixels is this times the scale factor.
     pub fn size(self, width: u32, height: u32) -> Self {
-        Self { size: (width, height), ..self }
+        Self(Options { size: (width, height), ..self.0 })
     }
 
-    /// Pixels to a point. Unless set it is the screen's, or 1 with no window.
+    /// The number of pixels to a point. The default is the monitor's, or 1 with no window.
     pub fn scale_factor(self, scale_factor: f64) -> Self {
-        Self { scale_factor: Some(scale_factor), ..self }
+        Self(Options { scale_factor: Some(scale_factor), ..self.0 })
     }
 
-    /// Whether the user can resize the window, as they can unless this is set.
+    /// Whether the user can resize the window. The default is `true`.
     pub fn resizable(self, resizable: bool) -> Self {
-        Self { resizable, ..self }
+        Self(Options { resizable, ..self.0 })
     }
 
-    /// Covers the screen with a borderless window.
+    /// Covers the monitor with a borderless window.
     pub fn fullscreen(self, fullscreen: bool) -> Self {
-        Self { fullscreen, ..self }
+        Self(Options { fullscreen, ..self.0 })
     }
 
-    /// Whether showing a frame waits for the screen's refresh, as it does unless this is set.
+    /// Whether showing a frame waits for the monitor's refresh. The default is `true`.
     pub fn vsync(self, vsync: bool) -> Self {
-        Self { vsync, ..self }
+        Self(Options { vsync, ..self.0 })
     }
 
     /// Smooths edges with this many samples a pixel, or as many as the GPU allows. 0 and 1 mean none.
     #[doc(alias = "AntiAlias", alias = "msaa")]
     pub fn multisampling(self, samples: u32) -> Self {
-        Self { samples, ..self }
+        Self(Options { samples, ..self.0 })
+    }
+
+    /// Draws with these techniques and features, in place of those that suit the renderer.
+    pub fn capabilities(self, capabilities: Capabilities) -> Self {
+        Self(Options { capabilities: Some(capabilities), ..self.0 })
     }
 
     /// Has [`Device::run`] sleep so that there are at most this many frames a second. 0 means no cap.
     pub fn frame_cap(self, frames_per_second: u32) -> Self {
-        Self { frame_cap: frames_per_second, ..self }
+        Self(Options { frame_cap: frames_per_second, ..self.0 })
     }
 
-    /// The seed of [`Device::randomizer`]; 0 unless set.
+    /// The seed of [`Device::randomizer`]. The default is 0.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self(Options { seed, ..self.0 })
+    }
+
+    /// How many threads share the work of a large scene. The default, 0, means one for each core. With 1 the device's
+    /// [pool](crate::base::ThreadPool) starts no thread. The results are the same for any number.
+    pub fn threads(self, threads: usize) -> Self {
+        Self(Options { threads, ..self.0 })
     }
 
     /// As [`FileSystem::add_embedded`](crate::io::FileSystem::add_embedded), on the new device.
     pub fn embedded_file(mut self, path: impl Into<PathBuf>, bytes: &'static [u8]) -> Self {
-        self.embedded_files.push((path.into(), bytes));
+        self.0.embedded_files.push(EmbeddedFile { path: path.into(), bytes });
         self
     }
 
     /// Moves the timer by `step` each frame, however long frames really take, so that every run is the same.
     pub fn fixed_time_step(self, step: Duration) -> Self {
-        Self { time_step: Some(step), ..self }
+        Self(Options { time_step: Some(step), ..self.0 })
     }
 
-    /// Hurries through this much time first, which the timer takes at its own speed. The program runs through the
-    /// frames before it, at most 3,600 of them, but these make no pixels and do not count towards the frame limit.
+    /// Fast-forwards through this much time before the first visible frame. The timer's speed applies to that time.
+    ///
+    /// The program runs the frames on the way, at most 3,600 of them. They make no pixels, and do not count towards the
+    /// frame limit.
     pub fn start_at_ms(self, time_ms: u64) -> Self {
-        Self { start_ms: time_ms, ..self }
+        Self(Options { start_ms: time_ms, ..self.0 })
     }
 
     /// Has [`Device::run`] return `false` after this many frames.
     pub fn frame_limit(self, frames: u64) -> Self {
-        Self { frame_limit: Some(frames), ..self }
+        Self(Options { frame_limit: Some(frames), ..self.0 })
     }
 
-    /// Saves the last frame as a picture, in the format that the extension names.
+    /// Saves the last frame as an image, in the format that the extension names.
     ///
-    /// With a frame limit the last `end_scene` writes it, and returns any error. Otherwise closing the device does,
-    /// and logs any.
+    /// With a frame limit the last `end_scene` writes the file, and returns any error. Otherwise closing the device
+    /// writes it, and logs any error.
     pub fn screenshot(self, path: impl Into<PathBuf>) -> Self {
-        Self { screenshot: Some(path.into()), ..self }
+        Self(Options { screenshot: Some(path.into()), ..self.0 })
     }
 
-    /// Records every frame into a looping GIF, which appears when a [`screenshot`](Self::screenshot) would.
+    /// Records every frame into a looping GIF, which is written when a [`screenshot`](Self::screenshot) would be.
     /// This fixes the time step at 40 ms, unless another is set.
     pub fn record(self, path: impl Into<PathBuf>) -> Self {
-        Self { recording: Some(path.into()), ..self }
+        Self(Options { recording: Some(path.into()), ..self.0 })
     }
 
     /// Calls `report` with the number of frames so far, each time that one has been recorded. For progress bars.
     pub fn on_recorded_frame(self, report: impl Fn(u64) + 'static) -> Self {
-        Self { on_recorded_frame: Some(Rc::new(report)), ..self }
+        Self(Options { on_recorded_frame: Some(Rc::new(report)), ..self.0 })
     }
 
     /// Makes the device, with a count of 1.
@@ -174,32 +141,29 @@ impl DeviceBuilder {
     /// it; a size or scale factor that makes no sense; or a screenshot or recording that cannot be written.
     #[doc(alias = "createDevice")]
     pub fn build(self) -> Result<Handle<Device>> {
-        if let Some(factor) = self.scale_factor.filter(|factor| !(factor.is_finite() && *factor > 0.0)) {
+        if let Some(factor) = self.0.scale_factor.filter(|factor| !(factor.is_finite() && *factor > 0.0)) {
             return Err(Error::new(
                 ErrorKind::InvalidCall,
                 format!("a scale factor must be above 0, and {factor} is not"),
             ));
         }
-        check_size(in_pixels(self.size, self.scale_factor.unwrap_or(1.0)))?;
-        Device::open(self).map(Handle::new)
+        check_size(in_pixels(self.0.size, self.0.scale_factor.unwrap_or(1.0)))?;
+        Device::open(self.0).map(Handle::new)
     }
 }
 
 impl std::fmt::Debug for DeviceBuilder {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("DeviceBuilder").field("driver", &self.driver).field("size", &self.size).finish_non_exhaustive()
+        f.debug_struct("DeviceBuilder")
+            .field("driver", &self.0.driver)
+            .field("size", &self.0.size)
+            .finish_non_exhaustive()
     }
 }
 
-pub(super) fn in_pixels((width, height): (u32, u32), scale_factor: f64) -> (u32, u32) {
-    [width, height].map(|points| (f64::from(points) * scale_factor).round() as u32).into()
-}
-
-pub(super) fn check_size((width, height): (u32, u32)) -> Result<()> {
-    if width.max(height) <= MOST_PIXELS_A_SIDE {
-        return Ok(());
+impl Device {
+    /// The options to make a device with.
+    pub fn builder() -> DeviceBuilder {
+        DeviceBuilder::default()
     }
-    let cause =
-        format!("{width}x{height} pixels are more than the {MOST_PIXELS_A_SIDE} a side that a picture may have");
-    Err(Error::new(ErrorKind::LimitExceeded, cause))
 }

@@ -2,29 +2,29 @@
 
 #![cfg_attr(not(target_vendor = "apple"), expect(unsafe_code, reason = "this is the OpenGL boundary"))]
 
-use super::no_opengl;
+use super::opengl::no_opengl;
 use crate::base::Result;
-use crate::video::Renderer;
+use crate::gpu::GliumBackend;
 
 #[cfg(target_vendor = "apple")]
-pub(super) fn open(_samples: u32) -> Result<Renderer> {
+pub(super) fn open() -> Result<GliumBackend> {
     Err(no_opengl("headless drawing needs EGL, which this system lacks"))
 }
 
-/// Takes the first device that works: a GPU if there is one, unless Mesa's `LIBGL_ALWAYS_SOFTWARE` is on.
+/// Opens the first EGL device that works: a GPU if there is one, unless Mesa's `LIBGL_ALWAYS_SOFTWARE` is on.
 #[cfg(not(target_vendor = "apple"))]
-pub(super) fn open(samples: u32) -> Result<Renderer> {
+pub(super) fn open() -> Result<GliumBackend> {
     let wants_software = std::env::var("LIBGL_ALWAYS_SOFTWARE").is_ok_and(|value| matches!(&*value, "1" | "true"));
     let mut devices: Vec<_> = glutin::api::egl::device::Device::query_devices().map_err(no_opengl)?.collect();
     devices.sort_by_key(|device| device.extensions().contains("EGL_MESA_device_software") != wants_software);
-    let mut failure = no_opengl("EGL lists no device");
+    let mut last_error = no_opengl("EGL lists no device");
     for device in &devices {
-        match egl::Surfaceless::new(device).map_err(no_opengl).and_then(|context| Renderer::new(context, samples)) {
-            Ok(renderer) => return Ok(renderer),
-            Err(error) => failure = error,
+        match egl::Surfaceless::new(device).map_err(no_opengl).and_then(GliumBackend::new) {
+            Ok(backend) => return Ok(backend),
+            Err(error) => last_error = error,
         }
     }
-    Err(failure)
+    Err(last_error)
 }
 
 #[cfg(not(target_vendor = "apple"))]
@@ -36,8 +36,8 @@ mod egl {
     use glutin::display::GetGlDisplay;
     use glutin::prelude::*;
 
-    use crate::device::context_attributes;
-    use crate::video::GlContext;
+    use crate::device::opengl::context_attributes;
+    use crate::gpu::GlContext;
 
     pub(super) struct Surfaceless(PossiblyCurrentContext);
 
@@ -57,7 +57,7 @@ mod egl {
         }
     }
 
-    // SAFETY: the addresses and the answer both come from EGL, for this context.
+    // SAFETY: the entry points and `is_current` both come from EGL, for this context.
     unsafe impl GlContext for Surfaceless {
         fn proc_address(&self, symbol: &CStr) -> *const c_void {
             self.0.display().get_proc_address(symbol)
@@ -68,7 +68,9 @@ mod egl {
         }
 
         fn make_current(&self) {
-            self.0.make_current_surfaceless().unwrap_or_else(|error| log::error!("OpenGL's context is lost: {error}"));
+            if let Err(error) = self.0.make_current_surfaceless() {
+                log::error!("OpenGL's context is lost: {error}");
+            }
         }
     }
 

@@ -3,14 +3,16 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::builder::{check_size, in_pixels};
 use super::capture::Capture;
+use super::headless;
+use super::options::{Options, check_size, in_pixels};
 use super::pacer::Pacer;
 use super::window::Window;
-use super::{DeviceBuilder, headless};
-use crate::base::{Cursor, Event, Handle, IEventReceiver, Input, Randomizer, Result, Timer};
+use crate::base::{Cursor, Event, Handle, IEventReceiver, Input, Randomizer, Result, ThreadPool, Timer};
+use crate::gpu::{Backend, NullBackend};
 use crate::io::FileSystem;
 use crate::irr::IrrMeshLoader;
+use crate::render::Renderer;
 use crate::scene::{SceneManager, Services};
 use crate::video::{DriverType, VideoDriver};
 
@@ -37,6 +39,7 @@ pub struct Device {
     scene: Handle<SceneManager>,
     randomizer: Handle<Randomizer>,
     window: RefCell<Option<Window>>,
+    /// The builder's scale factor, which overrules the window's.
     scale_factor: Option<f64>,
     pacer: RefCell<Pacer>,
     capture: Rc<Capture>,
@@ -44,25 +47,40 @@ pub struct Device {
 }
 
 impl Device {
-    /// The options to make a device with.
-    pub fn builder() -> DeviceBuilder {
-        DeviceBuilder::default()
+    pub(super) fn open(options: Options) -> Result<Self> {
+        let capture = Capture::new(&options)?;
+        let wants_window = options.driver == DriverType::OpenGl && !options.headless;
+        let window = if wants_window { Some(Window::open(&options)?) } else { None };
+        let backend: Box<dyn Backend> = match (options.driver, &window) {
+            (DriverType::Null, _) => Box::new(NullBackend::new()),
+            (DriverType::OpenGl, Some(window)) => Box::new(window.create_backend()?),
+            (DriverType::OpenGl, None) => Box::new(headless::open()?),
+        };
+        Self::with_backend(&options, capture, window, backend)
     }
 
-    pub(super) fn open(options: DeviceBuilder) -> Result<Self> {
-        let capture = Rc::new(Capture::new(&options)?);
-        let (window, renderer) = match options.driver {
-            DriverType::Null => (None, None),
-            DriverType::OpenGl if options.headless => (None, Some(headless::open(options.samples)?)),
-            DriverType::OpenGl => Window::open(&options).map(|(window, renderer)| (Some(window), Some(renderer)))?,
-        };
+    /// A device that draws with `backend`, into `window` if there is one.
+    pub(super) fn with_backend(
+        options: &Options,
+        capture: Capture,
+        window: Option<Window>,
+        backend: Box<dyn Backend>,
+    ) -> Result<Self> {
         let files = Handle::new(FileSystem::new());
-        options.embedded_files.iter().for_each(|(path, bytes)| files.add_embedded(path, bytes));
+        for file in &options.embedded_files {
+            files.add_embedded(&file.path, file.bytes);
+        }
         let size = window.as_ref().map_or(in_pixels(options.size, options.scale_factor.unwrap_or(1.0)), Window::size);
-        let driver = Handle::new(VideoDriver::new(renderer, size, files.grab()));
-        let sink = Rc::clone(&capture);
-        driver.set_sink(Box::new(move |driver| sink.add_frame(driver)));
-        let services = Services::new(driver, files);
+        let renderer = Renderer::new(backend, size)?;
+        renderer.set_multisampling(options.samples);
+        if let Some(capabilities) = options.capabilities {
+            renderer.set_capabilities(capabilities);
+        }
+        let driver = VideoDriver::new(options.driver, renderer, files.grab());
+        let capture = Rc::new(capture);
+        let frame_capture = Rc::clone(&capture);
+        driver.set_on_frame_end(Rc::new(move |driver| frame_capture.add_frame(driver)));
+        let services = Services::new(driver, files, ThreadPool::new(options.threads));
         let scene = SceneManager::new(&services);
         scene.add_mesh_loader(IrrMeshLoader);
         services.scale_factor.set(options.scale_factor.or(window.as_ref().map(Window::scale_factor)).unwrap_or(1.0));
@@ -71,7 +89,7 @@ impl Device {
             randomizer: Handle::new(Randomizer::new(options.seed)),
             window: RefCell::new(window),
             scale_factor: options.scale_factor,
-            pacer: RefCell::new(Pacer::new(&options)),
+            pacer: RefCell::new(Pacer::new(options)),
             is_closed: Cell::new(false),
             services,
             capture,
@@ -85,32 +103,30 @@ impl Device {
     pub fn run(&self) -> bool {
         let Services { driver, timer, input, cursor, frames, scale_factor, .. } = &*self.services;
         let (width, height) = driver.screen_size();
-        let is_idle = width == 0 || height == 0 || self.window.borrow().as_ref().is_some_and(Window::is_out_of_sight);
-        let Some(frame) = self
-            .is_running()
-            .then(|| self.pacer.borrow_mut().next_frame(is_idle, self.services.frame_interval.get()))
-            .flatten()
-        else {
+        let is_idle = width == 0 || height == 0 || self.window.borrow().as_ref().is_some_and(Window::is_hidden);
+        if !self.is_running() {
+            return false;
+        }
+        let Some(frame) = self.pacer.borrow_mut().next_frame(is_idle, self.services.frame_interval.get()) else {
             return false;
         };
-        let events = match &mut *self.window.borrow_mut() {
-            Some(window) => window.exchange(cursor),
-            None => cursor.take_destination().map(Event::MouseMoved).into_iter().collect(),
-        };
         self.services.deliver_events();
+        let events = match &mut *self.window.borrow_mut() {
+            Some(window) => window.poll_events(cursor),
+            None => cursor.take_requested_position().map(Event::MouseMoved).into_iter().collect(),
+        };
         self.post_events(events);
         input.start_frame();
         timer.tick(frame.step);
         frames.set(frames.get().ticked(frame.step));
         scale_factor.set(self.scale_factor());
-        driver.set_discarding(!frame.is_seen);
+        driver.renderer().set_discards_frames(!frame.is_visible);
         self.capture.is_last_frame.set(frame.is_last);
         self.is_running()
     }
 
-    /// Sends `event` the way that the window's go: to the input state, the receiver, any GUI, the listeners, and
-    /// then the animators.
-    /// Inside a callback it waits until that has returned.
+    /// Delivers `event` as the window's events are: to the input state, the receiver, any GUI, the listeners, and
+    /// then the animators. An event that is posted inside a callback waits until the callback has returned.
     ///
     /// Posting [`Event::CloseRequested`] ends the frame loop as the window's close button does.
     #[doc(alias = "postEventFromUser")]
@@ -137,25 +153,28 @@ impl Device {
 
     /// Ends the device now, whoever else owns it.
     ///
-    /// It finishes any capture, drops the receiver and the animators of every node that it made, empties the scenes
-    /// and caches, frees what is on the GPU, and closes the window. Handles stay safe to use, but drawing is an error.
+    /// It finishes any capture, drops every callback and the animators of every node that it made, empties the scenes
+    /// and caches, frees what is on the GPU, and closes the window. Nodes that are left lose any kind that
+    /// [could keep them alive](crate::scene::ISceneNode::outlives_device). Handles stay safe to use, but drawing is an
+    /// error.
     #[doc(alias = "closeDevice")]
     pub fn close(&self) {
-        if !self.is_closed.replace(true) {
-            self.capture.finish(&self.services.driver).unwrap_or_else(|error| log::error!("{error}"));
+        let was_closed = self.is_closed.replace(true);
+        if !was_closed && let Err(error) = self.capture.finish(&self.services.driver) {
+            log::error!("{error}");
         }
-        // Animators may have been added since an earlier call.
+        // The rest also runs for a device that is closed already, since animators may have been added after that.
+        scopeguard::defer!(drop(self.window.take()));
         self.services.close();
-        self.window.take();
     }
 
-    /// The scene that it was made with.
+    /// The device's main scene.
     #[doc(alias = "getSceneManager")]
     pub fn scene_manager(&self) -> Handle<SceneManager> {
         self.scene.grab()
     }
 
-    /// What draws the frames and holds the textures.
+    /// The driver, which draws the frames and holds the textures.
     #[doc(alias = "getVideoDriver")]
     pub fn video_driver(&self) -> Handle<VideoDriver> {
         self.services.driver.grab()
@@ -177,7 +196,7 @@ impl Device {
         self.services.cursor.grab()
     }
 
-    /// Where files are looked for.
+    /// The file system, which finds and reads files.
     pub fn file_system(&self) -> Handle<FileSystem> {
         self.services.files.grab()
     }
@@ -187,17 +206,17 @@ impl Device {
         self.randomizer.grab()
     }
 
-    /// Whether it shows its frames in a window.
+    /// Whether the device shows its frames in a window.
     pub fn has_window(&self) -> bool {
         self.window.borrow().is_some()
     }
 
-    /// Pixels to a point.
+    /// The number of pixels to a point.
     pub fn scale_factor(&self) -> f64 {
         self.scale_factor.or(self.window.borrow().as_ref().map(Window::scale_factor)).unwrap_or(1.0)
     }
 
-    /// Asks for a picture of this size in points. [`Event::Resized`] follows: at once if there is no window, and
+    /// Asks for a screen of this size in points. [`Event::Resized`] follows: at once if there is no window, and
     /// otherwise when the window system agrees.
     ///
     /// # Errors
@@ -205,21 +224,27 @@ impl Device {
     pub fn set_size(&self, width: u32, height: u32) -> Result<()> {
         let pixels = in_pixels((width, height), self.scale_factor());
         check_size(pixels)?;
-        let requested =
-            self.window.borrow().as_ref().map(|window| window.request_size((width, height), self.scale_factor));
-        requested.unwrap_or_else(|| self.post_event(Event::Resized(pixels.0, pixels.1)));
+        if let Some(window) = &*self.window.borrow() {
+            window.request_size((width, height), self.scale_factor);
+            return Ok(());
+        }
+        self.post_event(Event::Resized(pixels.0, pixels.1));
         Ok(())
     }
 
     /// Changes the window's title, if there is a window.
     #[doc(alias = "setWindowCaption")]
     pub fn set_title(&self, title: &str) {
-        self.window.borrow().iter().for_each(|window| window.set_title(title));
+        if let Some(window) = &*self.window.borrow() {
+            window.set_title(title);
+        }
     }
 
-    /// Has the window, if there is one, cover the screen or stop doing so.
+    /// Switches the window, if there is one, to or from borderless full screen.
     pub fn set_fullscreen(&self, fullscreen: bool) {
-        self.window.borrow().iter().for_each(|window| window.set_fullscreen(fullscreen));
+        if let Some(window) = &*self.window.borrow() {
+            window.set_fullscreen(fullscreen);
+        }
     }
 
     fn is_running(&self) -> bool {

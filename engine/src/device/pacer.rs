@@ -1,72 +1,80 @@
-//! When frames happen, how far the timer moves in each, and when they end.
+//! Frame pacing: when each frame starts, how far the timer moves in it, and when the frame limit is reached.
 
 use std::time::{Duration, Instant};
 
-use super::DeviceBuilder;
+use super::options::Options;
 
 /// 25 frames a second, which a GIF's hundredths of a second hold exactly.
 const RECORDING_STEP: Duration = Duration::from_millis(40);
-const HURRYING_STEP_MS: u64 = 16;
-const MOST_HURRIED_FRAMES: u64 = 3600;
+/// The step of the unseen frames that `start_at_ms` fast-forwards through, unless a fixed step is set.
+const FAST_FORWARD_STEP_MS: u64 = 16;
+/// A longer fast-forward takes longer steps.
+const MAX_FAST_FORWARD_FRAMES: u64 = 3600;
 /// With nothing on the screen there is no refresh to wait for, and the loop would spin.
 const IDLE_INTERVAL: Duration = Duration::from_millis(25);
+/// The longest sleep between frames. The window does not respond while the loop sleeps.
+const MAX_INTERVAL: Duration = Duration::from_secs(10);
 
 pub(super) struct Pacer {
     fixed_step: Option<Duration>,
     frames_left: Option<u64>,
-    ms_to_hurry: u64,
-    hurrying_step_ms: u64,
-    least_interval: Duration,
-    /// When the last frame was due; `None` before the first.
+    fast_forward_left_ms: u64,
+    fast_forward_step_ms: u64,
+    min_interval: Duration,
+    /// When the last frame was due. `None` before the first.
     last_due: Option<Instant>,
 }
 
-pub(super) struct Frame {
-    /// `None` for the real time.
+pub(super) struct PacedFrame {
+    /// How far the timer moves. `None` for the real time that has passed.
     pub(super) step: Option<Duration>,
-    pub(super) is_seen: bool,
+    /// False for the frames of a fast-forward, which make no pixels.
+    pub(super) is_visible: bool,
     pub(super) is_last: bool,
 }
 
-pub(super) fn fixed_step(options: &DeviceBuilder) -> Option<Duration> {
+/// The time step that the options ask for, directly or by recording.
+pub(super) fn fixed_step(options: &Options) -> Option<Duration> {
     options.time_step.or(options.recording.as_ref().map(|_| RECORDING_STEP))
 }
 
 impl Pacer {
-    pub(super) fn new(options: &DeviceBuilder) -> Self {
-        let step_ms = options.time_step.map_or(HURRYING_STEP_MS, |step| step.as_millis() as u64);
+    pub(super) fn new(options: &Options) -> Self {
+        let step_ms = options.time_step.map_or(FAST_FORWARD_STEP_MS, |step| step.as_millis() as u64);
         Self {
             fixed_step: fixed_step(options),
             frames_left: options.frame_limit,
-            ms_to_hurry: options.start_ms,
-            hurrying_step_ms: step_ms.max(options.start_ms.div_ceil(MOST_HURRIED_FRAMES)),
-            least_interval: Duration::from_secs(1).checked_div(options.frame_cap).unwrap_or_default(),
+            fast_forward_left_ms: options.start_ms,
+            fast_forward_step_ms: step_ms.max(options.start_ms.div_ceil(MAX_FAST_FORWARD_FRAMES)),
+            min_interval: Duration::from_secs(1).checked_div(options.frame_cap).unwrap_or_default(),
             last_due: None,
         }
     }
 
-    /// Waits until the next frame is due. `None` once the limit is reached.
-    pub(super) fn next_frame(&mut self, is_idle: bool, least_interval: Option<Duration>) -> Option<Frame> {
-        self.least_interval = least_interval.unwrap_or(self.least_interval);
+    /// Waits until the next frame is due. `None` once the frame limit is reached.
+    /// `min_interval`, if given, replaces the frame cap from here on.
+    pub(super) fn next_frame(&mut self, is_idle: bool, min_interval: Option<Duration>) -> Option<PacedFrame> {
+        self.min_interval = min_interval.unwrap_or(self.min_interval).min(MAX_INTERVAL);
         if self.frames_left == Some(0) {
             return None;
         }
-        let step = if self.ms_to_hurry == 0 {
-            self.wait(if is_idle { self.least_interval.max(IDLE_INTERVAL) } else { self.least_interval });
+        let step = if self.fast_forward_left_ms == 0 {
+            self.wait(if is_idle { self.min_interval.max(IDLE_INTERVAL) } else { self.min_interval });
             self.fixed_step
         } else {
             // The first frame is at time 0.
-            let step_ms =
-                self.last_due.replace(Instant::now()).map_or(0, |_| self.hurrying_step_ms.min(self.ms_to_hurry));
-            self.ms_to_hurry -= step_ms;
+            let is_first = self.last_due.replace(Instant::now()).is_none();
+            let step_ms = if is_first { 0 } else { self.fast_forward_step_ms.min(self.fast_forward_left_ms) };
+            self.fast_forward_left_ms -= step_ms;
             Some(Duration::from_millis(step_ms))
         };
-        let is_seen = self.ms_to_hurry == 0;
-        self.frames_left = self.frames_left.map(|left| left - u64::from(is_seen));
-        Some(Frame { step, is_seen, is_last: self.frames_left == Some(0) })
+        let is_visible = self.fast_forward_left_ms == 0;
+        self.frames_left = self.frames_left.map(|left| left - u64::from(is_visible));
+        Some(PacedFrame { step, is_visible, is_last: self.frames_left == Some(0) })
     }
 
-    /// Counts from when the last frame was due, not from when sleep ended, so that oversleeping does not add up.
+    /// Sleeps until `interval` after the last frame was due, rather than after it began, so oversleeping does not add
+    /// up.
     fn wait(&mut self, interval: Duration) {
         let now = Instant::now();
         let due = self.last_due.map_or(now, |last| now.max(last + interval));

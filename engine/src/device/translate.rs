@@ -1,23 +1,24 @@
 //! winit's events and names in the engine's terms.
 
 use winit::dpi::PhysicalPosition;
-use winit::event::{self as theirs, ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::event::{self as winit_event, ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use crate::base::{CursorIcon, Event, Key, MouseButton, TouchPhase, Vec2, vec2, with_key_names};
 
 /// How far a touchpad scrolls for one notch of a wheel.
-const PIXELS_A_NOTCH: f32 = 40.0;
+const PIXELS_PER_NOTCH: f32 = 40.0;
 
+/// Appends the engine's events for one of winit's to `events`.
 pub(super) fn window_event(event: WindowEvent, mouse_position: Vec2, events: &mut Vec<Event>) {
     match event {
         WindowEvent::CloseRequested | WindowEvent::Destroyed => events.push(Event::CloseRequested),
         WindowEvent::Focused(true) => events.push(Event::FocusGained),
         WindowEvent::Focused(false) => events.push(Event::FocusLost),
-        // Synthetic ones come with a change of focus, which `Input` handles alike on every system.
+        // Synthetic key events come with a change of focus, which `Input` handles alike on every system.
         WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => key_event(&event, events),
         WindowEvent::CursorMoved { position, .. } => {
-            // Or else a slow frame would gather more moves, which would make the next one slower still.
+            // Consecutive moves are merged. Otherwise a slow frame would gather more, making the next slower still.
             events.pop_if(|last| matches!(last, Event::MouseMoved(_)));
             events.push(Event::MouseMoved(point(position)));
         }
@@ -27,9 +28,9 @@ pub(super) fn window_event(event: WindowEvent, mouse_position: Vec2, events: &mu
         }
         WindowEvent::MouseWheel { delta, .. } => events.push(Event::MouseWheel(match delta {
             MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
-            MouseScrollDelta::PixelDelta(pixels) => point(pixels) / PIXELS_A_NOTCH,
+            MouseScrollDelta::PixelDelta(pixels) => point(pixels) / PIXELS_PER_NOTCH,
         })),
-        WindowEvent::Touch(theirs::Touch { id, phase, location, .. }) => {
+        WindowEvent::Touch(winit_event::Touch { id, phase, location, .. }) => {
             events.push(Event::Touch { id, phase: touch_phase(phase), position: point(location) });
         }
         _ => {}
@@ -47,8 +48,10 @@ fn key_event(event: &KeyEvent, events: &mut Vec<Event>) {
         (ElementState::Released, _) => Event::KeyUp,
     };
     events.extend(key(event.physical_key).map(make));
-    if let Some(text) = event.text.as_ref().filter(|_| event.state == ElementState::Pressed) {
-        events.extend(text.chars().filter(|letter| !letter.is_control()).map(Event::Text));
+    if event.state == ElementState::Pressed
+        && let Some(text) = &event.text
+    {
+        events.extend(text.chars().filter(|character| !character.is_control()).map(Event::Text));
     }
 }
 
@@ -66,39 +69,39 @@ macro_rules! define_key_translation {
 
 with_key_names!(define_key_translation);
 
-fn mouse_button(button: theirs::MouseButton) -> Option<MouseButton> {
+fn mouse_button(button: winit_event::MouseButton) -> Option<MouseButton> {
     match button {
-        theirs::MouseButton::Left => Some(MouseButton::Left),
-        theirs::MouseButton::Right => Some(MouseButton::Right),
-        theirs::MouseButton::Middle => Some(MouseButton::Middle),
-        theirs::MouseButton::Back => Some(MouseButton::Back),
-        theirs::MouseButton::Forward => Some(MouseButton::Forward),
-        theirs::MouseButton::Other(_) => None,
+        winit_event::MouseButton::Left => Some(MouseButton::Left),
+        winit_event::MouseButton::Right => Some(MouseButton::Right),
+        winit_event::MouseButton::Middle => Some(MouseButton::Middle),
+        winit_event::MouseButton::Back => Some(MouseButton::Back),
+        winit_event::MouseButton::Forward => Some(MouseButton::Forward),
+        winit_event::MouseButton::Other(_) => None,
     }
 }
 
-fn touch_phase(phase: theirs::TouchPhase) -> TouchPhase {
+fn touch_phase(phase: winit_event::TouchPhase) -> TouchPhase {
     match phase {
-        theirs::TouchPhase::Started => TouchPhase::Began,
-        theirs::TouchPhase::Moved => TouchPhase::Moved,
-        theirs::TouchPhase::Ended => TouchPhase::Ended,
-        theirs::TouchPhase::Cancelled => TouchPhase::Cancelled,
+        winit_event::TouchPhase::Started => TouchPhase::Began,
+        winit_event::TouchPhase::Moved => TouchPhase::Moved,
+        winit_event::TouchPhase::Ended => TouchPhase::Ended,
+        winit_event::TouchPhase::Cancelled => TouchPhase::Cancelled,
     }
 }
 
 pub(super) fn cursor_icon(icon: CursorIcon) -> winit::window::CursorIcon {
-    use winit::window::CursorIcon as Theirs;
+    use winit::window::CursorIcon as WinitIcon;
     match icon {
-        CursorIcon::Arrow => Theirs::Default,
-        CursorIcon::Crosshair => Theirs::Crosshair,
-        CursorIcon::Hand => Theirs::Pointer,
-        CursorIcon::Text => Theirs::Text,
-        CursorIcon::Move => Theirs::Move,
-        CursorIcon::Wait => Theirs::Wait,
-        CursorIcon::NotAllowed => Theirs::NotAllowed,
-        CursorIcon::ResizeHorizontal => Theirs::EwResize,
-        CursorIcon::ResizeVertical => Theirs::NsResize,
-        CursorIcon::ResizeRising => Theirs::NeswResize,
-        CursorIcon::ResizeFalling => Theirs::NwseResize,
+        CursorIcon::Arrow => WinitIcon::Default,
+        CursorIcon::Crosshair => WinitIcon::Crosshair,
+        CursorIcon::Hand => WinitIcon::Pointer,
+        CursorIcon::Text => WinitIcon::Text,
+        CursorIcon::Move => WinitIcon::Move,
+        CursorIcon::Wait => WinitIcon::Wait,
+        CursorIcon::NotAllowed => WinitIcon::NotAllowed,
+        CursorIcon::ResizeHorizontal => WinitIcon::EwResize,
+        CursorIcon::ResizeVertical => WinitIcon::NsResize,
+        CursorIcon::ResizeRising => WinitIcon::NeswResize,
+        CursorIcon::ResizeFalling => WinitIcon::NwseResize,
     }
 }

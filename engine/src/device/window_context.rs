@@ -18,9 +18,9 @@ use winit::raw_window_handle::HasWindowHandle;
 use winit::window::{Window, WindowAttributes};
 
 use super::event_loop::no_display;
-use super::{context_attributes, no_opengl};
+use super::opengl::{context_attributes, no_opengl};
 use crate::base::Result;
-use crate::video::GlContext;
+use crate::gpu::GlContext;
 
 /// The fields are dropped in order, so the window outlives what draws on it.
 pub(super) struct WindowContext {
@@ -39,24 +39,25 @@ impl WindowContext {
             .with_alpha_size(0)
             .with_depth_size(0)
             .with_stencil_size(0);
-        let built = catch_unwind(AssertUnwindSafe(|| builder.build(event_loop, template, plainest)));
+        let built = catch_unwind(AssertUnwindSafe(|| builder.build(event_loop, template, choose_config)));
         let (window, config) = built.map_err(|_| no_opengl("no pixel format suits a window"))?.map_err(no_opengl)?;
         let window = window.ok_or_else(|| no_display("the window system refused it"))?;
 
         let handle = window.window_handle().map_err(no_display)?.as_raw();
-        let surface = window
+        let surface_attributes = window
             .build_surface_attributes(SurfaceAttributesBuilder::new().with_srgb(Some(false)))
             .map_err(no_display)?;
         // SAFETY: the handles are those of `window`, which is kept until the context and the surface are gone.
-        let (context, surface) = unsafe {
-            let context = config.display().create_context(&config, &context_attributes().build(Some(handle)));
-            (context.map_err(no_opengl)?, config.display().create_window_surface(&config, &surface).map_err(no_opengl)?)
-        };
+        let context = unsafe { config.display().create_context(&config, &context_attributes().build(Some(handle))) };
+        let context = context.map_err(no_opengl)?;
+        // SAFETY: as for the context.
+        let surface =
+            unsafe { config.display().create_window_surface(&config, &surface_attributes) }.map_err(no_opengl)?;
         let context = context.make_current(&surface).map_err(no_opengl)?;
         let interval = if vsync { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
-        surface
-            .set_swap_interval(&context, interval)
-            .unwrap_or_else(|error| log::warn!("vsync cannot be set: {error}"));
+        if let Err(error) = surface.set_swap_interval(&context, interval) {
+            log::warn!("vsync cannot be set: {error}");
+        }
         Ok(Self { context, surface, window })
     }
 
@@ -65,17 +66,18 @@ impl WindowContext {
     }
 }
 
-/// Frames are drawn elsewhere and copied in, so the window needs nothing but opaque 8-bit colours.
-fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
+/// Picks the simplest pixel format. Frames are drawn offscreen and copied in, so the window needs only opaque 8-bit
+/// RGB.
+fn choose_config(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
     let eight_bits = Some(glutin::config::ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 });
-    let frills = |config: &Config| {
+    let cost = |config: &Config| {
         (config.color_buffer_type() != eight_bits, config.num_samples(), config.alpha_size(), config.depth_size())
     };
-    // glutin-winit leaves no other way to say that there is none.
-    configs.min_by_key(frills).unwrap_or_else(|| resume_unwind(Box::new(())))
+    // Unwinding is the only way that glutin-winit leaves to report that there is no format.
+    configs.min_by_key(cost).unwrap_or_else(|| resume_unwind(Box::new(())))
 }
 
-// SAFETY: the addresses and the answer both come from the platform's OpenGL library, for this context.
+// SAFETY: the entry points and `is_current` both come from the platform's OpenGL library, for this context.
 unsafe impl GlContext for Rc<WindowContext> {
     fn proc_address(&self, symbol: &CStr) -> *const c_void {
         self.context.display().get_proc_address(symbol)
@@ -86,9 +88,9 @@ unsafe impl GlContext for Rc<WindowContext> {
     }
 
     fn make_current(&self) {
-        self.context
-            .make_current(&self.surface)
-            .unwrap_or_else(|error| log::error!("OpenGL's context is lost: {error}"));
+        if let Err(error) = self.context.make_current(&self.surface) {
+            log::error!("OpenGL's context is lost: {error}");
+        }
     }
 
     fn has_window(&self) -> bool {

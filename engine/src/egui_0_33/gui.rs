@@ -1,4 +1,4 @@
-//! An egui context that is joined to a device.
+//! [`Gui`]: an egui context that takes its input from a device and draws with that device's driver.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -6,21 +6,23 @@ use std::rc::{Rc, Weak};
 use egui::load::SizedTexture;
 use egui::{Context, FullOutput, OutputCommand, RawInput};
 
-use super::claims::{Claims, Layout};
+use super::input_router::{GuiArea, InputRouter};
 use super::painter::Painter;
-use super::translate::{self, Placement, Translator};
-use crate::base::{Cursor, CursorIcon, Error, ErrorKind, Event, Handle, Result};
+use super::translate::{self, EventTranslator, ScreenMapping};
+use crate::base::{Cursor, CursorIcon, DeferredPanic, Error, ErrorKind, Event, Handle, Result};
 use crate::scene::{EventFilter, SceneManager, Services};
 use crate::video::Texture;
 
-/// egui measures a new window unseen, and then what is in it.
-const REHEARSALS: usize = 2;
-/// How long before the first frame those are, so that nothing is still fading in.
-const HEAD_START_SECONDS: f64 = 10.0;
-/// What OpenGL 3.3 hardware holds. egui also makes its font atlas this wide.
+/// The passes that run before the first frame. egui takes one invisible pass to size a new window, and one for its
+/// content.
+const WARM_UP_PASSES: usize = 2;
+/// How long before the first frame the warm-up passes are dated, so that fade-in animations have ended by then.
+const WARM_UP_SECONDS: f64 = 10.0;
+/// The largest texture that OpenGL 3.3 hardware is assumed to support. egui also makes its font atlas this wide.
 const MAX_TEXTURE_SIDE: usize = 8192;
 
-/// An immediate-mode GUI. It hears of events after the receiver, and what it uses reaches no listener or animator.
+/// An immediate-mode GUI. It gets events after the event receiver. An event that it consumes reaches no listener or
+/// animator.
 ///
 /// ```
 /// # use marshlight::prelude::*;
@@ -28,7 +30,8 @@ const MAX_TEXTURE_SIDE: usize = 8192;
 ///
 /// # let device = Device::builder().driver(DriverType::Null).frame_limit(2).build()?;
 /// # let (driver, scene) = (device.video_driver(), device.scene_manager());
-/// let (gui, mut speed) = (Gui::new(&scene), 1.0);
+/// let gui = Gui::new(&scene);
+/// let mut speed = 1.0;
 /// while device.run() {
 ///     driver.begin_scene(Color::BLACK)?;
 ///     scene.draw_all()?;
@@ -41,7 +44,7 @@ const MAX_TEXTURE_SIDE: usize = 8192;
 /// # Ok::<(), marshlight::Error>(())
 /// ```
 ///
-/// It owns nothing of the device's, and its textures are freed when either ends.
+/// The GUI does not keep the device alive. Its textures are freed when it is dropped or the device closes.
 #[doc(alias = "IGUIEnvironment", alias = "getGUIEnvironment")]
 pub struct Gui {
     state: Rc<State>,
@@ -51,78 +54,99 @@ pub struct Gui {
 #[derive(Default)]
 struct State {
     context: Context,
-    claims: RefCell<Claims>,
-    translator: RefCell<Translator>,
+    router: RefCell<InputRouter>,
+    translator: RefCell<EventTranslator>,
     painter: RefCell<Painter>,
-    /// As it was last drawn, and in which frame.
-    shown: Cell<Option<(Layout, u64)>>,
-    /// The program's own, while the GUI shows another.
-    replaced_icon: Cell<Option<CursorIcon>>,
-    /// Borrowed during `draw`.
+    /// `None` until the GUI is first drawn.
+    last_drawn: Cell<Option<LastDrawn>>,
+    /// The cursor icon that the program set, while the GUI overrides it.
+    program_icon: Cell<Option<CursorIcon>>,
+    /// Borrowed during `draw`, to detect a nested call.
     drawing: RefCell<()>,
 }
 
+#[derive(Clone, Copy)]
+struct LastDrawn {
+    area: GuiArea,
+    /// The device's frame count at that time.
+    frame: u64,
+}
+
 impl Gui {
-    /// A GUI for the device of `scene`. Of several, the newest hears of events first, so draw that last.
+    /// Creates a GUI for the device of `scene`. Among several GUIs the newest gets events first, so draw the newest
+    /// last.
     pub fn new(scene: &SceneManager) -> Self {
         let state = Rc::new(State::default());
         scene.services.add_event_filter(Rc::<State>::downgrade(&state));
         Self { state, services: Rc::downgrade(&scene.services) }
     }
 
-    /// Has `describe` lay out the GUI, with the input since the last call, and draws it over the viewport.
+    /// Runs `describe` to build the GUI with the input since the last call, and draws the result over the viewport.
     ///
-    /// Call it once a frame, after the scene is drawn. A GUI that is no longer drawn takes no input.
-    /// `describe` may be called several times, as egui measures what is new, but only one of those has the input.
+    /// Call this once a frame, after the scene is drawn. A GUI that stops being drawn takes no input. `describe` may
+    /// run several times while egui measures new widgets, but only one of those runs has the input.
     ///
     /// # Errors
     /// No frame was begun, the device is closed, this is inside `describe`, or a texture is another device's.
     pub fn draw(&self, mut describe: impl FnMut(&Context)) -> Result<()> {
-        let (state, services) = (&*self.state, self.services.upgrade().ok_or_else(Error::closed)?);
-        let (context, driver) = (&state.context, &services.driver);
+        let state = &*self.state;
+        let services = self.services.upgrade().ok_or_else(Error::closed)?;
+        let context = &state.context;
+        let driver = &services.driver;
         driver.ensure_in_frame()?;
         let busy = |_| Error::new(ErrorKind::Busy, "a GUI cannot be drawn from inside its own `draw`");
         let _drawing = state.drawing.try_borrow_mut().map_err(busy)?;
 
-        let (viewport, scale_factor) = (driver.viewport(), services.scale_factor.get() as f32);
-        let placement = Placement { viewport, pixels_per_point: scale_factor * context.zoom_factor() };
-        let mut blank = RawInput {
-            screen_rect: Some(placement.screen_rect()),
+        let viewport = driver.viewport();
+        let scale_factor = services.scale_factor.get() as f32;
+        let mapping = ScreenMapping { viewport, pixels_per_point: scale_factor * context.zoom_factor() };
+        let mut base_input = RawInput {
+            screen_rect: Some(mapping.screen_rect()),
             time: Some(0.0),
             max_texture_side: Some(MAX_TEXTURE_SIDE),
             focused: services.input.has_focus(),
             modifiers: translate::modifiers(&services.input),
             ..RawInput::default()
         };
-        blank.viewports.entry(blank.viewport_id).or_default().native_pixels_per_point = Some(scale_factor);
+        base_input.viewports.entry(base_input.viewport_id).or_default().native_pixels_per_point = Some(scale_factor);
 
-        let (mut output, mut uncovered) = (FullOutput::default(), egui::Rect::EVERYTHING);
+        let mut output = FullOutput::default();
+        let mut uncovered = egui::Rect::EVERYTHING;
+        // A panic in `describe` is deferred: egui's pass must end, and egui sends each texture change only once.
+        let mut panic = DeferredPanic::default();
         let mut run = |input| {
             output.append(context.run(input, |context| {
-                describe(context);
-                uncovered = Layout::uncovered_by_panels(context);
+                if !panic.is_pending() {
+                    panic.catch(|| describe(context));
+                }
+                uncovered = GuiArea::uncovered_by_panels(context);
             }));
         };
-        if state.shown.get().is_none() {
-            (0..REHEARSALS).for_each(|_| run(blank.clone()));
+        if state.last_drawn.get().is_none() {
+            for _ in 0..WARM_UP_PASSES {
+                run(base_input.clone());
+            }
         }
-        if state.layout(&services).is_none() {
-            state.claims.borrow_mut().forget_stale();
+        if state.visible_area(&services).is_none() {
+            state.router.borrow_mut().discard_stale();
         }
-        let (frames, heard) = (services.frames.get(), state.claims.borrow_mut().take_heard(&services.input));
-        let events = state.translator.borrow_mut().events(heard, placement);
-        run(RawInput { events, time: Some(HEAD_START_SECONDS + frames.elapsed.as_secs_f64()), ..blank });
+        let frames = services.frames.get();
+        let queue = state.router.borrow_mut().take_queued(&services.input);
+        let events = state.translator.borrow_mut().translate(queue, mapping);
+        run(RawInput { events, time: Some(WARM_UP_SECONDS + frames.elapsed.as_secs_f64()), ..base_input });
 
-        let placement = Placement { viewport, pixels_per_point: output.pixels_per_point };
-        state.shown.set(Some((Layout { placement, uncovered }, frames.count)));
-        state.show_icon(translate::cursor_icon(output.platform_output.cursor_icon), &services.cursor);
+        let mapping = ScreenMapping { viewport, pixels_per_point: output.pixels_per_point };
+        state.last_drawn.set(Some(LastDrawn { area: GuiArea { mapping, uncovered }, frame: frames.count }));
+        state.override_cursor_icon(translate::cursor_icon(output.platform_output.cursor_icon), &services.cursor);
         for command in output.platform_output.commands {
             if let OutputCommand::CopyText(text) = command {
                 state.translator.borrow_mut().clipboard = text;
             }
         }
         let meshes = context.tessellate(output.shapes, output.pixels_per_point);
-        state.painter.borrow_mut().paint(driver, &output.textures_delta, &meshes, placement)
+        let painted = state.painter.borrow_mut().paint(driver, &output.textures_delta, &meshes, mapping);
+        panic.resume();
+        painted
     }
 
     /// egui's context, for its style, fonts and zoom.
@@ -130,70 +154,76 @@ impl Gui {
         &self.state.context
     }
 
-    /// A texture or a render target as egui knows it: `ui.image(gui.image(&texture))`. A texel is a point.
+    /// Makes a texture or a render target usable in egui: `ui.image(gui.image(&texture))`. One texel is one point.
     ///
-    /// The GUI is not one of its owners, and draws nothing for a texture that is gone.
+    /// The GUI does not become an owner of the texture, and draws nothing for a texture that has been freed.
     pub fn image(&self, texture: &Handle<Texture>) -> SizedTexture {
         let (width, height) = texture.size();
-        SizedTexture::new(self.state.painter.borrow_mut().id_of(texture), [width as f32, height as f32])
+        SizedTexture::new(self.state.painter.borrow_mut().register_user_texture(texture), [width as f32, height as f32])
     }
 
-    /// Whether keys go to the GUI. [`Input`](crate::base::Input) counts those too, so ask this before polling it.
+    /// Whether key events go to the GUI. [`Input`](crate::base::Input) also records those keys, so check this before
+    /// polling.
     pub fn wants_keyboard(&self) -> bool {
-        self.layout().is_some() && self.state.context.wants_keyboard_input()
+        self.visible_area().is_some() && self.state.context.wants_keyboard_input()
     }
 
-    /// Whether the mouse is the GUI's: it is over it, or drags something of it.
+    /// Whether mouse events go to the GUI: the pointer is over the GUI, or is in a drag that began there.
     pub fn wants_mouse(&self) -> bool {
-        self.layout().zip(self.services.upgrade()).is_some_and(|(layout, services)| {
-            let is_over = layout.covers(&self.state.context, services.input.mouse_position());
-            !services.cursor.is_grabbed() && self.state.claims.borrow().has_mouse(is_over)
-        })
+        let Some(area) = self.visible_area() else { return false };
+        let Some(services) = self.services.upgrade() else { return false };
+        let is_over = area.covers(&self.state.context, services.input.mouse_position());
+        !services.cursor.is_grabbed() && self.state.router.borrow().owns_mouse(is_over)
     }
 
-    fn layout(&self) -> Option<Layout> {
-        self.state.layout(&*self.services.upgrade()?)
+    fn visible_area(&self) -> Option<GuiArea> {
+        self.state.visible_area(&*self.services.upgrade()?)
     }
 }
 
 impl State {
-    /// `None` unless it was drawn in this frame or the last.
-    fn layout(&self, services: &Services) -> Option<Layout> {
-        self.shown.get().filter(|(_, frame)| frame + 1 >= services.frames.get().count).map(|(layout, _)| layout)
+    /// Where the GUI is on the screen. `None` unless it was drawn in this frame or the previous one.
+    fn visible_area(&self, services: &Services) -> Option<GuiArea> {
+        let LastDrawn { area, frame } = self.last_drawn.get()?;
+        if frame + 1 >= services.frames.get().count { Some(area) } else { None }
     }
 
-    /// With `None`, the program's own.
-    fn show_icon(&self, icon: Option<CursorIcon>, cursor: &Cursor) {
-        let own = self.replaced_icon.take().unwrap_or(cursor.icon());
-        self.replaced_icon.set(icon.map(|_| own));
-        cursor.set_icon(icon.unwrap_or(own));
+    /// Shows `icon` in place of the program's cursor icon. `None` restores the program's icon.
+    fn override_cursor_icon(&self, icon: Option<CursorIcon>, cursor: &Cursor) {
+        let program_icon = self.program_icon.take().unwrap_or(cursor.icon());
+        if icon.is_some() {
+            self.program_icon.set(Some(program_icon));
+        }
+        cursor.set_icon(icon.unwrap_or(program_icon));
     }
 }
 
 impl EventFilter for State {
     fn consumes(&self, event: &Event, services: &Services) -> bool {
-        let layout = self.layout(services);
-        if layout.is_none() {
-            self.show_icon(None, &services.cursor);
+        let visible_area = self.visible_area(services);
+        if visible_area.is_none() {
+            self.override_cursor_icon(None, &services.cursor);
         }
-        self.claims.borrow_mut().consumes(event, layout, &self.context, services)
+        self.router.borrow_mut().consumes(event, visible_area, &self.context, services)
     }
 
     fn close(&self) {
         self.painter.take();
-        self.claims.take();
-        self.shown.take();
+        self.router.take();
+        self.last_drawn.take();
     }
 }
 
 impl Drop for Gui {
     fn drop(&mut self) {
-        self.services.upgrade().inspect(|services| self.state.show_icon(None, &services.cursor));
+        if let Some(services) = self.services.upgrade() {
+            self.state.override_cursor_icon(None, &services.cursor);
+        }
     }
 }
 
 impl std::fmt::Debug for Gui {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Gui").field("is_shown", &self.layout().is_some()).finish_non_exhaustive()
+        f.debug_struct("Gui").field("is_shown", &self.visible_area().is_some()).finish_non_exhaustive()
     }
 }

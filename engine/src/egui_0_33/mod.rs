@@ -1,9 +1,10 @@
-//! Windows, buttons and sliders over the scene, with [egui] 0.33. It needs the feature `egui-0-33`.
+//! An immediate-mode GUI over the scene, with [egui] 0.33. It needs the feature `egui-0-33`.
 //!
-//! Both are named after egui's version, so that a later one can stand beside it. Use the [`egui`] exported here.
+//! The module and the feature are named after egui's version, so that a later version can be added beside them. Use the
+//! [`egui`] that is exported here.
 
-mod claims;
 mod gui;
+mod input_router;
 mod painter;
 mod translate;
 

@@ -1,49 +1,59 @@
-//! The engine's events and pixels in egui's terms.
+//! Converts the engine's events and coordinates to egui's, and egui's cursor icons to the engine's.
 
 use egui::{Modifiers, PointerButton, Pos2, pos2};
 
 use crate::base::{CursorIcon, Event, Input, Key, MouseButton, TouchPhase, Vec2, vec2};
 use crate::video::Viewport;
 
-/// A pointer that has been here has moved too much for a click.
-const FAR_AWAY: Pos2 = pos2(-1e5, -1e5);
+/// A pointer that is moved here before its release has moved too far for egui to report a click.
+const CANCEL_CLICK_POSITION: Pos2 = pos2(-1e5, -1e5);
 
-/// Where egui's points lie in the picture.
+/// An engine event that waits for egui's next pass.
+pub(super) struct QueuedEvent {
+    pub(super) event: Event,
+    /// The modifier keys that were down when the event arrived.
+    pub(super) modifiers: Modifiers,
+}
+
+/// Converts between egui's points, the window's pixels and the 2D canvas.
 #[derive(Clone, Copy)]
-pub(super) struct Placement {
+pub(super) struct ScreenMapping {
     pub(super) viewport: Viewport,
     pub(super) pixels_per_point: f32,
 }
 
-impl Placement {
+impl ScreenMapping {
     pub(super) fn screen_rect(self) -> egui::Rect {
         let pixels = egui::vec2(self.viewport.width.max(1) as f32, self.viewport.height.max(1) as f32);
         egui::Rect::from_min_size(Pos2::ZERO, pixels / self.pixels_per_point)
     }
 
+    /// Converts a pixel of the window to egui's points.
     pub(super) fn to_point(self, pixel: Vec2) -> Pos2 {
         pos2(pixel.x - self.viewport.x as f32, pixel.y - self.viewport.y as f32) / self.pixels_per_point
     }
 
-    /// The canvas has y up.
+    /// Converts egui's points to the canvas's pixels, which have y up.
     pub(super) fn to_canvas(self, point: Pos2) -> Vec2 {
         vec2(point.x * self.pixels_per_point, self.viewport.height as f32 - point.y * self.pixels_per_point)
     }
 }
 
 #[derive(Default)]
-pub(super) struct Translator {
+pub(super) struct EventTranslator {
+    /// The text that was last copied inside this GUI. The system's clipboard is not used.
     pub(super) clipboard: String,
-    /// The finger that stands in for the mouse.
-    pointing_finger: Option<u64>,
+    /// The id of the touch that also acts as the mouse pointer.
+    primary_touch: Option<u64>,
 }
 
-impl Translator {
-    pub(super) fn events(&mut self, heard: Vec<(Event, Modifiers)>, placement: Placement) -> Vec<egui::Event> {
+impl EventTranslator {
+    pub(super) fn translate(&mut self, queue: Vec<QueuedEvent>, mapping: ScreenMapping) -> Vec<egui::Event> {
         let mut events = Vec::new();
-        for (event, modifiers) in heard {
-            let click = |button, pixel, pressed| {
-                let (pos, button) = (placement.to_point(pixel), pointer_button(button));
+        for QueuedEvent { event, modifiers } in queue {
+            let button_events = |button, pixel, pressed| {
+                let pos = mapping.to_point(pixel);
+                let button = pointer_button(button);
                 [egui::Event::PointerMoved(pos), egui::Event::PointerButton { pos, button, pressed, modifiers }]
             };
             match event {
@@ -51,35 +61,38 @@ impl Translator {
                     events.extend(self.clipboard_event(key, modifiers).or_else(|| key_event(key, true, modifiers)));
                 }
                 Event::KeyUp(key) => events.extend(key_event(key, false, modifiers)),
-                // A shortcut types nothing, but Windows reports AltGr as Control and Alt.
+                // A shortcut types no text. Windows reports AltGr as Control and Alt together, so that pair does type.
                 Event::Text(letter) if !(modifiers.mac_cmd || (modifiers.ctrl && !modifiers.alt)) => {
                     events.push(egui::Event::Text(letter.into()));
                 }
-                Event::MouseMoved(pixel) => events.push(egui::Event::PointerMoved(placement.to_point(pixel))),
-                Event::MouseDown(button, pixel) => events.extend(click(button, pixel, true)),
-                Event::MouseUp(button, pixel) => events.extend(click(button, pixel, false)),
+                Event::MouseMoved(pixel) => events.push(egui::Event::PointerMoved(mapping.to_point(pixel))),
+                Event::MouseDown(button, pixel) => events.extend(button_events(button, pixel, true)),
+                Event::MouseUp(button, pixel) => events.extend(button_events(button, pixel, false)),
                 Event::MouseWheel(notches) => events.push(egui::Event::MouseWheel {
                     unit: egui::MouseWheelUnit::Line,
                     delta: egui::vec2(notches.x, notches.y),
                     modifiers,
                 }),
                 Event::Touch { id, phase, position } => {
-                    let pos = placement.to_point(position);
+                    let pos = mapping.to_point(position);
                     events.push(touch_event(id, phase, pos));
                     if phase == TouchPhase::Began {
-                        self.pointing_finger.get_or_insert(id);
+                        self.primary_touch.get_or_insert(id);
+                    }
+                    if self.primary_touch != Some(id) {
+                        continue;
                     }
                     match phase {
-                        _ if self.pointing_finger != Some(id) => {}
-                        TouchPhase::Began => events.extend(click(MouseButton::Left, position, true)),
+                        TouchPhase::Began => events.extend(button_events(MouseButton::Left, position, true)),
                         TouchPhase::Moved => events.push(egui::Event::PointerMoved(pos)),
                         TouchPhase::Ended | TouchPhase::Cancelled => {
-                            self.pointing_finger = None;
-                            // egui keeps a button down when the pointer goes, and would take a release for a click.
+                            self.primary_touch = None;
+                            // egui has no event to cancel a press: `PointerGone` leaves the button down, and a plain
+                            // release would be a click.
                             if phase == TouchPhase::Cancelled {
-                                events.push(egui::Event::PointerMoved(FAR_AWAY));
+                                events.push(egui::Event::PointerMoved(CANCEL_CLICK_POSITION));
                             }
-                            events.extend(click(MouseButton::Left, position, false));
+                            events.extend(button_events(MouseButton::Left, position, false));
                             events.push(egui::Event::PointerGone);
                         }
                     }
@@ -93,8 +106,10 @@ impl Translator {
     }
 
     fn clipboard_event(&self, key: Key, modifiers: Modifiers) -> Option<egui::Event> {
+        if !modifiers.command || modifiers.alt {
+            return None;
+        }
         match key {
-            _ if !modifiers.command || modifiers.alt => None,
             Key::C => Some(egui::Event::Copy),
             Key::X => Some(egui::Event::Cut),
             Key::V => Some(egui::Event::Paste(self.clipboard.clone())),
@@ -105,7 +120,8 @@ impl Translator {
 
 pub(super) fn modifiers(input: &Input) -> Modifiers {
     let either = |left, right| input.is_key_down(left) || input.is_key_down(right);
-    let (ctrl, is_mac) = (either(Key::ControlLeft, Key::ControlRight), cfg!(target_os = "macos"));
+    let ctrl = either(Key::ControlLeft, Key::ControlRight);
+    let is_mac = cfg!(target_os = "macos");
     let mac_cmd = is_mac && either(Key::SuperLeft, Key::SuperRight);
     Modifiers {
         alt: either(Key::AltLeft, Key::AltRight),
@@ -116,7 +132,7 @@ pub(super) fn modifiers(input: &Input) -> Modifiers {
     }
 }
 
-/// egui works out for itself which presses are repeats.
+/// `repeat` is always false, because egui detects repeated presses itself.
 fn key_event(key: Key, pressed: bool, modifiers: Modifiers) -> Option<egui::Event> {
     let key = match key {
         Key::BracketLeft => egui::Key::OpenBracket,
@@ -126,7 +142,7 @@ fn key_event(key: Key, pressed: bool, modifiers: Modifiers) -> Option<egui::Even
         Key::NumpadSubtract => egui::Key::Minus,
         Key::NumpadDivide => egui::Key::Slash,
         Key::NumpadDecimal => egui::Key::Period,
-        // The rest have the web's names, which egui knows.
+        // The other keys have their W3C names, which egui can parse.
         _ => egui::Key::from_name(&format!("{key:?}"))?,
     };
     Some(egui::Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers })
@@ -152,7 +168,7 @@ fn pointer_button(button: MouseButton) -> PointerButton {
     }
 }
 
-/// `None` if egui has no wish.
+/// The engine's icon for egui's. `None` for egui's default icon, which leaves the choice to the program.
 pub(super) fn cursor_icon(icon: egui::CursorIcon) -> Option<CursorIcon> {
     use egui::CursorIcon::*;
     Some(match icon {

@@ -1,4 +1,4 @@
-//! Loaded objects, kept so that a file is loaded once.
+//! The asset cache, which makes sure that a file is loaded only once.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -14,52 +14,53 @@ use crate::base::{Handle, Result};
 #[derive(Debug)]
 pub struct Cache<T> {
     entries: RefCell<HashMap<PathBuf, Entry<T>>>,
-    insertions: Cell<u64>,
+    next_sequence: Cell<u64>,
 }
 
 #[derive(Debug)]
 struct Entry<T> {
     object: Handle<T>,
-    insertion: u64,
+    /// The order of insertion, for rolling back to a [`Checkpoint`].
+    sequence: u64,
 }
 
-/// A moment in a cache's life, to which a failed load goes back.
+/// The state of a cache before a load. If the load fails, `roll_back` evicts everything that was inserted since.
 #[derive(Clone, Copy)]
 pub(crate) struct Checkpoint(u64);
 
 impl<T> Cache<T> {
     pub(crate) fn new() -> Self {
-        Self { entries: RefCell::default(), insertions: Cell::new(0) }
+        Self { entries: RefCell::default(), next_sequence: Cell::new(0) }
     }
 
-    /// How many objects it holds.
+    /// How many objects the cache holds.
     pub fn len(&self) -> usize {
         self.entries.borrow().len()
     }
 
-    /// Whether it holds none.
+    /// Whether the cache is empty.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// Whether it holds `object`.
+    /// Whether the cache holds `object`.
     pub fn contains(&self, object: &Handle<T>) -> bool {
         self.entries.borrow().values().any(|entry| entry.object == *object)
     }
 
-    /// Lets go of `object`, and says whether it was there.
+    /// Evicts `object`, and returns whether it was cached.
     #[doc(alias = "removeTexture", alias = "removeMesh")]
     pub fn remove(&self, object: &Handle<T>) -> bool {
         self.remove_where(|entry| entry.object == *object) > 0
     }
 
-    /// Lets go of the objects that have no other owner, and says how many there were.
+    /// Evicts the objects that have no other owner, and returns how many there were.
     #[doc(alias = "clearUnusedMeshes", alias = "removeUnusedTextures")]
     pub fn remove_unused(&self) -> usize {
         self.remove_where(|entry| entry.object.reference_count() == 1)
     }
 
-    /// Lets go of everything.
+    /// Evicts every object.
     #[doc(alias = "removeAllTextures")]
     pub fn clear(&self) {
         self.remove_where(|_| true);
@@ -70,12 +71,41 @@ impl<T> Cache<T> {
     }
 
     pub(crate) fn insert(&self, name: PathBuf, object: &Handle<T>) {
-        let insertion = self.insertions.replace(self.insertions.get() + 1);
-        let _replaced = self.entries.borrow_mut().insert(name, Entry { object: object.grab(), insertion });
+        let sequence = self.next_sequence.replace(self.next_sequence.get() + 1);
+        // The binding keeps a replaced object alive until the borrow has ended, because its destructor may run user
+        // code.
+        let _replaced = self.entries.borrow_mut().insert(name, Entry { object: object.grab(), sequence });
     }
 
     pub(crate) fn get_or_load(&self, file: &Location, load: impl FnOnce() -> Result<Handle<T>>) -> Result<Handle<T>> {
-        let identity = file.identity();
+        self.get_or_load_as(file.identity(), file, load)
+    }
+
+    /// Like `get_or_load`, for a file that yields several objects. `variant` tells them apart.
+    pub(crate) fn get_or_load_variant(
+        &self,
+        file: &Location,
+        variant: &str,
+        load: impl FnOnce() -> Result<Handle<T>>,
+    ) -> Result<Handle<T>> {
+        // No other file can have this path, because `file` is not a folder.
+        self.get_or_load_as(file.identity().join(variant), file, load)
+    }
+
+    /// Makes `get_or_load` return `object` for `file`, and removes the entry under `variant`.
+    pub(crate) fn set_default_variant(&self, file: &Location, variant: &str, object: &Handle<T>) {
+        let _as_variant = self.entries.borrow_mut().remove(&file.identity().join(variant));
+        if self.get(&file.identity()).as_ref() != Some(object) {
+            self.insert(file.identity(), object);
+        }
+    }
+
+    fn get_or_load_as(
+        &self,
+        identity: PathBuf,
+        file: &Location,
+        load: impl FnOnce() -> Result<Handle<T>>,
+    ) -> Result<Handle<T>> {
         if let Some(object) = self.get(&identity) {
             return Ok(object);
         }
@@ -86,15 +116,16 @@ impl<T> Cache<T> {
     }
 
     pub(crate) fn checkpoint(&self) -> Checkpoint {
-        Checkpoint(self.insertions.get())
+        Checkpoint(self.next_sequence.get())
     }
 
     pub(crate) fn roll_back(&self, checkpoint: Checkpoint) {
-        self.remove_where(|entry| entry.insertion >= checkpoint.0);
+        self.remove_where(|entry| entry.sequence >= checkpoint.0);
     }
 
-    fn remove_where(&self, doomed: impl Fn(&Entry<T>) -> bool) -> usize {
-        let removed: Vec<_> = self.entries.borrow_mut().extract_if(|_, entry| doomed(entry)).collect();
+    fn remove_where(&self, should_remove: impl Fn(&Entry<T>) -> bool) -> usize {
+        // Collecting defers the destructors until the borrow has ended.
+        let removed: Vec<_> = self.entries.borrow_mut().extract_if(|_, entry| should_remove(entry)).collect();
         removed.len()
     }
 }

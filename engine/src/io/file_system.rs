@@ -1,4 +1,4 @@
-//! The places where files are looked for.
+//! The virtual file system: embedded files, search folders and mounted archives, in front of the working directory.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::Archive;
+use super::case_folding::CaseInsensitiveLookup;
 use super::listing::{list_on_disk, relative_name};
-use super::paths::{embedded_key, with_forward_slashes};
-use super::spellings::Spellings;
-use super::{File, Limits, Listed, Listing, Location};
+use super::paths::{virtual_path_key, with_forward_slashes};
+use super::{Encoding, File, Limits, Listing, ListingEntry, Location, NOT_UTF_8_ADVICE, has_undecoded_bytes};
 use crate::base::{Error, ErrorKind, Result};
 
-/// Finds files by name: among the embedded files, then in the added folders in order, then in the added archives in
-/// order, then from the working directory. A `\` counts as `/`, and letter case matters only where it tells two files
-/// apart.
+/// A virtual file system. A path is looked up among the embedded files, then in the added folders in order, then in the
+/// added archives in order, then from the working directory. A `\` counts as `/`. Letter case, and whether accents are
+/// composed, matter only where they tell two files apart.
 ///
 /// ```
 /// # use marshlight::prelude::*;
@@ -26,11 +26,13 @@ use crate::base::{Error, ErrorKind, Result};
 #[doc(alias = "IFileSystem")]
 #[derive(Default)]
 pub struct FileSystem {
+    /// The embedded files, by [`virtual_path_key`].
     embedded: RefCell<HashMap<String, Location>>,
     folders: RefCell<Vec<PathBuf>>,
     archives: RefCell<Vec<Arc<Archive>>>,
-    spellings: Spellings,
+    disk: CaseInsensitiveLookup,
     limits: Cell<Limits>,
+    encoding: Cell<Encoding>,
     texture_key: Cell<Option<u128>>,
 }
 
@@ -40,19 +42,19 @@ impl FileSystem {
         Self::default()
     }
 
-    /// Also looks for relative paths under `folder`.
+    /// Adds `folder` to the search path for relative paths.
     ///
     /// # Errors
     /// There is no such folder.
     #[doc(alias = "addFolderFileArchive", alias = "addSearchPath")]
     pub fn add_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
-        let found = self.spellings.find(&with_forward_slashes(folder.as_ref())).filter(|found| found.is_dir());
-        let found = found.ok_or_else(|| Error::new(ErrorKind::NotFound, "there is no such folder").in_file(folder))?;
+        let found = self.disk.find(&with_forward_slashes(folder.as_ref())).filter(|found| found.is_dir());
+        let found = found.ok_or_else(|| no_such_folder(folder.as_ref()))?;
         self.folders.borrow_mut().push(found);
         Ok(())
     }
 
-    /// Also looks for files in the zip or pk3 file `path`, which may itself be embedded or in an archive.
+    /// Mounts the zip or pk3 file `path`, which may itself be embedded or in an archive.
     ///
     /// An entry is found as `maps/keep.bsp`, and also through the archive's path, as `castle.pk3/maps/keep.bsp`. It is
     /// unpacked when it is read, and never past [`Limits::unpacked_bytes`]. Entries must be stored or deflated, and
@@ -71,7 +73,7 @@ impl FileSystem {
     /// Makes `bytes`, typically from `include_bytes!`, readable as the file `path`.
     pub fn add_embedded(&self, path: impl AsRef<Path>, bytes: &'static [u8]) {
         let path = with_forward_slashes(path.as_ref());
-        self.embedded.borrow_mut().insert(embedded_key(&path), Location::embedded(path, bytes));
+        self.embedded.borrow_mut().insert(virtual_path_key(&path), Location::embedded(path, bytes));
     }
 
     /// Whether `path` can be found.
@@ -83,7 +85,7 @@ impl FileSystem {
     /// Reads a whole file.
     ///
     /// # Errors
-    /// It is missing, unreadable, or larger than the [`Limits`].
+    /// The file is missing, unreadable, or larger than the [`Limits`].
     #[doc(alias = "createAndOpenFile")]
     pub fn read(&self, path: impl AsRef<Path>) -> Result<File> {
         self.locate(path.as_ref())?.read(&self.limits())
@@ -91,9 +93,12 @@ impl FileSystem {
 
     /// Reads a file that is named inside the file `referrer`, as a model names its textures.
     ///
-    /// `path` is tried from the referrer's folder, then among the embedded files, added folders and archives, then by
-    /// its last component alone in the referrer's folder (real files hold paths from their author's machine), and last
-    /// from the working directory.
+    /// `path` is tried in this order:
+    ///
+    /// 1. Relative to the referrer's folder.
+    /// 2. Among the embedded files, the added folders and the archives.
+    /// 3. By its file name alone in the referrer's folder, because real files hold paths from their author's machine.
+    /// 4. Relative to the working directory.
     ///
     /// # Errors
     /// As for [`read`](Self::read).
@@ -101,7 +106,7 @@ impl FileSystem {
         self.locate_beside(referrer.as_ref(), path.as_ref())?.read(&self.limits())
     }
 
-    /// The most that is accepted from a file.
+    /// The limits on the size of input.
     pub fn limits(&self) -> Limits {
         self.limits.get()
     }
@@ -111,7 +116,18 @@ impl FileSystem {
         self.limits.set(limits);
     }
 
-    /// Opens `.ccz` textures that TexturePacker has encrypted with this key. Write its 32 digits after `0x`.
+    /// Sets the code page of text that does not declare its encoding, for all later loading: OBJ, MTL, `.fnt`,
+    /// `.atlas`, XML with no `encoding`, and the names inside binary models. The default is `"utf-8"`.
+    ///
+    /// # Errors
+    /// `label` is not one of the WHATWG Encoding Standard's, such as `"gbk"` or `"windows-1252"`.
+    pub fn set_encoding(&self, label: &str) -> Result<()> {
+        self.encoding.set(Encoding::for_label(label)?);
+        Ok(())
+    }
+
+    /// Sets the key for decrypting `.ccz` textures that TexturePacker has encrypted. Write the key's 32 digits after
+    /// `0x`.
     #[doc(alias = "setPvrEncryptionKey")]
     pub fn set_texture_key(&self, key: u128) {
         self.texture_key.set(Some(key));
@@ -121,12 +137,15 @@ impl FileSystem {
         self.texture_key.get()
     }
 
+    /// Resolves `path` without reading the file.
     pub(crate) fn locate(&self, path: &Path) -> Result<Location> {
         self.find(path).ok_or_else(|| not_found(path))
     }
 
+    /// Resolves `path` as [`read_beside`](Self::read_beside) does, without reading the file.
     pub(crate) fn locate_beside(&self, referrer: &Path, path: &Path) -> Result<Location> {
-        let (folder, path) = (referrer.parent().unwrap_or(Path::new("")), with_forward_slashes(path));
+        let folder = referrer.parent().unwrap_or(Path::new(""));
+        let path = with_forward_slashes(path);
         let from_folder = |relative: &Path| self.find(&folder.join(relative));
         from_folder(&path)
             .or_else(|| self.find_mounted(&path))
@@ -135,37 +154,79 @@ impl FileSystem {
             .ok_or_else(|| not_found(&path))
     }
 
-    /// The embedded and archived files under `folder`, or if there are none all that is under it on disk.
-    pub(crate) fn list(&self, folder: &Path) -> Result<Listing> {
-        let prefix = embedded_key(folder) + "/";
-        let embedded = self.embedded.borrow();
-        let below = embedded.iter().filter_map(|(key, file)| {
-            let name = relative_name(&file.path, key.strip_prefix(&prefix)?.split('/').count());
-            Some((name, Listed { location: file.clone(), is_folder: false, modified_ms: 0 }))
+    /// Where to write a file so that reading `path` finds it: over the file that `path` finds now, or else into the
+    /// folder that `path` names from the working directory or from an added folder.
+    pub(crate) fn locate_for_writing(&self, path: &Path) -> Result<PathBuf> {
+        let path = with_forward_slashes(path);
+        match self.find(&path) {
+            Some(found) if found.is_on_disk() => return Ok(found.path),
+            Some(_) => {
+                let cause = "cannot be written: an embedded or archived file has this name, and would be loaded in \
+                    its place. Save under another name, or by an absolute path";
+                return Err(Error::new(ErrorKind::Io, cause).in_file(path));
+            }
+            None => {}
+        }
+        let folders = self.folders.borrow();
+        let mut candidates = std::iter::once(path.clone()).chain(folders.iter().map(|folder| folder.join(&path)));
+        let in_existing_folder = candidates.find_map(|candidate| {
+            let folder = candidate.parent()?;
+            let folder = if folder.as_os_str().is_empty() { PathBuf::new() } else { self.disk.find(folder)? };
+            Some(folder.join(candidate.file_name()?))
         });
-        // Of equal names the last one stays, which must be the one that `find` gives.
-        let archives = self.archives.borrow();
-        let below = archives.iter().rev().flat_map(|archive| archive.list(&with_forward_slashes(folder))).chain(below);
-        let no_folder = || Error::new(ErrorKind::NotFound, "there is no such folder").in_file(folder);
-        let on_disk =
-            || list_on_disk(&self.find(folder).filter(|found| found.path.is_dir()).ok_or_else(no_folder)?.path);
-        Some(below.collect::<Listing>()).filter(|listing| !listing.is_empty()).map_or_else(on_disk, Ok)
+        Ok(in_existing_folder.unwrap_or(path))
+    }
+
+    /// The code page of text that does not declare its encoding.
+    pub(crate) fn encoding(&self) -> Encoding {
+        self.encoding.get()
+    }
+
+    /// Lists the embedded and archived files under `folder`. If there are none, lists that folder on disk.
+    pub(crate) fn list(&self, folder: &Path) -> Result<Listing> {
+        // A later entry replaces an earlier one of the same name, so go through the sources in the reverse of the
+        // order that `find` uses.
+        let mut listing = Listing::new();
+        for archive in self.archives.borrow().iter().rev() {
+            listing.extend(archive.list(&with_forward_slashes(folder)));
+        }
+        let prefix = virtual_path_key(folder) + "/";
+        for (key, file) in self.embedded.borrow().iter() {
+            if let Some(rest) = key.strip_prefix(&prefix) {
+                let name = relative_name(&file.path, rest.split('/').count());
+                listing.insert(name, ListingEntry { location: file.clone(), is_folder: false, modified_ms: 0 });
+            }
+        }
+        if listing.is_empty() {
+            let found = self.find(folder).filter(|found| found.path.is_dir());
+            listing = list_on_disk(&found.ok_or_else(|| no_such_folder(folder))?.path)?;
+        }
+        for entry in listing.values_mut() {
+            entry.location.encoding = self.encoding.get();
+        }
+        Ok(listing)
     }
 
     fn find(&self, path: &Path) -> Option<Location> {
         let path = with_forward_slashes(path);
-        self.find_mounted(&path).or_else(|| self.on_disk(&path))
+        self.find_mounted(&path).or_else(|| self.find_on_disk(&path))
     }
 
-    fn on_disk(&self, path: &Path) -> Option<Location> {
-        self.spellings.find(path).map(Location::on_disk)
+    fn find_on_disk(&self, path: &Path) -> Option<Location> {
+        self.disk.find(path).map(|found| self.with_encoding(Location::on_disk(found)))
     }
 
+    fn with_encoding(&self, file: Location) -> Location {
+        Location { encoding: self.encoding.get(), ..file }
+    }
+
+    /// Finds `path` among the embedded files, the added folders and the archives, but not from the working directory.
     fn find_mounted(&self, path: &Path) -> Option<Location> {
-        let embedded = self.embedded.borrow().get(&embedded_key(path)).cloned();
+        let embedded = self.embedded.borrow().get(&virtual_path_key(path)).cloned();
         embedded
-            .or_else(|| self.folders.borrow().iter().find_map(|folder| self.on_disk(&folder.join(path))))
+            .or_else(|| self.folders.borrow().iter().find_map(|folder| self.find_on_disk(&folder.join(path))))
             .or_else(|| self.archives.borrow().iter().find_map(|archive| archive.find(path)))
+            .map(|file| self.with_encoding(file))
     }
 }
 
@@ -179,6 +240,13 @@ impl std::fmt::Debug for FileSystem {
     }
 }
 
+fn no_such_folder(folder: &Path) -> Error {
+    Error::new(ErrorKind::NotFound, "there is no such folder").in_file(folder)
+}
+
 fn not_found(path: &Path) -> Error {
+    if has_undecoded_bytes(&path.to_string_lossy()) {
+        return Error::new(ErrorKind::NotFound, format!("this name cannot be read: {NOT_UTF_8_ADVICE}")).in_file(path);
+    }
     Error::new(ErrorKind::NotFound, "there is no such file").in_file(path)
 }

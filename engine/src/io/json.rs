@@ -1,5 +1,5 @@
-//! Reading JSON whose shape varies too much for derived types. A fault names its path, as `bones[3].parent`, because
-//! tools write such files as one line.
+//! Untyped JSON access, for formats whose shape varies too much for derived types. An error names the value's path,
+//! such as `bones[3].parent`. A line number would not help, because tools write such files as one line.
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -10,7 +10,7 @@ pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| json_error(&error).at(Place::Line(error.line())))
 }
 
-/// Without its place.
+/// Converts serde's error, leaving out its line and column.
 pub(crate) fn json_error(error: &serde_json::Error) -> Error {
     match error.to_string().split(" at line ").next().unwrap_or_default() {
         "recursion limit exceeded" => {
@@ -20,11 +20,11 @@ pub(crate) fn json_error(error: &serde_json::Error) -> Error {
     }
 }
 
-/// A value of a document, or the absence of one, which is the same as `null`.
+/// A cursor to a value in a JSON document. The value may be absent, which reads the same as `null`.
 #[derive(Clone, Copy)]
 pub(crate) struct Json<'a> {
     root: &'a Value,
-    /// The value itself, or if it is absent the one that lacks it.
+    /// The value itself or, if it is absent, its nearest ancestor that exists.
     nearest: &'a Value,
     missing_key: Option<&'a str>,
 }
@@ -46,24 +46,25 @@ impl<'a> Json<'a> {
         self.value().get(index).map(|item| self.child(item))
     }
 
-    /// The first of several spellings that is there.
+    /// The value of the first of `keys` that is present, for a field that has several names.
     pub(crate) fn any_of(self, keys: &[&'a str]) -> Self {
         keys.iter().find_map(|key| self.get(key).present()).unwrap_or_else(|| self.get(keys[0]))
     }
 
+    /// `None` if the value is absent or `null`.
     pub(crate) fn present(self) -> Option<Self> {
         (!self.value().is_null()).then_some(self)
     }
 
-    /// None if it is absent.
+    /// The items of an array. An absent value has no items.
     pub(crate) fn items(self) -> Result<impl ExactSizeIterator<Item = Self> + Clone> {
-        let items = self.or(&[][..], "a list", |value| value.as_array().map(Vec::as_slice))?;
+        let items = self.convert_or(&[][..], "a list", |value| value.as_array().map(Vec::as_slice))?;
         Ok(items.iter().map(move |item| self.child(item)))
     }
 
-    /// In the file's order; none if it is absent.
+    /// The keys and values of an object, in the file's order. An absent value has no entries.
     pub(crate) fn entries(self) -> Result<impl Iterator<Item = (&'a str, Self)>> {
-        let entries = self.or(None, "an object", |value| value.as_object().map(Some))?;
+        let entries = self.convert_or(None, "an object", |value| value.as_object().map(Some))?;
         Ok(entries.into_iter().flatten().map(move |(key, value)| (&**key, self.child(value))))
     }
 
@@ -72,25 +73,28 @@ impl<'a> Json<'a> {
     }
 
     pub(crate) fn float_or(self, default: f32) -> Result<f32> {
-        self.or(default, "a number", |value| Some(value.as_f64()? as f32).filter(|number| number.is_finite()))
+        self.convert_or(default, "a number", |value| Some(value.as_f64()? as f32).filter(|number| number.is_finite()))
     }
 
-    /// 0 if it is absent.
+    /// The value as a finite number, or 0 if it is absent.
     pub(crate) fn float(self) -> Result<f32> {
         self.float_or(0.0)
     }
 
     pub(crate) fn integer_or(self, default: i32) -> Result<i32> {
-        self.or(default, "a whole number", |value| value.as_f64().filter(|it| it.fract() == 0.0).map(|it| it as i32))
+        self.convert_or(default, "a whole number", |value| {
+            value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i32)
+        })
     }
 
-    /// 0 if it is absent.
+    /// The value as a non-negative integer, or 0 if it is absent.
     pub(crate) fn count(self) -> Result<usize> {
         usize::try_from(self.integer_or(0)?).map_err(|_| self.error("this must not be negative"))
     }
 
+    /// The value as a boolean. A number counts as true unless it is 0.
     pub(crate) fn flag_or(self, default: bool) -> Result<bool> {
-        self.or(default, "true or false", |value| value.as_bool().or_else(|| Some(value.as_f64()? != 0.0)))
+        self.convert_or(default, "true or false", |value| value.as_bool().or_else(|| Some(value.as_f64()? != 0.0)))
     }
 
     pub(crate) fn flag(self) -> Result<bool> {
@@ -98,26 +102,32 @@ impl<'a> Json<'a> {
     }
 
     pub(crate) fn optional_text(self) -> Result<Option<&'a str>> {
-        self.or(None, "text", |value| value.as_str().map(Some))
+        self.convert_or(None, "text", |value| value.as_str().map(Some))
     }
 
     pub(crate) fn text(self) -> Result<&'a str> {
         self.optional_text()?.ok_or_else(|| self.error("this is missing"))
     }
 
-    /// The choice that it names, in any letter case, or if it is absent the first.
+    /// Looks up a string value among `choices`, ignoring letter case. An absent value selects the first choice.
     pub(crate) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
-        let name = self.optional_text()?.unwrap_or(choices[0].0);
-        let choice = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name)).map(|choice| choice.1);
-        let known = || choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", ");
-        choice.ok_or_else(|| self.error(format!("{name:?} is none of {}", known())))
+        let (default_name, _) = choices[0];
+        let name = self.optional_text()?.unwrap_or(default_name);
+        match choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some(&(_, value)) => Ok(value),
+            None => {
+                let known: Vec<_> = choices.iter().map(|&(known, _)| known).collect();
+                Err(self.error(format!("{name:?} is none of {}", known.join(", "))))
+            }
+        }
     }
 
     pub(crate) fn error(self, cause: impl std::fmt::Display) -> Error {
         self.locate(Error::new(ErrorKind::Malformed, cause))
     }
 
-    /// Puts this value's path before the cause. That searches the document, so no loop may make errors to drop them.
+    /// Prefixes the error's cause with this value's path. Finding the path searches the whole document, so do not build
+    /// errors in a loop only to discard them.
     pub(crate) fn locate(self, error: Error) -> Error {
         let path = path_to(self.root, self.nearest).unwrap_or_default();
         let path = self.missing_key.map_or(path.clone(), |key| format!("{path}.{key}"));
@@ -131,18 +141,18 @@ impl<'a> Json<'a> {
         Self { nearest, missing_key: None, ..self }
     }
 
-    fn or<T>(self, default: T, wanted: &str, convert: impl FnOnce(&'a Value) -> Option<T>) -> Result<T> {
+    fn convert_or<T>(self, default: T, expected: &str, convert: impl FnOnce(&'a Value) -> Option<T>) -> Result<T> {
         let converted = self.present().map_or(Some(default), |json| convert(json.value()));
-        converted.ok_or_else(|| self.error(format!("this should be {wanted}")))
+        converted.ok_or_else(|| self.error(format!("this should be {expected}")))
     }
 }
 
-/// The parser has limited the depth.
+/// The path from `from` down to `to`, such as `.bones[3]`. The recursion is bounded by serde_json's nesting limit.
 fn path_to(from: &Value, to: &Value) -> Option<String> {
     match from {
         _ if std::ptr::eq(from, to) => Some(String::new()),
         Value::Array(items) => {
-            items.iter().zip(0..).find_map(|(item, at)| path_to(item, to).map(|rest| format!("[{at}]{rest}")))
+            items.iter().zip(0..).find_map(|(item, index)| path_to(item, to).map(|rest| format!("[{index}]{rest}")))
         }
         Value::Object(fields) => {
             fields.iter().find_map(|(key, item)| path_to(item, to).map(|rest| format!(".{key}{rest}")))

@@ -1,27 +1,28 @@
-//! The most that the engine accepts from a file.
+//! Resource limits, which keep a damaged or hostile file from exhausting memory or the stack.
 
 use crate::base::{Error, ErrorKind, Result};
 
-/// Sizes past which input is refused before memory is set aside for it.
-/// Change them with [`FileSystem::set_limits`](super::FileSystem::set_limits).
+/// Limits on the size of input. A file that passes one is rejected before memory is allocated for it. Change them with
+/// [`FileSystem::set_limits`](super::FileSystem::set_limits).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Bytes in one file: 1 GiB.
+    /// The size of one file in bytes. The default is 1 GiB.
     pub file_bytes: u64,
-    /// Bytes that a file comes to by compression, or by referring to the same data many times: 256 MiB.
+    /// The bytes that a file expands to, by decompression or by referring to the same data many times. The default is
+    /// 256 MiB.
     pub unpacked_bytes: u64,
-    /// Levels of nesting in XML, a property list, or Creator's properties, prefabs and settings: 128. Each takes stack.
-    /// An `.irr` file may have any number, and JSON always 127.
+    /// The nesting depth of XML, a property list, or Creator's properties, prefabs and settings. Each level takes stack
+    /// space. The default is 128. An `.irr` file may have any depth, and JSON is always limited to 127.
     pub nesting: u16,
-    /// Pixels along a side of a picture: 16,384.
+    /// The width or height of an image in pixels. The default is 16,384.
     pub image_side: u32,
-    /// Bytes in a decoded picture, at four a pixel or as many as its file has: 512 MiB.
+    /// The size of a decoded image, at four bytes a pixel or as many as its format has. The default is 512 MiB.
     pub image_bytes: u64,
-    /// Triangles in all the shapes that a file describes by numbers, such as a sphere's rows and columns, and two
-    /// for each particle that lives or is born in one frame: 4,194,304.
+    /// The triangles in all the procedural shapes of a file, such as a sphere given by its rows and columns. Each
+    /// particle that is alive, or is spawned in one frame, counts as two. The default is 4,194,304.
     pub generated_triangles: u64,
-    /// Nodes that one Creator scene or prefab comes to, with the prefabs inside it: 1,048,576.
+    /// The nodes in one Creator scene or prefab, including its nested prefabs. The default is 1,048,576.
     pub nodes: u64,
 }
 

@@ -1,18 +1,19 @@
-//! Finding, reading and caching files.
+//! The virtual file system, the asset cache, and the readers that parsers share (binary, JSON, XML and property lists).
 
 mod archive;
+mod atomic_write;
 mod cache;
+mod case_folding;
+mod compression;
+mod encoding;
 mod file;
 mod file_system;
 mod json;
 mod limits;
 mod listing;
-mod output;
-mod packed;
 mod paths;
 mod plist;
 mod reader;
-mod spellings;
 mod xml;
 
 pub use cache::Cache;
@@ -20,12 +21,13 @@ pub use file::File;
 pub use file_system::FileSystem;
 pub use limits::Limits;
 
-pub(crate) use file::{Location, decode_text};
+pub(crate) use atomic_write::{OutputFile, create_locked, lock_if_abandoned};
+pub(crate) use compression::{from_base64, inflate, is_gzip, unpack_zstd};
+pub(crate) use encoding::{Encoding, NOT_UTF_8_ADVICE, has_undecoded_bytes};
+pub(crate) use file::{AssetFile, Location};
 pub(crate) use json::{Json, json_error, parse_json};
-pub(crate) use listing::{Listed, Listing, modified_ms};
-pub(crate) use output::OutputFile;
-pub(crate) use packed::{from_base64, inflate, is_gzip};
-pub(crate) use paths::{extension_of, real_folder_of};
+pub(crate) use listing::{Listing, ListingEntry, modified_ms, relative_name};
+pub(crate) use paths::{canonical_folder_of, extension_of, fold_name};
 pub(crate) use plist::{Plist, Value as PlistValue};
 pub(crate) use reader::Reader;
 pub(crate) use xml::{Element, LineCounter};

@@ -1,41 +1,37 @@
 //! Irrlicht's `.irr` scene files, read by [`SceneManager::load_scene`](crate::scene::SceneManager::load_scene) and
 //! written by [`SceneManager::save_scene`](crate::scene::SceneManager::save_scene).
 //!
-//! A file is parsed whole into plain records, and only then turned into nodes, by a factory for each type name. Savers
-//! turn nodes back into records. What Irrlicht has no attribute for has one that starts with `ml:`, which it ignores.
+//! Loading parses the whole file into plain records, and then a factory for each type name turns them into nodes.
+//! Savers turn nodes back into records. A setting that Irrlicht lacks is saved as an extension attribute, whose name
+//! starts with `ml:`. Irrlicht ignores those.
 
-mod animator_savers;
-mod animators;
-mod attributes;
-mod document;
+// Each module imports only from those above it in this list. To follow a load or a save, start at the bottom.
+//
+// format     the XML and its plain records; knows no scene
+// metadata   what a node or an animator carries from a load to the next save
+// assets     the load and save contexts: paths, materials, and assets stored in the file
+// savers     the registry of savers
+// built_in   the factories and savers of the engine's own types
+// factories  the registry of factories
+// overrides  the differences between a node and what its factory creates
+// load, save `load_scene` and `save_scene`
+// irrmesh    the loader of `.irrmesh` files
+
+mod assets;
+mod built_in;
 mod factories;
-mod kept;
-mod key_map;
-mod loading;
-mod material_saving;
-mod materials;
-mod mesh_file;
-mod node_savers;
-mod nodes;
-mod particle_saver;
-mod particles;
-mod save_context;
+mod format;
+mod irrmesh;
+mod load;
+mod metadata;
+mod overrides;
+mod save;
 mod savers;
-mod saving;
-mod scenery;
-mod setting;
-mod shapes;
-#[cfg(feature = "2d")]
-mod text;
-mod writer;
 
-pub use attributes::{Attributes, FromAttribute};
-pub use factories::LoadContext;
-pub use loading::{LoadedNode, LoadedScene};
-pub use save_context::SaveContext;
-pub use setting::ToAttribute;
+pub use assets::load_context::LoadContext;
+pub use assets::save_context::SaveContext;
+pub use format::attributes::Attributes;
+pub use format::values::{FromAttribute, ToAttribute};
+pub use load::loaded_scene::{LoadedNode, LoadedScene};
 
-pub(crate) use mesh_file::IrrMeshLoader;
-
-/// Of the `ml:` attributes. It goes up when one of them changes its meaning.
-const FORMAT_VERSION: i32 = 1;
+pub(crate) use irrmesh::IrrMeshLoader;

@@ -1,4 +1,4 @@
-//! The savers that turn nodes and animators into a type name and attributes.
+//! The registry of savers, which turn a node or an animator into a type name and attributes.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -7,33 +7,33 @@ use super::{Attributes, SaveContext};
 use crate::base::Result;
 use crate::scene::{Animator, ISceneNode, ISceneNodeAnimator, Node, SceneManager, SceneNode};
 
-/// `None` for an object of another type.
-type Save<T> = Rc<dyn Fn(&SaveContext<'_>, &T, &mut Attributes) -> Option<Result<()>>>;
+/// A type-erased saver. It returns `None` for an object of another type.
+type SaveFn<T> = Rc<dyn Fn(&SaveContext<'_>, &T, &mut Attributes) -> Option<Result<()>>>;
 
 /// Saves the nodes, or the animators, of one Rust type.
 #[derive(Clone)]
-pub(super) struct Saver<T> {
+pub(crate) struct Saver<T> {
     type_name: Rc<str>,
-    save: Save<T>,
+    save: SaveFn<T>,
 }
 
-/// The users' savers for `T`, newest first.
-struct Registered<T>(RefCell<Vec<Saver<T>>>);
+/// A device's custom savers for `T`, newest first.
+struct CustomSavers<T>(RefCell<Vec<Saver<T>>>);
 
-impl<T> Default for Registered<T> {
+impl<T> Default for CustomSavers<T> {
     fn default() -> Self {
         Self(RefCell::default())
     }
 }
 
 impl Saver<SceneNode> {
-    pub(super) fn node<K: ISceneNode>(
+    pub(crate) fn node<K: ISceneNode>(
         type_name: &str,
         save: impl Fn(&SaveContext<'_>, &Node<K>, &mut Attributes) -> Result<()> + 'static,
     ) -> Self {
-        let save: Save<SceneNode> = Rc::new(move |context, node, attributes| {
+        let save: SaveFn<SceneNode> = Rc::new(move |context, node, attributes| {
             let node = node.downcast::<K>()?;
-            // The getters of a busy node would give their defaults.
+            // Fail for a node that is busy in a callback, whose getters would return defaults.
             Some(node.with(|_| ()).and_then(|()| save(context, &node, attributes)))
         });
         Self { type_name: type_name.into(), save }
@@ -41,24 +41,26 @@ impl Saver<SceneNode> {
 }
 
 impl Saver<Animator> {
-    pub(super) fn animator<A: ISceneNodeAnimator>(
+    pub(crate) fn animator<A: ISceneNodeAnimator>(
         type_name: &str,
         save: impl Fn(&SaveContext<'_>, &A, &mut Attributes) -> Result<()> + 'static,
     ) -> Self {
-        let save: Save<Animator> = Rc::new(move |context, animator, attributes| {
-            animator.if_of_type(|own: &mut A| save(context, own, attributes)).unwrap_or_else(|busy| Some(Err(busy)))
+        let save: SaveFn<Animator> = Rc::new(move |context, animator, attributes| {
+            animator
+                .try_downcast_mut(|animator: &mut A| save(context, animator, attributes))
+                .unwrap_or_else(|busy| Some(Err(busy)))
         });
         Self { type_name: type_name.into(), save }
     }
 }
 
 impl<T: Clone + 'static> Saver<T> {
-    pub(super) fn registered(scene: &SceneManager) -> Vec<Self> {
-        scene.services.extension::<Registered<T>>().0.borrow().clone()
+    pub(crate) fn registered(scene: &SceneManager) -> Vec<Self> {
+        scene.services.extension::<CustomSavers<T>>().0.borrow().clone()
     }
 
     /// Runs the first of `savers` that is for the type of `object`, and returns its type name.
-    pub(super) fn run_first<'a>(
+    fn run_first<'a>(
         savers: &'a [Self],
         context: &SaveContext<'_>,
         object: &T,
@@ -69,14 +71,44 @@ impl<T: Clone + 'static> Saver<T> {
     }
 
     fn register(self, scene: &SceneManager) {
-        scene.services.extension::<Registered<T>>().0.borrow_mut().insert(0, self);
+        scene.services.extension::<CustomSavers<T>>().0.borrow_mut().insert(0, self);
+    }
+}
+
+/// All the savers for `T`.
+pub(crate) struct Savers<T> {
+    pub(crate) custom: Vec<Saver<T>>,
+    pub(crate) built_in: Vec<Saver<T>>,
+}
+
+impl<T: Clone + 'static> Savers<T> {
+    /// Runs the custom saver for the type of `object`, if there is one, and returns the type name that it saves as.
+    pub(crate) fn save_custom(
+        &self,
+        context: &SaveContext<'_>,
+        object: &T,
+        attributes: &mut Attributes,
+    ) -> Result<Option<&str>> {
+        Saver::run_first(&self.custom, context, object, attributes)
+    }
+
+    /// Runs the built-in saver for the type of `object`, if there is one, and returns the type name that it saves as.
+    pub(crate) fn save_built_in(
+        &self,
+        context: &SaveContext<'_>,
+        object: &T,
+        attributes: &mut Attributes,
+    ) -> Result<Option<&str>> {
+        Saver::run_first(&self.built_in, context, object, attributes)
     }
 }
 
 impl SceneManager {
-    /// Has nodes of kind `K` saved as `<node type="…">` of this type, in all scenes of this device, in place of any
-    /// earlier saver. `save` should set what the type's [factory](Self::add_node_factory) reads: the name, id,
-    /// transform, visibility, materials, animators and children are seen to.
+    /// Registers `save` as the saver of nodes of kind `K`, in all scenes of this device. It replaces any earlier saver.
+    /// The nodes are written as `<node type="…">` with `type_name`.
+    ///
+    /// `save` should set what the type's [factory](Self::add_node_factory) reads. The engine writes the name, id,
+    /// transform, visibility, materials, animators and children.
     ///
     /// ```
     /// # use marshlight::prelude::*;
@@ -107,7 +139,9 @@ impl SceneManager {
         Saver::node(type_name, save).register(self);
     }
 
-    /// Has animators of type `A` saved with this `Type`, in all scenes of this device, in place of any earlier saver.
+    /// Registers `save` as the saver of animators of type `A`, in all scenes of this device. It replaces any earlier
+    /// saver. The animators are written with `type_name` as their `Type`.
+    ///
     /// `save` should set what the type's [factory](Self::add_animator_factory) reads.
     pub fn add_animator_saver<A: ISceneNodeAnimator>(
         &self,

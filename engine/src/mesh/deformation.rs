@@ -1,161 +1,163 @@
-//! How one mesh buffer follows a pose: by its morph targets, and then by its joints.
+//! How one mesh buffer follows a pose: morph targets first, then linear blend skinning.
 
-use std::collections::BTreeMap;
-
-use cgmath::InnerSpace;
-
-use super::pose::Pose;
+use super::deformation_bounds::DeformationBounds;
+use super::pose_buffers::PoseBuffers;
 use super::rig::require;
 use super::{Influence, MeshPart, MorphTarget, RigData};
-use crate::base::{Aabb, Affine, Finite, Handle, Result, Vec3, unit, vec3};
+use crate::base::{Affine, Finite, Handle, Result, try_normalize, vec3};
 use crate::video::{Geometry, SkinVertex, Vertex};
 
+/// The skin and morph targets of one mesh buffer.
 #[derive(Debug)]
 pub(crate) struct Deformation {
-    /// As it was stored, with the four strongest influences of each vertex for drawing.
-    bound: Handle<Geometry>,
-    /// By vertex, strongest first. Unless there are none, each vertex has some, and they add up to 1.
+    /// The geometry in the bind pose. It carries a skin for the renderer, unless `exceeds_max_weights`.
+    bind_geometry: Handle<Geometry>,
+    /// Whether a vertex has more influences than a `SkinVertex` holds. Such a buffer is skinned here, on the CPU.
+    exceeds_max_weights: bool,
+    /// Sorted by vertex, then by falling weight. Unless the list is empty, each vertex has weights that sum to 1.
     influences: Vec<Influence>,
-    /// Each with the box around its shape, and the furthest that it moves a vertex.
-    targets: Vec<(MorphTarget, Aabb, f32)>,
-    /// Around the vertices that each binding pulls.
-    pulled: Vec<(usize, Aabb)>,
+    morph_targets: Vec<MorphTarget>,
 }
 
 impl Deformation {
-    pub(super) fn new(
-        MeshPart { vertices, indices, influences, morph_targets, .. }: MeshPart,
-        rig: &RigData,
-    ) -> Result<Self> {
-        let (count, bindings) = (vertices.len(), rig.bindings.len());
-        let is_sound =
-            |it: &Influence| (it.vertex as usize) < count && (it.binding as usize) < bindings && it.weight.is_finite();
-        require(influences.iter().all(is_sound), "a weight is for a vertex or a joint that is not there")?;
-        let fits = |it: &MorphTarget| {
-            it.weight < rig.morph_weights.len() && it.positions.len() == count && [0, count].contains(&it.normals.len())
+    pub(super) fn new(part: MeshPart, rig: &RigData) -> Result<Self> {
+        let MeshPart { vertices, indices, influences, morph_targets, .. } = part;
+        let vertex_count = vertices.len();
+        let binding_count = rig.bindings.len();
+        let is_valid_influence = |influence: &Influence| {
+            (influence.vertex as usize) < vertex_count
+                && (influence.binding as usize) < binding_count
+                && influence.weight.is_finite()
         };
-        require(morph_targets.iter().all(fits), "a morph target does not fit its mesh")?;
+        require(influences.iter().all(is_valid_influence), "a weight is for a vertex or a joint that is not there")?;
+        let is_valid_target = |target: &MorphTarget| {
+            target.weight < rig.morph_weights.len()
+                && target.positions.len() == vertex_count
+                && (target.normals.is_empty() || target.normals.len() == vertex_count)
+        };
+        require(morph_targets.iter().all(is_valid_target), "a morph target does not fit its mesh")?;
 
-        let influences = normalized(influences, count as u32, bindings as u32);
-        let mut pulled = BTreeMap::<usize, Aabb>::new();
-        for influence in &influences {
-            let point = vertices[influence.vertex as usize].position;
-            pulled
-                .entry(influence.binding as usize)
-                .and_modify(|all| *all = all.union(Aabb::new(point, point)))
-                .or_insert(Aabb::new(point, point));
+        let influences = normalize_influences(influences, vertex_count as u32, binding_count as u32);
+        let exceeds_max_weights = by_vertex(&influences).any(|group| group.len() > SkinVertex::MAX_WEIGHTS);
+        let skin = if exceeds_max_weights { Vec::new() } else { by_vertex(&influences).map(skin_vertex).collect() };
+        let bind_geometry = Geometry::skinned(vertices, indices, skin)?;
+        Ok(Self { bind_geometry, exceeds_max_weights, influences, morph_targets })
+    }
+
+    /// The inverse of `new`, for saving a mesh that has `rig`.
+    pub(crate) fn to_part(&self, rig: &RigData) -> MeshPart {
+        // Leaves out the identity binding that `normalize_influences` gave to unweighted vertices.
+        let is_from_file = |influence: &Influence| (influence.binding as usize) < rig.bindings.len();
+        MeshPart {
+            influences: self.influences.iter().copied().filter(is_from_file).collect(),
+            morph_targets: self.morph_targets.clone(),
+            ..MeshPart::new(self.bind_geometry.vertices().to_vec(), self.bind_geometry.indices().to_vec())
         }
-        let targets = morph_targets.into_iter().map(|target| {
-            let shape =
-                Aabb::around(vertices.iter().zip(&target.positions).map(|(vertex, shift)| vertex.position + shift));
-            let reach = target.positions.iter().map(|shift| shift.magnitude()).fold(0.0, f32::max);
-            (target, shape.unwrap_or_default(), reach)
-        });
-        let targets = targets.collect();
-        let skin = influences.chunk_by(|a, b| a.vertex == b.vertex).map(strongest_four).collect();
-        Ok(Self {
-            bound: Geometry::skinned(vertices, indices, skin)?,
-            influences,
-            targets,
-            pulled: pulled.into_iter().collect(),
-        })
     }
 
-    pub(crate) fn is_still(&self) -> bool {
-        self.influences.is_empty() && self.targets.is_empty()
+    /// Whether no pose can move a vertex of this buffer.
+    pub(super) fn is_static(&self) -> bool {
+        self.influences.is_empty() && self.morph_targets.is_empty()
     }
 
-    /// What is left to do is for the driver, which skins it by the pose's palette.
-    pub(crate) fn morphed(&self, pose: &Pose) -> Handle<Geometry> {
-        if self.active_targets(pose).next().is_none() {
-            self.bound.grab()
+    /// The geometry to draw. If it has a skin, the renderer applies the pose's skinning matrices.
+    pub(super) fn morphed(&self, pose: &PoseBuffers) -> Handle<Geometry> {
+        if self.exceeds_max_weights {
+            self.bind_geometry.reshaped(self.posed_vertices(pose))
+        } else if self.active_morphs(pose).next().is_none() {
+            self.bind_geometry.grab()
         } else {
-            self.bound.reshaped(self.morphed_vertices(pose))
+            self.bind_geometry.reshaped(self.morphed_vertices(pose))
         }
     }
 
-    /// With every influence.
-    pub(crate) fn posed(&self, pose: &Pose) -> Handle<Geometry> {
-        if self.influences.is_empty() && self.active_targets(pose).next().is_none() {
-            return self.bound.grab();
+    /// The geometry both morphed and skinned on the CPU, with every influence.
+    pub(super) fn posed(&self, pose: &PoseBuffers) -> Handle<Geometry> {
+        if self.influences.is_empty() && self.active_morphs(pose).next().is_none() {
+            return self.bind_geometry.grab();
         }
-        let mut vertices = self.morphed_vertices(pose);
-        for (vertex, pulls) in vertices.iter_mut().zip(self.influences.chunk_by(|a, b| a.vertex == b.vertex)) {
-            let blend =
-                Affine::weighted_sum(pulls.iter().map(|pull| (&pose.palette[pull.binding as usize], pull.weight)));
-            let [x, y, z] = blend.normal_columns();
-            vertex.position = blend.apply(vertex.position);
-            vertex.normal =
-                unit(x * vertex.normal.x + y * vertex.normal.y + z * vertex.normal.z).unwrap_or(vertex.normal);
+        Geometry::from_valid(self.posed_vertices(pose), self.bind_geometry.indices().to_vec())
+    }
+
+    /// What bounds the buffer in any pose, or `None` if the buffer has no triangles.
+    pub(super) fn deformation_bounds(&self) -> Option<DeformationBounds> {
+        if self.bind_geometry.indices().is_empty() {
+            return None;
         }
-        // Keys may be so large that their products are not numbers.
+        Some(DeformationBounds::new(&self.bind_geometry, &self.influences, &self.morph_targets))
+    }
+
+    /// The morph targets whose weight in `pose` is not 0, each with that weight.
+    fn active_morphs<'a>(&'a self, pose: &'a PoseBuffers) -> impl Iterator<Item = (&'a MorphTarget, f32)> {
+        let weighted = self.morph_targets.iter().map(|morph| (morph, pose.locals.morph_weights[morph.weight]));
+        weighted.filter(|&(_, weight)| weight != 0.0)
+    }
+
+    fn morphed_vertices(&self, pose: &PoseBuffers) -> Vec<Vertex> {
+        let mut vertices = self.bind_geometry.vertices().to_vec();
+        for (morph, weight) in self.active_morphs(pose) {
+            for (vertex, delta) in vertices.iter_mut().zip(&morph.positions) {
+                vertex.position += delta * weight;
+            }
+            for (vertex, delta) in vertices.iter_mut().zip(&morph.normals) {
+                vertex.normal += delta * weight;
+            }
+        }
         vertices
-            .iter_mut()
-            .filter(|vertex| !vertex.position.is_all_finite())
-            .for_each(|vertex| vertex.position = vec3(0.0, 0.0, 0.0));
-        Geometry::from_valid(vertices, self.bound.indices().to_vec())
     }
 
-    /// A blend of points lies in the box around them, so no vertex has to be moved for this.
-    pub(super) fn bounds(&self, pose: &Pose) -> Option<Aabb> {
-        let (base, active) = (self.bound.bounds(), || self.active_targets(pose));
-        let reach = Vec3::from([active().map(|((.., reach), weight)| reach * weight.abs()).sum::<f32>(); 3]);
-        let widened = |bounds: Aabb| Aabb::new(bounds.min() - reach, bounds.max() + reach);
-        if self.bound.indices().is_empty() {
-            None
-        } else if !self.pulled.is_empty() {
-            self.pulled
-                .iter()
-                .map(|&(binding, bounds)| widened(bounds).transformed(pose.palette[binding].into()))
-                .reduce(Aabb::union)
-        } else if active().all(|(_, weight)| weight > 0.0) && active().map(|(_, weight)| weight).sum::<f32>() < 1.000_01
-        {
-            let corner = |of: fn(Aabb) -> Vec3| {
-                of(base) + active().map(|((_, shape, _), weight)| (of(*shape) - of(base)) * weight).sum::<Vec3>()
-            };
-            Some(Aabb::new(corner(Aabb::min), corner(Aabb::max)))
-        } else {
-            Some(widened(base))
+    fn posed_vertices(&self, pose: &PoseBuffers) -> Vec<Vertex> {
+        let mut vertices = self.morphed_vertices(pose);
+        for (vertex, influences) in vertices.iter_mut().zip(by_vertex(&self.influences)) {
+            let matrix_of = |influence: &Influence| &pose.skinning_matrices[influence.binding as usize];
+            let skin =
+                Affine::weighted_sum(influences.iter().map(|influence| (matrix_of(influence), influence.weight)));
+            let [x, y, z] = skin.normal_matrix();
+            let normal = x * vertex.normal.x + y * vertex.normal.y + z * vertex.normal.z;
+            vertex.position = skin.apply(vertex.position);
+            vertex.normal = try_normalize(normal).unwrap_or(vertex.normal);
         }
-    }
-
-    fn active_targets<'a>(&'a self, pose: &'a Pose) -> impl Iterator<Item = (&'a (MorphTarget, Aabb, f32), f32)> {
-        self.targets.iter().map(|target| (target, pose.weights[target.0.weight])).filter(|(_, weight)| *weight != 0.0)
-    }
-
-    fn morphed_vertices(&self, pose: &Pose) -> Vec<Vertex> {
-        let mut vertices = self.bound.vertices().to_vec();
-        for ((target, ..), weight) in self.active_targets(pose) {
-            vertices.iter_mut().zip(&target.positions).for_each(|(vertex, shift)| vertex.position += shift * weight);
-            vertices.iter_mut().zip(&target.normals).for_each(|(vertex, shift)| vertex.normal += shift * weight);
+        // A file's keys may be finite and yet so large that their products overflow.
+        for vertex in &mut vertices {
+            if !vertex.position.is_all_finite() {
+                vertex.position = vec3(0.0, 0.0, 0.0);
+            }
         }
         vertices
     }
 }
 
-/// A vertex that has no weight is given the binding `still`.
-fn normalized(mut influences: Vec<Influence>, vertices: u32, still: u32) -> Vec<Influence> {
+/// Splits influences that are sorted by vertex into one slice for each vertex.
+fn by_vertex(influences: &[Influence]) -> impl Iterator<Item = &[Influence]> {
+    influences.chunk_by(|a, b| a.vertex == b.vertex)
+}
+
+/// Sorts the influences and scales each vertex's weights to sum to 1. A vertex with no weight gets `identity_binding`.
+fn normalize_influences(mut influences: Vec<Influence>, vertex_count: u32, identity_binding: u32) -> Vec<Influence> {
     influences.retain(|influence| influence.weight > 0.0);
     if influences.is_empty() {
         return influences;
     }
-    let mut is_pulled = vec![false; vertices as usize];
-    influences.iter().for_each(|influence| is_pulled[influence.vertex as usize] = true);
-    influences.extend(
-        (0..vertices).filter(|&vertex| !is_pulled[vertex as usize]).map(|vertex| Influence::new(vertex, still, 1.0)),
-    );
+    let mut is_weighted = vec![false; vertex_count as usize];
+    for influence in &influences {
+        is_weighted[influence.vertex as usize] = true;
+    }
+    let unweighted = (0..vertex_count).filter(|&vertex| !is_weighted[vertex as usize]);
+    influences.extend(unweighted.map(|vertex| Influence::new(vertex, identity_binding, 1.0)));
     influences.sort_by(|a, b| a.vertex.cmp(&b.vertex).then(b.weight.total_cmp(&a.weight)));
-    for pulls in influences.chunk_by_mut(|a, b| a.vertex == b.vertex) {
-        let total: f64 = pulls.iter().map(|pull| f64::from(pull.weight)).sum();
-        pulls.iter_mut().for_each(|pull| pull.weight = (f64::from(pull.weight) / total) as f32);
+    for group in influences.chunk_by_mut(|a, b| a.vertex == b.vertex) {
+        let total: f64 = group.iter().map(|influence| f64::from(influence.weight)).sum();
+        for influence in group {
+            influence.weight = (f64::from(influence.weight) / total) as f32;
+        }
     }
     influences
 }
 
-fn strongest_four(pulls: &[Influence]) -> SkinVertex {
-    let total: f32 = pulls.iter().take(4).map(|pull| pull.weight).sum();
+/// Unused entries repeat the first binding, with a weight of 0.
+fn skin_vertex(influences: &[Influence]) -> SkinVertex {
     SkinVertex {
-        bindings: std::array::from_fn(|rank| pulls.get(rank).unwrap_or(&pulls[0]).binding),
-        weights: std::array::from_fn(|rank| pulls.get(rank).map_or(0.0, |pull| pull.weight / total)),
+        bindings: std::array::from_fn(|index| influences.get(index).unwrap_or(&influences[0]).binding),
+        weights: std::array::from_fn(|index| influences.get(index).map_or(0.0, |influence| influence.weight)),
     }
 }

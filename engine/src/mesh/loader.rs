@@ -1,4 +1,7 @@
-//! What a mesh format's parser is given, and the plain data that it gives back.
+//! The mesh loader trait, the plain data that a loader returns, and the step that turns that data into a [`Mesh`].
+//!
+//! A loader refers to textures by name and creates none. Textures are loaded only in `MeshData::into_mesh`, after the
+//! data has been validated.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -16,49 +19,50 @@ use crate::video::{
 
 /// A parser for one mesh format. Register yours with `SceneManager::add_mesh_loader`.
 pub trait IMeshLoader: 'static {
-    /// Whether it reads files with this extension, which is in lower case and has no dot.
+    /// Whether this loader reads files with `extension`, which is in lower case and has no dot.
     #[doc(alias = "isALoadableFileExtension")]
     fn reads_extension(&self, extension: &str) -> bool;
 
-    /// Parses `file`. Files that it names can be had from [`FileSystem::read_beside`].
+    /// Parses `file`. Read the files that it refers to with [`FileSystem::read_beside`].
     ///
     /// # Errors
-    /// Give the place and the cause, with [`Error::malformed`]; the engine adds the file's name.
+    /// Report the position in the file and the cause, with [`Error::malformed`]. The engine adds the file's name.
     #[doc(alias = "createMesh")]
     fn load(&self, file: &File, files: &FileSystem) -> Result<MeshData>;
 }
 
-/// A parsed mesh. It holds no handle, so it can be made on any thread.
+/// A parsed mesh, as plain data. It holds no handle, so it can be made on any thread.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct MeshData {
-    /// Each becomes a mesh buffer.
+    /// The submeshes. Each part becomes one [`MeshBuffer`].
     pub parts: Vec<MeshPart>,
-    /// The materials that the parts choose from.
+    /// The materials that [`MeshPart::material`] indexes.
     pub materials: Vec<MaterialData>,
-    /// Pictures that the file holds inside itself. A material's texture that has one of these names is that picture.
+    /// Named images that are embedded in the file, or that the loader derived from other images. A material's texture
+    /// name is looked up here first, and in the file system second.
     pub images: Vec<(String, Image)>,
-    /// What moves it.
+    /// The joints, morph weights and animations.
     pub rig: RigData,
-    /// What a level places but does not draw.
+    /// A level's entities, such as spawn points. They are not drawn.
     pub markers: Vec<Marker>,
 }
 
-/// The triangles of one mesh buffer.
+/// A submesh: the triangles of one mesh buffer, which share a material.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct MeshPart {
-    /// What the file calls it.
+    /// The part's name in the file, or "".
     pub name: String,
     /// The vertices, in the engine's left-handed space.
     pub vertices: Vec<Vertex>,
-    /// Three for each triangle, clockwise from the front.
+    /// Three indices into `vertices` for each triangle. Front faces wind clockwise.
     pub indices: Vec<u32>,
     /// An index into [`MeshData::materials`], or `None` for the default material.
     pub material: Option<usize>,
-    /// How its vertices follow the joints, in any order.
+    /// The skin weights that bind the vertices to joints, in any order.
     pub influences: Vec<Influence>,
-    /// Its other shapes, which apply before the joints do.
+    /// The morph targets (blend shapes), which are applied before skinning.
     pub morph_targets: Vec<MorphTarget>,
 }
 
@@ -75,11 +79,11 @@ impl MeshPart {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "they are documented on Material")]
 pub struct MaterialData {
-    /// What the file calls it; `None` for one that the loader made up.
+    /// The material's name in the file. `None` for a material that the loader made up.
     pub name: Option<String>,
     /// The texture's path as the file gives it. The engine looks for it beside the mesh's file.
     pub texture: Option<String>,
-    /// Likewise, for a lightmap or another second layer.
+    /// The path of a lightmap or another second texture, which is looked for in the same way as `texture`.
     pub second_texture: Option<String>,
     pub material_type: MaterialType,
     pub sampler: Sampler,
@@ -105,12 +109,14 @@ pub struct MaterialData {
     pub fog: bool,
 }
 
-/// Builds one of the two from the fields that they share.
-macro_rules! converted {
+/// Builds a `Material` from a `MaterialData`, or the reverse, by copying the fields that the two share.
+///
+/// The struct literal has no `..`, so a field that is added to either type does not compile until it is listed.
+macro_rules! convert_material {
     ($from:expr, $to:ident { $($rest:tt)* }) => {
-        converted!($from, $to { $($rest)* } material_type sampler second_sampler lighting color ambient diffuse specular emissive
-            shininess color_material alpha_cutoff wireframe flat_shading culling depth_test depth_write fog
-            texture_matrix second_texture_matrix relief casts_shadows)
+        convert_material!($from, $to { $($rest)* } material_type sampler second_sampler lighting color ambient diffuse
+            specular emissive shininess color_material alpha_cutoff wireframe flat_shading culling depth_test
+            depth_write fog texture_matrix second_texture_matrix relief casts_shadows)
     };
     ($from:expr, $to:ident { $($rest:tt)* } $($field:ident)+) => {
         $to { $($field: $from.$field,)+ $($rest)* }
@@ -123,57 +129,66 @@ impl Default for MaterialData {
     }
 }
 
-/// Without its textures.
+/// Copies every setting except the textures and the shader.
 impl From<&Material> for MaterialData {
     fn from(material: &Material) -> Self {
-        converted!(material, MaterialData { name: None, texture: None, second_texture: None })
+        convert_material!(material, MaterialData { name: None, texture: None, second_texture: None })
     }
 }
 
 impl MaterialData {
-    pub(crate) fn load(&self, mut texture_of: impl FnMut(&str) -> Result<Handle<Texture>>) -> Result<Material> {
+    /// Makes the material. `texture_of` supplies the texture for each texture name.
+    pub(crate) fn to_material(&self, mut texture_of: impl FnMut(&str) -> Result<Handle<Texture>>) -> Result<Material> {
         let texture = self.texture.as_deref().map(&mut texture_of).transpose()?;
         let second_texture = self.second_texture.as_deref().map(&mut texture_of).transpose()?;
-        Ok(converted!(self, Material { texture, second_texture, shader: None }))
+        Ok(convert_material!(self, Material { texture, second_texture, shader: None }))
     }
 }
 
 impl MeshData {
-    /// Checks the data, and only then loads the textures of the materials in use.
+    /// Validates the data, and only then loads the textures of the materials in use. `file` is the mesh's path.
     pub(crate) fn into_mesh(self, file: &Path, driver: &VideoDriver) -> Result<Handle<Mesh>> {
         let Self { mut parts, materials, images, rig, markers } = self;
         require(
             parts.iter().all(|part| part.material < Some(materials.len())),
             "a part uses a material that is not there",
         )?;
-        let labels: Vec<_> = parts.iter_mut().map(|part| (std::mem::take(&mut part.name), part.material)).collect();
+        let part_names: Vec<String> = parts.iter_mut().map(|part| std::mem::take(&mut part.name)).collect();
+        let material_indices: Vec<Option<usize>> = parts.iter().map(|part| part.material).collect();
         let parts = parts.into_iter().map(|part| Deformation::new(part, &rig)).collect::<Result<_>>();
         let rig = Rig::new(rig, parts.map_err(|error| Error::new(ErrorKind::Malformed, error.cause()))?)?;
 
-        let (images, mut textures): (HashMap<_, _>, HashMap<String, Handle<Texture>>) =
-            (images.into_iter().collect(), HashMap::new());
+        let images: HashMap<String, Image> = images.into_iter().collect();
+        let mut textures: HashMap<String, Handle<Texture>> = HashMap::new();
         let mut texture_of = |name: &str| {
-            let load = || {
-                images
-                    .get(name)
-                    .map_or_else(|| driver.texture_beside(file, name), |image| driver.upload(name, image, false))
+            if let Some(texture) = textures.get(name) {
+                return Ok(texture.grab());
+            }
+            let texture = match images.get(name) {
+                Some(image) => driver.create_texture(name, image, false)?,
+                None => driver.texture_beside(file, name)?,
             };
-            let texture = textures.get(name).cloned().map_or_else(load, Ok)?;
-            Ok(textures.entry(name.to_owned()).or_insert(texture).grab())
+            textures.insert(name.to_owned(), texture.grab());
+            Ok(texture)
         };
-        let rest = rig.rest_pose();
-        let buffers = rig.parts.iter().zip(labels).map(|(part, (name, index))| {
-            let material = index.map(|index| materials[index].load(&mut texture_of)).transpose()?;
-            let mut buffer = MeshBuffer::new(&part.posed(&rest), material.unwrap_or_default());
-            (buffer.name, buffer.material_name) = (name, index.and_then(|index| materials[index].name.clone()));
-            Ok(buffer)
-        });
-        let buffers = buffers.collect::<Result<_>>()?;
-        let is_plain =
+        let rest_pose = rig.rest_pose();
+        let mut buffers = Vec::with_capacity(rig.parts.len());
+        for ((part, name), material_index) in rig.parts.iter().zip(part_names).zip(material_indices) {
+            let material_data = material_index.map(|index| &materials[index]);
+            let material = match material_data {
+                Some(data) => data.to_material(&mut texture_of)?,
+                None => Material::default(),
+            };
+            let material_name = material_data.and_then(|data| data.name.clone());
+            buffers.push(MeshBuffer::new(&part.posed(&rest_pose), material).with_names(name, material_name));
+        }
+
+        let is_static =
             rig.data.joints.is_empty() && rig.data.morph_weights.is_empty() && rig.data.animations.is_empty();
-        let names = materials.into_iter().filter_map(|material| material.name).collect();
-        let mut mesh = Mesh::of(buffers, names, (!is_plain).then(|| Rc::new(rig)));
+        let rig = if is_static { None } else { Some(Rc::new(rig)) };
+        let material_names = materials.into_iter().filter_map(|material| material.name).collect();
+        let mut mesh = Mesh::from_parts(buffers, material_names, rig);
         mesh.markers = markers;
-        Ok(mesh.coming_from(Origin::File(file.to_owned())))
+        Ok(mesh.into_handle(Origin::File(file.to_owned())))
     }
 }

@@ -1,21 +1,21 @@
-//! The named places of a level.
+//! Markers: the entities of a level, such as spawn points, items and lights.
 
 use std::collections::BTreeMap;
 
 use crate::base::{IntoVec3, Vec3};
 
-/// Something that a level places but does not draw: a start point, an item, a light.
+/// An entity that a level defines but does not draw, such as a spawn point, an item or a light.
 #[doc(alias = "IEntity", alias = "entity")]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Marker {
-    /// What it is, such as `info_player_deathmatch`.
+    /// The entity's class, such as `info_player_deathmatch`.
     pub class_name: String,
-    /// Where it is, in the mesh's space.
+    /// The entity's position, in the mesh's space.
     pub position: Vec3,
-    /// The rotation about Y, in degrees, that turns a node's +Z the way it faces: 0 is along +Z, and 90 along +X.
+    /// The direction that the entity faces, as a rotation about Y in degrees: 0 faces +Z, and 90 faces +X.
     pub heading: f32,
-    /// What else the file says of it, by keys in lower case. The values are as the file spells them.
+    /// The entity's other properties. Keys are in lower case, and values are as the file spells them.
     pub properties: BTreeMap<String, String>,
 }
 

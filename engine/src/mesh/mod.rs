@@ -1,28 +1,36 @@
-//! Meshes: made from numbers, or read from files.
+//! Triangle meshes: generated shapes, mesh processing, skeletal and morph animation, and a parser for each file format.
 
 mod bvh;
 mod deformation;
+mod deformation_bounds;
 mod formats;
-mod keys;
+mod joint_drive;
+mod joints;
 mod loader;
 mod marker;
 mod model;
 mod normals;
 mod origin;
 mod pose;
+mod pose_buffers;
+mod pose_ik;
 mod rig;
+mod rig_animations;
 mod rig_data;
 mod shapes;
 mod tools;
 
+pub use joint_drive::JointDrive;
 pub use loader::{IMeshLoader, MaterialData, MeshData, MeshPart};
 pub use marker::Marker;
 pub use model::{Mesh, MeshBuffer};
-pub use pose::JointDrive;
-pub use rig_data::{Binding, Influence, Interpolation, JointData, Keys, MeshClip, MorphTarget, RigData, Track};
+pub use pose::Pose;
+pub use rig_data::{Binding, Influence, JointData, Keys, MeshClip, MorphTarget, RigData, Track};
+
+pub use crate::animation::{Interpolation, JointTransform};
 
 pub(crate) use bvh::{Face, Sweep};
 pub(crate) use formats::BuiltInLoader;
 pub(crate) use origin::Origin;
-pub(crate) use pose::Pose;
+pub(crate) use pose_buffers::PoseBuffers;
 pub(crate) use rig::Rig;

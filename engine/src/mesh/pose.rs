@@ -1,108 +1,197 @@
-//! Where a mesh's joints are, and how strong its morph targets, at one moment.
+//! The public pose of an animated mesh. It keeps its rig and checks every index, so that no call can panic.
 
-use super::Rig;
-use super::keys::{lerp, normalized, slerp};
-use crate::base::{Affine, Finite, Mat4, Quat, Transform, Vec3, euler_to_quat};
+use std::rc::Rc;
 
-/// What code does to a joint, over whatever its animation says. All is in its parent's space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum JointDrive {
-    /// Puts it there.
-    Position(Vec3),
-    /// Gives it this rotation.
-    Rotation(Quat),
-    /// Turns it by this much more.
-    Turn(Quat),
-    /// Gives it this scale.
-    Scale(Vec3),
-}
+use super::pose_buffers::PoseBuffers;
+use super::{JointDrive, Mesh, MeshBuffer, Rig};
+use crate::animation::{JointTransform, unit_rotation};
+use crate::base::{Aabb, Affine, Handle, Mat4, check_finite};
+use crate::video::Geometry;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Local {
-    pub(super) position: Vec3,
-    pub(super) rotation: Quat,
-    pub(super) scale: Vec3,
-    /// If not, its rest matrix is used as it is, shear and all.
-    is_moved: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Pose {
-    locals: Vec<Local>,
-    pub(super) weights: Vec<f32>,
-    /// From each joint's space to the mesh's.
-    pub(crate) joints: Vec<Mat4>,
-    /// One for each binding, and then one that changes nothing.
-    pub(crate) palette: Vec<Affine>,
-}
-
-impl Local {
-    pub(super) fn at_rest(matrix: Mat4) -> Self {
-        let Transform { position, rotation, scale } = Transform::from_matrix(matrix);
-        Self { position, rotation: euler_to_quat(rotation), scale, is_moved: false }
-    }
-
-    fn matrix(&self) -> Mat4 {
-        let Mat4 { x, y, z, .. } = self.rotation.into();
-        Mat4::from_cols(x * self.scale.x, y * self.scale.y, z * self.scale.z, self.position.extend(1.0))
-    }
+/// The joint transforms and morph weights of a mesh at one moment. With a pose, a node kind of your own can do all that
+/// [`AnimatedMesh`](crate::nodes::AnimatedMesh) does.
+///
+/// A pose is built in three steps:
+/// 1. [`sample`](Self::sample) an animation.
+/// 2. Optionally [blend](Self::blend_towards) with other poses, [set](Self::set_local) or
+///    [drive](Self::drive_joint) joints, apply [inverse kinematics](Self::two_bone_ik), and
+///    [set morph weights](Self::set_morph_weight).
+/// 3. [`solve`](Self::solve), which updates the joint matrices and the bounds.
+///
+/// [`DrawContext::draw_skinned`](crate::scene::DrawContext::draw_skinned) draws the solved pose.
+///
+/// ```
+/// # use marshlight::prelude::*;
+/// use marshlight::mesh::Pose;
+///
+/// #[derive(Clone)]
+/// struct Statue {
+///     mesh: Handle<Mesh>,
+///     pose: Pose,
+/// }
+///
+/// impl Statue {
+///     fn new(mesh: Handle<Mesh>, frame: f32) -> Option<Self> {
+///         let mut pose = Pose::new(&mesh)?;
+///         pose.sample(Some(0), frame);
+///         pose.solve();
+///         Some(Self { mesh, pose })
+///     }
+/// }
+///
+/// impl ISceneNode for Statue {
+///     fn mesh(&self) -> Option<&Handle<Mesh>> {
+///         Some(&self.mesh) // gives the node its materials
+///     }
+///
+///     fn renders_itself(&self) -> bool {
+///         true
+///     }
+///
+///     fn bounds(&self) -> Option<Aabb> {
+///         Some(self.pose.bounds())
+///     }
+///
+///     fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {
+///         context.draw_skinned(&self.pose, |buffer| node.material_at(buffer));
+///     }
+///
+///     fn create_clone(&self) -> Box<dyn ISceneNode> {
+///         Box::new(self.clone())
+///     }
+/// }
+/// ```
+#[derive(Clone)]
+pub struct Pose {
+    pub(crate) rig: Rc<Rig>,
+    /// Made from `rig`. The buffers are `Send`, so that they can be lent to another thread without the rig.
+    pub(crate) buffers: PoseBuffers,
 }
 
 impl Pose {
-    /// With no such animation, the rest pose. It is not solved.
-    pub(crate) fn sample(&mut self, rig: &Rig, animation: Option<usize>, frame: f32) {
-        self.locals.clone_from(&rig.rest);
-        self.weights.clone_from(&rig.data.morph_weights);
-        let tracks = animation.and_then(|index| rig.data.animations.get(index));
-        tracks.into_iter().flatten().for_each(|track| track.apply(frame, self));
+    /// The solved rest pose of `mesh`. `None` if the mesh has no joints, morph targets or animations.
+    ///
+    /// The pose shares the mesh's animation data, but is not an owner of the mesh.
+    pub fn new(mesh: &Mesh) -> Option<Self> {
+        let rig = mesh.shared_rig()?;
+        let buffers = rig.rest_pose();
+        Some(Self { rig, buffers })
     }
 
-    pub(crate) fn blend_towards(&mut self, other: &Self, amount: f32) {
-        for (own, other) in self.locals.iter_mut().zip(&other.locals).filter(|(a, b)| a.is_moved || b.is_moved) {
-            let (position, scale) = (lerp(own.position, other.position, amount), lerp(own.scale, other.scale, amount));
-            *own = Local { position, rotation: slerp(own.rotation, other.rotation, amount), scale, is_moved: true };
-        }
-        self.weights.iter_mut().zip(&other.weights).for_each(|(own, &other)| *own = lerp(*own, other, amount));
-    }
-
-    pub(crate) fn drive(&mut self, joint: usize, drive: JointDrive) {
-        let local = self.local(joint);
-        match drive {
-            JointDrive::Position(position) => local.position = position,
-            JointDrive::Rotation(rotation) => local.rotation = normalized(rotation),
-            JointDrive::Turn(turn) => local.rotation = normalized(turn) * local.rotation,
-            JointDrive::Scale(scale) => local.scale = scale,
+    /// Sets every joint and morph weight to its value at `frame` of an [animation](super::MeshClip::animation).
+    /// `None`, or an index that the mesh lacks, gives the rest pose. Earlier blends and drives are overwritten.
+    pub fn sample(&mut self, animation: Option<usize>, frame: f32) {
+        match animation.and_then(|index| self.rig.own_animation(index)) {
+            Some(animation) => animation.sample_pose(frame, &mut self.buffers.locals),
+            None => self.buffers.locals.copy_from(self.rig.skin.hierarchy.rest_locals()),
         }
     }
 
-    pub(crate) fn set_weight(&mut self, index: usize, weight: f32) {
-        self.weights.get_mut(index).into_iter().for_each(|own| *own = weight);
-    }
-
-    pub(crate) fn solve(&mut self, rig: &Rig) {
-        self.joints.clear();
-        for (joint, local) in rig.data.joints.iter().zip(&self.locals) {
-            let own = if local.is_moved { local.matrix() } else { joint.rest };
-            self.joints.push(joint.parent.map_or(own, |parent| self.joints[parent] * own));
+    /// Blends towards another pose of the same mesh: an `amount` of 0 keeps this pose, and 1 gives `target`.
+    /// `target` need not be solved.
+    pub fn blend_towards(&mut self, target: &Self, amount: f32) {
+        if check_finite("Pose::blend_towards", &amount) {
+            self.buffers.locals.blend_with(&target.buffers.locals, amount, None);
         }
-        let bound =
-            rig.data.bindings.iter().map(|binding| Affine::from(self.joints[binding.joint] * binding.inverse_bind));
-        self.palette.clear();
-        self.palette.extend(bound.chain([Affine::IDENTITY]));
     }
 
-    pub(super) fn local(&mut self, joint: usize) -> &mut Local {
-        self.locals[joint].is_moved = true;
-        &mut self.locals[joint]
+    /// Overrides the joint with this [index](Self::joint_index). An index that the mesh lacks is ignored.
+    pub fn drive_joint(&mut self, joint: usize, drive: JointDrive) {
+        if check_finite("Pose::drive_joint", &drive) {
+            self.buffers.apply_drive(joint, drive);
+        }
+    }
+
+    /// A joint's transform relative to its parent. `None` for an index that the mesh lacks.
+    pub fn local(&self, joint: usize) -> Option<JointTransform> {
+        if joint < self.joint_count() { Some(self.buffers.locals.joint_transform(joint)) } else { None }
+    }
+
+    /// Sets a joint's transform relative to its parent. The rotation need not be normalised. An index that the mesh
+    /// lacks is ignored.
+    pub fn set_local(&mut self, joint: usize, transform: JointTransform) {
+        if joint < self.joint_count() && check_finite("Pose::set_local", &transform) {
+            let rotation = unit_rotation(transform.rotation);
+            self.buffers.locals.set_joint_transform(joint, JointTransform { rotation, ..transform });
+        }
+    }
+
+    /// The weight of a morph target, by its number in the file. `None` for a number that the mesh lacks.
+    pub fn morph_weight(&self, index: usize) -> Option<f32> {
+        self.buffers.locals.morph_weights.get(index).copied()
+    }
+
+    /// Sets the weight of a morph target, by its number in the file. A number that the mesh lacks is ignored.
+    pub fn set_morph_weight(&mut self, index: usize, weight: f32) {
+        if check_finite("Pose::set_morph_weight", &weight) {
+            self.buffers.override_morph_weight(index, weight);
+        }
+    }
+
+    /// Computes the joint matrices and the bounds from what was sampled, blended and driven. No vertex is moved.
+    #[doc(alias = "local_to_model")]
+    pub fn solve(&mut self) {
+        self.buffers.solve_matrices();
+    }
+
+    /// The number of joints. They are numbered from 0, each parent before its children.
+    pub fn joint_count(&self) -> usize {
+        self.buffers.model_matrices.len()
+    }
+
+    /// The index of a joint's parent. `None` for a root, or for an index that the mesh lacks.
+    pub fn joint_parent(&self, joint: usize) -> Option<usize> {
+        self.rig.data.joints.get(joint)?.parent
+    }
+
+    /// The index of the first joint or tag with this name.
+    pub fn joint_index(&self, name: &str) -> Option<usize> {
+        self.rig.joint_named(name)
+    }
+
+    /// The matrix from a joint's space to the mesh's, as of the last [`solve`](Self::solve).
+    pub fn joint_matrix(&self, joint: usize) -> Option<Mat4> {
+        self.buffers.model_matrices.get(joint).map(|&matrix| matrix.into())
+    }
+
+    /// As [`joint_matrix`](Self::joint_matrix), but with the edits since the last [`solve`](Self::solve). The matrix is
+    /// computed from the joint and its ancestors, so use this for a few joints, and `solve` for many.
+    pub fn compute_joint_matrix(&self, joint: usize) -> Option<Mat4> {
+        if joint >= self.joint_count() {
+            return None;
+        }
+        Some(self.rig.skin.hierarchy.joint_to_model(&self.buffers.locals, joint))
+    }
+
+    /// A box in the mesh's space that holds every posed vertex, as of the last [`solve`](Self::solve).
+    pub fn bounds(&self) -> Aabb {
+        self.buffers.bounds
+    }
+
+    /// Whether any vertex follows a joint or a morph target. If none does, the mesh can be drawn as a static one.
+    pub fn deforms_vertices(&self) -> bool {
+        !self.rig.parts.iter().all(|part| part.is_static())
+    }
+
+    /// A static copy of `mesh`, which this pose was made from, with its vertices moved on the CPU.
+    /// Return it from [`solid_mesh`](crate::scene::ISceneNode::solid_mesh), so that rays hit the posed triangles.
+    pub fn bake(&self, mesh: &Mesh) -> Handle<Mesh> {
+        let parts = self.rig.parts.iter().zip(mesh.buffers());
+        Mesh::new(parts.map(|(part, buffer)| MeshBuffer::new(&part.posed(&self.buffers), buffer.material().clone())))
+    }
+
+    /// The geometry of each mesh buffer, morphed, for the renderer to skin with `skinning_matrices`.
+    pub(crate) fn morphed_geometries(&self) -> impl Iterator<Item = Handle<Geometry>> {
+        self.rig.parts.iter().map(|part| part.morphed(&self.buffers))
+    }
+
+    pub(crate) fn skinning_matrices(&self) -> &[Affine] {
+        &self.buffers.skinning_matrices
     }
 }
 
-impl Finite for JointDrive {
-    fn is_all_finite(&self) -> bool {
-        match self {
-            Self::Position(vector) | Self::Scale(vector) => vector.is_all_finite(),
-            Self::Rotation(rotation) | Self::Turn(rotation) => rotation.s.is_finite() && rotation.v.is_all_finite(),
-        }
+impl std::fmt::Debug for Pose {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Pose({} joints, {} morph weights)", self.joint_count(), self.buffers.locals.morph_weights.len())
     }
 }

@@ -1,138 +1,141 @@
-//! How a parsed mesh moves: joints, morph targets and their keys. All is in the engine's left-handed space.
+//! The animation data of a parsed mesh: joints, skin weights, morph targets and keyframe tracks.
+//!
+//! All values are in the engine's left-handed space. A loader converts them before it fills these types.
 
+use crate::animation::Interpolation;
 use crate::base::{Mat4, Quat, Vec3};
 
-/// A node of a skeleton.
+/// The frame rate of a mesh whose file gives none.
+pub(super) const DEFAULT_FRAMES_PER_SECOND: f32 = 25.0;
+
+/// A joint (bone) of a skeleton.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct JointData {
-    /// Empty for one that only holds others together.
+    /// The joint's name. It is empty for a joint that exists only as the parent of others.
     pub name: String,
-    /// An earlier joint.
+    /// The index of the parent joint, which must come before this one. `None` for a root.
     pub parent: Option<usize>,
-    /// From its own space to its parent's. Whatever no track sets stays as it is here.
+    /// The local transform in the rest pose, from the joint's space to its parent's. Whichever of its position,
+    /// rotation and scale no track animates keeps this value.
     pub rest: Mat4,
 }
 
-/// A way for vertices to follow a joint.
+/// An entry of the skinning matrix palette: a joint and an inverse bind matrix. A joint may have several bindings.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Binding {
-    /// An index into the joints.
+    /// An index into [`RigData::joints`].
     pub joint: usize,
-    /// From the vertices as they are stored to the joint's own space.
+    /// The inverse bind matrix, which takes the stored vertices to the joint's space.
     pub inverse_bind: Mat4,
 }
 
-/// One pull on one vertex. A vertex's weights are scaled to add up to 1, and one that has none stays put.
+/// A skin weight: how strongly one binding moves one vertex.
+///
+/// A vertex's weights are normalised to add up to 1. A vertex that has no weight is not skinned.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Influence {
-    /// An index into its part's vertices.
+    /// An index into [`MeshPart::vertices`](super::MeshPart::vertices).
     pub vertex: u32,
-    /// An index into the bindings.
+    /// An index into [`RigData::bindings`].
     pub binding: u32,
-    /// How much it counts.
+    /// The weight, relative to the vertex's other weights.
     pub weight: f32,
 }
 
-/// Another shape of a part, as what is added to each vertex at a weight of 1.
+/// A morph target (blend shape) of a part: the offsets that are added to its vertices at a weight of 1.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct MorphTarget {
-    /// An index into the mesh's morph weights. Targets of several parts may share one.
+    /// An index into [`RigData::morph_weights`]. Targets of several parts may share one weight.
     pub weight: usize,
-    /// One for each vertex.
+    /// A position offset for each vertex.
     pub positions: Vec<Vec3>,
-    /// Likewise, or none.
+    /// A normal offset for each vertex. Leave it empty if the normals do not change.
     pub normals: Vec<Vec3>,
 }
 
-/// The keys of one thing that moves. Before the first and after the last, it holds.
+/// The keyframes of one animated property. Before the first key and after the last, the track holds that key's value.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Track {
-    /// When each key is, never falling.
+    /// The time of each key, in frames. The times must not decrease.
     pub frames: Vec<f32>,
-    /// What it sets.
+    /// The animated property, and its value at each key.
     pub keys: Keys,
-    /// How it gets from key to key.
+    /// How values between two keys are computed.
     pub interpolation: Interpolation,
 }
 
-/// What a [`Track`] sets, with its value at each key.
+/// The property that a [`Track`] animates, with its value at each key.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Keys {
-    /// This joint's position in its parent's space.
+    /// The index of a joint, and its positions in its parent's space.
     Position(usize, Vec<Vec3>),
-    /// This joint's rotation. The keys need not be normalised.
+    /// The index of a joint, and its rotations. They need not be normalised.
     Rotation(usize, Vec<Quat>),
-    /// This joint's scale.
+    /// The index of a joint, and its scales.
     Scale(usize, Vec<Vec3>),
-    /// This morph weight.
+    /// The index of a morph weight, and its values.
     Weight(usize, Vec<f32>),
-    /// A whole shape at each key: key n turns the morph weight that is n past this one fully on, and the others off.
+    /// Vertex animation with a morph target for each key, as in MD2. The value is the index of the first key's morph
+    /// weight. Key n sets the weight n places after that one to 1, and the other keys' weights to 0.
     Shapes(usize),
 }
 
-/// How a [`Track`] gets from key to key.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Interpolation {
-    /// Evenly; a rotation along the shorter arc.
-    #[default]
-    Linear,
-    /// At once, at the later key.
-    Step,
-    /// As in glTF: each key has three values, which are its slope before, itself, and its slope after.
-    CubicSpline,
-}
-
-/// A named stretch of one of a mesh's animations.
+/// An animation clip: a named range of frames in one of a mesh's animations.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MeshClip {
-    /// What its file calls it, or "".
+    /// The clip's name in the file, or "".
     pub name: String,
-    /// An index into the animations.
+    /// An index into [`RigData::animations`].
     pub animation: usize,
-    /// Where it starts.
+    /// The frame at which the clip starts.
     pub first_frame: f32,
-    /// Where it ends.
+    /// The frame at which the clip ends.
     pub last_frame: f32,
 }
 
-/// All that moves a mesh. The default moves nothing.
+/// A mesh's skeleton, morph weights and animations. The default describes a static mesh.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RigData {
-    /// Parents first.
+    /// The skeleton's joints. Each parent comes before its children.
     pub joints: Vec<JointData>,
-    /// What the parts' influences choose from.
+    /// The bindings that [`Influence::binding`] indexes.
     pub bindings: Vec<Binding>,
-    /// Each morph weight at rest.
+    /// The value of each morph weight in the rest pose.
     pub morph_weights: Vec<f32>,
-    /// Each is a list of tracks. Most formats have only one.
+    /// The animations, each a list of tracks. Most formats have only one.
     pub animations: Vec<Vec<Track>>,
-    /// If there are none, each animation becomes one that has no name.
+    /// The clips. If this is empty, each animation becomes one unnamed clip.
     pub clips: Vec<MeshClip>,
-    /// 25 unless set. A format that counts in seconds has 1.
+    /// The frame rate of the animations, 25 by default. A format that counts in seconds has 1.
     pub frames_per_second: f32,
 }
 
 impl Default for RigData {
     fn default() -> Self {
-        let (joints, bindings, morph_weights, animations, clips) = Default::default();
-        Self { joints, bindings, morph_weights, animations, clips, frames_per_second: 25.0 }
+        Self {
+            joints: Vec::new(),
+            bindings: Vec::new(),
+            morph_weights: Vec::new(),
+            animations: Vec::new(),
+            clips: Vec::new(),
+            frames_per_second: DEFAULT_FRAMES_PER_SECOND,
+        }
     }
 }
 
-/// Loaders outside this crate cannot write these as literals.
+/// Defines `new` for each type. The types are `#[non_exhaustive]`, so a custom loader cannot write struct literals.
 macro_rules! constructors {
     ($($type:ident { $($field:ident: $field_type:ty),* })*) => {$(
         impl $type {
-            /// From its fields.
+            /// Makes a value from all of its fields, which are documented on the type.
             pub fn new($($field: $field_type),*) -> Self {
                 Self { $($field),* }
             }

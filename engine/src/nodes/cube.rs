@@ -1,9 +1,9 @@
-//! Cubes.
+//! The cube node kind.
 
-use super::shared::{Shape, shared_mesh};
-use crate::base::{Handle, accept};
+use super::shape_cache::{ShapeKey, shared_mesh};
+use crate::base::{Handle, check_finite};
 use crate::mesh::Mesh;
-use crate::scene::{ISceneNode, Node, SceneManager, SceneNode, on_the_scene_too};
+use crate::scene::{ISceneNode, Node, SceneManager, SceneNode, forward_to_root};
 
 /// A handle to a [`Cube`].
 pub type CubeNode = Node<Cube>;
@@ -14,13 +14,17 @@ pub struct Cube(Handle<Mesh>);
 
 impl Cube {
     fn new(scene: Option<&SceneManager>, size: f32) -> Self {
-        Self(shared_mesh(scene, Shape::Cube { size: size.to_bits() }, || Mesh::cube(size)))
+        Self(shared_mesh(scene, ShapeKey::Cube { size: size.to_bits() }, || Mesh::cube(size)))
     }
 }
 
 impl ISceneNode for Cube {
     fn mesh(&self) -> Option<&Handle<Mesh>> {
         Some(&self.0)
+    }
+
+    fn outlives_device(&mut self) -> bool {
+        true
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNode> {
@@ -36,17 +40,17 @@ impl SceneNode {
     }
 }
 
-on_the_scene_too!(add_cube(size: f32) -> CubeNode);
+forward_to_root!(add_cube(size: f32) -> CubeNode);
 
 impl CubeNode {
-    /// The length of its edges, before scaling.
+    /// The length of the cube's edges, before scaling.
     pub fn size(&self) -> f32 {
         self.bounds().size().x
     }
 
-    /// Gives it a mesh of another size. To animate the size, scale the node instead.
+    /// Gives the node a mesh of another size. To animate the size, scale the node instead.
     pub fn set_size(&self, size: f32) {
-        if accept("CubeNode::set_size", &size) {
+        if check_finite("CubeNode::set_size", &size) {
             self.set(|cube| *cube = Cube::new(self.scene_manager().as_deref(), size));
         }
     }

@@ -1,22 +1,30 @@
-//! Lights.
+//! The light node kind.
 
-use crate::base::{Color, IntoVec3, accept, vec3};
-use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, on_the_scene_too};
+use crate::base::{Color, IntoVec3, check_finite, vec3};
+use crate::scene::{ISceneNode, Node, SceneNode, forward_to_root};
 use crate::video::{LightData, LightType};
+
+/// Keeps the attenuation finite.
+const MIN_RADIUS: f32 = 1e-6;
 
 /// A handle to a [`Light`].
 #[doc(alias = "ILightSceneNode")]
 pub type LightNode = Node<Light>;
 
-/// The node kind that lights a scene from the node's absolute position, along its +Z, while the node is shown.
+/// The node kind that lights a scene while the node is visible. The light is at the node's absolute position, and
+/// points along the node's +Z.
 ///
-/// A scene may have any number. Each object is lit by the eight that are strongest on it.
+/// A scene may have any number of lights. Each object is lit by the eight that are strongest on it.
 #[derive(Clone, Debug)]
 pub struct Light(LightData);
 
 impl ISceneNode for Light {
-    fn render(&self, _: &SceneNode, context: &mut DrawContext<'_>) {
-        context.add_light(self.0);
+    fn as_light(&self) -> Option<LightData> {
+        Some(self.0)
+    }
+
+    fn renders_itself(&self) -> bool {
+        false
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNode> {
@@ -35,7 +43,8 @@ impl SceneNode {
         light
     }
 
-    /// Adds a light like [`add_light`](Self::add_light)'s that shines at `target`, in a cone of 45 degrees each way.
+    /// Adds a spot light that points at `target`, with a cone of 45 degrees from axis to edge. `radius` is as for
+    /// [`add_light`](Self::add_light).
     pub fn add_spot_light(
         &self,
         position: impl IntoVec3,
@@ -58,42 +67,45 @@ impl SceneNode {
     }
 }
 
-on_the_scene_too!(add_light(position: impl IntoVec3, color: Color, radius: f32) -> LightNode);
-on_the_scene_too!(add_spot_light(position: impl IntoVec3, target: impl IntoVec3, color: Color, radius: f32) -> LightNode);
-on_the_scene_too!(add_directional_light(direction: impl IntoVec3, color: Color) -> LightNode);
+forward_to_root!(add_light(position: impl IntoVec3, color: Color, radius: f32) -> LightNode);
+forward_to_root!(add_spot_light(position: impl IntoVec3, target: impl IntoVec3, color: Color, radius: f32) -> LightNode);
+forward_to_root!(add_directional_light(direction: impl IntoVec3, color: Color) -> LightNode);
 
 impl LightNode {
-    /// A copy of its settings.
+    /// A copy of the light's settings.
     pub fn light_data(&self) -> LightData {
         self.get_or(LightData::default(), |light| light.0)
     }
 
-    /// Lets `edit` change its settings.
+    /// Lets `edit` change the light's settings.
     #[doc(alias = "setLightData")]
     pub fn edit_light_data(&self, edit: impl FnOnce(&mut LightData)) {
         let mut data = self.light_data();
         edit(&mut data);
-        if accept("LightNode::edit_light_data", &data) {
+        if check_finite("LightNode::edit_light_data", &data) {
             self.set(|light| light.0 = data);
         }
     }
 
-    /// Sets its diffuse and specular colours.
+    /// Sets the light's diffuse and specular colours.
     pub fn set_color(&self, color: Color) {
-        self.edit_light_data(|data| (data.diffuse, data.specular) = (color, color));
+        self.edit_light_data(|data| {
+            data.diffuse = color;
+            data.specular = color;
+        });
     }
 
-    /// Has a spot or a directional light cast soft shadows, from all that is solid onto all that is lit. The four such
-    /// lights nearest to the camera do. [`LightData::shadows`] has finer settings.
+    /// Makes a spot or directional light cast soft shadows, from opaque surfaces onto lit ones. Only the four such
+    /// lights nearest to the camera get a shadow map. [`LightData::shadows`] has finer settings.
     #[doc(alias = "enableCastShadow", alias = "addShadowVolumeSceneNode")]
     pub fn set_casts_shadows(&self, casts: bool) {
-        self.edit_light_data(|data| data.shadows = casts.then(|| data.shadows.unwrap_or_default()));
+        self.edit_light_data(|data| data.shadows = if casts { Some(data.shadows.unwrap_or_default()) } else { None });
     }
 
-    /// Sets its attenuation so that it is at full strength `radius` away. Nothing is cut off there.
+    /// Sets the attenuation so that the light is at full strength `radius` away. The light is not cut off there.
     pub fn set_radius(&self, radius: f32) {
-        if accept("LightNode::set_radius", &radius) {
-            self.edit_light_data(|data| data.attenuation = vec3(0.0, radius.max(1e-6).recip(), 0.0));
+        if check_finite("LightNode::set_radius", &radius) {
+            self.edit_light_data(|data| data.attenuation = vec3(0.0, radius.max(MIN_RADIUS).recip(), 0.0));
         }
     }
 }

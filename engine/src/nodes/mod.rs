@@ -1,17 +1,21 @@
-//! The built-in kinds of node. Each file adds its own `SceneNode::add_*`, and uses the same
-//! [`ISceneNode`](crate::scene::ISceneNode) that your kinds do.
+//! The built-in kinds of node. Each file adds its own `SceneNode::add_*`, and implements the same
+//! [`ISceneNode`](crate::scene::ISceneNode) that custom kinds do.
 
 mod animated_mesh;
+mod animated_mesh_joints;
 mod animated_mesh_node;
+mod animated_mesh_posing;
 mod billboard;
 mod camera;
 mod cube;
 mod light;
 mod mesh;
+mod mixer;
 mod octree;
 mod particles;
-mod playhead;
-mod shared;
+mod pose_job;
+mod pose_system;
+mod shape_cache;
 mod sky;
 mod sphere;
 mod terrain;
@@ -19,12 +23,15 @@ mod volume_light;
 mod water;
 
 pub use animated_mesh::{AnimatedMesh, AnimatedMeshNode, JointFollower};
-pub use animated_mesh_node::Motion;
+pub(crate) use animated_mesh::{JointOverride, MorphOverride};
 pub use billboard::{Billboard, BillboardNode};
 pub use camera::CameraNode;
 pub use cube::{Cube, CubeNode};
 pub use light::{Light, LightNode};
 pub use mesh::{MeshInstance, MeshNode};
+pub use mixer::{
+    BlendSpace, ClipEvent, MixerLayer, Motion, PlayingClip, RootMotion, RootMotionDelta, StateMachine, StateTransition,
+};
 pub use octree::{Octree, OctreeNode};
 pub use particles::{
     AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, IParticleEmitter, Particle, ParticleSpace,

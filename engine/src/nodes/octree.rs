@@ -1,4 +1,6 @@
-//! Nodes for large still meshes, which are culled in parts.
+//! The node kind for large static meshes, which are frustum-culled in parts.
+//!
+//! The name is Irrlicht's. The structure is a binary bounding volume hierarchy, split at the median.
 
 use std::rc::Rc;
 
@@ -6,30 +8,37 @@ use rustc_hash::FxHashMap;
 
 use crate::base::{Aabb, Handle, Vec3};
 use crate::mesh::Mesh;
-use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, on_the_scene_too};
+use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, forward_to_root};
 use crate::video::Geometry;
 
-/// Smaller parts would cost more in draw calls than they save in triangles.
-const TRIANGLES_A_PART: usize = 1024;
+/// Assumes that a draw call costs about as much as this many triangles, so smaller leaves would save nothing.
+const MAX_LEAF_TRIANGLES: usize = 1024;
 
 /// A handle to an [`Octree`].
 pub type OctreeNode = Node<Octree>;
 
-/// The node kind that draws only those parts of a mesh which may be seen. For levels.
+/// The node kind that draws only the parts of a mesh that may be in view. Use it for levels.
 #[derive(Clone, Debug)]
 pub struct Octree {
     mesh: Handle<Mesh>,
-    /// Each before those inside it.
+    /// The hierarchy in depth-first order: each cell comes before its descendants.
     cells: Rc<[Cell]>,
 }
 
 #[derive(Debug)]
 struct Cell {
     bounds: Aabb,
-    /// The first cell that is not inside it.
-    next: usize,
-    /// With the mesh buffer that each is from. Only the smallest cells have any.
-    parts: Vec<(usize, Handle<Geometry>)>,
+    /// The index of the first cell after this one's descendants, where traversal resumes if this cell is culled.
+    subtree_end: usize,
+    /// Empty unless the cell is a leaf.
+    parts: Vec<Part>,
+}
+
+/// The triangles of one mesh buffer that lie in one leaf.
+#[derive(Debug)]
+struct Part {
+    buffer: usize,
+    geometry: Handle<Geometry>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,62 +49,69 @@ struct Triangle {
 }
 
 impl SceneNode {
-    /// Adds a node that grabs `mesh`, cuts it into parts, and culls each by itself. Duplicates share the parts.
+    /// Adds a node that grabs `mesh`, splits it into parts, and culls each part separately. Duplicates share the parts.
     #[doc(alias = "addOctreeSceneNode")]
     pub fn add_octree(&self, mesh: &Handle<Mesh>) -> OctreeNode {
-        let buffers = mesh.buffers().iter().enumerate();
-        let triangles = buffers.flat_map(|(buffer, own)| {
-            let boxes =
-                own.geometry().triangles().filter_map(|corners| Aabb::around(corners.map(|corner| corner.position)));
-            boxes.enumerate().map(move |(index, bounds)| Triangle { buffer, index, bounds })
-        });
+        let mut triangles = Vec::new();
+        for (buffer, source) in mesh.buffers().iter().enumerate() {
+            for (index, corners) in source.geometry().triangles().enumerate() {
+                if let Some(bounds) = Aabb::around(corners.map(|corner| corner.position)) {
+                    triangles.push(Triangle { buffer, index, bounds });
+                }
+            }
+        }
         let mut cells = Vec::new();
-        divide(mesh, &mut triangles.collect::<Vec<_>>(), &mut cells);
+        build_subtree(mesh, &mut triangles, &mut cells);
         self.add_node(Octree { mesh: mesh.grab(), cells: cells.into() })
     }
 }
 
-on_the_scene_too!(add_octree(mesh: &Handle<Mesh>) -> OctreeNode);
+forward_to_root!(add_octree(mesh: &Handle<Mesh>) -> OctreeNode);
 
 impl OctreeNode {
-    /// The mesh that it shows.
+    /// The mesh that the node shows.
     pub fn mesh(&self) -> Handle<Mesh> {
-        self.get_or(None, |own| Some(own.mesh.grab())).unwrap_or_else(|| Mesh::new([]))
+        self.get_or(None, |octree| Some(octree.mesh.grab())).unwrap_or_else(|| Mesh::new([]))
     }
 }
 
-/// In halves of equal number, so the depth is the count's logarithm.
-fn divide(mesh: &Mesh, triangles: &mut [Triangle], cells: &mut Vec<Cell>) {
+/// Appends the cells for `triangles`. Each split halves their number, so the recursion is logarithmic.
+fn build_subtree(mesh: &Mesh, triangles: &mut [Triangle], cells: &mut Vec<Cell>) {
     let Some(bounds) = triangles.iter().map(|triangle| triangle.bounds).reduce(Aabb::union) else { return };
-    let own = cells.len();
-    cells.push(Cell { bounds, next: 0, parts: Vec::new() });
-    if triangles.len() <= TRIANGLES_A_PART {
+    let root = cells.len();
+    cells.push(Cell { bounds, subtree_end: 0, parts: Vec::new() });
+    if triangles.len() <= MAX_LEAF_TRIANGLES {
         triangles.sort_unstable_by_key(|triangle| (triangle.buffer, triangle.index));
-        cells[own].parts =
-            triangles.chunk_by(|a, b| a.buffer == b.buffer).map(|run| (run[0].buffer, cut_out(mesh, run))).collect();
+        cells[root].parts = triangles.chunk_by(|a, b| a.buffer == b.buffer).map(|run| build_part(mesh, run)).collect();
     } else {
-        let spread: Vec3 =
-            Aabb::around(triangles.iter().map(|triangle| triangle.bounds.center())).unwrap_or(bounds).size();
-        let (axis, half) = ((0..3).max_by(|&a, &b| spread[a].total_cmp(&spread[b])).unwrap_or(0), triangles.len() / 2);
-        triangles.select_nth_unstable_by(half, |a, b| a.bounds.center()[axis].total_cmp(&b.bounds.center()[axis]));
-        divide(mesh, &mut triangles[..half], cells);
-        divide(mesh, &mut triangles[half..], cells);
+        let centers = Aabb::around(triangles.iter().map(|triangle| triangle.bounds.center()));
+        let extent: Vec3 = centers.unwrap_or(bounds).size();
+        let axis = (0..3).max_by(|&a, &b| extent[a].total_cmp(&extent[b])).unwrap_or(0);
+        let median = triangles.len() / 2;
+        triangles.select_nth_unstable_by(median, |a, b| a.bounds.center()[axis].total_cmp(&b.bounds.center()[axis]));
+        build_subtree(mesh, &mut triangles[..median], cells);
+        build_subtree(mesh, &mut triangles[median..], cells);
     }
-    cells[own].next = cells.len();
+    cells[root].subtree_end = cells.len();
 }
 
-fn cut_out(mesh: &Mesh, triangles: &[Triangle]) -> Handle<Geometry> {
-    let (whole, mut vertices, mut places) =
-        (mesh.buffers()[triangles[0].buffer].geometry(), Vec::new(), FxHashMap::default());
-    let corners = triangles.iter().flat_map(|triangle| &whole.indices()[3 * triangle.index..][..3]);
-    let indices = corners.map(|&corner| {
-        *places.entry(corner).or_insert_with(|| {
-            vertices.push(whole.vertices()[corner as usize]);
-            vertices.len() as u32 - 1
-        })
-    });
-    let indices = indices.collect();
-    Geometry::from_valid(vertices, indices)
+/// Copies `triangles`, which are all from one mesh buffer, with only the vertices that they use.
+fn build_part(mesh: &Mesh, triangles: &[Triangle]) -> Part {
+    let buffer = triangles[0].buffer;
+    let source = mesh.buffers()[buffer].geometry();
+    let mut vertices = Vec::new();
+    let mut indices = Vec::with_capacity(3 * triangles.len());
+    let mut remap = FxHashMap::default();
+    for triangle in triangles {
+        for &old_index in &source.indices()[3 * triangle.index..][..3] {
+            let new_index = *remap.entry(old_index).or_insert_with(|| {
+                vertices.push(source.vertices()[old_index as usize]);
+                vertices.len() as u32 - 1
+            });
+            indices.push(new_index);
+        }
+    }
+    Part { buffer, geometry: Geometry::from_valid(vertices, indices) }
 }
 
 impl ISceneNode for Octree {
@@ -108,13 +124,24 @@ impl ISceneNode for Octree {
     }
 
     fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {
-        let (view, mut next) = (context.view().frustum_in(node.absolute_transform()), 0);
-        while let Some(cell) = self.cells.get(next) {
-            next = if view.sees(cell.bounds) { next + 1 } else { cell.next };
-            for (buffer, part) in cell.parts.iter().filter(|(_, part)| view.sees(part.bounds())) {
-                context.draw(part, &node.material_at(*buffer));
+        let is_in_view = context.view().sees_in_space(node.absolute_transform());
+        let mut index = 0;
+        while let Some(cell) = self.cells.get(index) {
+            if !is_in_view(cell.bounds) {
+                index = cell.subtree_end;
+                continue;
             }
+            for part in &cell.parts {
+                if is_in_view(part.geometry.bounds()) {
+                    context.draw(&part.geometry, &node.material_at(part.buffer));
+                }
+            }
+            index += 1;
         }
+    }
+
+    fn outlives_device(&mut self) -> bool {
+        true
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNode> {

@@ -1,9 +1,9 @@
-//! Spheres.
+//! The sphere node kind.
 
-use super::shared::{Shape, shared_mesh};
-use crate::base::{Handle, accept};
+use super::shape_cache::{ShapeKey, shared_mesh};
+use crate::base::{Handle, check_finite};
 use crate::mesh::Mesh;
-use crate::scene::{ISceneNode, Node, SceneManager, SceneNode, on_the_scene_too};
+use crate::scene::{ISceneNode, Node, SceneManager, SceneNode, forward_to_root};
 
 /// A handle to a [`Sphere`].
 pub type SphereNode = Node<Sphere>;
@@ -19,15 +19,19 @@ pub struct Sphere {
 
 impl Sphere {
     fn new(scene: Option<&SceneManager>, radius: f32, columns: u32, rows: u32) -> Self {
-        let radius = if accept("a sphere's radius", &radius) { radius } else { 0.0 };
-        let shape = Shape::Sphere { radius: radius.to_bits(), columns, rows };
-        Self { mesh: shared_mesh(scene, shape, || Mesh::sphere(radius, columns, rows)), radius, columns, rows }
+        let radius = if check_finite("a sphere's radius", &radius) { radius } else { 0.0 };
+        let key = ShapeKey::Sphere { radius: radius.to_bits(), columns, rows };
+        Self { mesh: shared_mesh(scene, key, || Mesh::sphere(radius, columns, rows)), radius, columns, rows }
     }
 }
 
 impl ISceneNode for Sphere {
     fn mesh(&self) -> Option<&Handle<Mesh>> {
         Some(&self.mesh)
+    }
+
+    fn outlives_device(&mut self) -> bool {
+        true
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNode> {
@@ -42,24 +46,24 @@ impl SceneNode {
         self.add_sphere_with_detail(radius, 48, 24)
     }
 
-    /// Adds a sphere with these numbers of columns round it and rows down it. Irrlicht's default is 16 and 16.
+    /// Adds a sphere with `columns` segments of longitude and `rows` of latitude. Irrlicht's default is 16 and 16.
     pub fn add_sphere_with_detail(&self, radius: f32, columns: u32, rows: u32) -> SphereNode {
         self.add_node(Sphere::new(self.scene_manager().as_deref(), radius, columns, rows))
     }
 }
 
-on_the_scene_too!(add_sphere(radius: f32) -> SphereNode);
-on_the_scene_too!(add_sphere_with_detail(radius: f32, columns: u32, rows: u32) -> SphereNode);
+forward_to_root!(add_sphere(radius: f32) -> SphereNode);
+forward_to_root!(add_sphere_with_detail(radius: f32, columns: u32, rows: u32) -> SphereNode);
 
 impl SphereNode {
-    /// Its radius, before scaling.
+    /// The sphere's radius, before scaling.
     pub fn radius(&self) -> f32 {
         self.get_or(0.0, |sphere| sphere.radius)
     }
 
-    /// Gives it a mesh of another radius. To animate the radius, scale the node instead.
+    /// Gives the node a mesh of another radius. To animate the radius, scale the node instead.
     pub fn set_radius(&self, radius: f32) {
-        if accept("SphereNode::set_radius", &radius) {
+        if check_finite("SphereNode::set_radius", &radius) {
             self.set(|sphere| {
                 *sphere = Sphere::new(self.scene_manager().as_deref(), radius, sphere.columns, sphere.rows)
             });

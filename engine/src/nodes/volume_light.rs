@@ -1,27 +1,28 @@
-//! Shafts of light that can be seen.
+//! The volume light node kind: a visible shaft of light, drawn as crossed additive quads.
 
-use crate::base::{Color, Finite, Handle, Vec3, accept, unit, vec3};
+use crate::base::{Color, Finite, Handle, Vec3, check_finite, try_normalize, vec3};
 use crate::mesh::{Mesh, MeshBuffer};
-use crate::scene::{ISceneNode, Node, SceneNode, on_the_scene_too};
+use crate::scene::{ISceneNode, Node, SceneNode, forward_to_root};
 use crate::video::{BlendFactor, BlendFunc, Geometry, Material, MaterialType, Vertex};
 
-const MOST_SLICES: u32 = 1024;
+const MAX_SLICES: u32 = 1024;
 
 /// The shape and colours of a [`VolumeLight`]. The default is Irrlicht's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LightShaft {
-    /// Gaps between its sheets along X and along Z: 32 each. From 1 to 1024; more are smoother and brighter.
+    /// The number of gaps between the shaft's quads, along X and along Z. Each is from 1 to 1024, and 32 by default.
+    /// More gaps are smoother and brighter.
     #[doc(alias = "SubdivideU", alias = "SubdivideV")]
     pub slices: [u32; 2],
-    /// The colour where it starts: a blue green. Alpha is not used.
+    /// The colour at the shaft's base. The default is a blue green. Alpha is not used.
     pub foot_color: Color,
-    /// The colour where it ends: black, which is invisible.
+    /// The colour at the shaft's far end. The default is black, which is invisible.
     pub tail_color: Color,
-    /// Its foot's size in X and Z, and in Y the length of its rays: 1, 1.2, 1.
+    /// The size of the base in X and Z, and the length of the rays in Y. The default is 1, 1.2, 1.
     #[doc(alias = "LightDimensions")]
     pub size: Vec3,
-    /// The rays spread from a point this many of their lengths below the foot: 8.
+    /// The rays spread from a point this many ray lengths below the base. The default is 8.
     #[doc(alias = "LPDistance")]
     pub source_distance: f32,
 }
@@ -54,15 +55,16 @@ impl LightShaft {
 
     fn tail(&self, uv: [f32; 2]) -> Vertex {
         let foot = self.foot(uv);
-        let ray = unit(foot.position + Vec3::unit_y() * self.source_distance * self.size.y).unwrap_or(Vec3::unit_y());
+        let ray = try_normalize(foot.position + Vec3::unit_y() * self.source_distance * self.size.y)
+            .unwrap_or(Vec3::unit_y());
         Vertex { position: foot.position + ray * self.size.y, color: self.tail_color.with_alpha(1.0), ..foot }
     }
 
-    /// The foot, which faces up, and sheets that stand on it and face both ways.
+    /// The base, which faces up, and the two-sided quads that stand on it.
     fn geometry(&self) -> Handle<Geometry> {
         let mut vertices = [[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]].map(|uv| self.foot(uv)).to_vec();
         let mut indices = vec![0, 1, 2, 0, 2, 3];
-        let [along_x, along_z] = self.slices.map(|gaps| (0..=gaps).map(move |index| index as f32 / gaps as f32));
+        let [along_x, along_z] = self.slices.map(|count| (0..=count).map(move |index| index as f32 / count as f32));
         for [from, to] in along_x.map(|u| [[u, 0.0], [u, 1.0]]).chain(along_z.map(|v| [[0.0, v], [1.0, v]])) {
             indices.extend([0, 1, 2, 0, 2, 3, 0, 2, 1, 0, 3, 2].map(|corner| vertices.len() as u32 + corner));
             vertices.extend([self.foot(from), self.foot(to), self.tail(to), self.tail(from)]);
@@ -75,8 +77,8 @@ impl LightShaft {
 #[doc(alias = "IVolumeLightSceneNode")]
 pub type VolumeLightNode = Node<VolumeLight>;
 
-/// The node kind that shows rays rising along +Y from a glowing rectangle. It lights nothing, and nothing hits it.
-/// A texture lies on the rectangle, and each ray has the colour of the texel that it starts from.
+/// The node kind that shows rays rising along +Y from a glowing rectangle. It lights nothing, and has no collision. A
+/// texture lies on the rectangle, and each ray has the colour of the texel that it starts from.
 #[derive(Clone, Debug)]
 pub struct VolumeLight {
     shaft: LightShaft,
@@ -85,9 +87,9 @@ pub struct VolumeLight {
 
 impl VolumeLight {
     fn new(shaft: LightShaft) -> Self {
-        let shaft = LightShaft { slices: shaft.slices.map(|gaps| gaps.clamp(1, MOST_SLICES)), ..shaft };
-        let glow = MaterialType::Blend(BlendFunc::new(BlendFactor::SourceColor, BlendFactor::One));
-        Self { shaft, mesh: Mesh::new([MeshBuffer::new(&shaft.geometry(), Material::unlit().with_type(glow))]) }
+        let shaft = LightShaft { slices: shaft.slices.map(|count| count.clamp(1, MAX_SLICES)), ..shaft };
+        let additive = MaterialType::Blend(BlendFunc::new(BlendFactor::SourceColor, BlendFactor::One));
+        Self { shaft, mesh: Mesh::new([MeshBuffer::new(&shaft.geometry(), Material::unlit().with_type(additive))]) }
     }
 }
 
@@ -98,6 +100,10 @@ impl ISceneNode for VolumeLight {
 
     fn solid_mesh(&self) -> Option<Handle<Mesh>> {
         None
+    }
+
+    fn outlives_device(&mut self) -> bool {
+        true
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNode> {
@@ -113,20 +119,20 @@ impl SceneNode {
     }
 }
 
-on_the_scene_too!(add_volume_light() -> VolumeLightNode);
+forward_to_root!(add_volume_light() -> VolumeLightNode);
 
 impl VolumeLightNode {
-    /// Its shape and colours.
+    /// The shaft's shape and colours.
     pub fn shaft(&self) -> LightShaft {
         self.get_or(LightShaft::default(), |light| light.shaft)
     }
 
-    /// Lets `edit` change its shape and colours.
+    /// Lets `edit` change the shaft's shape and colours.
     #[doc(alias = "setFootColor", alias = "setTailColor", alias = "setSubDivideU", alias = "setSubDivideV")]
     pub fn edit_shaft(&self, edit: impl FnOnce(&mut LightShaft)) {
         let mut shaft = self.shaft();
         edit(&mut shaft);
-        if accept("VolumeLightNode::edit_shaft", &shaft) {
+        if check_finite("VolumeLightNode::edit_shaft", &shaft) {
             self.set(|light| *light = VolumeLight::new(shaft));
         }
     }

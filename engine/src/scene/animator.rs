@@ -2,14 +2,15 @@
 
 use std::any::{Any, TypeId};
 
-use super::SceneNode;
+use super::{CloneMap, SceneNode, UpdateStage};
 use crate::base::Event;
 
 /// Something that changes a node as time passes.
 ///
-/// Write it as a function of the time, not as a sum of steps, and it gives the same pose at any frame rate. It may
-/// edit the scene in any way while it runs: what it removes is not called again, and what it adds first runs in the
-/// next frame. One animator may serve many nodes; [`PerNode`](super::PerNode) keeps their state apart.
+/// Write an animator as a function of the time, not as a sum of steps, and it gives the same pose at any frame rate.
+/// It may edit the scene in any way while it runs. An animator that it removes is not called again, and one that it
+/// adds first runs in the next frame. One animator may serve many nodes; [`PerNode`](super::PerNode) keeps their state
+/// apart.
 ///
 /// ```
 /// # use marshlight::prelude::*;
@@ -46,28 +47,39 @@ pub trait ISceneNodeAnimator: Any {
     #[doc(alias = "createClone")]
     fn create_clone(&self) -> Box<dyn ISceneNodeAnimator>;
 
+    /// When in a frame the animator runs. Asked once, when the value becomes an [`Animator`](super::Animator). An
+    /// animator that wraps another should return [that one's stage](super::Animator::stage).
+    fn stage(&self) -> UpdateStage {
+        UpdateStage::Main
+    }
+
+    /// Called on a clone during [`SceneNode::duplicate`], once all the copies exist. Pass each node that
+    /// the animator holds to [`CloneMap::remap`].
+    fn remap_nodes(&mut self, map: &CloneMap) {}
+
     /// Called just before the first `animate_node` on `node`, with the time at which the animator started there.
     fn on_attach(&mut self, node: &SceneNode, time_ms: u64) {}
 
     /// Called once for each `on_attach`: when the animator has finished or is removed, or the node is destroyed.
     fn on_detach(&mut self, node: &SceneNode) {}
 
-    /// Asked after each `animate_node`. On `true` the animator is detached from `node`.
+    /// Called after each `animate_node`. On `true` the animator is detached from `node`.
     #[doc(alias = "hasFinished")]
     fn has_finished(&self, node: &SceneNode) -> bool {
         false
     }
 
-    /// Is offered the events that the receiver did not consume, in tree order, unless its node is hidden or paused.
-    /// Returns `true` to consume one.
+    /// Called with each event that nothing earlier has consumed, unless the node is hidden or paused. Animators get
+    /// events in tree order. Return `true` to consume the event.
     #[doc(alias = "OnEvent")]
     fn on_event(&mut self, node: &SceneNode, event: &Event) -> bool {
-        // So that a mouse move does not cost a call of every animator in the scene.
-        node.graph().deaf_type.set(Some(TypeId::of::<Self>()));
+        // An animator that keeps this default is left out of later events, so a mouse move does not call them all.
+        node.graph().type_ignoring_events.set(Some(TypeId::of::<Self>()));
         false
     }
 }
 
+/// The animator behind `Animator::from_fn`.
 #[derive(Clone)]
 pub(super) struct FromFn<F>(pub(super) F);
 

@@ -1,184 +1,212 @@
-//! One pass over a scene's animators, for a frame or for an event.
+//! One pass over a scene's animators, stage by stage and in tree order, for a frame or for an event.
 //!
-//! The store is borrowed only between calls, and everything is checked again after each, since a call may have done
-//! anything to the scene.
+//! An animator may edit the scene in any way. So the store is borrowed only between calls, and whatever was read from
+//! it before a call is checked again afterwards.
 
 use std::any::Any;
 
-use super::graph::{Due, Graph, Slot, Store};
-use super::{Animator, SceneNode};
+use super::graph::{BEFORE_FIRST, DueAnimator, Graph, NONE, Slot, Store};
+use super::{Animator, SceneNode, UpdateStage};
 use crate::base::Event;
 
-/// Gives the list of animated nodes back to the store, also if an animator panics.
-struct Pass<'a> {
-    graph: &'a Graph,
-    slots: Vec<Slot>,
-}
-
-impl Drop for Pass<'_> {
-    fn drop(&mut self) {
-        self.graph.store.borrow_mut().end_pass(std::mem::take(&mut self.slots));
-    }
+/// One stage of one pass.
+#[derive(Clone, Copy)]
+struct StageRun {
+    stage: UpdateStage,
+    /// The timer's time.
+    now_ms: u64,
 }
 
 impl Graph {
-    /// Returns how many animators ran.
-    pub(super) fn animate(&self, now_ms: u64) -> usize {
-        let pass = Pass { graph: self, slots: self.store.borrow_mut().begin_pass() };
-        let is_scattered = self.store.borrow().is_scattered(&pass.slots);
-        if is_scattered {
-            self.animate_all::<true>(&pass.slots, now_ms)
-        } else {
-            self.animate_all::<false>(&pass.slots, now_ms)
-        }
+    /// Calls `animate_node` on every animator of `stage` that is due, and returns how many ran.
+    pub(super) fn run_animators(&self, stage: UpdateStage, now_ms: u64) -> usize {
+        let slots = self.store.borrow_mut().begin_stage(stage);
+        // The guard gives the list back even if an animator panics.
+        let slots = scopeguard::guard(slots, |slots| self.store.borrow_mut().animators.end_stage(stage, slots));
+        let is_scattered = self.store.borrow().is_scattered(&slots);
+        let run = StageRun { stage, now_ms };
+        if is_scattered { self.animate_all::<true>(&slots, run) } else { self.animate_all::<false>(&slots, run) }
     }
 
+    /// Compiled once for each way of prefetching: see `graph/prefetching.rs`.
     #[inline(never)]
-    fn animate_all<const IS_SCATTERED: bool>(&self, slots: &[Slot], now_ms: u64) -> usize {
-        let (mut coming, mut count) = (slots.iter(), 0);
-        while let Some(&slot) = coming.next() {
+    fn animate_all<const IS_SCATTERED: bool>(&self, slots: &[Slot], run: StageRun) -> usize {
+        let mut remaining = slots.iter();
+        let mut count = 0;
+        while let Some(&slot) = remaining.next() {
             if IS_SCATTERED {
-                self.store.borrow().look_ahead(coming.as_slice());
+                self.store.borrow().prefetch_scattered(remaining.as_slice());
             }
-            count += self.animate_node::<IS_SCATTERED>(slot, now_ms);
+            count += self.animate_node_fast::<IS_SCATTERED>(slot, run);
         }
         count
     }
 
-    /// The short way, for a node with one or two routine animators that leave the tree alone. Nearly all are such.
-    /// It hands over to `animate_rest` as soon as it meets anything else.
+    /// The fast path, for a node with one or two animators that have started, were never paused, and leave the tree
+    /// alone. It falls back to `animate_remaining` as soon as it meets anything else.
+    ///
+    /// This assumes that nearly all nodes are like that. With `animate_remaining` alone, `marshlight bench animate`
+    /// takes about 25% longer.
     #[inline(always)]
-    fn animate_node<const IS_SCATTERED: bool>(&self, slot: Slot, now_ms: u64) -> usize {
+    fn animate_node_fast<const IS_SCATTERED: bool>(&self, slot: Slot, run: StageRun) -> usize {
         let store = self.store.borrow();
-        if !store.is_active(slot) {
+        if !store.states.is_active(slot) {
             return 0;
         }
-        let (Some(attachments @ [first, ..]), Some(node)) = (store.few_attachments(slot), store.owned(slot)) else {
+        let (Some(attachments @ [first, ..]), Some(node)) =
+            (store.animators.inline_list(slot), store.slots.held_by_parent(slot))
+        else {
             drop(store);
-            return self.animate_whole(slot, now_ms);
+            return self.animate_node_general(slot, run);
         };
-        if !attachments.iter().all(|attachment| store.is_routine(attachment)) {
+        if node.has_blend_layers()
+            || !attachments.iter().all(|attachment| store.animators.suits_fast_path(attachment, run.stage))
+        {
             drop(store);
-            return self.animate_whole(slot, now_ms);
+            return self.animate_node_general(slot, run);
         }
         if !IS_SCATTERED {
-            store.read_on(slot, first, node);
+            store.prefetch_sequential(slot, first);
         }
-        let (has_second, rank, upheavals) = (attachments.len() > 1, first.rank, store.upheavals);
-        let (animator, node) = GRAB_BOTH(&first.animator, node);
+        store.animators.running_slot.set(slot);
+        let has_second = attachments.len() > 1;
+        let first_sequence = first.sequence;
+        let structure_version = store.structure_version;
+        let animator = first.animator.grab();
+        let node = node.grab();
         drop(store);
-        advance(&node, animator, now_ms);
+        advance(&node, animator, run.now_ms);
         if !has_second {
             return 1;
         }
+
         let store = self.store.borrow();
-        let (true, Some([_, second])) = (store.upheavals == upheavals, store.few_attachments(slot)) else {
+        if store.structure_version == structure_version
+            && !node.has_blend_layers()
+            && let Some([_, second]) = store.animators.inline_list(slot)
+        {
+            let animator = second.animator.grab();
             drop(store);
-            return 1 + self.animate_rest(&node, slot, rank, now_ms);
-        };
-        let animator = GRAB(&second.animator);
-        drop(store);
-        advance(&node, animator, now_ms);
-        2
-    }
-
-    #[inline(never)]
-    fn animate_whole(&self, slot: Slot, now_ms: u64) -> usize {
-        let node = self.store.borrow().child(slot);
-        node.map_or(0, |node| self.animate_rest(&node, slot, 0, now_ms))
-    }
-
-    /// Runs the node's animators after the one that has the rank `done`.
-    #[inline(never)]
-    fn animate_rest(&self, node: &SceneNode, slot: Slot, done: u64, now_ms: u64) -> usize {
-        let mut count = 0;
-        for Due { animator, lag_ms, is_running, rank } in self.turns(slot, done) {
-            if is_running || start(node, &animator, rank, now_ms) {
-                count += 1;
-                advance(node, animator, now_ms.saturating_add_signed(lag_ms.wrapping_neg()));
-            }
+            advance(&node, animator, run.now_ms);
+            return 2;
         }
-        count
+        drop(store);
+        1 + self.animate_remaining(&node, slot, first_sequence, run)
     }
 
-    /// Returns whether an animator consumed it.
-    pub(super) fn offer(&self, event: &Event, now_ms: u64) -> bool {
-        let slots = self.store.borrow_mut().begin_hearing();
-        slots.into_iter().any(|slot| {
-            let node = self.store.borrow().child(slot);
-            node.is_some_and(|node| self.turns(slot, 0).any(|due| self.offer_to(&node, due, event, now_ms)))
+    #[inline(never)]
+    fn animate_node_general(&self, slot: Slot, run: StageRun) -> usize {
+        let Some(node) = self.store.borrow().node(slot) else { return 0 };
+        self.animate_remaining(&node, slot, BEFORE_FIRST, run)
+    }
+
+    /// Runs the node's animators whose sequence numbers are above `after_sequence`, and returns how many ran.
+    #[inline(never)]
+    fn animate_remaining(&self, node: &SceneNode, slot: Slot, after_sequence: u64, run: StageRun) -> usize {
+        let StageRun { stage, now_ms } = run;
+        node.without_blends(|| {
+            let mut count = 0;
+            for due in self.due_animators(slot, stage, after_sequence) {
+                let DueAnimator { animator, paused_ms, has_started, sequence } = due;
+                if has_started || start(node, &animator, sequence, now_ms) {
+                    count += 1;
+                    advance(node, animator, now_ms.saturating_add_signed(paused_ms.wrapping_neg()));
+                }
+            }
+            count
         })
     }
 
-    fn offer_to(
-        &self,
-        node: &SceneNode,
-        Due { animator, is_running, rank, .. }: Due,
-        event: &Event,
-        now_ms: u64,
-    ) -> bool {
-        if !is_running && !start(node, &animator, rank, now_ms) {
-            return false;
-        }
-        let answer = animator.call(|held| (held.get().on_event(node, event), (held.get() as &dyn Any).type_id()));
-        match (answer, self.deaf_type.take()) {
-            (Ok((true, _)), _) => return true,
-            (Ok((_, own)), Some(deaf)) if own == deaf => {
-                node.with_store(|store, slot| store.mark_deaf(slot, &animator, rank))
+    /// Offers `event` to the animators until one consumes it, and returns whether one did.
+    pub(super) fn offer_to_animators(&self, event: &Event, now_ms: u64) -> bool {
+        self.store.borrow_mut().animators.begin_pass();
+        scopeguard::defer!(self.store.borrow().animators.running_slot.set(NONE));
+        UpdateStage::ALL.into_iter().any(|stage| self.offer_to_stage(stage, event, now_ms))
+    }
+
+    fn offer_to_stage(&self, stage: UpdateStage, event: &Event, now_ms: u64) -> bool {
+        let slots = self.store.borrow_mut().nodes_wanting_events(stage);
+        for slot in slots {
+            let Some(node) = self.store.borrow().node(slot) else { continue };
+            for due in self.due_animators(slot, stage, BEFORE_FIRST) {
+                if node.without_blends(|| self.offer_to_animator(&node, due, event, now_ms)) {
+                    return true;
+                }
             }
-            _ => {}
         }
         false
     }
 
-    /// Each is looked up when the last has been let go, since a call, or the animator's `Drop`, may edit the scene.
-    fn turns(&self, slot: Slot, mut done: u64) -> impl Iterator<Item = Due> {
-        std::iter::from_fn(move || self.store.borrow().next_due(slot, done).inspect(|due| done = due.rank))
+    fn offer_to_animator(&self, node: &SceneNode, due: DueAnimator, event: &Event, now_ms: u64) -> bool {
+        let DueAnimator { animator, paused_ms: _, has_started, sequence } = due;
+        if !has_started && !start(node, &animator, sequence, now_ms) {
+            return false;
+        }
+        let answer = animator.call(|value| (value.get().on_event(node, event), (value.get() as &dyn Any).type_id()));
+        let type_ignoring_events = self.type_ignoring_events.take();
+        let Ok((is_consumed, animator_type)) = answer else { return false };
+        // The types differ if the animator only passed the event on to another that ignores events.
+        if !is_consumed && type_ignoring_events == Some(animator_type) {
+            node.with_store(|store, slot| store.animators.mark_ignores_events(slot, &animator, sequence));
+        }
+        is_consumed
+    }
+
+    /// The node's due animators. Each is looked up only after the previous one has been dropped, because a call, or an
+    /// animator's `Drop`, may edit the scene.
+    fn due_animators(
+        &self,
+        slot: Slot,
+        stage: UpdateStage,
+        mut after_sequence: u64,
+    ) -> impl Iterator<Item = DueAnimator> {
+        std::iter::from_fn(move || {
+            let store = self.store.borrow();
+            if !store.states.is_active(slot) {
+                return None;
+            }
+            let due = store.animators.next_due(slot, stage, after_sequence)?;
+            store.animators.running_slot.set(slot);
+            after_sequence = due.sequence;
+            Some(due)
+        })
     }
 }
 
-/// Called through pointers, so that they are inlined late, when the compiler still knows that a count is not a
-/// pointer. It then reads each pointer once, and before any count is written.
-const GRAB: fn(&Animator) -> Animator = Animator::grab;
-const GRAB_BOTH: fn(&Animator, &SceneNode) -> (Animator, SceneNode) = grab_both;
-
-#[inline]
-fn grab_both(animator: &Animator, node: &SceneNode) -> (Animator, SceneNode) {
-    (animator.grab(), node.grab())
-}
-
+/// Calls `animate_node`, and detaches the animator if it has finished.
 #[inline(always)]
 fn advance(node: &SceneNode, animator: Animator, time_ms: u64) {
     if let Some(finished) = animator.advance(node, time_ms) {
-        finish(node, finished);
+        detach_finished(node, finished);
     }
 }
 
-/// Calls `on_attach`, and says whether the animator is still due after it.
+/// Calls `on_attach`, and returns whether the animator is still due afterwards.
 #[cold]
 #[inline(never)]
-fn start(node: &SceneNode, animator: &Animator, rank: u64, now_ms: u64) -> bool {
+fn start(node: &SceneNode, animator: &Animator, sequence: u64, now_ms: u64) -> bool {
     animator.end_steps_on(node);
-    let started = animator.call(|held| {
-        let start_ms =
-            node.with_store(|store, slot| store.start(slot, store.position_at(slot, animator, rank)?, now_ms));
-        start_ms.inspect(|&start_ms| held.get().on_attach(node, start_ms));
+    let index_in = |store: &Store, slot| store.animators.index_with_hint(slot, animator, sequence);
+    let call = animator.call(|value| {
+        let start_ms = node.with_store(|store, slot| store.animators.start(slot, index_in(store, slot)?, now_ms));
+        if let Some(start_ms) = start_ms {
+            value.get().on_attach(node, start_ms);
+        }
     });
-    started.is_ok()
-        && node.with_store(|store, slot| {
-            store.is_active(slot) && is_running(store, slot, store.position_at(slot, animator, rank))
-        })
+    call.is_ok()
+        && node
+            .with_store(|store, slot| store.states.is_active(slot) && has_started(store, slot, index_in(store, slot)))
 }
 
-/// An animator that has added itself anew is not running, and stays.
+/// An animator that removed itself and added itself again in its last call has not started yet, and stays.
 #[cold]
 #[inline(never)]
-fn finish(node: &SceneNode, animator: Animator) {
-    if node.with_store(|store, slot| is_running(store, slot, store.position_of(slot, &animator))) {
+fn detach_finished(node: &SceneNode, animator: Animator) {
+    if node.with_store(|store, slot| has_started(store, slot, store.animators.index_of(slot, &animator))) {
         node.remove_animator(&animator);
     }
 }
 
-fn is_running(store: &Store, slot: Slot, index: Option<usize>) -> bool {
-    index.is_some_and(|index| store.attachments(slot)[index].is_running())
+fn has_started(store: &Store, slot: Slot, index: Option<usize>) -> bool {
+    index.is_some_and(|index| store.attachments(slot)[index].has_started())
 }

@@ -6,12 +6,20 @@ use std::path::Path;
 use std::sync::mpsc;
 
 use super::SceneManager;
-use crate::base::{Error, ErrorKind, Handle, Result};
-use crate::io::Location;
+use crate::base::{Error, ErrorKind, Handle, Result, for_each_despite_panics};
+use crate::io::{FileSystem, Location};
 use crate::video::{Alpha, Decoding, Texture, TextureFile};
 
-type Job = (Location, Decoding, mpsc::Sender<Result<TextureFile>>);
+/// One file for the loading thread to decode.
+struct Job {
+    file: Location,
+    /// Located beforehand, because the loading thread has no file system.
+    alpha_file: Option<Location>,
+    decoding: Decoding,
+    reply: mpsc::Sender<Result<TextureFile>>,
+}
 
+/// A call of `load_texture_in_background` whose callback has not run yet.
 struct Request {
     file: Result<Location>,
     /// `None` if the file is missing or cached.
@@ -19,7 +27,7 @@ struct Request {
     callback: Box<dyn FnOnce(Result<Handle<Texture>>)>,
 }
 
-/// The thread is started on first use, and ends when this is dropped.
+/// Owns the loading thread, which starts on first use and ends when the loader is dropped.
 #[derive(Default)]
 pub(super) struct BackgroundLoader {
     jobs: OnceCell<mpsc::Sender<Job>>,
@@ -28,21 +36,27 @@ pub(super) struct BackgroundLoader {
 
 impl BackgroundLoader {
     pub(super) fn cancel_all(&self) {
-        self.requests.take();
+        for_each_despite_panics(self.requests.take(), drop);
     }
 
-    fn start(&self, file: &Location, decoding: Decoding) -> mpsc::Receiver<Result<TextureFile>> {
+    fn start(&self, file: &Location, files: &FileSystem) -> mpsc::Receiver<Result<TextureFile>> {
         let jobs = self.jobs.get_or_init(|| {
             let (sender, jobs) = mpsc::channel::<Job>();
-            // If there is no thread to be had, the channels close and each request fails.
+            // If no thread can be started, the channels close and each request fails.
             _ = std::thread::Builder::new().spawn(move || {
-                jobs.into_iter()
-                    .try_for_each(|(file, decoding, reply)| reply.send(Alpha::Premultiply.read(&file, decoding)).ok())
+                for Job { file, alpha_file, decoding, reply } in jobs {
+                    let decoded = TextureFile::read_with_alpha(&file, || alpha_file, decoding);
+                    // The receiver is only gone if all requests were cancelled.
+                    if reply.send(decoded.map(TextureFile::into_premultiplied)).is_err() {
+                        break;
+                    }
+                }
             });
             sender
         });
         let (reply, decoded) = mpsc::channel();
-        _ = jobs.send((file.clone(), decoding, reply));
+        let alpha_file = TextureFile::alpha_file_of(files, file);
+        _ = jobs.send(Job { file: file.clone(), alpha_file, decoding: Decoding::of(files), reply });
         decoded
     }
 }
@@ -56,24 +70,30 @@ impl SceneManager {
         path: impl AsRef<Path>,
         callback: impl FnOnce(Result<Handle<Texture>>) + 'static,
     ) {
-        let (files, cache) = (&self.services.files, self.services.driver.texture_cache());
+        let files = &self.services.files;
+        let cache = self.services.driver.texture_cache();
         let file = files.locate(path.as_ref());
         let uncached = file.as_ref().ok().filter(|file| cache.get(&file.identity()).is_none());
-        let decoded = uncached.map(|file| self.background.start(file, Decoding::of(files)));
+        let decoded = uncached.map(|file| self.background.start(file, files));
         self.background.requests.borrow_mut().push_back(Request { file, decoded, callback: Box::new(callback) });
     }
 
+    /// Runs the callbacks of the finished requests, as far as the first that is still decoding. Requests that those
+    /// callbacks make wait for the next frame.
     pub(super) fn finish_background_loads(&self) {
-        let (driver, waiting) = (&self.services.driver, self.background.requests.borrow().len());
+        let driver = &self.services.driver;
+        let waiting = self.background.requests.borrow().len();
         for _ in 0..waiting {
             let mut requests = self.background.requests.borrow_mut();
-            let decoded =
-                match requests.front().and_then(|request| request.decoded.as_ref()).map(mpsc::Receiver::try_recv) {
-                    Some(Err(mpsc::TryRecvError::Empty)) => return,
-                    answer => answer.map(|answer| {
-                        answer.unwrap_or_else(|_| Err(Error::new(ErrorKind::Io, "the loading thread has ended")))
-                    }),
-                };
+            let receiver = requests.front().and_then(|request| request.decoded.as_ref());
+            let decoded = match receiver.map(mpsc::Receiver::try_recv) {
+                None => None,
+                Some(Ok(decoded)) => Some(decoded),
+                Some(Err(mpsc::TryRecvError::Empty)) => return,
+                Some(Err(mpsc::TryRecvError::Disconnected)) => {
+                    Some(Err(Error::new(ErrorKind::Io, "the loading thread has ended")))
+                }
+            };
             let Some(Request { file, callback, .. }) = requests.pop_front() else { return };
             drop(requests);
             callback(file.and_then(|file| match decoded {

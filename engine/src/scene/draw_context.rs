@@ -1,76 +1,83 @@
-//! What a kind of node draws with.
+//! What a kind of node draws with: the public way into one view's draw list.
 
-use crate::base::{Affine, Color, Handle, IntoVec3, Mat4, Vec3, accept};
-use crate::video::{DrawList, Geometry, LightData, Material, VideoDriver, View};
+use crate::base::{Color, Handle, IntoVec3, Mat4, check_finite};
+use crate::graphics::lighting::WorldLight;
+use crate::mesh::Pose;
+use crate::render::{DrawList, Instance};
+use crate::video::{Geometry, LightData, Material, VideoDriver, View};
 
-/// What [`ISceneNode::render`](super::ISceneNode::render) draws with. The engine sorts and batches what is put in,
-/// and applies the node's tint and opacity.
+/// What [`ISceneNode::render`](super::ISceneNode::render) draws with. Nothing is drawn at once: the engine sorts and
+/// batches the draws, and applies the node's tint and opacity.
 pub struct DrawContext<'a> {
     pub(super) list: &'a mut DrawList,
+    pub(super) lights: &'a mut Vec<WorldLight>,
     pub(super) driver: &'a VideoDriver,
     pub(super) view: &'a View,
     pub(super) camera: &'a View,
-    pub(super) transform: Affine,
-    pub(super) tint: Color,
-    pub(super) arrival: u64,
+    pub(super) is_for_shadows: bool,
+    /// The node's absolute transform, tint and sort order.
+    pub(super) instance: Instance,
 }
 
 impl DrawContext<'_> {
-    /// What the camera sees, or for a shadow map what the light does. Cull by this.
+    /// The view that is being drawn: the camera's, or a light's for a shadow map. Cull against this view.
     pub fn view(&self) -> &View {
         self.view
     }
 
-    /// What the camera sees, also for a shadow map. Choose a level of detail by this.
+    /// The camera's view, even while a shadow map is drawn. Choose a level of detail by this view.
     pub fn camera_view(&self) -> &View {
         self.camera
     }
 
-    /// Whether this call is for a shadow map, and so not the frame's only one. What is blended casts no shadow.
+    /// Whether this call is for a shadow map, and so is not the frame's only one. Blended draws cast no shadow.
     pub fn is_for_shadows(&self) -> bool {
-        !std::ptr::eq(self.view, self.camera)
+        self.is_for_shadows
     }
 
     /// Draws `geometry` in the node's own space.
     #[doc(alias = "drawMeshBuffer")]
     pub fn draw(&mut self, geometry: &Handle<Geometry>, material: &Material) {
-        self.list.add(self.view, (geometry, material), (self.transform, self.tint), self.arrival);
+        self.list.add(self.view, geometry, material, self.instance);
     }
 
-    /// Draws `geometry` where `to_world` puts it, whatever the node's transform.
+    /// Draws `geometry` with the transform `to_world` in place of the node's.
     pub fn draw_at(&mut self, geometry: &Handle<Geometry>, material: &Material, to_world: Mat4) {
-        self.list.add(self.view, (geometry, material), (to_world.into(), self.tint), self.arrival);
+        self.list.add(self.view, geometry, material, Instance { transform: to_world.into(), ..self.instance });
     }
 
-    /// As [`draw_at`](Self::draw_at), but before everything else, in the order of these calls. For skies.
+    /// As [`draw_at`](Self::draw_at), but before everything else, in the order of these calls. Use it for skies.
     #[doc(alias = "ESNRP_SKY_BOX")]
     pub fn draw_first(&mut self, geometry: &Handle<Geometry>, material: &Material, to_world: Mat4) {
-        if !self.is_for_shadows() {
-            self.list.add_first((geometry, material), (to_world.into(), self.tint), self.arrival);
+        if !self.is_for_shadows {
+            self.list.add_background(geometry, material, Instance { transform: to_world.into(), ..self.instance });
         }
     }
 
-    pub(crate) fn draw_skinned(
-        &mut self,
-        looks: impl Iterator<Item = (Handle<Geometry>, Material)>,
-        palette: &[Affine],
-        center: Vec3,
-    ) {
-        self.list.add_skinned(self.view, looks, (palette, center), ((self.transform, self.tint), self.arrival));
+    /// Draws the mesh that `pose` was made from, morphed and skinned, in the node's own space.
+    ///
+    /// `material_of` is given the index of each mesh buffer. The pose should have been [solved](Pose::solve). The
+    /// driver's [`Skinning`](crate::video::Skinning) decides where the vertices are moved. [`Pose`] has an example.
+    pub fn draw_skinned(&mut self, pose: &Pose, mut material_of: impl FnMut(usize) -> Material) {
+        let buffers = pose.morphed_geometries().enumerate().map(|(index, geometry)| (geometry, material_of(index)));
+        self.list.add_skinned(self.view, buffers, pose.skinning_matrices(), pose.bounds().center(), self.instance);
     }
 
-    /// Draws a line for debugging, between two points of the node's own space. It is neither tinted nor faded.
+    /// Draws a debug line between two points in the node's own space. The node's tint and opacity do not apply.
     pub fn draw_line(&mut self, from: impl IntoVec3, to: impl IntoVec3, color: Color) {
-        if !self.is_for_shadows() {
-            self.driver.draw_line(self.transform.apply(from.into_vec3()), self.transform.apply(to.into_vec3()), color);
+        if !self.is_for_shadows {
+            let to_world = &self.instance.transform;
+            self.driver.draw_line(to_world.apply(from.into_vec3()), to_world.apply(to.into_vec3()), color);
         }
     }
 
-    /// Lights the scene from the node's position, along its +Z. A kind that does this should have no bounds, or its
-    /// light goes out when it leaves the picture.
+    /// Lights this frame from the node's position, along its +Z. The light may cast shadows.
+    ///
+    /// The light is lost whenever the node is culled, so a kind that calls this should have no bounds.
+    /// [`ISceneNode::as_light`](super::ISceneNode::as_light) has no such limit, and costs no call in each frame.
     pub fn add_light(&mut self, light: LightData) {
-        if accept("DrawContext::add_light", &light) {
-            self.list.add_light(light, &self.transform);
+        if check_finite("DrawContext::add_light", &light) && !self.is_for_shadows {
+            self.lights.push(WorldLight::new(light, &self.instance.transform));
         }
     }
 }

@@ -1,31 +1,32 @@
-//! A scene's frame: animating, and then turning what is in view into a draw list.
+//! Drawing a scene: [`extract`](super::extract) fills in a frame, and `render` runs its passes over that.
+//!
+//! The frame goes down once. Nothing below calls back into the scene.
 
-use smallvec::SmallVec;
-
-use super::painting::{Easel, PaintedLayer};
-use super::{Camera, DrawContext, FrameStage, Node, SceneManager, SceneNode, WeakNode};
+use super::extract::ExtractScratch;
+use super::graph::Store;
+use super::{Camera, FrameStage, Node, SceneManager};
 use crate::base::Result;
-use crate::video::{DrawList, View};
+use crate::render::{self, Frame};
+use crate::video::View;
 
 /// The work of a scene's last `animate` and `draw`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SceneStats {
-    /// Calls of `animate_node`.
+    /// The number of calls of `animate_node` and of pure animators.
     pub animators_run: usize,
-    /// Nodes that had moved, or whose ancestors had, when the scene was drawn.
+    /// The number of nodes that had moved, or whose ancestors had, when the scene was drawn.
     pub transforms_updated: usize,
-    /// Nodes that passed culling, with the cameras, lights and others that are never culled.
+    /// The number of nodes that passed the camera's culling. It includes cameras, lights and other nodes that are never
+    /// culled.
     pub nodes_in_view: usize,
 }
 
-/// Memory that is kept from frame to frame.
+/// The memory of drawing, which is kept from frame to frame.
 #[derive(Default)]
 pub(super) struct Scratch {
-    list: DrawList,
-    shadow_list: DrawList,
-    self_drawn: Vec<WeakNode>,
-    easel: Easel,
+    frame: Frame,
+    extract: ExtractScratch,
 }
 
 impl SceneManager {
@@ -39,51 +40,31 @@ impl SceneManager {
         self.draw()
     }
 
-    /// Runs the schedules and the animators for the timer's present time, and then removes the nodes that were queued for it.
-    ///
-    /// Parents go before their children; siblings, and a node's animators, go in the order in which they were added.
-    ///
-    /// # Errors
-    /// [`Busy`](crate::ErrorKind::Busy) inside a callback, or the device is closed.
-    pub fn animate(&self) -> Result<()> {
-        self.services.run_frame_step(|| {
-            self.scheduler.tick(self);
-            self.finish_background_loads();
-            let animators_run = self.graph.animate(self.services.timer.time_ms());
-            self.stats.set(SceneStats { animators_run, ..self.stats.get() });
-            self.update_kinds();
-            self.graph.deletion_queue.take().iter().filter_map(WeakNode::upgrade).for_each(|node| node.remove());
-            self.dispatcher.announce(self, FrameStage::AfterUpdate);
-            let parts: SmallVec<[_; 4]> = self.parts.borrow().iter().cloned().collect();
-            parts.iter().for_each(|part| part.after_update(self));
-            Ok(())
-        })
-    }
-
-    /// Draws the scene as it is, through the active camera into the driver's viewport. With no camera it draws only overlays.
+    /// Draws the scene as it is, through the active camera into the driver's viewport. With no camera, only overlays
+    /// are drawn.
     ///
     /// # Errors
     /// [`Busy`](crate::ErrorKind::Busy) inside a callback; no frame was begun; the device is closed; a material holds
     /// another device's texture; or OpenGL failed.
     pub fn draw(&self) -> Result<()> {
-        self.draw_view(|| self.active_camera().map(|camera| camera.view()), true)
+        self.draw_frame(self.active_camera().map(|camera| camera.view()), true)
     }
 
-    /// Draws the 3D scene, without its overlays, through any camera: for a split screen, a mirror or a map.
-    /// Where it is to cover an earlier picture, [`clear_depth`](crate::video::VideoDriver::clear_depth) first.
+    /// Draws the 3D scene, without its overlays, through any camera: for a split screen, a mirror or a map. To cover
+    /// what was drawn earlier in the frame, call [`clear_depth`](crate::video::VideoDriver::clear_depth) first.
     ///
     /// # Errors
     /// As for [`draw`](Self::draw).
     pub fn draw_through(&self, camera: &Node<Camera>) -> Result<()> {
-        self.draw_view(|| Some(camera.view()), false)
+        self.draw_frame(Some(camera.view()), false)
     }
 
-    /// Draws only its overlays, as after [`draw_through`](Self::draw_through).
+    /// Draws only the scene's overlays. Call it after [`draw_through`](Self::draw_through), which leaves them out.
     ///
     /// # Errors
     /// As for [`draw`](Self::draw).
     pub fn draw_overlays(&self) -> Result<()> {
-        self.draw_view(|| None, true)
+        self.draw_frame(None, true)
     }
 
     /// The work of the last `animate` and `draw`.
@@ -91,87 +72,23 @@ impl SceneManager {
         self.stats.get()
     }
 
-    fn draw_view(&self, view: impl FnOnce() -> Option<View>, has_overlays: bool) -> Result<()> {
-        self.services.run_frame_step(|| {
-            let driver = &self.services.driver;
-            driver.ensure_in_frame()?;
-            driver.flush_lines()?;
-            let mut scratch = self.scratch.take();
-            let drawn = self.draw_with(view(), has_overlays, &mut scratch);
-            scratch.list.clear();
-            scratch.shadow_list.clear();
-            self.scratch.set(scratch);
-            drawn.inspect(|()| self.dispatcher.announce(self, FrameStage::AfterDraw))
+    fn draw_frame(&self, camera: Option<View>, with_overlays: bool) -> Result<()> {
+        self.services.run_frame_phase(|| {
+            let renderer = self.services.driver.renderer();
+            renderer.ensure_in_frame()?;
+            renderer.flush_lines()?;
+            self.prepare_systems_for_drawing();
+
+            let Scratch { mut frame, mut extract } = self.scratch.take();
+            let outcome = self.extract(camera, with_overlays, &mut frame, &mut extract).and_then(|()| {
+                render::draw_frame(renderer, &mut frame, Store::lend_instances(self.graph.store.borrow()))
+            });
+            frame.clear();
+            self.scratch.set(Scratch { frame, extract });
+            outcome?;
+
+            self.dispatcher.notify_stage(self, FrameStage::AfterDraw);
+            Ok(())
         })
-    }
-
-    fn draw_with(&self, view: Option<View>, has_overlays: bool, scratch: &mut Scratch) -> Result<()> {
-        let driver = &*self.services.driver;
-        let transforms_updated = self.graph.store.borrow_mut().refresh_transforms();
-        self.stats.set(SceneStats { transforms_updated, nodes_in_view: 0, ..self.stats.get() });
-        let layers = self.paint_layers(view.as_ref(), has_overlays, &mut scratch.easel);
-        self.dispatcher.announce(self, FrameStage::AfterVisit);
-        view.iter().try_for_each(|view| self.draw_opaque(view, scratch))?;
-
-        // Layers run users' drawing, so from here on the scene is not borrowed.
-        let setting = view.as_ref().map(|view| (view, self.ambient_light(), self.fog()));
-        let mut blend_beyond = |remoteness: Option<f32>| {
-            setting.map_or(Ok(()), |setting| {
-                scratch.list.draw_blended_beyond(remoteness.unwrap_or(f32::MIN), driver, setting)
-            })
-        };
-        for PaintedLayer { mut queue, surface, remoteness } in layers {
-            blend_beyond(remoteness)?;
-            driver.submit(&mut queue, &surface)?;
-            scratch.easel.spare_queues.insert(0, queue);
-        }
-        blend_beyond(None)
-    }
-
-    /// Also puts what is blended into the list.
-    fn draw_opaque(&self, view: &View, Scratch { list, shadow_list, self_drawn, .. }: &mut Scratch) -> Result<()> {
-        let (store, driver) = (&self.graph.store, &*self.services.driver);
-        let nodes_in_view = self.collect(view, view, list, self_drawn)?;
-        self.stats.set(SceneStats { nodes_in_view, ..self.stats.get() });
-        let shadows = list.plan_lights(view, || store.borrow().bounds_of_all());
-        for (index, light) in shadows.iter().enumerate() {
-            self.collect(light, view, shadow_list, self_drawn)?;
-            store.borrow_mut().gather(light, shadow_list);
-            shadow_list.draw_shadow_map(driver, (index, light), |draw| store.borrow().for_each_opaque_batch(draw))?;
-            shadow_list.clear();
-        }
-        if !shadows.is_empty() {
-            store.borrow_mut().cull(&view.frustum, self_drawn);
-            self_drawn.clear();
-        }
-        store.borrow_mut().gather(view, list);
-        list.draw_opaque(driver, (view, self.ambient_light(), self.fog()), |draw| {
-            store.borrow().for_each_opaque_batch(draw)
-        })
-    }
-
-    /// Culls, and has the nodes that draw themselves do so. Returns how many are in view.
-    fn collect(
-        &self,
-        view: &View,
-        camera: &View,
-        list: &mut DrawList,
-        self_drawn: &mut Vec<WeakNode>,
-    ) -> Result<usize> {
-        let (store, driver) = (&self.graph.store, &*self.services.driver);
-        store.borrow_mut().refresh_transforms();
-        let nodes_in_view = store.borrow_mut().cull(&view.frustum, self_drawn);
-        for node in self_drawn.drain(..).filter_map(|node| node.upgrade()).filter(SceneNode::is_truly_visible) {
-            let Ok(kind) = node.0.kind.try_borrow() else { continue };
-            let Some(kind) = kind.as_deref() else { continue };
-            let (tint, arrival) = node.with_store(|store, slot| (store.tint(slot), store.arrival(slot)));
-            kind.render(
-                &node,
-                &mut DrawContext { list, driver, view, camera, transform: node.affine(), tint, arrival },
-            );
-        }
-        // Those calls may have done anything, even closed the device.
-        store.borrow_mut().refresh_transforms();
-        driver.ensure_in_frame().map(|()| nodes_in_view)
     }
 }

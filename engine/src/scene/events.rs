@@ -1,4 +1,4 @@
-//! The way of an event: to the input state, the receiver, the GUI, the listeners, and then the animators.
+//! Event delivery. An event goes to the input state, the receiver, the GUI, the listeners, and then the animators.
 //!
 //! Callbacks are never re-entered, so an event that is raised inside one waits in a queue until that has returned.
 
@@ -9,40 +9,54 @@ use std::rc::{Rc, Weak};
 use smallvec::SmallVec;
 
 use super::Services;
-use crate::base::{Error, ErrorKind, Event, IEventReceiver, Result};
+use crate::base::{DeferredPanic, Error, ErrorKind, Event, IEventReceiver, Result, try_finally};
 
 /// How many events that were raised by other events are delivered in one go. The rest wait, so that a receiver which
 /// answers every event with another cannot hang the program.
-const MOST_FOLLOW_UPS: usize = 1024;
+const MAX_FOLLOW_UP_EVENTS: usize = 1024;
 
-/// Hears of events after the receiver and before the scenes, as a GUI does.
+/// Gets events after the receiver and before the scenes, as a GUI does.
 pub(crate) trait EventFilter {
-    /// Whether it consumes `event`. This runs no user code.
+    /// Whether the filter consumes `event`. This must run no user code.
     fn consumes(&self, event: &Event, services: &Services) -> bool;
 
-    /// The device is closing.
+    /// Called as the device closes.
     fn close(&self);
 }
 
 #[derive(Default)]
-pub(super) struct Events {
+pub(super) struct EventQueue {
     queue: RefCell<VecDeque<Event>>,
-    /// Notifications, which go before any event.
+    /// Lifecycle notifications that are waiting for a callback to return. They go before any event.
     postponed: RefCell<VecDeque<Box<dyn FnOnce()>>>,
     receiver: Cell<Option<Box<dyn IEventReceiver>>>,
     receiver_was_replaced: Cell<bool>,
-    /// In the order in which they hear.
+    /// The filters, in the order in which they get events.
     filters: RefCell<Vec<Weak<dyn EventFilter>>>,
+    /// Whether user code is running, so that new events must wait.
     in_callback: Cell<bool>,
     close_requested: Cell<bool>,
 }
 
-/// Puts the flag back, also if a callback panics.
-struct Restore<'a>(&'a Cell<bool>, bool);
+/// Sets `flag` to `value` when it is dropped, even if a callback panics.
+struct RestoreFlag<'a> {
+    flag: &'a Cell<bool>,
+    value: bool,
+}
 
-impl Drop for Restore<'_> {
+impl Drop for RestoreFlag<'_> {
     fn drop(&mut self) {
-        self.0.set(self.1);
+        self.flag.set(self.value);
+    }
+}
+
+/// Whether two events are touches of different fingers in the same phase.
+fn can_batch(a: &Event, b: &Event) -> bool {
+    match (a, b) {
+        (Event::Touch { id: id_a, phase: phase_a, .. }, Event::Touch { id: id_b, phase: phase_b, .. }) => {
+            id_a != id_b && phase_a == phase_b
+        }
+        _ => false,
     }
 }
 
@@ -66,30 +80,36 @@ impl Services {
 
     pub(crate) fn post_events(&self, events: impl IntoIterator<Item = Event>) {
         let mut events = events.into_iter().peekable();
+        let mut panic = DeferredPanic::default();
         while let Some(event) = events.next() {
             if let Event::Resized(width, height) = event {
                 self.driver.resize((width, height));
             }
-            let goes_with_next = matches!((&event, events.peek()), (Event::Touch { .. }, Some(Event::Touch { .. })));
-            let mut heard = SmallVec::<[Event; 1]>::new();
-            self.input.record(event, |event| heard.push(event));
-            self.events.queue.borrow_mut().extend(heard);
-            if !goes_with_next {
-                self.deliver_events();
+            let is_batched_with_next =
+                matches!((&event, events.peek()), (Event::Touch { .. }, Some(Event::Touch { .. })));
+            let mut recorded = SmallVec::<[Event; 1]>::new();
+            self.input.record(event, |event| recorded.push(event));
+            self.events.queue.borrow_mut().extend(recorded);
+            // After a panic the rest are still recorded and queued, or a key could stay down for ever.
+            if !is_batched_with_next && !panic.is_pending() {
+                panic.catch(|| self.deliver_events());
             }
         }
+        panic.resume();
     }
 
-    /// Runs `callback` now, or if another is running, when that has returned.
+    /// Runs `callback` at once or, if another callback is running, when that has returned.
     pub(super) fn after_callbacks(&self, callback: impl FnOnce() + 'static) {
         self.events.postponed.borrow_mut().push_back(Box::new(callback));
         self.deliver_events();
     }
 
-    pub(super) fn forget_events(&self) {
+    pub(super) fn clear_events(&self) {
         self.events.queue.take();
         self.events.postponed.take();
-        self.event_filters().iter().for_each(|filter| filter.close());
+        for filter in self.event_filters() {
+            filter.close();
+        }
         self.events.filters.take();
     }
 
@@ -97,13 +117,14 @@ impl Services {
         self.events.close_requested.get()
     }
 
+    /// Delivers the queued notifications and events, unless a callback is running.
     pub(crate) fn deliver_events(&self) {
         if self.events.in_callback.replace(true) {
             return;
         }
-        let _restore = Restore(&self.events.in_callback, false);
-        let most = self.events.queue.borrow().len() + self.events.postponed.borrow().len() + MOST_FOLLOW_UPS;
-        for _ in 0..most {
+        let _restore = RestoreFlag { flag: &self.events.in_callback, value: false };
+        let limit = self.events.queue.borrow().len() + self.events.postponed.borrow().len() + MAX_FOLLOW_UP_EVENTS;
+        for _ in 0..limit {
             let postponed = self.events.postponed.borrow_mut().pop_front();
             match postponed {
                 Some(callback) => callback(),
@@ -113,14 +134,11 @@ impl Services {
         }
     }
 
-    /// One event, or the touches of different fingers that do the same thing one after another.
+    /// Takes the next batch from the queue: one event, or consecutive touches of different fingers in the same phase.
     fn next_events(&self) -> Vec<Event> {
         let mut queue = self.events.queue.borrow_mut();
-        let finger = |event: &Event| if let Event::Touch { id, phase, .. } = *event { Some((id, phase)) } else { None };
-        let go_together =
-            |a: &Event, b: &Event| finger(a).zip(finger(b)).is_some_and(|(a, b)| a.0 != b.0 && a.1 == b.1);
         let count = (0..queue.len())
-            .take_while(|&next| queue.range(..next).all(|earlier| go_together(earlier, &queue[next])))
+            .take_while(|&next| queue.range(..next).all(|earlier| can_batch(earlier, &queue[next])))
             .count();
         queue.drain(..count).collect()
     }
@@ -131,7 +149,7 @@ impl Services {
         for scene in self.graphs().iter().filter_map(|graph| graph.scene.get()?.upgrade()) {
             scene.dispatcher.offer(&scene, &mut events);
         }
-        events.retain(|event| !self.graphs().iter().any(|graph| graph.offer(event, self.timer.time_ms())));
+        events.retain(|event| !self.graphs().iter().any(|graph| graph.offer_to_animators(event, self.timer.time_ms())));
         if events.contains(&Event::CloseRequested) {
             self.events.close_requested.set(true);
         }
@@ -139,29 +157,35 @@ impl Services {
 
     /// Runs user code, and afterwards delivers the events that it raised.
     pub(super) fn run_callbacks<R>(&self, callbacks: impl FnOnce() -> R) -> R {
-        let restore = Restore(&self.events.in_callback, self.events.in_callback.replace(true));
+        let restore = RestoreFlag { flag: &self.events.in_callback, value: self.events.in_callback.replace(true) };
         let result = callbacks();
         drop(restore);
         self.deliver_events();
         result
     }
 
-    /// As `run_callbacks`, for work that must not start inside a callback.
-    pub(super) fn run_frame_step(&self, step: impl FnOnce() -> Result<()>) -> Result<()> {
+    /// As `run_callbacks`, for `animate` and `draw`, which must not start inside a callback.
+    pub(super) fn run_frame_phase(&self, phase: impl FnOnce() -> Result<()>) -> Result<()> {
         self.driver.ensure_open()?;
         if self.events.in_callback.get() {
             return Err(Error::new(ErrorKind::Busy, "a scene cannot be animated or drawn from inside a callback"));
         }
-        self.run_callbacks(step)
+        self.run_callbacks(phase)
     }
 
     fn offer_to_receiver(&self, event: &Event) -> bool {
-        let Some(mut receiver) = self.events.receiver.take() else { return false };
+        // The receiver is taken out during its call, in which it may set another.
+        let mut receiver = self.events.receiver.take();
         self.events.receiver_was_replaced.set(false);
-        let consumed = receiver.on_event(event);
-        if !self.events.receiver_was_replaced.get() {
-            self.events.receiver.set(Some(receiver));
-        }
-        consumed
+        let put_back = |receiver: &mut Option<_>| {
+            if !self.events.receiver_was_replaced.get() {
+                self.events.receiver.set(receiver.take());
+            }
+        };
+        try_finally(
+            &mut receiver,
+            |receiver| receiver.as_mut().is_some_and(|receiver| receiver.on_event(event)),
+            put_back,
+        )
     }
 }

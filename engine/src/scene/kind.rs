@@ -1,21 +1,23 @@
-//! The trait behind every kind of node, the built-in ones too.
+//! [`ISceneNode`], the trait that every node kind implements, whether it is built in or custom.
 
 use std::any::Any;
 
-use super::graph::Appearance;
+use super::graph::KindTraits;
 use super::painting::paint_mesh;
-use super::{DrawContext, SceneManager, SceneNode, SpriteLayer};
-use crate::base::{Aabb, Handle, accept};
+use super::{CloneMap, DrawContext, LayerSettings, Property, SceneNode};
+use crate::base::{Aabb, Handle, check_finite};
 use crate::mesh::Mesh;
-use crate::video::Canvas;
+use crate::video::{Canvas, LightData};
 
 /// What makes a node a cube, a light, or a kind of your own. Add one with
 /// [`SceneManager::add_node`](super::SceneManager::add_node), and reach it again through [`Node`](super::Node).
 ///
-/// A kind is drawn in one of two ways. If it has a [`mesh`](Self::mesh), the engine culls, batches and draws that
-/// with no call a frame. Otherwise [`render`](Self::render) is called in each frame in which it may be seen.
+/// A kind is drawn in one of two ways. If it has a [`mesh`](Self::mesh), the engine culls, batches and draws that mesh
+/// without calling the kind. Otherwise [`render`](Self::render) is called for each view in which the node may be seen.
 ///
-/// `mesh`, `bounds` and `updater` are asked when the node is made, and again after each [`Node::with_mut`](super::Node::with_mut).
+/// The engine caches the results of `mesh`, `renders_itself`, `bounds` and `as_light`, and whether `updater`,
+/// `transform_updater` and `as_layer` return anything. It calls them when the node is made, and again after each
+/// [`Node::with_mut`](super::Node::with_mut).
 ///
 /// ```
 /// # use marshlight::prelude::*;
@@ -41,37 +43,56 @@ use crate::video::Canvas;
 /// # Ok::<(), marshlight::Error>(())
 /// ```
 pub trait ISceneNode: Any {
-    /// The mesh that it shows, in the node's materials.
+    /// The mesh that the node shows, in the node's materials.
     fn mesh(&self) -> Option<&Handle<Mesh>> {
         None
     }
 
-    /// Whether `render` is called although it has a mesh, which then only gives the node its materials.
+    /// Whether the engine calls `render` instead of drawing the mesh. The mesh then only gives the node its materials.
     fn renders_itself(&self) -> bool {
         self.mesh().is_none()
     }
 
-    /// What rays and sliding bodies meet, as it is posed now, in the node's own space: by default its mesh.
+    /// The collision mesh that rays and sliding bodies hit, in its current pose and in the node's own space. By default
+    /// it is `mesh`.
     #[doc(alias = "getTriangleSelector")]
     fn solid_mesh(&self) -> Option<Handle<Mesh>> {
         self.mesh().cloned()
     }
 
-    /// The box around what it draws, in the node's own space: by default its mesh's. With `None` it is never culled.
+    /// The box around what the node draws, in its own space. By default it is the mesh's. With `None` the node is never
+    /// culled.
     #[doc(alias = "getBoundingBox")]
     fn bounds(&self) -> Option<Aabb> {
         self.mesh().map(|mesh| mesh.bounds())
     }
 
-    /// Puts what it draws in this frame into the draw list. Not called if the engine draws its mesh.
+    /// Adds the node's draws to a view's draw list: once for the camera, and once for each shadow map. Not called if
+    /// the engine draws the mesh.
     #[expect(unused_variables, reason = "the names are for implementers")]
     fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {}
 
-    /// Draws it in 2D. This is called instead of all the above while it is under a [`SpriteLayer`]. By default it
-    /// draws its mesh, if it has one, flat and unlit.
+    /// Draws the node in 2D. This is called instead of `render` while the node is under a [layer](Self::as_layer). By
+    /// default it draws the mesh, if there is one, flat and unlit.
     #[doc(alias = "draw")]
     fn paint(&self, node: &SceneNode, canvas: &mut Canvas<'_>) {
         paint_mesh(node, canvas);
+    }
+
+    /// Makes the node a light, at the node's absolute position and along its +Z. The light shines whenever the node is
+    /// visible and outside any 2D layer, even if the node's bounds are out of view. The kind may draw something too.
+    ///
+    /// A kind that draws nothing should return `false` from [`renders_itself`](Self::renders_itself), so that it costs
+    /// no call in each frame.
+    fn as_light(&self) -> Option<LightData> {
+        None
+    }
+
+    /// Makes the node a 2D layer. The node and its descendants leave the 3D scene, and are [painted](Self::paint) in order.
+    ///
+    /// The settings are read each time that the layer is drawn. Whether there are any may change only in `with_mut`.
+    fn as_layer(&self) -> Option<LayerSettings> {
+        None
     }
 
     /// For a kind that moves by itself: a function that each [`animate`](super::SceneManager::animate) calls after the
@@ -82,39 +103,76 @@ pub trait ISceneNode: Any {
         None
     }
 
+    /// The [custom](Property::custom) properties of this kind, which [`SceneNode::animatable_property`] then finds by
+    /// name, and which the test kit compares.
+    fn animatable_properties(&self) -> Vec<Property> {
+        Vec::new()
+    }
+
+    /// For a kind whose bounds depend on a pose: a function that is called just before the node's
+    /// [bounds](SceneNode::bounds) or [solid mesh](SceneNode::solid_mesh) are read, and before the node is duplicated.
+    /// The function should bring the pose up to date, and return quickly if the pose already is.
+    fn bounds_updater(&self) -> Option<fn(&SceneNode)> {
+        None
+    }
+
+    /// For a follower, which another node's pose places: a function that is called just before the follower's transform
+    /// is read, or the absolute transform of the follower or of a descendant. The function should bring the pose up to
+    /// date, so that an animator never reads last frame's place. Drawing does not call it.
+    ///
+    /// While this function or a [`bounds_updater`](Self::bounds_updater) runs, reading a node calls no further one.
+    fn transform_updater(&self) -> Option<fn(&SceneNode)> {
+        None
+    }
+
+    /// Called as the device closes, if the node still has an owner. Returns whether the kind may be kept.
+    ///
+    /// A kind that is not kept is dropped, which breaks any reference cycle through it and leaves an empty node. By
+    /// default only a kind that has nothing to drop is kept. Return `true` if yours holds no node and no scene manager,
+    /// or has just released them.
+    fn outlives_device(&mut self) -> bool {
+        !std::mem::needs_drop::<Self>()
+    }
+
     /// An independent copy, for [`SceneNode::duplicate`]. Usually `Box::new(self.clone())`.
     #[doc(alias = "clone")]
     fn create_clone(&self) -> Box<dyn ISceneNode>;
+
+    /// Called on a clone during [`SceneNode::duplicate`], once all the copies exist. Pass each node that
+    /// the kind holds to [`CloneMap::remap`].
+    #[expect(unused_variables, reason = "the names are for implementers")]
+    fn remap_nodes(&mut self, map: &CloneMap) {}
 }
 
-pub(super) fn appearance_of(kind: &dyn ISceneNode) -> Appearance {
-    let mesh = kind.mesh().map(Handle::downgrade);
-    let bounds = kind.bounds().filter(|bounds| accept("ISceneNode::bounds", bounds));
-    Appearance {
+/// Asks a kind all that the store keeps about it. This runs user code, so the store must not be borrowed.
+// Inlined, so that `add_node` calls the kind's methods directly. `marshlight bench churn` shows the cost.
+#[inline(always)]
+pub(super) fn kind_traits_of(kind: &dyn ISceneNode) -> KindTraits {
+    KindTraits {
+        mesh: kind.mesh().map(Handle::downgrade),
+        bounds: kind.bounds().filter(|bounds| check_finite("ISceneNode::bounds", bounds)),
+        light: kind.as_light().filter(|light| check_finite("ISceneNode::as_light", light)),
         updates: kind.updater().is_some(),
-        draws_itself: kind.renders_itself(),
-        is_layer: (kind as &dyn Any).is::<SpriteLayer>(),
-        mesh,
-        bounds,
+        is_follower: kind.transform_updater().is_some(),
+        renders_itself: kind.renders_itself(),
+        is_layer: kind.as_layer().is_some(),
     }
 }
 
 impl SceneNode {
-    /// Its kind's [`solid_mesh`](ISceneNode::solid_mesh).
+    /// The [`solid_mesh`](ISceneNode::solid_mesh) of the node's kind.
     pub fn solid_mesh(&self) -> Option<Handle<Mesh>> {
+        self.update_bounds_on_demand();
         self.0.kind.try_borrow().ok()?.as_deref()?.solid_mesh()
     }
-}
 
-impl SceneManager {
-    pub(super) fn update_kinds(&self) {
-        let next_from = |slot| self.graph.store.borrow().next_to_update(slot);
-        let mut next = next_from(0);
-        while let Some((slot, node)) = next {
-            let updater = node.0.kind.try_borrow().ok().and_then(|kind| kind.as_deref()?.updater());
-            updater.inspect(|update| update(&node));
-            drop(node);
-            next = next_from(slot + 1);
+    /// Drops the node's kind, unless that [outlives the device](ISceneNode::outlives_device) or is borrowed.
+    pub(super) fn release_kind(&self) {
+        let Ok(mut kind) = self.0.kind.try_borrow_mut() else { return };
+        let released = kind.take_if(|kind| !kind.outlives_device());
+        drop(kind);
+        if released.is_some() {
+            self.with_store(|store, slot| store.set_kind_traits(slot, KindTraits::default()));
         }
     }
 }

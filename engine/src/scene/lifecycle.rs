@@ -1,26 +1,29 @@
-//! A node's comings and goings, its own time, and its end.
+//! A node's lifecycle: entering and leaving the running scene, its local time, cleanup and destruction.
 
 use super::SceneNode;
+use crate::base::{DeferredPanic, ObjectId};
 
-/// What a [lifecycle listener](super::Listener::lifecycle) hears of its node. Parents hear before their children.
+/// What a [lifecycle listener](super::Listener::lifecycle) hears about its node. Parents are notified
+/// before their children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Lifecycle {
-    /// It has come into the running scene, or its scene's transition has begun.
+    /// The node has come into the running scene, or its scene's transition has begun.
     Enter,
     /// Any transition has ended.
     #[doc(alias = "onEnterTransitionDidFinish")]
     Entered,
-    /// It is about to go, or the transition away has begun.
+    /// The node is about to leave, or the transition away from its scene has begun.
     #[doc(alias = "onExitTransitionDidStart")]
     Leaving,
-    /// It has been removed, or its scene has been replaced or covered.
+    /// The node has been removed, or its scene has been replaced or covered.
     Exit,
-    /// Its animators and schedules have been ended, by [`SceneNode::cleanup`].
+    /// The node's animators and schedules have been removed, by [`SceneNode::cleanup`].
     Cleanup,
 }
 
-/// How far a node has come. The director marks the top nodes of its scenes, and the rest follows.
+/// Whether a node is in the running scene, or in a transition into or out of it. The director sets this on the top node
+/// of each of its scenes, and descendants inherit it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Presence {
     Out,
@@ -30,6 +33,7 @@ pub(crate) enum Presence {
 }
 
 impl Presence {
+    /// The stages that listeners are notified of when the presence changes from `self` to `next`.
     pub(super) fn stages_to(self, next: Self) -> &'static [Lifecycle] {
         use Lifecycle::{Enter, Entered, Exit, Leaving};
         match (self, next) {
@@ -45,57 +49,64 @@ impl Presence {
 }
 
 impl SceneNode {
-    /// Ends the animators and schedules of this node and its descendants. `remove` alone keeps them, so that the node
-    /// can be added again.
+    /// Removes the animators and schedules of this node and its descendants. `remove` alone keeps them, so that the
+    /// node can be added again.
     #[doc(alias = "removeFromParentAndCleanup")]
     pub fn cleanup(&self) {
         let scene = self.scene_manager();
+        let mut panic = DeferredPanic::default();
         for node in self.subtree() {
-            node.remove_animators();
-            scene.iter().for_each(|scene| scene.scheduler.unschedule_target(&node));
+            panic.catch(|| node.remove_animators());
+            if let Some(scene) = &scene {
+                panic.catch(|| scene.scheduler.unschedule_target(&node));
+            }
         }
-        scene.inspect(|scene| scene.dispatcher.notify_subtree(scene, self, true));
+        if let Some(scene) = &scene {
+            panic.catch(|| scene.dispatcher.notify_subtree(scene, self, true));
+        }
+        panic.resume();
     }
 
-    /// The timer's time less all the time for which this node has been paused. For kinds that simulate as they draw.
+    /// The timer's time less all the time for which this node has been paused. A kind that moves by itself should
+    /// follow this clock.
     pub fn own_time_ms(&self) -> u64 {
-        self.with_store(|store, slot| store.own_time_ms(slot))
-    }
-
-    /// Whether it or an ancestor is paused.
-    pub(crate) fn is_frozen(&self) -> bool {
-        self.with_store(|store, slot| store.is_frozen(slot))
+        self.with_store(|store, slot| store.local_time_ms(slot))
     }
 
     pub(crate) fn set_presence(&self, presence: Presence) {
-        self.edit_planar(|planar| planar.presence = presence);
+        self.edit_node_2d(|node_2d| node_2d.presence = presence);
     }
 
+    /// The presence of the nearest ancestor, or of the node itself, that is not simply `In`.
     pub(super) fn presence(&self) -> Presence {
         self.with_store(|store, slot| {
-            let mark =
-                store.tree.lineage(slot).map(|above| store.planar(above).presence).find(|&mark| mark != Presence::In);
-            if store.is_in_scene(slot) { mark.unwrap_or(Presence::In) } else { Presence::Out }
+            if !store.is_in_scene(slot) {
+                return Presence::Out;
+            }
+            let mut marks = store.tree.self_and_ancestors(slot).map(|ancestor| store.node_2d(ancestor).presence);
+            marks.find(|&mark| mark != Presence::In).unwrap_or(Presence::In)
         })
     }
 
-    /// Tells the lifecycle listeners in this subtree of any change.
+    /// Notifies the lifecycle listeners in this subtree of any change in their nodes' presence.
     #[inline]
-    pub(crate) fn announce_presence(&self) {
-        if self.with_store(|store, _| store.has_farewells())
+    pub(crate) fn notify_lifecycle(&self) {
+        // A node with a listener has a destroy callback, so a scene without any can skip the search.
+        if self.with_store(|store, _| store.ever_had_destroy_callbacks())
             && let Some(scene) = self.scene_manager()
         {
             scene.dispatcher.notify_subtree(&scene, self, false);
         }
     }
 
-    /// Has `farewell` called as the node is destroyed. It must not own the node.
-    pub(crate) fn on_destroy(&self, farewell: impl FnOnce() + 'static) {
-        self.with_store(|store, slot| store.add_farewell(slot, Box::new(farewell)));
+    /// Registers `callback` to be called as the node is destroyed. The callback must not own the node.
+    pub(crate) fn on_destroy(&self, callback: impl FnOnce() + 'static) {
+        self.with_store(|store, slot| store.add_destroy_callback(slot, Box::new(callback)));
     }
 
-    /// Differs from every other node's, alive or not.
-    pub(crate) fn serial(&self) -> u32 {
-        self.0.ticket().serial()
+    /// An id that differs from that of every other node, alive or destroyed.
+    #[inline]
+    pub(crate) fn object_id(&self) -> ObjectId {
+        self.0.registry_entry().id()
     }
 }

@@ -1,19 +1,21 @@
 //! The scene manager: a tree of nodes, with the settings that hold for all of it.
 
-use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::background::BackgroundLoader;
 use super::drawing::Scratch;
 use super::graph::Graph;
+use super::update::UpdateSystems;
 use super::{Camera, EventDispatcher, ISceneNode, Node, SceneNode, SceneStats, Scheduler, Services};
-use crate::base::{Color, Cursor, Error, ErrorKind, Event, Handle, Input, Result, Timer, WeakHandle, accept};
+use crate::base::{
+    Color, Cursor, DeferredPanic, Error, ErrorKind, Event, Handle, Input, Result, Timer, WeakHandle, check_finite,
+};
 use crate::io::FileSystem;
 use crate::video::{Fog, VideoDriver};
 
-/// Gives `SceneManager` the `add_*` of `SceneNode` that has this signature.
-macro_rules! on_the_scene_too {
+/// Gives `SceneManager` a method that forwards to the root's `SceneNode` method of the same name and signature.
+macro_rules! forward_to_root {
     ($name:ident($($argument:ident: $type:ty),*) -> $node:ty) => {
         impl $crate::scene::SceneManager {
             #[doc = concat!("[`SceneNode::", stringify!($name), "`], under the root.")]
@@ -23,12 +25,12 @@ macro_rules! on_the_scene_too {
         }
     };
 }
-pub(crate) use on_the_scene_too;
+pub(crate) use forward_to_root;
 
 /// A scene: a tree of nodes that is animated and drawn together.
 ///
-/// Each `add_*` puts a new node under the root and returns a handle to it. A node has the same calls for a
-/// child of its own, but for `add_sprite_layer`; what goes in a layer is added only through a node.
+/// Each `add_*` puts a new node under the root and returns a handle to it. A node has the same methods for adding a
+/// child of its own, except for `add_sprite_layer`. The 2D kinds that go in a layer are added only through a node.
 ///
 /// ```
 /// # use marshlight::prelude::*;
@@ -52,7 +54,7 @@ pub struct SceneManager {
     pub(super) scheduler: Handle<Scheduler>,
     pub(super) dispatcher: Handle<EventDispatcher>,
     pub(super) background: BackgroundLoader,
-    pub(super) parts: RefCell<Vec<Rc<dyn ScenePart>>>,
+    pub(super) systems: UpdateSystems,
     pub(super) graph: Rc<Graph>,
     pub(crate) services: Rc<Services>,
 }
@@ -73,7 +75,7 @@ impl SceneManager {
             scheduler: Handle::new(Scheduler::new(services.timer.clock())),
             dispatcher: Handle::new(EventDispatcher::new()),
             background: BackgroundLoader::default(),
-            parts: RefCell::default(),
+            systems: UpdateSystems::default(),
             graph,
             services: Rc::clone(services),
         });
@@ -87,7 +89,7 @@ impl SceneManager {
         Self::new(&self.services)
     }
 
-    /// The node above all others.
+    /// The root node, which is the ancestor of every node in the scene.
     #[doc(alias = "getRootSceneNode")]
     pub fn root(&self) -> &SceneNode {
         &self.root
@@ -116,11 +118,13 @@ impl SceneManager {
         self.root.find_by_id(id)
     }
 
-    /// Removes every node and lets go of the active camera. The root keeps its own transform and animators, and the
+    /// Removes every node and releases the active camera. The root keeps its own transform and animators, and the
     /// caches keep what they hold.
     pub fn clear(&self) {
-        self.camera.take();
-        self.root.remove_children();
+        let mut panic = DeferredPanic::default();
+        panic.catch(|| drop(self.camera.take()));
+        panic.catch(|| self.root.remove_children());
+        panic.resume();
     }
 
     /// The camera that the scene is drawn through.
@@ -128,8 +132,8 @@ impl SceneManager {
         self.camera.borrow().clone()
     }
 
-    /// Draws through `camera` from now on, or with `None` through none. The scene grabs it, and it stays active even
-    /// if it is removed from the tree.
+    /// Draws through `camera` from now on, or with `None` through none. The scene grabs the camera, which stays active
+    /// even if it is removed from the tree.
     ///
     /// # Errors
     /// The camera is another device's.
@@ -146,26 +150,26 @@ impl SceneManager {
         self.camera.replace(camera);
     }
 
-    /// The light that reaches everything; black unless set.
+    /// The ambient light, which reaches every surface; black unless set.
     pub fn ambient_light(&self) -> Color {
         self.ambient_light.get()
     }
 
-    /// Sets the light that reaches everything.
+    /// Sets the ambient light.
     pub fn set_ambient_light(&self, color: Color) {
-        if accept("SceneManager::set_ambient_light", &color) {
+        if check_finite("SceneManager::set_ambient_light", &color) {
             self.ambient_light.set(color);
         }
     }
 
-    /// The fog over those materials that ask for it.
+    /// The fog, which covers the materials that ask for it.
     pub fn fog(&self) -> Fog {
         self.fog.get()
     }
 
     /// Sets the fog. It covers only the materials made [`with_fog`](crate::video::Material::with_fog).
     pub fn set_fog(&self, fog: Fog) {
-        if accept("SceneManager::set_fog", &fog) {
+        if check_finite("SceneManager::set_fog", &fog) {
             self.fog.set(fog);
         }
     }
@@ -195,12 +199,12 @@ impl SceneManager {
         self.services.cursor.grab()
     }
 
-    /// Its timers and per-frame updates.
+    /// The scene's timers and per-frame updates.
     pub fn scheduler(&self) -> Handle<Scheduler> {
         self.scheduler.grab()
     }
 
-    /// Its event listeners.
+    /// The scene's event listeners.
     pub fn event_dispatcher(&self) -> Handle<EventDispatcher> {
         self.dispatcher.grab()
     }
@@ -211,37 +215,30 @@ impl SceneManager {
         self.services.post_events([event]);
     }
 
+    /// A seed for a [`Randomizer`](crate::base::Randomizer): the next of a sequence that starts afresh on each device.
+    ///
+    /// Each built-in particle system takes one, so that no two systems are alike but every run of a program is the same.
+    pub fn next_seed(&self) -> u64 {
+        self.services.next_seed()
+    }
+
     pub(crate) fn downgrade_self(&self) -> WeakHandle<Self> {
         self.graph.scene.get().cloned().unwrap_or_else(WeakHandle::dead)
     }
 
-    /// The scene's one `T`, which `make` gives on first use.
-    pub(crate) fn part<T: ScenePart>(&self, make: impl FnOnce() -> T) -> Rc<T> {
-        let existing = self.parts.borrow().iter().find_map(|part| (Rc::clone(part) as Rc<dyn Any>).downcast().ok());
-        existing.unwrap_or_else(|| {
-            let part = Rc::new(make());
-            self.parts.borrow_mut().push(part.clone());
-            part
-        })
-    }
-
-    /// Drops all the user code that it holds, and its nodes.
+    /// Drops all the user code that the scene holds, and its nodes.
     pub(super) fn shut_down(&self) {
-        self.dispatcher.remove_all();
-        self.scheduler.unschedule_all();
-        self.background.cancel_all();
-        self.parts.take();
-        self.clear();
+        let mut panic = DeferredPanic::default();
+        panic.catch(|| self.dispatcher.remove_all());
+        panic.catch(|| self.scheduler.unschedule_all());
+        panic.catch(|| self.background.cancel_all());
+        panic.catch(|| self.systems.clear());
+        panic.catch(|| self.clear());
+        panic.resume();
     }
 }
 
-/// Something of a higher module that takes part in a scene's frames.
-pub(crate) trait ScenePart: Any {
-    /// Called when the schedules and the animators have run.
-    fn after_update(&self, scene: &SceneManager);
-}
-
-/// The root may have other owners, but the scene ends here.
+/// The scene is shut down even if its root has other owners.
 impl Drop for SceneManager {
     fn drop(&mut self) {
         self.shut_down();

@@ -1,4 +1,4 @@
-//! Loading meshes through the cache, with the built-in loaders and the user's.
+//! Loading meshes through the cache, with the built-in loaders and custom ones.
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use super::SceneManager;
 use crate::base::{Error, ErrorKind, Handle, Result};
-use crate::io::{Cache, Location, extension_of};
+use crate::io::{AssetFile, Cache, Location, extension_of};
 use crate::mesh::{BuiltInLoader, IMeshLoader, Mesh};
 
-/// Oldest first.
+/// A device's mesh loaders, oldest first.
 struct Loaders(RefCell<Vec<Rc<dyn IMeshLoader>>>);
 
 impl Default for Loaders {
@@ -32,31 +32,38 @@ impl SceneManager {
         self.mesh_at(&self.services.files.locate(path.as_ref())?)
     }
 
-    /// The cache, for removing meshes.
+    /// The device's mesh cache, for removing meshes.
     pub fn mesh_cache(&self) -> Handle<Cache<Mesh>> {
         self.services.meshes.grab()
     }
 
-    /// Teaches all scenes of this device a format. The newest loader for an extension is the one that is used.
+    /// Adds a mesh format to all scenes of this device. For each extension, the newest loader is used.
     #[doc(alias = "addExternalMeshLoader")]
     pub fn add_mesh_loader(&self, loader: impl IMeshLoader) {
         self.services.extension::<Loaders>().0.borrow_mut().push(Rc::new(loader));
     }
 
+    pub(crate) fn mesh_loader_for(&self, extension: &str) -> Option<Rc<dyn IMeshLoader>> {
+        let loaders = self.services.extension::<Loaders>().0.borrow().clone();
+        loaders.into_iter().rfind(|loader| loader.reads_extension(extension))
+    }
+
     pub(crate) fn mesh_at(&self, location: &Location) -> Result<Handle<Mesh>> {
-        let (files, driver) = (&self.services.files, &self.services.driver);
+        let files = &self.services.files;
+        let driver = &self.services.driver;
         driver.ensure_open()?;
         self.mesh_cache().get_or_load(location, || {
-            let (extension, loaders) =
-                (extension_of(&location.path), self.services.extension::<Loaders>().0.borrow().clone());
-            let Some(loader) = loaders.iter().rfind(|loader| loader.reads_extension(&extension)) else {
+            let extension = extension_of(&location.path);
+            let Some(loader) = self.mesh_loader_for(&extension) else {
                 return Err(Error::new(
                     ErrorKind::Unsupported,
                     format!("no mesh loader reads files with the extension {extension:?}"),
                 ));
             };
             let data = loader.load(&location.read(&files.limits())?, files)?;
-            data.into_mesh(&location.path, driver)
+            let mesh = data.into_mesh(&location.path, driver)?;
+            mesh.set_asset_file(AssetFile::found(location));
+            Ok(mesh)
         })
     }
 }

@@ -1,18 +1,19 @@
-//! The handle to a node, and the node's life from making to destruction.
+//! The counted handle to a node, and the small object that a node's handles share.
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::rc::Rc;
 
-use super::graph::{Graph, NONE, Slot, Store};
-use super::kind::appearance_of;
+use super::blending::BlendFlags;
+use super::graph::{Graph, KindTraits, NONE, Released, Slot, Store};
+use super::save_support::Edits;
 use super::{ISceneNode, SceneManager};
 use crate::base::{Counted, Handle, WeakHandle};
 
 /// A counted handle to a node of any kind. Handles are equal when they share one node.
 ///
 /// A node's owners are its handles, its parent and, for a camera, the scene's active-camera slot. So a node fresh from
-/// `add_cube` has a count of 2, and letting the handle go leaves it in the scene.
+/// `add_cube` has a count of 2, and dropping the handle leaves it in the scene.
 ///
 /// ```compile_fail,E0382
 /// # use marshlight::prelude::*;
@@ -23,11 +24,17 @@ use crate::base::{Counted, Handle, WeakHandle};
 #[derive(Clone, PartialEq, Eq)]
 pub struct SceneNode(pub(super) Handle<NodeCore>);
 
-/// Kept small, because every animated node's is read in every frame.
+/// The part of a node that its handles point to. The rest is in the graph's arrays, at `slot`.
+///
+/// Keep this small: every animated node's core is read in every frame.
 pub(super) struct NodeCore {
     /// Changes, with the slot, when the node moves to another scene manager.
     pub(super) graph: RefCell<Rc<Graph>>,
     pub(super) slot: Cell<Slot>,
+    /// Kept here, and not in the arrays, because it fits into the padding after `slot`.
+    pub(super) edits: Cell<Edits>,
+    /// Also fits into that padding.
+    pub(super) blend_flags: Cell<BlendFlags>,
     pub(super) kind: RefCell<Option<Box<dyn ISceneNode>>>,
 }
 
@@ -37,13 +44,23 @@ impl SceneNode {
         Self::create(&Graph::new(None), None, "SceneNode")
     }
 
-    pub(super) fn create(graph: &Rc<Graph>, kind: Option<Box<dyn ISceneNode>>, type_name: &'static str) -> Self {
-        let appearance = kind.as_deref().map(appearance_of).unwrap_or_default();
-        let core = NodeCore { graph: Rc::clone(graph).into(), slot: NONE.into(), kind: kind.into() };
+    pub(super) fn create(
+        graph: &Rc<Graph>,
+        kind: Option<(Box<dyn ISceneNode>, KindTraits)>,
+        type_name: &'static str,
+    ) -> Self {
+        let (kind, traits) = kind.unzip();
+        let core = NodeCore {
+            graph: Rc::clone(graph).into(),
+            slot: NONE.into(),
+            edits: Cell::default(),
+            blend_flags: Cell::default(),
+            kind: kind.into(),
+        };
         let node = Self(Handle::from_counted(Counted::register(core, type_name)));
         let mut store = graph.store.borrow_mut();
         node.0.slot.set(store.occupy(node.0.downgrade()));
-        store.set_appearance(node.slot(), appearance);
+        store.set_kind_traits(node.slot(), traits.unwrap_or_default());
         node
     }
 
@@ -54,7 +71,7 @@ impl SceneNode {
         self.clone()
     }
 
-    /// Gives up this share, as leaving scope does, and says whether that destroyed the node.
+    /// Drops this handle, as leaving scope does, and returns whether that destroyed the node.
     pub fn drop(self) -> bool {
         let node = self.0.downgrade();
         std::mem::drop(self);
@@ -72,19 +89,19 @@ impl SceneNode {
         WeakNode::new(self, |node| node)
     }
 
-    /// Its name, which need not be unique; empty unless one was set. It is the node's debug name too.
+    /// The node's name, which need not be unique; empty unless one was set. It is also the node's debug name.
     pub fn name(&self) -> String {
         self.0.debug_name()
     }
 
-    /// Names it.
+    /// Sets the node's name.
     pub fn set_name(&self, name: &str) {
         self.0.set_debug_name(name);
     }
 
-    /// The name of its kind, such as `Light`, for showing to people.
+    /// The name of the node's kind, such as `Light`, for showing to people.
     pub fn type_name(&self) -> String {
-        self.0.ticket().short_type_name()
+        self.0.registry_entry().short_type_name()
     }
 
     /// A number for the program's own use; -1 unless one was set.
@@ -92,12 +109,12 @@ impl SceneNode {
         self.with_store(|store, slot| store.id(slot))
     }
 
-    /// Numbers it.
+    /// Sets the node's [`id`](Self::id).
     pub fn set_id(&self, id: i32) {
         self.with_store(|store, slot| store.set_id(slot, id));
     }
 
-    /// The scene manager that made it or took it over, while that lives.
+    /// The scene manager that made the node or took it over, while that scene manager is alive.
     pub fn scene_manager(&self) -> Option<Handle<SceneManager>> {
         self.0.graph.borrow().scene.get()?.upgrade()
     }
@@ -111,10 +128,16 @@ impl SceneNode {
         Rc::clone(&self.0.graph.borrow())
     }
 
-    /// `work` must run no user code, and must return any handle that may be the last.
+    /// Borrows the node's store during `work`. `work` must run no user code, and must return any handle that may be the
+    /// last instead of dropping it.
     #[inline(always)]
     pub(super) fn with_store<R>(&self, work: impl FnOnce(&mut Store, Slot) -> R) -> R {
         work(&mut self.0.graph.borrow().store.borrow_mut(), self.slot())
+    }
+
+    /// As `with_store`, for a change that may release materials.
+    pub(super) fn edit_store(&self, change: impl FnOnce(&mut Store, Slot, &mut Released)) {
+        self.graph().edit(|store, released| change(store, self.slot(), released));
     }
 }
 
@@ -122,14 +145,14 @@ impl Drop for SceneNode {
     #[inline]
     fn drop(&mut self) {
         if self.reference_count() == 1 {
-            self.dismantle();
+            self.destroy();
         }
     }
 }
 
 impl Drop for NodeCore {
     fn drop(&mut self) {
-        self.graph.get_mut().store.borrow_mut().vacate(self.slot.get());
+        self.graph.get_mut().edit(|store, released| store.vacate(self.slot.get(), released));
     }
 }
 
@@ -147,7 +170,7 @@ impl fmt::Debug for SceneNode {
 
 impl std::hash::Hash for SceneNode {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.0.ticket().number().hash(state);
+        self.0.registry_entry().index().hash(state);
     }
 }
 
@@ -163,7 +186,7 @@ impl<N> WeakNode<N> {
         Self { core: node.0.downgrade(), wrap }
     }
 
-    /// Becomes an owner, if the node is still alive.
+    /// A new handle to the node, if it is still alive.
     pub fn upgrade(&self) -> Option<N> {
         self.core.upgrade().map(SceneNode).map(self.wrap)
     }

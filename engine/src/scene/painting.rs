@@ -1,139 +1,143 @@
-//! Turning the nodes under a layer into a queue of 2D commands.
+//! Extraction of 2D layers: has the nodes under each layer paint into a queue of canvas commands.
+//!
+//! `paint` is user code and may edit the scene, so the store is never borrowed across it.
 
 use smallvec::SmallVec;
 
-use super::graph::{Slot, Step, Store, Visit};
-use super::layer_camera::through;
-use super::{LayerCamera, Node, SceneManager, SceneNode, SpriteLayer};
+use super::graph::{PaintOrder, PaintStep, Slot, Store};
+use super::layer_camera::apply_view_transform;
+use super::{LayerCamera, SceneManager, SceneNode, WeakNode};
 use crate::base::{Affine, Color, Vec2};
-use crate::video::{Brush, Canvas, Culling, Pen, Queue, Surface, Vertex2, View};
-
-/// A layer that has been visited, and waits to be drawn.
-pub(super) struct PaintedLayer {
-    pub(super) queue: Queue,
-    pub(super) surface: Surface,
-    /// From the camera; `None` for an overlay.
-    pub(super) remoteness: Option<f32>,
-}
-
-/// Memory that is kept from frame to frame.
-#[derive(Default)]
-pub(super) struct Easel {
-    visit: Visit,
-    pub(super) spare_queues: Vec<Queue>,
-}
+use crate::render::Frame;
+use crate::video::{Brush, Canvas, Culling, Pen, Vertex, Vertex2, View};
 
 impl SceneManager {
-    /// The layers in the 3D scene from far to near, and then the overlays in order.
+    /// Paints each visible layer into `frame`, in tree order. Without a camera, layers in the 3D scene are skipped.
     pub(super) fn paint_layers(
         &self,
-        view: Option<&View>,
-        has_overlays: bool,
-        easel: &mut Easel,
-    ) -> SmallVec<[PaintedLayer; 4]> {
-        let store = self.graph.store.borrow();
-        let layers: SmallVec<[_; 4]> = store
-            .outermost_layers()
-            .into_iter()
-            .filter_map(|slot| store.node(slot))
-            .map(|node| node.downgrade())
-            .collect();
-        drop(store);
-        let layers = layers.iter().filter_map(|layer| layer.upgrade()?.downcast::<SpriteLayer>());
-        let layers = layers.filter(|layer| has_overlays || layer.settings().fit.is_none());
-        let mut painted: SmallVec<[_; 4]> = layers.filter_map(|layer| self.paint_layer(&layer, view, easel)).collect();
-        painted.sort_by(|a, b| b.remoteness.unwrap_or(f32::MIN).total_cmp(&a.remoteness.unwrap_or(f32::MIN)));
-        painted
-    }
+        camera: Option<&View>,
+        with_overlays: bool,
+        frame: &mut Frame,
+        order: &mut PaintOrder,
+    ) {
+        let layers: SmallVec<[WeakNode; 4]> = {
+            let store = self.graph.store.borrow();
+            let slots = store.outermost_layers();
+            slots.into_iter().filter_map(|slot| store.node(slot)).map(|node| node.downgrade()).collect()
+        };
+        for layer in layers.iter().filter_map(WeakNode::upgrade) {
+            let Some(settings) = layer.layer_settings() else { continue };
+            if settings.is_overlay() && !with_overlays {
+                continue;
+            }
+            let Some(surface) = settings.surface(layer.viewport(), camera) else { continue };
+            layer.fit_content_to_viewport();
 
-    fn paint_layer(&self, layer: &Node<SpriteLayer>, view: Option<&View>, easel: &mut Easel) -> Option<PaintedLayer> {
-        let (surface, mut queue) = (layer.surface(view)?, easel.spare_queues.pop().unwrap_or_default());
-        layer.fit_content_to_picture();
-        let mut canvas = Canvas::new(&mut queue, &surface, &self.services.driver);
-        match layer.cameras() {
-            None => paint_nodes(layer, u32::MAX, None, &mut easel.visit, &mut canvas),
-            Some(cameras) => paint_through(&cameras, layer, &mut easel.visit, &mut canvas),
+            let mut queue = frame.take_spare_queue();
+            let mut canvas = Canvas::new(&mut queue, &surface, &self.services.driver);
+            match settings.active_cameras() {
+                None => paint_subtree(&layer, u32::MAX, None, order, &mut canvas),
+                Some(cameras) => paint_for_cameras(&layer, cameras, order, &mut canvas),
+            }
+            let sort_depth = match camera {
+                Some(camera) if !settings.is_overlay() => {
+                    Some(camera.sort_depth(layer.affine().apply(layer.content_box().center().extend(0.0))))
+                }
+                _ => None,
+            };
+            frame.add_layer(queue, surface, sort_depth);
         }
-        let middle = layer.affine().apply(layer.content_box().center().extend(0.0));
-        let remoteness = view.filter(|_| layer.settings().fit.is_none()).map(|view| view.remoteness(middle));
-        Some(PaintedLayer { queue, surface, remoteness })
     }
 }
 
-fn paint_through(cameras: &[LayerCamera], layer: &Node<SpriteLayer>, visit: &mut Visit, canvas: &mut Canvas<'_>) {
+fn paint_for_cameras(layer: &SceneNode, cameras: &[LayerCamera], order: &mut PaintOrder, canvas: &mut Canvas<'_>) {
+    let graph = layer.graph();
     for camera in cameras {
-        let Some(lens) = camera.lens(layer).map(Affine::from) else { continue };
-        // As groups, so that no global z gets under the background or over a later camera.
+        let Some(view_transform) = camera.view_transform(layer).map(Affine::from) else { continue };
+        // Each is a group, so that no global z can get under the background or over a later camera.
         if let Some(color) = camera.background {
             canvas.group(|canvas| canvas.fill_rect(canvas.content_box(), color));
         }
-        layer.set_lens_in_use(Some(lens));
-        canvas.group(|canvas| paint_nodes(layer, camera.groups, Some(&lens), visit, canvas));
-        layer.set_lens_in_use(None);
+        graph.layer_view_transform.set(Some(view_transform));
+        scopeguard::defer!(graph.layer_view_transform.set(None));
+        canvas.group(|canvas| paint_subtree(layer, camera.culling_mask, Some(&view_transform), order, canvas));
     }
 }
 
-fn paint_nodes(layer: &SceneNode, groups: u32, lens: Option<&Affine>, visit: &mut Visit, canvas: &mut Canvas<'_>) {
+fn paint_subtree(
+    layer: &SceneNode,
+    culling_mask: u32,
+    view_transform: Option<&Affine>,
+    order: &mut PaintOrder,
+    canvas: &mut Canvas<'_>,
+) {
     let graph = layer.graph();
-    graph.store.borrow().visit(layer.slot(), groups, visit);
-    for &step in &visit.steps {
+    graph.store.borrow().build_paint_order(layer.slot(), culling_mask, order);
+    for &step in &order.steps {
         match step {
-            Step::Paint { slot, arrival, color } => {
+            PaintStep::Paint { slot, sequence, color } => {
                 let mut store = graph.store.borrow_mut();
-                // An earlier `paint` may have done anything.
-                let node = store.child(slot).filter(|_| store.is_shown(slot) && store.arrival(slot) == arrival);
-                canvas.pen = pen_of(&mut store, slot, color, lens);
+                // An earlier `paint` may have hidden, moved or destroyed this node.
+                if !store.is_visible_in_tree(slot) || store.sequence(slot) != sequence {
+                    continue;
+                }
+                let Some(node) = store.node(slot) else { continue };
+                canvas.pen = pen_for(&mut store, slot, color, view_transform);
                 drop(store);
-                node.inspect(|node| paint(node, canvas));
+                paint_node(&node, canvas);
             }
-            Step::BeginGroup(slot) => {
-                canvas.pen = pen_of(&mut graph.store.borrow_mut(), slot, Color::WHITE, lens);
+            PaintStep::BeginGroup(slot) => {
+                canvas.pen = pen_for(&mut graph.store.borrow_mut(), slot, Color::WHITE, view_transform);
                 canvas.queue.begin_group(canvas.pen.global_z);
-                if graph.store.borrow().planar(slot).clips {
+                if graph.store.borrow().node_2d(slot).clips {
                     canvas.clip_group(&canvas.content_box().corners());
                 }
             }
-            Step::BeginMask(stencil) => canvas.queue.begin_mask(stencil),
-            Step::EndMask(stencil) => canvas.queue.end_mask(stencil),
-            Step::EndGroup => canvas.queue.end_group(),
+            PaintStep::BeginMask(stencil) => canvas.queue.begin_mask(stencil),
+            PaintStep::EndMask(stencil) => canvas.queue.end_mask(stencil),
+            PaintStep::EndGroup => canvas.queue.end_group(),
         }
     }
 }
 
 #[inline]
-fn pen_of(store: &mut Store, slot: Slot, color: Color, lens: Option<&Affine>) -> Pen {
-    let (transform, planar) = (through(lens, store.transforms.absolute(&store.tree, slot)), store.planar(slot));
-    Pen { transform, color, global_z: planar.global_z, blend: planar.blend, content_box: planar.content_box() }
+fn pen_for(store: &mut Store, slot: Slot, color: Color, view_transform: Option<&Affine>) -> Pen {
+    let transform = apply_view_transform(view_transform, store.transforms.absolute(&store.tree, slot));
+    let node = store.node_2d(slot);
+    Pen { transform, color, global_z: node.global_z, blend: node.blend, content_box: node.content_box() }
 }
 
 #[inline]
-fn paint(node: &SceneNode, canvas: &mut Canvas<'_>) {
+fn paint_node(node: &SceneNode, canvas: &mut Canvas<'_>) {
     if let Ok(Some(kind)) = node.0.kind.try_borrow().as_deref() {
         kind.paint(node, canvas);
     }
 }
 
-/// A mesh as it is seen from the front of its layer: unlit, and without the triangles that face away.
+/// The default `paint`: the node's mesh as seen from the front of its layer, unlit and with back faces culled.
 pub(super) fn paint_mesh(node: &SceneNode, canvas: &mut Canvas<'_>) {
     let Some(mesh) = node.with_store(|store, slot| store.mesh(slot)) else { return };
-    // The node's own rotation may tilt the mesh out of the plane, so its parent's space is drawn in.
+    // The node's own rotation may tilt the mesh out of the plane, so the mesh is flattened in the parent's space.
     let to_parent = node.with_store(|store, slot| store.transforms.relative_affine(slot));
-    let lens = node.sprite_layer().and_then(|layer| layer.lens_in_use());
-    canvas.pen.transform = node.parent().map_or(canvas.pen.transform, |parent| through(lens.as_ref(), parent.affine()));
+    if let Some(parent) = node.parent() {
+        let view_transform = node.graph().layer_view_transform.get();
+        canvas.pen.transform = apply_view_transform(view_transform.as_ref(), parent.affine());
+    }
     for (buffer, material) in mesh.buffers().iter().zip(node.materials()) {
         let (width, height) = material.texture.as_ref().map_or((1, 1), |texture| texture.size());
-        let flatten = |vertex: &crate::video::Vertex| Vertex2 {
+        let flatten = |vertex: &Vertex| Vertex2 {
             position: to_parent.apply(vertex.position).truncate(),
             texel: Vec2::new(vertex.uv.x * width as f32, vertex.uv.y * height as f32),
             color: vertex.color * material.color,
         };
         let vertices: Vec<Vertex2> = buffer.geometry().vertices().iter().map(flatten).collect();
-        let is_seen = |corners: &&[u32; 3]| {
-            let [a, b, c] = corners.map(|index| vertices[index as usize].position);
-            material.culling == Culling::None || ((b - a).perp_dot(c - a) < 0.0) != to_parent.mirrors()
+        let survives_culling = |triangle: &&[u32; 3]| {
+            let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
+            let is_clockwise = (b - a).perp_dot(c - a) < 0.0;
+            material.culling == Culling::None || is_clockwise != to_parent.mirrors()
         };
-        let indices: Vec<u32> =
-            buffer.geometry().indices().as_chunks().0.iter().filter(is_seen).flatten().copied().collect();
+        let (triangles, _) = buffer.geometry().indices().as_chunks();
+        let indices: Vec<u32> = triangles.iter().filter(survives_culling).flatten().copied().collect();
         canvas.draw_triangles(&Brush { texture: material.texture.as_ref(), ..Brush::default() }, &vertices, &indices);
     }
 }

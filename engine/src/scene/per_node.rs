@@ -3,35 +3,37 @@
 use rustc_hash::FxHashMap;
 
 use super::SceneNode;
+use crate::base::ObjectId;
 
 /// A value for each node that an animator serves: [`insert`](Self::insert) in `on_attach`, and
-/// [`remove`](Self::remove) in `on_detach`. It owns no node, and allocates nothing while there is only one.
+/// [`remove`](Self::remove) in `on_detach`. A `PerNode` keeps no node alive, and allocates nothing while it has only
+/// one value.
 ///
-/// Its clone is empty, because a cloned animator starts afresh on its own nodes.
+/// A clone is empty, because a cloned animator starts afresh on its own nodes.
 #[derive(Debug)]
 pub struct PerNode<T>(Values<T>);
 
 #[derive(Debug)]
 enum Values<T> {
     None,
-    One(u32, T),
+    One(ObjectId, T),
     /// Boxed, to keep the usual case small.
-    Many(Box<FxHashMap<u32, T>>),
+    Many(Box<FxHashMap<ObjectId, T>>),
 }
 
 #[inline]
-fn key(node: &SceneNode) -> u32 {
-    node.0.ticket().serial()
+fn key(node: &SceneNode) -> ObjectId {
+    node.object_id()
 }
 
-/// Out of line, so that the usual case is small enough to be inlined.
+/// Not inlined, so that the usual case of one node stays small enough to be inlined into animators.
 #[inline(never)]
-fn look_up<'a, T>(values: &'a mut FxHashMap<u32, T>, node: &SceneNode) -> Option<&'a mut T> {
+fn look_up<'a, T>(values: &'a mut FxHashMap<ObjectId, T>, node: &SceneNode) -> Option<&'a mut T> {
     values.get_mut(&key(node))
 }
 
 impl<T> PerNode<T> {
-    /// No values yet.
+    /// An empty `PerNode`.
     pub const fn new() -> Self {
         Self(Values::None)
     }
@@ -70,7 +72,7 @@ impl<T> PerNode<T> {
         }
     }
 
-    /// Takes the value for `node` out.
+    /// Removes and returns the value for `node`.
     pub fn remove(&mut self, node: &SceneNode) -> Option<T> {
         match std::mem::replace(&mut self.0, Values::None) {
             Values::One(only, value) if only == key(node) => return Some(value),
@@ -82,8 +84,10 @@ impl<T> PerNode<T> {
 }
 
 impl<T: Default> PerNode<T> {
+    /// The value for `node`, which is first set to the default if there is none. An animator that uses this also works
+    /// when its `animate_node` is called directly, with no `on_attach`.
     #[inline(always)]
-    pub(crate) fn get_or_default(&mut self, node: &SceneNode) -> &mut T {
+    pub fn get_or_default(&mut self, node: &SceneNode) -> &mut T {
         if !matches!(self.0, Values::One(only, _) if only == key(node)) {
             return self.find_or_add(node);
         }
@@ -97,7 +101,7 @@ impl<T: Default> PerNode<T> {
         if self.get(node).is_none() {
             self.insert(node, T::default());
         }
-        self.get_mut(node).expect("it was just added")
+        self.get_mut(node).expect("the value was just added")
     }
 }
 

@@ -18,7 +18,7 @@ impl Default for Sounds {
     }
 }
 
-/// The device drops this when it closes, but the user may still hold either handle.
+/// The device drops its `Sounds` when it closes, but the user may still hold either handle.
 impl Drop for Sounds {
     fn drop(&mut self) {
         self.audio.close();
@@ -27,7 +27,7 @@ impl Drop for Sounds {
 }
 
 impl SceneManager {
-    /// The sound in a WAV, MP3, Ogg Vorbis or FLAC file. One of over 1 MiB is [streamed](Sound::is_streamed).
+    /// The sound in a WAV, MP3, Ogg Vorbis or FLAC file. A file of over 1 MiB is [streamed](Sound::is_streamed).
     ///
     /// A file is loaded once, however its path is spelled. A new sound has a count of 2: the handle and the cache.
     ///
@@ -42,15 +42,15 @@ impl SceneManager {
         self.sound_cache().get_or_load(&location, || Sound::read(&location, &files.limits(), false).map(Handle::new))
     }
 
-    /// The cache, for removing sounds.
+    /// The cache of loaded sounds, from which they can be removed.
     pub fn sound_cache(&self) -> Handle<Cache<Sound>> {
         self.services.extension::<Sounds>().cache.grab()
     }
 
-    /// What plays sounds. All scenes of the device share it.
+    /// The audio player, which all scenes of the device share.
     pub fn audio(&self) -> Handle<Audio> {
         let audio = self.services.extension::<Sounds>().audio.grab();
-        // Asked for after the device closed, it is a new one, which must stay silent too.
+        // After the device has closed, `extension` makes a new player, which must stay silent too.
         if self.services.driver.ensure_open().is_err() {
             audio.close();
         }

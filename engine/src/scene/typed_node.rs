@@ -5,12 +5,12 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::kind::appearance_of;
+use super::kind::kind_traits_of;
 use super::{ISceneNode, SceneNode, WeakNode};
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Result, try_finally};
 
 /// A counted handle to a node of kind `K`. It has the kind's methods and, through `Deref`, all of [`SceneNode`]'s,
-/// so `&node` passes wherever a `&SceneNode` is wanted. [`SceneNode::downcast`] leads back.
+/// so `&node` passes wherever a `&SceneNode` is wanted. [`SceneNode::downcast`] converts the other way.
 pub struct Node<K> {
     node: SceneNode,
     kind: PhantomData<fn() -> K>,
@@ -22,8 +22,8 @@ impl SceneNode {
     pub fn downcast<K: ISceneNode>(&self) -> Option<Node<K>> {
         let is_wanted = match self.0.kind.try_borrow() {
             Ok(kind) => kind.as_deref().is_some_and(|kind| (kind as &dyn Any).is::<K>()),
-            // Inside the node's own `with_mut`.
-            Err(_) => self.0.ticket().type_name() == type_name::<K>(),
+            // The kind is borrowed, because this call is inside the node's own `with_mut`.
+            Err(_) => self.0.registry_entry().type_name() == type_name::<K>(),
         };
         is_wanted.then(|| Node::new(self.grab()))
     }
@@ -40,7 +40,7 @@ impl<K> Node<K> {
         Self::new(self.node.grab())
     }
 
-    /// Gives up this share, as leaving scope does, and says whether that destroyed the node.
+    /// Drops this handle, as leaving scope does, and returns whether that destroyed the node.
     pub fn drop(self) -> bool {
         self.node.drop()
     }
@@ -52,32 +52,35 @@ impl<K> Node<K> {
 }
 
 impl<K: ISceneNode> Node<K> {
-    /// Lets `read` look at the kind.
+    /// Calls `read` with the node's kind.
     ///
     /// # Errors
-    /// [`Busy`](ErrorKind::Busy) inside this node's [`with_mut`](Self::with_mut).
+    /// [`Busy`](ErrorKind::Busy) inside this node's [`with_mut`](Self::with_mut), and [`Closed`](ErrorKind::Closed) if
+    /// the kind [was dropped when its device closed](ISceneNode::outlives_device).
     pub fn with<R>(&self, read: impl FnOnce(&K) -> R) -> Result<R> {
         let kind = self.node.0.kind.try_borrow().map_err(|_| busy())?;
-        kind.as_deref().and_then(|kind| (kind as &dyn Any).downcast_ref()).map(read).ok_or_else(busy)
+        kind.as_deref().and_then(|kind| (kind as &dyn Any).downcast_ref()).map(read).ok_or_else(Error::closed)
     }
 
-    /// Lets `change` alter the kind, and then asks it for its mesh and bounds again.
+    /// Calls `change` with the node's kind, and then asks the kind for its mesh and bounds again.
     ///
     /// # Errors
-    /// [`Busy`](ErrorKind::Busy) inside this node's `with`, `with_mut` or `render`.
+    /// [`Busy`](ErrorKind::Busy) inside this node's `with`, `with_mut` or `render`, or as for [`with`](Self::with).
     pub fn with_mut<R>(&self, change: impl FnOnce(&mut K) -> R) -> Result<R> {
         let mut kind = self.node.0.kind.try_borrow_mut().map_err(|_| busy())?;
-        let kind = kind.as_deref_mut().ok_or_else(busy)?;
-        let result = (kind as &mut dyn Any).downcast_mut().map(change).ok_or_else(busy)?;
-        let appearance = appearance_of(kind);
-        self.with_store(|store, slot| store.set_appearance(slot, appearance));
-        Ok(result)
+        let kind =
+            kind.as_deref_mut().and_then(|kind| (kind as &mut dyn Any).downcast_mut()).ok_or_else(Error::closed)?;
+        self.edit_flags(|edits| edits.kind = true);
+        Ok(try_finally(kind, change, |kind| {
+            let traits = kind_traits_of(kind);
+            self.with_store(|store, slot| store.set_kind_traits(slot, traits));
+        }))
     }
 
     /// As [`SceneNode::duplicate`], with a typed handle.
     ///
     /// # Errors
-    /// As there, or the kind's `create_clone` gave another type.
+    /// As for [`SceneNode::duplicate`], or the kind's `create_clone` returned another type.
     pub fn duplicate(&self) -> Result<Self> {
         let copy = self.node.duplicate()?;
         copy.downcast().ok_or_else(|| {
@@ -86,14 +89,20 @@ impl<K: ISceneNode> Node<K> {
         })
     }
 
-    /// For the built-in kinds' getters, which can only be busy inside the user's own `with_mut`.
+    /// As `with`, but logs an error and returns `if_busy`. For the getters of built-in kinds, which can only be busy
+    /// inside the user's own `with_mut`.
     pub(crate) fn get_or<R>(&self, if_busy: R, read: impl FnOnce(&K) -> R) -> R {
-        self.with(read).inspect_err(|error| log::warn!("{error}")).unwrap_or(if_busy)
+        self.with(read).unwrap_or_else(|error| {
+            log::warn!("{error}");
+            if_busy
+        })
     }
 
-    /// For the built-in kinds' setters, likewise.
+    /// As `with_mut`, but logs an error. For the setters of built-in kinds.
     pub(crate) fn set(&self, change: impl FnOnce(&mut K)) {
-        self.with_mut(change).unwrap_or_else(|error| log::warn!("{error}"));
+        if let Err(error) = self.with_mut(change) {
+            log::warn!("{error}");
+        }
     }
 }
 

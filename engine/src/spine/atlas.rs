@@ -1,27 +1,40 @@
-//! `.atlas` files, in both dialects.
+//! The parser of `.atlas` files. One grammar covers the old keys (`xy`, `size`, `offset`, `orig`) and those of 4.x
+//! (`bounds`, `offsets`).
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use crate::base::{Error, Place, Rect, Result, Vec2, vec2};
-use crate::sprite::FrameShape;
+use unicode_normalization::UnicodeNormalization;
 
-/// One picture file of an atlas.
+use crate::base::{Error, ErrorKind, Place, Rect, Result, Vec2, vec2};
+use crate::io::{File, NOT_UTF_8_ADVICE, has_undecoded_bytes};
+use crate::sprite::FrameShape;
+use crate::video::Filter;
+
+/// A page of an atlas: one image file, into which regions are packed.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct AtlasPage {
-    /// The file's name.
+    /// The name of the image file.
     pub name: String,
-    /// Its size in pixels, if the atlas gives that.
+    /// The page's size in pixels, if the atlas gives it.
     pub size: Option<(u32, u32)>,
-    /// Whether the atlas says that its colours have been multiplied by alpha.
+    /// Whether the atlas says that the image has premultiplied alpha.
     pub premultiplied: bool,
-    pub(super) is_pixel_art: bool,
+    /// Whether the atlas has a `pma` key for the page, be it true or false.
+    pub(super) has_pma_key: bool,
+    /// `None` for the layer's filter.
+    pub(super) min_filter: Option<Filter>,
+    pub(super) mag_filter: Option<Filter>,
+    /// Whether the texture repeats along x and along y.
+    pub(super) repeats: [bool; 2],
+    /// Whether the page's `format` asks for the image's grey level to be used as alpha.
+    pub(super) is_alpha_only: bool,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Atlas {
-    /// For errors. `None` if it was held inside another file.
+    /// For error messages. `None` if the atlas was embedded in another file.
     pub(super) file: Option<PathBuf>,
     pub(super) pages: Vec<AtlasPage>,
     pub(super) regions: Vec<Region>,
@@ -35,14 +48,15 @@ pub(super) struct Region {
     pub(super) packing: Packing,
 }
 
-/// Where a picture lies on its page, and what was trimmed from it.
+/// Where a region lies on its page, and how the packer trimmed and rotated it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Packing {
-    /// Its top left corner, and its upright size.
+    /// The top left corner on the page, and the trimmed size before any rotation.
     bounds: Rect,
-    /// The pixels trimmed from the left and the bottom, and the untrimmed size, or 0 for that of `bounds`.
+    /// The pixels trimmed from the left and from the bottom, and the original size. A size of 0 stands for the size of
+    /// `bounds`.
     trim: Rect,
-    /// Anticlockwise.
+    /// The rotation on the page, anticlockwise: 0, 90, 180 or 270.
     degrees: i32,
 }
 
@@ -56,21 +70,32 @@ impl Packing {
         Self { trim: Rect::default(), ..self }
     }
 
-    fn whole_size(&self) -> Vec2 {
+    /// The pixels of the page that the region covers.
+    pub(super) fn footprint(&self) -> Rect {
+        let Rect { x, y, width, height } = self.bounds;
+        if self.degrees % 180 == 0 { self.bounds } else { Rect::new(x, y, height, width) }
+    }
+
+    fn original_size(&self) -> Vec2 {
         let size = if self.trim.size() == vec2(0.0, 0.0) { self.bounds.size() } else { self.trim.size() };
         size.map(|side| side.max(f32::EPSILON))
     }
 
-    /// The corners of the part that was kept, in fractions of the whole with y up, clockwise from the bottom left.
-    pub(super) fn kept_corners(&self) -> [Vec2; 4] {
-        let (kept, whole) = (Rect::at(self.trim.min(), self.bounds.size()), self.whole_size());
-        [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]].map(|corner| kept.point_at(corner).zip(whole, |a, b| a / b))
+    /// The corners of the trimmed region, in fractions of the original image with y up, clockwise from the bottom left.
+    pub(super) fn trimmed_corners(&self) -> [Vec2; 4] {
+        let trimmed = Rect::at(self.trim.min(), self.bounds.size());
+        let original = self.original_size();
+        let corners = [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]];
+        corners.map(|corner| trimmed.point_at(corner).zip(original, |a, b| a / b))
     }
 
-    /// The pixel of the page for these fractions of the whole picture, with y down.
+    /// The position on the page, in pixels, for a UV of the original image. v points down.
     pub(super) fn texel_at(&self, uv: Vec2) -> Vec2 {
-        let (Rect { width, height, .. }, whole) = (self.bounds, self.whole_size());
-        let (right, down) = (uv.x * whole.x - self.trim.x, (uv.y - 1.0) * whole.y + self.trim.y + height);
+        let Rect { width, height, .. } = self.bounds;
+        let original = self.original_size();
+        // Measured from the top left corner of the trimmed region.
+        let right = uv.x * original.x - self.trim.x;
+        let down = (uv.y - 1.0) * original.y + self.trim.y + height;
         self.bounds.min()
             + match self.degrees {
                 90 => vec2(down, width - right),
@@ -82,16 +107,23 @@ impl Packing {
 }
 
 impl Atlas {
+    pub(super) fn read(file: &File) -> Result<Self> {
+        let atlas = Self::parse(&file.text()).map_err(|error| error.in_file(file.path()))?;
+        Ok(Self { file: Some(file.path().to_owned()), ..atlas })
+    }
+
     pub(super) fn parse(text: &str) -> Result<Self> {
-        let (mut atlas, mut is_in_page) = (Self::default(), false);
+        let mut atlas = Self::default();
+        let mut is_in_page = false;
         for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).map(str::trim).zip(1..) {
             match line.split_once(':') {
                 _ if line.is_empty() => is_in_page = false,
-                _ if !std::mem::replace(&mut is_in_page, true) => {
+                _ if !is_in_page => {
+                    is_in_page = true;
                     atlas.pages.push(AtlasPage { name: line.to_owned(), ..AtlasPage::default() });
                 }
                 Some((key, value)) => {
-                    atlas.set(&key.trim().to_lowercase(), &value.trim().to_lowercase()).ok_or_else(|| {
+                    atlas.set_property(&key.trim().to_lowercase(), &value.trim().to_lowercase()).ok_or_else(|| {
                         Error::malformed(Place::Line(number), format!("{key} cannot be {:?}", value.trim()))
                     })?
                 }
@@ -102,46 +134,97 @@ impl Atlas {
                 }
             }
         }
+        // A packer takes region names from file names, whose accents macOS decomposes. So the composed form is a name
+        // too.
+        for (index, region) in atlas.regions.iter().enumerate().filter(|(_, region)| !region.name.is_ascii()) {
+            atlas.by_name.entry(region.name.nfc().collect()).or_insert(index);
+        }
         Ok(atlas)
     }
 
-    pub(super) fn find(&self, name: &str) -> Option<usize> {
-        self.by_name.get(name).copied()
+    /// The index of the first region of this name.
+    pub(super) fn find(&self, name: &str) -> Result<usize> {
+        if let Some(&index) = self.by_name.get(name).or_else(|| self.by_name.get(&name.nfc().collect::<String>())) {
+            return Ok(index);
+        }
+        let file = self.file.as_ref().map_or("the atlas".into(), |file| file.to_string_lossy());
+        let mut cause = format!("no region of {file} is named {name:?}");
+        let names = self.regions.iter().map(|region| &*region.name);
+        if !name.is_ascii()
+            && let Some(unreadable) = names.chain([name]).find(|name| has_undecoded_bytes(name))
+        {
+            cause += &format!(", and the name {unreadable:?} cannot be read: {NOT_UTF_8_ADVICE}");
+        }
+        Err(Error::new(ErrorKind::NotFound, cause))
     }
 
-    /// Of the last region, or if its page has none yet, of that.
-    fn set(&mut self, key: &str, value: &str) -> Option<()> {
+    /// Sets a key of the last region or, if the last page has no region yet, of that page. `None` if the value is
+    /// invalid.
+    fn set_property(&mut self, key: &str, value: &str) -> Option<()> {
         let Some(region) = self.regions.last_mut().filter(|region| region.page + 1 == self.pages.len()) else {
-            let page = self.pages.last_mut()?;
-            match key {
-                "size" => {
-                    page.size = Some(numbers(value)?.map(|side| side as u32).into())
-                        .filter(|size: &(u32, u32)| size.0.min(size.1) > 0)
-                }
-                "filter" => page.is_pixel_art = value.ends_with("nearest") && !value.contains("linear"),
-                "pma" => page.premultiplied = value.parse().ok()?,
-                _ => {}
-            }
-            return Some(());
+            return self.pages.last_mut()?.set_property(key, value);
         };
         let Packing { bounds, trim, degrees } = &mut region.packing;
         match key {
-            "xy" => [bounds.x, bounds.y] = numbers(value)?,
-            "size" => [bounds.width, bounds.height] = numbers(value)?,
-            "bounds" => [bounds.x, bounds.y, bounds.width, bounds.height] = numbers(value)?,
-            "offset" => [trim.x, trim.y] = numbers(value)?,
-            "orig" => [trim.width, trim.height] = numbers(value)?,
-            "offsets" => [trim.x, trim.y, trim.width, trim.height] = numbers(value)?,
-            "rotate" => {
-                *degrees = value.parse().map(|turned| if turned { 90 } else { 0 }).or_else(|_| value.parse()).ok()?
-            }
+            "xy" => [bounds.x, bounds.y] = parse_numbers(value)?,
+            "size" => [bounds.width, bounds.height] = parse_numbers(value)?,
+            "bounds" => [bounds.x, bounds.y, bounds.width, bounds.height] = parse_numbers(value)?,
+            "offset" => [trim.x, trim.y] = parse_numbers(value)?,
+            "orig" => [trim.width, trim.height] = parse_numbers(value)?,
+            "offsets" => [trim.x, trim.y, trim.width, trim.height] = parse_numbers(value)?,
+            "rotate" => *degrees = parse_rotation(value)?,
             _ => {}
         }
         Some(())
     }
 }
 
-fn numbers<const COUNT: usize>(text: &str) -> Option<[f32; COUNT]> {
+impl AtlasPage {
+    /// `value` is in lower case. `None` if it is invalid for the key.
+    fn set_property(&mut self, key: &str, value: &str) -> Option<()> {
+        match key {
+            "size" => {
+                let [width, height] = parse_numbers(value)?.map(|side| side as u32);
+                self.size = (width > 0 && height > 0).then_some((width, height));
+            }
+            "filter" => {
+                let (min, mag) = value.split_once(',').unwrap_or((value, value));
+                self.min_filter = filter_named(min.trim());
+                // Mipmaps play no part in magnifying.
+                self.mag_filter = filter_named(mag.trim()).filter(|&filter| filter == Filter::Nearest);
+            }
+            "repeat" => self.repeats = [value.contains('x'), value.contains('y')],
+            "format" => self.is_alpha_only = matches!(value, "alpha" | "intensity"),
+            "pma" => {
+                self.premultiplied = value.parse().ok()?;
+                self.has_pma_key = true;
+            }
+            // `scale` needs nothing: attachments have their own sizes, and are fitted to regions by fractions.
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+fn filter_named(name: &str) -> Option<Filter> {
+    match name {
+        "nearest" => Some(Filter::Nearest),
+        _ if name.starts_with("mipmap") => Some(Filter::Trilinear),
+        _ => None,
+    }
+}
+
+/// A region's `rotate` value in degrees: 0, 90, 180 or 270.
+fn parse_rotation(text: &str) -> Option<i32> {
+    match text {
+        "false" => Some(0),
+        "true" => Some(90),
+        _ => text.parse().ok().filter(|degrees| degrees % 90 == 0).map(|degrees: i32| degrees.rem_euclid(360)),
+    }
+}
+
+/// Exactly `COUNT` finite numbers, separated by commas.
+fn parse_numbers<const COUNT: usize>(text: &str) -> Option<[f32; COUNT]> {
     let numbers = text.split(',').map(|word| word.trim().parse().ok().filter(|number: &f32| number.is_finite()));
     numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
 }

@@ -1,4 +1,4 @@
-//! From a bone's local values to its world transform, and back. Angles are in degrees.
+//! Bone transforms: from local to world, and back. "World" is the skeleton's space, and angles are in degrees.
 
 use std::ops::{Index, IndexMut};
 
@@ -11,10 +11,12 @@ use crate::base::{Vec2, sin_cos_degrees, vec2};
 pub(super) type Mat2 = Matrix2<f32>;
 
 const IDENTITY: Mat2 = Mat2::new(1.0, 0.0, 0.0, 1.0);
-/// Lengths up to this count as none.
-pub(super) const TINY: f32 = 1e-4;
+/// A length up to this counts as zero.
+pub(super) const MIN_LENGTH: f32 = 1e-4;
+/// Dividing by less than this could overflow.
+const MIN_DIVISOR: f32 = 1e-20;
 
-/// Where a bone is, in its skeleton's space.
+/// A bone's world transform, in its skeleton's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BoneTransform {
     pub(super) axes: Mat2,
@@ -24,28 +26,29 @@ pub struct BoneTransform {
 impl BoneTransform {
     pub(super) const IDENTITY: Self = Self { axes: IDENTITY, origin: vec2(0.0, 0.0) };
 
-    /// Where it starts.
+    /// The position of the bone's origin.
     pub fn position(&self) -> Vec2 {
         self.origin
     }
 
-    /// The way in which it points, in degrees anticlockwise.
+    /// The angle of the bone's x axis, in degrees anticlockwise.
     pub fn angle(&self) -> f32 {
         angle(self.axes.x)
     }
 
-    /// Its own x and y axes, which are scaled and may be skewed.
+    /// The bone's x and y axes, which include its scale and shear.
     pub fn axes(&self) -> [Vec2; 2] {
         [self.axes.x, self.axes.y]
     }
 
-    /// A point of its own space in the skeleton's.
+    /// Transforms a point from the bone's space to the skeleton's.
     #[doc(alias = "localToWorld")]
     #[inline]
     pub fn apply(&self, point: Vec2) -> Vec2 {
         self.origin + self.axes.x * point.x + self.axes.y * point.y
     }
 
+    /// Transforms a point from the skeleton's space to the bone's.
     pub(super) fn to_local(self, point: Vec2) -> Vec2 {
         inverse(self.axes) * (point - self.origin)
     }
@@ -54,12 +57,13 @@ impl BoneTransform {
         self.axes.x.perp_dot(self.axes.y)
     }
 
-    pub(super) fn turn(&mut self, degrees: f32) {
+    /// Rotates both axes about the bone's origin.
+    pub(super) fn rotate(&mut self, degrees: f32) {
         self.axes = rotation(degrees) * self.axes;
     }
 }
 
-/// What a bone takes from its parent, beside its position.
+/// A bone's inherit mode: which parts of the parent's transform affect its axes. The position is always inherited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Inherit {
     Normal,
@@ -78,6 +82,16 @@ impl Inherit {
         ("noScaleOrReflection", Self::NoScaleOrReflection),
     ];
 
+    /// The mode for the two flags that exports before 3.5 store instead.
+    pub(super) fn from_flags(inherits_rotation: bool, inherits_scale: bool) -> Self {
+        match (inherits_rotation, inherits_scale) {
+            (true, true) => Self::Normal,
+            (true, false) => Self::NoScale,
+            (false, true) => Self::NoRotationOrReflection,
+            (false, false) => Self::OnlyTranslation,
+        }
+    }
+
     pub(super) fn has_scale(self) -> bool {
         matches!(self, Self::Normal | Self::NoRotationOrReflection)
     }
@@ -87,7 +101,7 @@ impl Inherit {
     }
 }
 
-/// One of a bone's local values. The first six are also a transform constraint's mixes, in order.
+/// One value of a bone's local transform. The first six are in the order of a transform constraint's mixes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Channel {
     Rotation,
@@ -100,20 +114,32 @@ pub(super) enum Channel {
 }
 
 impl Channel {
+    /// The channels that a transform constraint or a slider can read and write, with their names in files.
+    pub(super) const PROPERTIES: [(&str, Self); 6] = [
+        ("rotate", Self::Rotation),
+        ("x", Self::X),
+        ("y", Self::Y),
+        ("scaleX", Self::ScaleX),
+        ("scaleY", Self::ScaleY),
+        ("shearY", Self::ShearY),
+    ];
+
     pub(super) fn is_scale(self) -> bool {
         matches!(self, Self::ScaleX | Self::ScaleY)
     }
 }
 
-/// A bone's values in its parent's space.
+/// A bone's transform in its parent's space.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Local {
+pub(super) struct LocalTransform {
+    /// Indexed by `Channel`.
     pub(super) values: [f32; 7],
     pub(super) inherit: Inherit,
+    /// `flipX` and `flipY`, which only 2.1 has.
     pub(super) flips: [bool; 2],
 }
 
-impl Index<Channel> for Local {
+impl Index<Channel> for LocalTransform {
     type Output = f32;
 
     #[inline]
@@ -122,7 +148,7 @@ impl Index<Channel> for Local {
     }
 }
 
-impl IndexMut<Channel> for Local {
+impl IndexMut<Channel> for LocalTransform {
     #[inline]
     fn index_mut(&mut self, channel: Channel) -> &mut f32 {
         &mut self.values[channel as usize]
@@ -131,8 +157,8 @@ impl IndexMut<Channel> for Local {
 
 use Channel::*;
 
-impl Local {
-    pub(super) const REST: Self =
+impl LocalTransform {
+    pub(super) const IDENTITY: Self =
         Self { values: [0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0], inherit: Inherit::Normal, flips: [false; 2] };
 
     #[inline]
@@ -149,96 +175,128 @@ impl Local {
         vec2(self[ScaleX], self[ScaleY])
     }
 
+    /// The local matrix, with `degrees` in place of the rotation.
     #[inline(always)]
     fn axes(&self, degrees: f32) -> Mat2 {
-        let (x, y) = (degrees + self[ShearX], degrees + self[ShearY]);
+        let x = degrees + self[ShearX];
+        let y = degrees + self[ShearY];
+        // All four entries are cosines of shifted angles, so one SIMD call gives them.
         let (_, cosines) = sin_cos_degrees(f32x4::new([x, x, y, y]) + f32x4::new([0.0, -90.0, 90.0, 0.0]));
         let [a, b, c, d] = (cosines * f32x4::new([self[ScaleX], self[ScaleX], self[ScaleY], self[ScaleY]])).to_array();
         Mat2::new(a, b, c, d)
     }
 
     #[inline]
-    pub(super) fn world(&self, parent: &BoneTransform, rules: &Rules) -> BoneTransform {
+    pub(super) fn world_transform(&self, parent: &BoneTransform, rules: &Rules) -> BoneTransform {
         let axes = match self.inherit {
             Inherit::Normal => parent.axes * self.axes(self[Rotation]),
-            _ => self.unusual_axes(parent, rules),
+            _ => self.partly_inherited_axes(parent, rules),
         };
         BoneTransform { axes, origin: parent.apply(self.position()) }
     }
 
-    fn unusual_axes(&self, parent: &BoneTransform, rules: &Rules) -> Mat2 {
-        if self.inherit == Inherit::NoScale && rules.unscaled_bones_reflect_last {
-            let axes = Self { inherit: Inherit::NoScaleOrReflection, ..*self }.unusual_axes(parent, rules);
+    /// The world axes for any inherit mode but `Normal`.
+    fn partly_inherited_axes(&self, parent: &BoneTransform, rules: &Rules) -> Mat2 {
+        if self.inherit == Inherit::NoScale && rules.no_scale_reflects_last {
+            let axes = Self { inherit: Inherit::NoScaleOrReflection, ..*self }.partly_inherited_axes(parent, rules);
             return Mat2::from_cols(axes.x, axes.y * sign(parent.determinant()));
         }
-        let (frame, degrees) = frame_of(self.inherit, parent, self[Rotation]);
-        frame * self.axes(self[Rotation] - degrees)
+        let frame = inherited_frame(self.inherit, parent, self[Rotation]);
+        frame.axes * self.axes(self[Rotation] - frame.degrees)
     }
 
-    /// Finds the values that give `world`. `animated_rotation` is what the bone had before any constraint.
-    pub(super) fn recover(&mut self, [parent, world]: [&BoneTransform; 2], animated_rotation: f32, recovery: Recovery) {
+    /// Sets the local values that give `world` under `parent`. `animated_rotation` is the bone's rotation before any
+    /// constraint. Only `Recovery::Exact` is lossless; exports of earlier versions were animated against the loss.
+    pub(super) fn recover(
+        &mut self,
+        parent: &BoneTransform,
+        world: &BoneTransform,
+        animated_rotation: f32,
+        recovery: Recovery,
+    ) {
         self.set_position(parent.to_local(world.origin));
-        let undo_parent = inverse(parent.axes);
-        let (undo, degrees) = match recovery {
-            Recovery::Late | Recovery::AtOnce => (undo_parent, 0.0),
+        let parent_inverse = inverse(parent.axes);
+        let (to_local, inherited_degrees) = match recovery {
+            Recovery::Lazy | Recovery::Immediate => (parent_inverse, 0.0),
             Recovery::ByInheritance => {
-                let mut undo = inverse(frame_of(self.inherit, parent, animated_rotation).0);
+                let mut to_local = inverse(inherited_frame(self.inherit, parent, animated_rotation).axes);
                 if self.inherit == Inherit::NoRotationOrReflection {
-                    (undo.x.y, undo.y.y) = (undo_parent.x.y, undo_parent.y.y);
+                    to_local.x.y = parent_inverse.x.y;
+                    to_local.y.y = parent_inverse.y.y;
                 }
-                (undo, 0.0)
+                (to_local, 0.0)
             }
             Recovery::Exact => {
-                let (frame, degrees) = frame_of(self.inherit, parent, angle(undo_parent * world.axes.x));
-                (inverse(frame), degrees)
+                let frame = inherited_frame(self.inherit, parent, angle(parent_inverse * world.axes.x));
+                (inverse(frame.axes), frame.degrees)
             }
         };
-        let Mat2 { x, y } = undo * world.axes;
-        let (length, area) = (x.magnitude(), x.perp_dot(y));
-        (self[Rotation], self[ScaleX], self[ShearX]) = (degrees + angle(x), length, 0.0);
-        if length <= TINY {
-            (self[Rotation], self[ScaleX], self[ScaleY], self[ShearY]) = (90.0 - angle(y), 0.0, y.magnitude(), 0.0);
+        let Mat2 { x, y } = to_local * world.axes;
+        let length = x.magnitude();
+        let determinant = x.perp_dot(y);
+        self[Rotation] = inherited_degrees + angle(x);
+        self[ScaleX] = length;
+        self[ShearX] = 0.0;
+        if length <= MIN_LENGTH {
+            // The x axis has collapsed, so the y axis gives the rotation.
+            self[Rotation] = 90.0 - angle(y);
+            self[ScaleX] = 0.0;
+            self[ScaleY] = y.magnitude();
+            self[ShearY] = 0.0;
         } else if recovery == Recovery::Exact {
-            (self[ScaleY], self[ShearY]) = (sign(area) * y.magnitude(), wrap(angle(y * sign(area)) - angle(x) - 90.0));
+            self[ScaleY] = sign(determinant) * y.magnitude();
+            self[ShearY] = wrap_degrees(angle(y * sign(determinant)) - angle(x) - 90.0);
         } else {
-            let shear = angle(vec2(area, x.dot(y)));
-            (self[ScaleY], self[ShearY]) =
-                (area / length, if recovery == Recovery::ByInheritance { -shear } else { shear });
+            let shear = angle(vec2(determinant, x.dot(y)));
+            self[ScaleY] = determinant / length;
+            self[ShearY] = if recovery == Recovery::ByInheritance { -shear } else { shear };
         }
     }
 }
 
-/// The axes that a bone inherits, and how much of its `degrees` of rotation they already hold.
-pub(super) fn frame_of(inherit: Inherit, parent: &BoneTransform, degrees: f32) -> (Mat2, f32) {
+/// What a bone's inherit mode leaves of its parent's matrix.
+pub(super) struct InheritedFrame {
+    pub(super) axes: Mat2,
+    /// The rotation that `axes` already contains, and that the bone's local matrix must leave out.
+    pub(super) degrees: f32,
+}
+
+/// The frame that a bone with the local rotation `degrees` inherits from `parent`.
+pub(super) fn inherited_frame(inherit: Inherit, parent: &BoneTransform, degrees: f32) -> InheritedFrame {
     let Mat2 { x, y } = parent.axes;
     match inherit {
-        Inherit::Normal => (parent.axes, 0.0),
-        Inherit::OnlyTranslation => (IDENTITY, 0.0),
-        Inherit::NoRotationOrReflection if x.magnitude2() > TINY => {
-            (Mat2::from_cols(x, left_of(x) * (parent.determinant().abs() / x.magnitude2())), angle(x))
+        Inherit::Normal => InheritedFrame { axes: parent.axes, degrees: 0.0 },
+        Inherit::OnlyTranslation => InheritedFrame { axes: IDENTITY, degrees: 0.0 },
+        Inherit::NoRotationOrReflection if x.magnitude2() > MIN_LENGTH => {
+            let y_axis = perpendicular(x) * (parent.determinant().abs() / x.magnitude2());
+            InheritedFrame { axes: Mat2::from_cols(x, y_axis), degrees: angle(x) }
         }
-        Inherit::NoRotationOrReflection => (Mat2::new(0.0, 0.0, -y.x, y.y), 90.0 - angle(y)),
+        Inherit::NoRotationOrReflection => {
+            InheritedFrame { axes: Mat2::new(0.0, 0.0, -y.x, y.y), degrees: 90.0 - angle(y) }
+        }
         Inherit::NoScale | Inherit::NoScaleOrReflection => {
-            let along = parent.axes * direction(degrees);
-            let along = along / along.magnitude().max(1e-20);
-            let side = if inherit == Inherit::NoScale { sign(parent.determinant()) } else { 1.0 };
-            (Mat2::from_cols(along, left_of(along) * side), degrees)
+            let x_axis = parent.axes * unit_vector(degrees);
+            let x_axis = x_axis / x_axis.magnitude().max(MIN_DIVISOR);
+            let reflection = if inherit == Inherit::NoScale { sign(parent.determinant()) } else { 1.0 };
+            InheritedFrame { axes: Mat2::from_cols(x_axis, perpendicular(x_axis) * reflection), degrees }
         }
     }
 }
 
-/// What bones that stay square hand on in place of a matrix.
+/// A bone's world rotation, scale and flips. In 2.1 children inherit these instead of a matrix, so no bone is ever
+/// skewed.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Square {
+pub(super) struct UnskewedTransform {
     pub(super) degrees: f32,
     pub(super) scale: Vec2,
     pub(super) flips: [bool; 2],
 }
 
-impl Square {
-    pub(super) const REST: Self = Self { degrees: 0.0, scale: vec2(1.0, 1.0), flips: [false; 2] };
+impl UnskewedTransform {
+    pub(super) const IDENTITY: Self = Self { degrees: 0.0, scale: vec2(1.0, 1.0), flips: [false; 2] };
 
-    pub(super) fn child(&self, local: &Local) -> Self {
+    /// The world values of a child that has the transform `local`.
+    pub(super) fn child(&self, local: &LocalTransform) -> Self {
         Self {
             degrees: local[Rotation] + if local.inherit.has_rotation() { self.degrees } else { 0.0 },
             scale: if local.inherit.has_scale() { local.scale().zip(self.scale, |a, b| a * b) } else { local.scale() },
@@ -247,8 +305,10 @@ impl Square {
     }
 
     pub(super) fn axes(&self) -> Mat2 {
-        let ([x, y], along) = (self.flips.map(|flip| if flip { -1.0 } else { 1.0 }), direction(self.degrees));
-        Mat2::new(x, 0.0, 0.0, y) * Mat2::from_cols(along * self.scale.x, left_of(along) * self.scale.y)
+        let [flip_x, flip_y] = self.flips.map(|flip| if flip { -1.0 } else { 1.0 });
+        let x_axis = unit_vector(self.degrees);
+        Mat2::new(flip_x, 0.0, 0.0, flip_y)
+            * Mat2::from_cols(x_axis * self.scale.x, perpendicular(x_axis) * self.scale.y)
     }
 
     pub(super) fn is_mirrored(&self) -> bool {
@@ -257,23 +317,24 @@ impl Square {
 }
 
 #[inline]
-pub(super) fn direction(degrees: f32) -> Vec2 {
+pub(super) fn unit_vector(degrees: f32) -> Vec2 {
     let (sin, cos) = degrees.to_radians().sin_cos();
     vec2(cos, sin)
 }
 
 pub(super) fn rotation(degrees: f32) -> Mat2 {
-    let x = direction(degrees);
-    Mat2::from_cols(x, left_of(x))
+    let x = unit_vector(degrees);
+    Mat2::from_cols(x, perpendicular(x))
 }
 
+/// The direction of `vector`, in degrees anticlockwise from the x axis.
 pub(super) fn angle(vector: Vec2) -> f32 {
     vector.y.atan2(vector.x).to_degrees()
 }
 
-/// The same direction, from above -180 to 180.
+/// Adds whole turns to bring an angle above -180 and up to 180.
 #[inline]
-pub(super) fn wrap(degrees: f32) -> f32 {
+pub(super) fn wrap_degrees(degrees: f32) -> f32 {
     if -180.0 < degrees && degrees <= 180.0 { degrees } else { degrees - 360.0 * (degrees / 360.0 - 0.5).ceil() }
 }
 
@@ -282,18 +343,20 @@ pub(super) fn lerp(from: f32, to: f32, amount: f32) -> f32 {
     from + (to - from) * amount
 }
 
-/// 1 for 0.
+/// -1 for a negative number, and otherwise 1. Unlike `signum`, this gives 1 for -0.0 and for NaN.
 pub(super) fn sign(number: f32) -> f32 {
     if number < 0.0 { -1.0 } else { 1.0 }
 }
 
+/// `vector` rotated a quarter turn anticlockwise.
 #[inline]
-fn left_of(vector: Vec2) -> Vec2 {
+fn perpendicular(vector: Vec2) -> Vec2 {
     vec2(-vector.y, vector.x)
 }
 
-/// Zero if there is none, so that a bone scaled to nothing spreads no NaN.
+/// The inverse, or the zero matrix if there is none, so that a bone with zero scale spreads no NaN.
 pub(super) fn inverse(Mat2 { x, y }: Mat2) -> Mat2 {
-    let area = x.perp_dot(y);
-    Mat2::new(y.y, -x.y, -y.x, x.x) * if area.abs() > 1e-20 { area.recip() } else { 0.0 }
+    let determinant = x.perp_dot(y);
+    let factor = if determinant.abs() > MIN_DIVISOR { determinant.recip() } else { 0.0 };
+    Mat2::new(y.y, -x.y, -y.x, x.x) * factor
 }

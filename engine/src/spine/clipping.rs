@@ -1,83 +1,97 @@
-//! Cutting a slot's triangles to a clipping attachment's polygon.
+//! Clipping a slot's triangles to the polygon of a clipping attachment.
 
 use cgmath::VectorSpace;
 
 use super::Piece;
-use crate::base::{Polygon, Vec2, cut, fan};
+use crate::base::{Polygon, Vec2, clip_polygon, triangle_fan};
 
-/// A position and a texel.
-type Corner = [Vec2; 2];
+#[derive(Clone, Copy)]
+struct ClipVertex {
+    position: Vec2,
+    texel: Vec2,
+}
 
-/// It keeps its memory from frame to frame.
+/// Clips pieces to one polygon. Its buffers are reused, so that a steady frame allocates nothing.
 #[derive(Default)]
 pub(super) struct Clipper {
-    /// Anticlockwise.
+    /// The clipping polygon, wound anticlockwise.
     outline: Vec<Vec2>,
-    /// The triangles of an outline that is concave. For a convex one there are none.
-    parts: Vec<[Vec2; 3]>,
+    /// The triangulation of a concave outline. Empty for a convex one.
+    outline_triangles: Vec<[Vec2; 3]>,
+    /// The vertices that the hull or the triangulation has yet to process.
     remaining: Vec<Vec2>,
+    /// Whether what lies outside the outline is kept, instead of what lies inside.
     is_inverse: bool,
+    // The output of `clip`.
     vertices: Vec<Vec2>,
     texels: Vec<Vec2>,
     triangles: Vec<u32>,
 }
 
 impl Clipper {
-    pub(super) fn start(&mut self, outline: &[Vec2], takes_hull: bool, is_inverse: bool) {
+    /// Sets the clipping polygon, which may have either winding. With `uses_hull` or `is_inverse`, its convex hull is
+    /// used.
+    pub(super) fn start(&mut self, outline: &[Vec2], uses_hull: bool, is_inverse: bool) {
         self.is_inverse = is_inverse;
-        self.parts.clear();
+        self.outline_triangles.clear();
         outline.clone_into(&mut self.outline);
         self.outline.dedup();
-        if sides(&self.outline).map(|(from, to)| from.perp_dot(to)).sum::<f32>() < 0.0 {
+        let twice_signed_area: f32 = edges(&self.outline).map(|(from, to)| from.perp_dot(to)).sum();
+        if twice_signed_area < 0.0 {
             self.outline.reverse();
         }
-        if takes_hull || is_inverse {
-            self.take_hull();
-        } else if (0..self.outline.len()).any(|index| bend(corner_at(&self.outline, index)) < 0.0) {
-            self.cut_ears();
+        if uses_hull || is_inverse {
+            self.replace_with_hull();
+        } else if (0..self.outline.len()).any(|index| orientation(corner_at(&self.outline, index)) < 0.0) {
+            self.triangulate();
         }
     }
 
+    /// Clips each triangle against one edge after another (Sutherland-Hodgman).
     pub(super) fn clip<'a>(&'a mut self, piece: Piece<'a>) -> Piece<'a> {
-        let Self { outline, parts, vertices, texels, triangles, .. } = self;
+        let Self { outline, outline_triangles, vertices, texels, triangles, .. } = self;
         vertices.clear();
         texels.clear();
         triangles.clear();
-        let mut keep = |polygon: Polygon<Corner>| {
-            triangles.extend(fan(vertices.len() as u32, polygon.len()));
-            vertices.extend(polygon.iter().map(|corner| corner[0]));
-            texels.extend(polygon.iter().map(|corner| corner[1]));
+        let mut keep = |polygon: Polygon<ClipVertex>| {
+            triangles.extend(triangle_fan(vertices.len() as u32, polygon.len()));
+            vertices.extend(polygon.iter().map(|vertex| vertex.position));
+            texels.extend(polygon.iter().map(|vertex| vertex.texel));
         };
+        let vertex_at =
+            |&index: &u32| ClipVertex { position: piece.vertices[index as usize], texel: piece.texels[index as usize] };
         for indices in piece.triangles.chunks_exact(3) {
-            let triangle = || {
-                indices.iter().map(|&index| [piece.vertices[index as usize], piece.texels[index as usize]]).collect()
+            let triangle = || -> Polygon<ClipVertex> { indices.iter().map(vertex_at).collect() };
+            let part_inside = |convex: &[Vec2]| {
+                edges(convex).fold(triangle(), |polygon, (from, to)| part_left_of(from, to, &polygon))
             };
-            let inside =
-                |shape: &[Vec2]| sides(shape).fold(triangle(), |polygon: Polygon<_>, side| left_of(side, &polygon));
             if self.is_inverse {
-                // What is outside one side is kept, and the rest goes on to the next.
-                sides(outline).fold(triangle(), |rest: Polygon<_>, (from, to)| {
-                    keep(left_of((to, from), &rest));
-                    left_of((from, to), &rest)
-                });
-            } else if parts.is_empty() && outline.len() > 2 {
-                keep(inside(outline));
+                // The part outside one edge is kept, and the rest goes on to the next edge.
+                let mut rest = triangle();
+                for (from, to) in edges(outline) {
+                    keep(part_left_of(to, from, &rest));
+                    rest = part_left_of(from, to, &rest);
+                }
+            } else if outline_triangles.is_empty() && outline.len() > 2 {
+                keep(part_inside(outline));
             } else {
-                parts.iter().for_each(|part| keep(inside(part)));
+                for outline_triangle in outline_triangles.iter() {
+                    keep(part_inside(outline_triangle));
+                }
             }
         }
         Piece { vertices, texels, triangles, is_clipped: true, ..piece }
     }
 
-    /// Andrew's monotone chain.
-    fn take_hull(&mut self) {
+    /// Replaces the outline by its convex hull, with Andrew's monotone chain.
+    fn replace_with_hull(&mut self) {
         std::mem::swap(&mut self.outline, &mut self.remaining);
         self.remaining.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
         self.outline.clear();
         for _lower_then_upper in 0..2 {
             let first = self.outline.len();
             for &point in &self.remaining {
-                while matches!(self.outline[first..], [.., a, b] if bend([a, b, point]) <= 0.0) {
+                while matches!(self.outline[first..], [.., a, b] if orientation([a, b, point]) <= 0.0) {
                     self.outline.pop();
                 }
                 self.outline.push(point);
@@ -87,40 +101,49 @@ impl Clipper {
         }
     }
 
-    /// The `earcutr` that shapes use would allocate in every frame.
-    fn cut_ears(&mut self) {
+    /// Triangulates the outline by ear clipping. The `earcutr` crate, which 2D shapes use, would allocate in every
+    /// frame.
+    fn triangulate(&mut self) {
         self.remaining.clone_from(&self.outline);
         let mut index = 0;
         while let count @ 3.. = self.remaining.len() {
             let is_ear = |index: &usize| {
                 let ear = corner_at(&self.remaining, *index);
-                let holds = |point: &Vec2| {
-                    !ear.contains(point) && sides(&ear).all(|(from, to)| bend([from, to, *point]) >= 0.0)
+                let contains = |point: &Vec2| {
+                    !ear.contains(point) && edges(&ear).all(|(from, to)| orientation([from, to, *point]) >= 0.0)
                 };
-                bend(ear) >= 0.0 && !self.remaining.iter().any(holds)
+                orientation(ear) >= 0.0 && !self.remaining.iter().any(contains)
             };
-            // An outline that crosses itself may have none.
+            // An outline that crosses itself may have no ear. Any corner is then cut, so that the loop ends.
             index = (index..index + count).find(is_ear).unwrap_or(index) % count;
-            self.parts.push(corner_at(&self.remaining, index));
+            self.outline_triangles.push(corner_at(&self.remaining, index));
             self.remaining.remove(index);
         }
     }
 }
 
-fn sides(shape: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    shape.iter().copied().zip(shape.iter().copied().cycle().skip(1))
+fn edges(polygon: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
 }
 
-/// A corner between its two neighbours.
-fn corner_at(shape: &[Vec2], index: usize) -> [Vec2; 3] {
-    [shape.len() - 1, 0, 1].map(|step| shape[(index + step) % shape.len()])
+/// The vertex at `index`, between its two neighbours.
+fn corner_at(polygon: &[Vec2], index: usize) -> [Vec2; 3] {
+    [polygon.len() - 1, 0, 1].map(|step| polygon[(index + step) % polygon.len()])
 }
 
-/// Above 0 if the way through these turns left.
-fn bend([a, b, c]: [Vec2; 3]) -> f32 {
+/// Positive if the path through the three points turns left, and negative if it turns right.
+fn orientation([a, b, c]: [Vec2; 3]) -> f32 {
     (b - a).perp_dot(c - a)
 }
 
-fn left_of((from, to): (Vec2, Vec2), polygon: &[Corner]) -> Polygon<Corner> {
-    cut(polygon, |corner| bend([from, to, corner[0]]), |a, b, amount| [0, 1].map(|part| a[part].lerp(b[part], amount)))
+/// The part of `polygon` that lies to the left of the line through `from` and `to`.
+fn part_left_of(from: Vec2, to: Vec2, polygon: &[ClipVertex]) -> Polygon<ClipVertex> {
+    clip_polygon(
+        polygon,
+        |vertex| orientation([from, to, vertex.position]),
+        |a, b, amount| ClipVertex {
+            position: a.position.lerp(b.position, amount),
+            texel: a.texel.lerp(b.texel, amount),
+        },
+    )
 }

@@ -1,63 +1,89 @@
-//! A skeleton in a scene.
+//! The skeleton node: a skeleton in a scene, with its clock, its callbacks and its bone followers.
 
 use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use cgmath::{InnerSpace, SquareMatrix};
+use smallvec::SmallVec;
 
-use super::bone::{angle, wrap};
+use super::bone::{angle, sign, wrap_degrees};
+use super::tracks::EventRecord;
 use super::{BoneDrive, BoneTransform, Play, Skeleton, SkeletonData, TrackEvent};
-use crate::base::{Color, Handle, Result, Vec3};
+use crate::base::{Color, DeferredPanic, Handle, Result, Vec3};
 use crate::scene::{ISceneNode, Node, SceneNode, WeakNode};
 use crate::sprite::SpriteFrame;
 use crate::video::Canvas;
 
-/// After a longer hitch, physics drops the rest of the time.
-const MOST_CATCH_UP_MS: f64 = 250.0;
+/// The most time that physics simulates in one frame. After a longer hitch, the rest is dropped.
+const MAX_CATCH_UP_MS: f64 = 250.0;
 
-/// A handle to a [`Skeleton`] in a scene. The skeleton's own changing calls are repeated here, and
-/// [`with`](Node::with) reaches the rest.
+/// A handle to a [`Skeleton`] in a scene. It repeats the skeleton's mutating methods, and [`with`](Node::with) reaches
+/// the others.
 #[doc(alias = "SkeletonAnimation")]
 pub type SkeletonNode = Node<Skeleton>;
 
-type Callback = Box<dyn FnMut(&SkeletonNode, &TrackEvent<'_>)>;
-type Callbacks = RefCell<Vec<Callback>>;
+/// Reference counted, so that a callback can run while the skeleton is not borrowed, and can add other callbacks.
+type Callback = Rc<RefCell<dyn FnMut(&SkeletonNode, &TrackEvent<'_>)>>;
 
-/// What a skeleton has only as a node.
+/// The state that a skeleton needs only as a node.
 #[derive(Default)]
-pub(super) struct Staging {
-    /// The node's own time, up to which it has been advanced, and the timer's then. `None` until it is in a scene.
-    times_ms: Option<(u64, u64)>,
+pub(super) struct NodeState {
+    /// `None` until the node is in a scene.
+    last_update: Option<UpdateTime>,
+    /// The node's own time at the last pose. It is behind `last_update` after a setter has advanced the tracks.
+    posed_ms: Option<u64>,
+    /// The node's absolute position at the last update, for physics.
     last_position: Option<Vec3>,
-    callbacks: Option<Rc<Callbacks>>,
-    /// With their bones. `None` if they have to be looked for among the children.
-    followers: Option<Vec<(usize, WeakNode)>>,
+    callbacks: Vec<Callback>,
+    /// A cache of the children that are bone followers. `None` if they have to be searched for.
+    followers: Option<Vec<Follower>>,
     shows_debug_lines: bool,
 }
 
-impl Clone for Staging {
-    fn clone(&self) -> Self {
-        // A copy has never been paused, so its own time is the timer's.
-        let times_ms = self.times_ms.map(|(_, timer_ms)| (timer_ms, timer_ms));
-        Self { times_ms, shows_debug_lines: self.shows_debug_lines, ..Self::default() }
-    }
+/// The moment up to which a skeleton has been advanced.
+#[derive(Clone, Copy)]
+struct UpdateTime {
+    /// On the node's clock, which stops while the node is paused.
+    own_ms: u64,
+    timer_ms: u64,
 }
 
-/// Drops all of a device's callbacks as that closes, which breaks any cycle through them.
-#[derive(Default)]
-struct AllCallbacks(RefCell<Vec<Weak<Callbacks>>>);
+struct Follower {
+    bone: usize,
+    node: WeakNode,
+}
 
-impl Drop for AllCallbacks {
-    fn drop(&mut self) {
-        self.0.take().iter().filter_map(Weak::upgrade).for_each(|callbacks| drop(callbacks.take()));
+impl Clone for NodeState {
+    fn clone(&self) -> Self {
+        let Self { last_update, posed_ms: _, last_position: _, callbacks: _, followers: _, shows_debug_lines } = *self;
+        // A copy has never been paused, so its own clock is the timer's.
+        let last_update = last_update.map(|time| UpdateTime { own_ms: time.timer_ms, ..time });
+        Self {
+            last_update,
+            posed_ms: None,
+            last_position: None,
+            callbacks: Vec::new(),
+            followers: None,
+            shows_debug_lines,
+        }
     }
 }
 
 /// The node kind that [`SkeletonNode::add_bone_follower`] makes.
 #[derive(Clone, Debug)]
-pub struct BoneFollower(usize);
+pub struct BoneFollower {
+    bone: usize,
+}
 
 impl ISceneNode for BoneFollower {
+    fn transform_updater(&self) -> Option<fn(&SceneNode)> {
+        Some(|follower| {
+            if let Some(skeleton) = follower.parent().and_then(|parent| parent.downcast::<Skeleton>()) {
+                skeleton.pose_on_demand();
+            }
+        })
+    }
+
     fn create_clone(&self) -> Box<dyn ISceneNode> {
         Box::new(self.clone())
     }
@@ -66,13 +92,23 @@ impl ISceneNode for BoneFollower {
 impl ISceneNode for Skeleton {
     fn paint(&self, node: &SceneNode, canvas: &mut Canvas<'_>) {
         self.paint_pieces(node, canvas);
-        if self.staging.shows_debug_lines {
+        if self.node_state.shows_debug_lines {
             self.paint_debug_lines(canvas);
         }
     }
 
     fn updater(&self) -> Option<fn(&SceneNode)> {
-        Some(|node| node.downcast::<Self>().iter().for_each(SkeletonNode::update))
+        Some(|node| {
+            if let Some(skeleton) = node.downcast::<Self>() {
+                skeleton.update();
+            }
+        })
+    }
+
+    /// The callbacks are dropped, because one of them may hold the node and form a cycle.
+    fn outlives_device(&mut self) -> bool {
+        self.node_state.callbacks.clear();
+        true
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNode> {
@@ -81,25 +117,29 @@ impl ISceneNode for Skeleton {
 }
 
 impl SceneNode {
-    /// Adds a skeleton as a child, in its setup pose. Its origin is the node's, and a unit of it is a point.
+    /// Adds a skeleton as a child, in its setup pose. The skeleton's origin is the node's, and one of its units is one
+    /// point of the layer.
     pub fn add_skeleton(&self, data: &Handle<SkeletonData>) -> SkeletonNode {
         self.add_node(Skeleton::new(data))
     }
 }
 
-/// Repeats calls of `Skeleton` on its node.
+/// Repeats methods of `Skeleton` on its node. Those after `=>` return nothing.
 macro_rules! forward {
-    ($($name:ident($($argument:ident: $type:ty),*) -> Result;)* $(=> $plain:ident($($plain_argument:ident: $plain_type:ty),*);)*) => {
+    ($($name:ident($($argument:ident: $type:ty),*) -> Result;)*
+     $(=> $plain:ident($($plain_argument:ident: $plain_type:ty),*);)*) => {
         $(#[doc = concat!("As [`Skeleton::", stringify!($name), "`].")]
         ///
         /// # Errors
-        /// As there.
+        /// As for that method.
         pub fn $name(&self, $($argument: $type),*) -> Result<()> {
             self.edit(|skeleton| skeleton.$name($($argument),*))?
         })*
         $(#[doc = concat!("As [`Skeleton::", stringify!($plain), "`].")]
         pub fn $plain(&self, $($plain_argument: $plain_type),*) {
-            self.edit(|skeleton| skeleton.$plain($($plain_argument),*)).unwrap_or_else(|error| log::warn!("{error}"));
+            if let Err(error) = self.edit(|skeleton| skeleton.$plain($($plain_argument),*)) {
+                log::warn!("{error}");
+            }
         })*
     };
 }
@@ -124,10 +164,10 @@ impl SkeletonNode {
         => reset_physics();
     }
 
-    /// As [`Skeleton::play`]. It starts at the timer's present time.
+    /// As [`Skeleton::play`]. The animation starts at the timer's present time.
     ///
     /// # Errors
-    /// As there.
+    /// No animation has that name.
     pub fn play<'a>(&self, play: impl Into<Play<'a>>) -> Result<()> {
         self.edit(|skeleton| skeleton.play(play))?
     }
@@ -135,119 +175,167 @@ impl SkeletonNode {
     /// As [`Skeleton::queue`].
     ///
     /// # Errors
-    /// As there.
+    /// No animation has that name.
     pub fn queue<'a>(&self, play: impl Into<Play<'a>>) -> Result<()> {
         self.edit(|skeleton| skeleton.queue(play))?
     }
 
-    /// As [`Skeleton::bone`].
+    /// As [`Skeleton::bone`], at the node's present time even before this frame's pose step.
     pub fn bone(&self, name: &str) -> Option<BoneTransform> {
+        self.pose_on_demand();
         self.get_or(None, |skeleton| skeleton.bone(name))
     }
 
-    /// Has `callback` told what happens to its animations, after each pose. It may do anything, even remove the node.
-    /// A duplicate does not get it.
+    /// Calls `callback` for each track event, after the frame's pose. The callback may do anything, even remove the
+    /// node. A duplicate of the node does not get it.
     #[doc(alias = "setEventListener", alias = "setCompleteListener")]
     pub fn on_event(&self, callback: impl FnMut(&SkeletonNode, &TrackEvent<'_>) + 'static) {
-        let register = || {
-            let callbacks = Rc::default();
-            if let Some(scene) = self.scene_manager() {
-                let all = scene.services.extension::<AllCallbacks>();
-                let mut all = all.0.borrow_mut();
-                if all.len() == all.capacity() {
-                    all.retain(|callbacks| callbacks.strong_count() > 0);
-                }
-                all.push(Rc::downgrade(&callbacks));
-            }
-            callbacks
-        };
-        self.set(|skeleton| {
-            skeleton.staging.callbacks.get_or_insert_with(register).borrow_mut().push(Box::new(callback))
-        });
+        self.set(|skeleton| skeleton.node_state.callbacks.push(Rc::new(RefCell::new(callback))));
     }
 
-    /// Adds a child that is kept on a bone, with its angle and scale. Hang sprites, emitters or other skeletons on it.
-    /// It is left alone once it is given another parent.
+    /// Adds a child that follows a bone's position, angle and scale. Attach sprites, emitters or other skeletons to it.
+    /// The follower stops following once it is given another parent.
     ///
     /// # Errors
     /// No bone has that name.
     #[doc(alias = "BoneNode")]
     pub fn add_bone_follower(&self, bone: &str) -> Result<Node<BoneFollower>> {
-        let follower = self.add_node(BoneFollower(self.with(|skeleton| skeleton.data.find_bone(bone))??));
-        self.edit(|skeleton| skeleton.staging.followers = None).map(|()| follower)
+        let bone = self.with(|skeleton| skeleton.data.find_bone(bone))??;
+        let follower = self.add_node(BoneFollower { bone });
+        self.edit(|skeleton| skeleton.node_state.followers = None)?;
+        Ok(follower)
     }
 
-    /// Draws its bones, triangles and shapes over it.
+    /// Sets whether the bones, triangles and shapes are drawn as lines over the skeleton.
     #[doc(alias = "setDebugBonesEnabled")]
     pub fn set_shows_debug_lines(&self, shows: bool) {
-        self.set(|skeleton| skeleton.staging.shows_debug_lines = shows);
+        self.set(|skeleton| skeleton.node_state.shows_debug_lines = shows);
     }
 
-    /// Brings the skeleton's clocks up to the node's time, changes it, and puts its followers on their bones.
+    /// Advances the skeleton to the node's time, calls `change`, and moves the followers to their bones.
     fn edit<R>(&self, change: impl FnOnce(&mut Skeleton) -> R) -> Result<R> {
-        let (now_ms, timer_ms) =
-            (self.own_time_ms(), self.scene_manager().map_or(0, |scene| scene.services.timer.time_ms()));
+        let now = UpdateTime {
+            own_ms: self.own_time_ms(),
+            timer_ms: self.scene_manager().map_or(0, |scene| scene.timer().time_ms()),
+        };
         self.with_mut(|skeleton| {
-            let before_ms =
-                skeleton.staging.times_ms.map(|times| times.0).or_else(|| self.is_in_scene().then_some(now_ms));
-            skeleton.staging.times_ms = before_ms.map(|_| (now_ms, timer_ms));
-            if let Some(before_ms) = before_ms.filter(|&before_ms| before_ms != now_ms) {
-                skeleton.advance(now_ms.wrapping_sub(before_ms).cast_signed() as f64);
+            if let Some(before) = skeleton.node_state.last_update {
+                skeleton.node_state.last_update = Some(now);
+                if before.own_ms != now.own_ms {
+                    skeleton.advance(now.own_ms.wrapping_sub(before.own_ms).cast_signed() as f64);
+                }
+            } else if self.is_in_scene() {
+                skeleton.node_state.last_update = Some(now);
             }
             let result = change(skeleton);
-            let followers = skeleton.staging.followers.get_or_insert_with(|| self.find_followers());
-            let bones = followers.iter().filter_map(|(bone, node)| node.upgrade().zip(skeleton.rig.world.get(*bone)));
-            bones
-                .filter(|(node, _)| node.parent().is_some_and(|parent| parent == *self))
-                .for_each(|(node, bone)| put_on(&node, bone));
+            self.move_followers(skeleton);
             result
         })
     }
 
-    fn find_followers(&self) -> Vec<(usize, WeakNode)> {
-        let bone_of = |child: &SceneNode| child.downcast::<BoneFollower>()?.with(|follower| follower.0).ok();
-        self.children().iter().filter_map(|child| Some((bone_of(child)?, child.downgrade()))).collect()
-    }
-
-    fn update(&self) {
-        let heard = self.edit(|skeleton| {
-            if !skeleton.rig.springs.is_empty() {
-                self.pass_on_motion(skeleton);
+    fn move_followers(&self, skeleton: &mut Skeleton) {
+        for follower in skeleton.node_state.followers.get_or_insert_with(|| self.find_followers()) {
+            if let Some(node) = follower.node.upgrade()
+                && let Some(bone) = skeleton.solver.world.get(follower.bone)
+                && node.parent().is_some_and(|parent| parent == *self)
+            {
+                copy_bone_transform(&node, bone);
             }
-            skeleton.unposed_ms = skeleton.unposed_ms.min(MOST_CATCH_UP_MS);
-            skeleton.pose();
-            let callbacks = skeleton.staging.callbacks.clone().filter(|_| !skeleton.told.is_empty());
-            callbacks.map(|callbacks| (callbacks, skeleton.data.grab(), std::mem::take(&mut skeleton.told)))
-        });
-        let Ok(Some((callbacks, data, notices))) = heard else { return };
-        // Taken out, so that they may add others.
-        let mut running = callbacks.take();
-        for event in notices.iter().filter_map(|notice| notice.event(&data)) {
-            running.iter_mut().take_while(|_| self.is_in_scene()).for_each(|callback| callback(self, &event));
         }
-        running.append(&mut callbacks.borrow_mut());
-        if self.scene_manager().is_some_and(|scene| scene.services.driver.ensure_open().is_ok()) {
-            callbacks.replace(running);
-        }
-        self.set(|skeleton| skeleton.told = notices);
     }
 
-    /// So that hair and cloth trail behind a node that is moved.
-    fn pass_on_motion(&self, skeleton: &mut Skeleton) {
+    fn find_followers(&self) -> Vec<Follower> {
+        let as_follower = |child: &SceneNode| {
+            let bone = child.downcast::<BoneFollower>()?.with(|follower| follower.bone).ok()?;
+            Some(Follower { bone, node: child.downgrade() })
+        };
+        self.children().iter().filter_map(as_follower).collect()
+    }
+
+    /// Poses the skeleton for this frame, and then calls the event callbacks.
+    fn update(&self) {
+        let dispatch = self.edit(|skeleton| {
+            self.pose_skeleton(skeleton);
+            if skeleton.last_events.is_empty() || skeleton.node_state.callbacks.is_empty() {
+                return None;
+            }
+            Some(EventDispatch {
+                callbacks: skeleton.node_state.callbacks.iter().cloned().collect(),
+                data: skeleton.data.grab(),
+                records: std::mem::take(&mut skeleton.last_events),
+            })
+        });
+        let Ok(Some(EventDispatch { callbacks, data, records })) = dispatch else { return };
+        let mut panic = DeferredPanic::default();
+        for event in records.iter().filter_map(|record| record.event(&data)) {
+            for callback in &callbacks {
+                if !self.is_in_scene() {
+                    break;
+                }
+                panic.catch(|| (callback.borrow_mut())(self, &event));
+            }
+        }
+        self.set(|skeleton| skeleton.last_events = records);
+        panic.resume();
+    }
+
+    /// Poses the skeleton ahead of this frame's `update`, if its time has moved. The events wait for that update, so
+    /// a skeleton that gets none, because it is hidden or outside the scene, is left as it is.
+    fn pose_on_demand(&self) {
+        // Placing a follower reads the follower's transform, which leads here while the skeleton is being posed.
+        if self.is_kind_in_use() {
+            return;
+        }
+        let is_stale = self.with(|skeleton| skeleton.node_state.posed_ms != Some(self.own_time_ms()));
+        if is_stale.unwrap_or(false) && self.is_in_scene() && self.is_truly_visible() {
+            let was_edited = self.edits().kind;
+            _ = self.edit(|skeleton| {
+                let delivered = std::mem::take(&mut skeleton.last_events);
+                self.pose_skeleton(skeleton);
+                skeleton.tracks.events.append(&mut skeleton.last_events);
+                skeleton.last_events = delivered;
+            });
+            self.edit_flags(|edits| edits.kind = was_edited);
+        }
+    }
+
+    fn pose_skeleton(&self, skeleton: &mut Skeleton) {
+        if !skeleton.solver.physics.is_empty() {
+            self.pass_motion_to_physics(skeleton);
+        }
+        skeleton.pending_physics_ms = skeleton.pending_physics_ms.min(MAX_CATCH_UP_MS);
+        skeleton.pose();
+        skeleton.node_state.posed_ms = Some(self.own_time_ms());
+    }
+
+    /// Tells physics how far the node has moved, so that hair and cloth trail behind it.
+    fn pass_motion_to_physics(&self, skeleton: &mut Skeleton) {
         let to_world = self.absolute_transform();
-        if let Some((before, to_own)) =
-            skeleton.staging.last_position.replace(to_world.w.truncate()).zip(to_world.invert())
+        let position = to_world.w.truncate();
+        if let Some(last_position) = skeleton.node_state.last_position.replace(position)
+            && let Some(to_local) = to_world.invert()
         {
-            let shift = (to_own * (before - to_world.w.truncate()).extend(0.0)).truncate().truncate();
-            skeleton.rig.springs.iter_mut().for_each(|springs| springs.shift(shift));
+            let offset = (to_local * (last_position - position).extend(0.0)).truncate().truncate();
+            for state in &mut skeleton.solver.physics {
+                state.translate_history(offset);
+            }
         }
     }
 }
 
-fn put_on(node: &SceneNode, bone: &BoneTransform) {
-    let ([x, y], side) = (bone.axes(), if bone.determinant() < 0.0 { -1.0 } else { 1.0 });
+/// What calling the event callbacks needs, taken out of the skeleton so that they run while it is not borrowed.
+struct EventDispatch {
+    callbacks: SmallVec<[Callback; 4]>,
+    data: Handle<SkeletonData>,
+    records: Vec<EventRecord>,
+}
+
+/// Gives `node` the position, rotation, scale and shear of `bone`.
+fn copy_bone_transform(node: &SceneNode, bone: &BoneTransform) {
+    let [x, y] = bone.axes();
+    let reflection = sign(bone.determinant());
     node.set_position(bone.origin);
     node.set_angle(bone.angle());
-    node.set_scale([x.magnitude(), y.magnitude() * side]);
-    node.set_axis_angles([0.0, wrap(angle(y * side) - bone.angle() - 90.0)]);
+    node.set_scale([x.magnitude(), y.magnitude() * reflection]);
+    node.set_axis_angles([0.0, wrap_degrees(angle(y * reflection) - bone.angle() - 90.0)]);
 }

@@ -1,17 +1,18 @@
-//! One character.
+//! One instance of skeleton data, and the calls that advance and pose it.
 
-use super::keying::Stage;
-use super::node::Staging;
-use super::outfit::Outfit;
+use super::apply::PoseWriter;
+use super::node::NodeState;
 use super::pose::Pose;
-use super::rig::Rig;
-use super::tracks::{Notice, Tracks};
+use super::skins::SkinState;
+use super::solver::Solver;
+use super::solver_bones::DrivenBone;
+use super::tracks::{EventRecord, Tracks};
 use super::{BoneDrive, BoneTransform, SkeletonData, TrackEvent};
-use crate::base::{Color, Handle, Result, accept};
+use crate::base::{Color, Handle, Result, check_finite};
 
-/// One character: what it wears, what it plays, and how it stands. It is an owner of its data.
+/// One character: its skins, its animation tracks and its pose. It is an owner of its [`SkeletonData`].
 ///
-/// In a scene, a [`SkeletonNode`](super::SkeletonNode) moves it on. By itself it needs no device: call
+/// In a scene, a [`SkeletonNode`](super::SkeletonNode) updates it. By itself a skeleton needs no device: call
 /// [`advance`](Self::advance) and then [`pose`](Self::pose) for each frame.
 ///
 /// ```
@@ -34,130 +35,145 @@ use crate::base::{Color, Handle, Result, accept};
 #[derive(Clone)]
 pub struct Skeleton {
     pub(super) data: Handle<SkeletonData>,
-    pub(super) outfit: Outfit,
+    pub(super) skin_state: SkinState,
     pub(super) pose: Pose,
-    pub(super) rig: Rig,
+    pub(super) solver: Solver,
     pub(super) tracks: Tracks,
-    pub(super) staging: Staging,
-    /// What led up to the last pose.
-    pub(super) told: Vec<Notice>,
-    /// The time that physics has yet to be given.
-    pub(super) unposed_ms: f64,
+    pub(super) node_state: NodeState,
+    /// The events that led up to the last pose.
+    pub(super) last_events: Vec<EventRecord>,
+    /// The time that has passed since the last pose, which physics has yet to simulate.
+    pub(super) pending_physics_ms: f64,
     speed: f64,
 }
 
 impl Skeleton {
-    /// In the setup pose and the default skin.
+    /// A skeleton in the setup pose, with the default skin.
     pub fn new(data: &Handle<SkeletonData>) -> Self {
-        let (outfit, tracks, staging, told) = Default::default();
-        let (pose, rig) = (Pose::setup(data, &outfit), Rig::new(data));
-        let mut skeleton =
-            Self { data: data.grab(), outfit, pose, rig, tracks, staging, told, unposed_ms: 0.0, speed: 1.0 };
-        skeleton.dress();
+        let skin_state = SkinState::default();
+        let mut skeleton = Self {
+            data: data.grab(),
+            pose: Pose::setup(data, &skin_state),
+            skin_state,
+            solver: Solver::new(data),
+            tracks: Tracks::default(),
+            node_state: NodeState::default(),
+            last_events: Vec::new(),
+            pending_physics_ms: 0.0,
+            speed: 1.0,
+        };
+        skeleton.refresh_skins();
         skeleton
     }
 
-    /// What it was made from.
+    /// The data that this skeleton is an instance of.
     pub fn data(&self) -> &Handle<SkeletonData> {
         &self.data
     }
 
-    /// Moves its clocks on, or back. Nothing shows until it is posed.
+    /// Moves the tracks' clocks forwards, or backwards for a negative time. Nothing shows until the next
+    /// [`pose`](Self::pose).
     #[doc(alias = "update")]
     pub fn advance(&mut self, elapsed_ms: f64) {
-        if accept("Skeleton::advance", &(elapsed_ms as f32)) {
+        if check_finite("Skeleton::advance", &(elapsed_ms as f32)) {
             self.tracks.advance(&self.data, elapsed_ms * self.speed);
-            self.unposed_ms += elapsed_ms.max(0.0) * self.speed;
+            self.pending_physics_ms += elapsed_ms.max(0.0) * self.speed;
         }
     }
 
-    /// Applies its animations, and solves its bones, constraints and physics. With no time passed and nothing
+    /// Applies the animations, and solves the bones, constraints and physics. If no time has passed and nothing has
     /// changed, the pose stays as it is.
     #[doc(alias = "apply", alias = "updateWorldTransform")]
     pub fn pose(&mut self) {
-        // Physics has its time first, since a key may reset it.
-        let seconds = std::mem::take(&mut self.unposed_ms) / 1000.0;
-        self.rig.springs.iter_mut().for_each(|springs| springs.wait(seconds));
-        self.tracks
-            .apply(&mut Stage { data: &self.data, outfit: &self.outfit, pose: &mut self.pose }, &mut self.rig.springs);
-        self.rig.solve(&self.data, &self.outfit, &self.pose, true);
-        self.told.clear();
-        self.told.append(&mut self.tracks.notices);
+        // Physics gets its time before the animations are applied, because a reset key must discard that time.
+        let seconds = std::mem::take(&mut self.pending_physics_ms) / 1000.0;
+        for state in &mut self.solver.physics {
+            state.add_time(seconds);
+        }
+        let mut writer = PoseWriter { data: &self.data, skin_state: &self.skin_state, pose: &mut self.pose };
+        self.tracks.apply(&mut writer, &mut self.solver.physics);
+        self.solver.solve(&self.data, &self.skin_state, &self.pose, true);
+        self.last_events.clear();
+        self.last_events.append(&mut self.tracks.events);
     }
 
-    /// What happened between the last pose and the one before it, in order.
+    /// The track events between the last pose and the one before it, in order.
     pub fn events(&self) -> impl Iterator<Item = TrackEvent<'_>> {
-        self.told.iter().filter_map(|notice| notice.event(&self.data))
+        self.last_events.iter().filter_map(|record| record.event(&self.data))
     }
 
-    /// Slows or hurries all its animations, fades and physics.
+    /// Sets the time scale of all animations, mixes and physics. 1 is normal speed, and a negative value counts as 0.
     #[doc(alias = "timeScale")]
     pub fn set_speed(&mut self, speed: f32) {
-        if accept("Skeleton::set_speed", &speed) {
+        if check_finite("Skeleton::set_speed", &speed) {
             self.speed = speed.max(0.0).into();
         }
     }
 
-    /// Puts its bones, slots and constraints back as they were set up. What it plays and wears stays.
+    /// Returns the bones, slots and constraints to the setup pose. The tracks and the skins stay as they are.
     #[doc(alias = "setToSetupPose")]
     pub fn reset_pose(&mut self) {
-        self.pose = Pose::setup(&self.data, &self.outfit);
+        self.pose = Pose::setup(&self.data, &self.skin_state);
         self.solve();
     }
 
-    /// Brings its springs to rest, as after a leap to another place.
+    /// Brings physics to rest. Call this after teleporting the skeleton.
     pub fn reset_physics(&mut self) {
-        self.rig.springs.fill(Default::default());
+        self.solver.physics.fill(Default::default());
     }
 
-    /// Where a bone is. `None` if there is none of that name, or it belongs to a skin that is not worn.
+    /// A bone's world transform. `None` if no bone has that name, or if the bone belongs to a skin that is not in use.
     #[doc(alias = "findBone")]
     pub fn bone(&self, name: &str) -> Option<BoneTransform> {
         self.bones().nth(self.data.bones.iter().position(|bone| bone.name == name)?)?
     }
 
-    /// Likewise for all of them, in the order of the data's.
+    /// Every bone's world transform, in the order of [`SkeletonData::bones`]. A bone whose skin is not in use gives
+    /// `None`.
     pub fn bones(&self) -> impl Iterator<Item = Option<BoneTransform>> {
-        self.rig.world.iter().zip(&self.outfit.active_bones).map(|(&bone, is_active)| is_active.then_some(bone))
+        self.solver.world.iter().zip(&self.skin_state.active_bones).map(|(&bone, is_active)| is_active.then_some(bone))
     }
 
-    /// Moves a bone from code, until it is given another drive or `None`. Constraints still act on it.
+    /// Overrides a bone from code, until the bone is given another drive or `None`. Constraints still act on the bone.
     ///
     /// # Errors
     /// No bone has that name.
     pub fn drive_bone(&mut self, bone: &str, drive: impl Into<Option<BoneDrive>>) -> Result<()> {
-        let (bone, drive) = (self.data.find_bone(bone)?, drive.into());
-        if drive.is_none_or(|drive| accept("Skeleton::drive_bone", &drive)) {
-            self.rig.drives.retain(|entry| entry.0 != bone);
-            self.rig.drives.extend(drive.map(|drive| (bone, drive)));
+        let bone = self.data.find_bone(bone)?;
+        let drive = drive.into();
+        if drive.is_none_or(|drive| check_finite("Skeleton::drive_bone", &drive)) {
+            self.solver.drives.retain(|driven| driven.bone != bone);
+            if let Some(drive) = drive {
+                self.solver.drives.push(DrivenBone { bone, drive });
+            }
             // A drive is laid over the pose, so the animations need not be applied again.
-            self.rig.solve(&self.data, &self.outfit, &self.pose, false);
+            self.solver.solve(&self.data, &self.skin_state, &self.pose, false);
         }
         Ok(())
     }
 
-    /// Colours a slot, until an animation keys its colour.
+    /// Sets a slot's tint, until an animation keys that slot's colour.
     ///
     /// # Errors
     /// No slot has that name.
     pub fn set_slot_color(&mut self, slot: &str, color: Color) -> Result<()> {
         let slot = self.data.find_slot(slot)?;
-        if accept("Skeleton::set_slot_color", &color) {
+        if check_finite("Skeleton::set_slot_color", &color) {
             self.pose.slots[slot].colors[..4].copy_from_slice(&color.to_array());
             self.solve();
         }
         Ok(())
     }
 
-    /// So that a change shows at once, and meets the animations at the next pose.
+    /// Solves again after an edit, so that the edit shows at once. The next `pose` applies the animations over it.
     pub(super) fn solve(&mut self) {
         self.tracks.are_applied = false;
-        self.rig.solve(&self.data, &self.outfit, &self.pose, false);
+        self.solver.solve(&self.data, &self.skin_state, &self.pose, false);
     }
 
-    /// The pose with what sliders have done to it.
-    pub(super) fn shown(&self) -> &Pose {
-        self.rig.slid.as_ref().unwrap_or(&self.pose)
+    /// The pose that is drawn: the animated pose, with sliders applied.
+    pub(super) fn final_pose(&self) -> &Pose {
+        self.solver.slider_pose.as_ref().unwrap_or(&self.pose)
     }
 }
 

@@ -1,14 +1,14 @@
-//! What a posed skeleton shows.
+//! The slots of a posed skeleton, and the triangles that they draw.
 
-use super::bone::{angle, direction};
+use super::bone::{angle, unit_vector};
 use super::clipping::Clipper;
-use super::data::{Attachment, Body, Picture, SlotData};
-use super::outfit::Replacement;
+use super::data::{Attachment, AttachmentContent, Frame, RegionMapping, SlotData};
 use super::pose::SlotPose;
+use super::skins::Replacement;
 use super::{AtlasPage, AttachmentKind, Skeleton};
 use crate::base::{Color, IntoVec2, Rect, Vec2};
 
-/// A slot of a posed skeleton. Points are in the skeleton's space, which is its node's own.
+/// A slot of a posed skeleton. Points are in the skeleton's space, which is the local space of its node.
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
     skeleton: &'a Skeleton,
@@ -21,129 +21,148 @@ pub struct Slot<'a> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Piece<'a> {
-    /// Whose they are.
+    /// The slot that the triangles belong to.
     pub slot: Slot<'a>,
-    /// In the skeleton's space.
+    /// Positions in the skeleton's space.
     pub vertices: &'a [Vec2],
-    /// In pixels of the page, one for each vertex.
+    /// Texture coordinates in pixels of the atlas page, one for each vertex.
     pub texels: &'a [Vec2],
-    /// Three indices each.
+    /// Three vertex indices for each triangle.
     pub triangles: &'a [u32],
-    /// Whether these are what a clipping attachment has left of them.
+    /// Whether the triangles have been through a clipping attachment.
     pub is_clipped: bool,
 }
 
-/// Memory that is kept from frame to frame.
+/// Buffers for making pieces, which are reused so that a steady frame allocates nothing.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct PieceScratch {
     vertices: Vec<Vec2>,
     clipper: Clipper,
 }
 
+/// A clipping attachment that applies to the slots after it in the draw order.
+#[derive(Clone, Copy)]
+struct ActiveClip {
+    /// The last slot that is clipped. With `None`, clipping lasts to the end of the draw order.
+    end_slot: Option<usize>,
+}
+
 impl<'a> Slot<'a> {
-    /// How it was set up, with its name.
+    /// The slot's setup data, which includes its name.
     pub fn data(&self) -> &'a SlotData {
         &self.skeleton.data.slots[self.index]
     }
 
-    /// The name of what it shows, which may differ from the key that led to it, and what that is.
+    /// The name and the type of the attachment that the slot shows. The name may differ from the key that skins have
+    /// the attachment under.
     pub fn attachment(&self) -> Option<(&'a str, AttachmentKind)> {
-        self.attachment.map(|attachment| (&*attachment.name, attachment.body.kind()))
+        self.attachment.map(|attachment| (&*attachment.name, attachment.content.kind()))
     }
 
-    /// Its colour times its attachment's.
+    /// The slot's tint multiplied by its attachment's.
     #[inline]
     pub fn color(&self) -> Color {
         let [r, g, b, a, ..] = self.pose.colors.map(|channel| channel.clamp(0.0, 1.0));
-        Color::rgba(r, g, b, a) * self.attachment.and_then(|it| it.body.look()).map_or(Color::WHITE, |look| look.color)
+        let appearance = self.attachment.and_then(|attachment| attachment.content.appearance());
+        Color::rgba(r, g, b, a) * appearance.map_or(Color::WHITE, |appearance| appearance.color)
     }
 
-    /// What its picture's black becomes, if it is tinted in two colours.
+    /// The colour that black in the texture becomes, if the slot uses two-colour tinting.
     #[inline]
     pub fn dark_color(&self) -> Option<Color> {
         let [.., r, g, b] = self.pose.colors;
         self.data().has_dark.then_some(Color::rgb(r, g, b))
     }
 
-    /// The name of the atlas region of a region or a mesh, and that one's page.
+    /// The name and the page of the atlas region that a region or mesh attachment shows.
     pub fn region(&self) -> Option<(&'a str, &'a AtlasPage)> {
         let atlas = &self.skeleton.data.atlas;
-        self.frame().map(|frame| &atlas.regions[frame.0]).map(|region| (&*region.name, &atlas.pages[region.page]))
+        let region = &atlas.regions[self.frame()?.region];
+        Some((&region.name, &atlas.pages[region.page]))
     }
 
-    /// Its attachment's corners, vertices or one point, before any clipping.
+    /// The attachment's vertices before any clipping. A region has four, and a point attachment has one.
     pub fn vertices(&self) -> Vec<Vec2> {
         let mut vertices = Vec::new();
-        self.place(self.picture(), &mut vertices);
+        self.compute_world_vertices(self.mapping(), &mut vertices);
         vertices
     }
 
-    /// Where its point attachment is, and the way that this faces in degrees anticlockwise; for a muzzle, say.
+    /// The position of a point attachment, such as a gun's muzzle, and its angle in degrees anticlockwise.
     #[doc(alias = "computeWorldPosition", alias = "computeWorldRotation")]
     pub fn point(&self) -> Option<(Vec2, f32)> {
-        let Body::Point { position, degrees } = self.attachment?.body else { return None };
-        let bone = &self.skeleton.rig.world[self.data().bone];
-        Some((bone.apply(position), angle(bone.axes * direction(degrees))))
+        let AttachmentContent::Point { position, degrees } = self.attachment?.content else { return None };
+        let bone = &self.skeleton.solver.world[self.data().bone];
+        Some((bone.apply(position), angle(bone.axes * unit_vector(degrees))))
     }
 
-    /// For each vertex of a region or a mesh, its pixel of the page.
+    /// The texture coordinates of a region or a mesh, in pixels of the atlas page, one for each vertex.
     pub fn texels(&self) -> &'a [Vec2] {
-        self.picture().map_or(&[], |picture| &picture.texels)
+        self.mapping().map_or(&[], |mapping| &mapping.texels)
     }
 
-    /// Three indices for each triangle of a region or a mesh.
+    /// Three vertex indices for each triangle of a region or a mesh.
     pub fn triangles(&self) -> &'a [u32] {
-        self.attachment.map_or(&[], |attachment| attachment.body.triangles())
+        self.attachment.map_or(&[], |attachment| attachment.content.triangles())
     }
 
-    /// The place of its region in the atlas, and its picture.
+    /// The atlas region that the attachment shows, which for a sequence depends on the pose.
     #[inline]
-    pub(super) fn frame(&self) -> Option<&'a (usize, Picture)> {
-        let look = self.attachment?.body.look()?;
-        let frame = self.pose.frame.map_or(look.sequence.map_or(0, |sequence| sequence.setup), |frame| frame as usize);
-        look.frames.get(frame).or(look.frames.last())
+    pub(super) fn frame(&self) -> Option<&'a Frame> {
+        let appearance = self.attachment?.content.appearance()?;
+        let setup_frame = appearance.sequence.map_or(0, |sequence| sequence.setup);
+        let frame = self.pose.frame.map_or(setup_frame, |frame| frame as usize);
+        appearance.frames.get(frame).or(appearance.frames.last())
     }
 
     #[inline]
     pub(super) fn replacement(&self) -> Option<&'a Replacement> {
-        self.skeleton.outfit.replacements.iter().find(|it| Some(it.attachment as u32) == self.pose.attachment)
+        let replacements = &self.skeleton.skin_state.replacements;
+        replacements.iter().find(|replacement| Some(replacement.attachment as u32) == self.pose.attachment)
     }
 
     #[inline]
-    fn picture(&self) -> Option<&'a Picture> {
-        self.frame().map(|frame| self.replacement().map_or(&frame.1, |replacement| &replacement.picture))
+    fn mapping(&self) -> Option<&'a RegionMapping> {
+        self.frame().map(|frame| self.replacement().map_or(&frame.mapping, |replacement| &replacement.mapping))
     }
 
+    /// Fills `vertices`. The caller passes `self.mapping()`, which it has usually looked up already.
     #[inline(always)]
-    fn place(&self, picture: Option<&Picture>, vertices: &mut Vec<Vec2>) {
-        let (bones, bone) = (&self.skeleton.rig.world, self.data().bone);
+    fn compute_world_vertices(&self, mapping: Option<&RegionMapping>, vertices: &mut Vec<Vec2>) {
+        let bones = &self.skeleton.solver.world;
+        let bone = self.data().bone;
         vertices.clear();
-        match self.attachment.map(|attachment| &attachment.body) {
-            Some(Body::Region(..)) => picture
-                .into_iter()
-                .for_each(|it| vertices.extend(it.corners.iter().map(|&corner| bones[bone].apply(corner)))),
-            Some(&Body::Point { position, .. }) => vertices.push(bones[bone].apply(position)),
-            body => body
-                .and_then(Body::points)
-                .into_iter()
-                .for_each(|it| it.place(bones, bone, &self.pose.deform, vertices)),
+        let Some(attachment) = self.attachment else { return };
+        match &attachment.content {
+            AttachmentContent::Region(..) => {
+                if let Some(mapping) = mapping {
+                    vertices.extend(mapping.corners.iter().map(|&corner| bones[bone].apply(corner)));
+                }
+            }
+            &AttachmentContent::Point { position, .. } => vertices.push(bones[bone].apply(position)),
+            content => {
+                if let Some(local_vertices) = content.vertices() {
+                    local_vertices.compute_world(bones, bone, &self.pose.deform, vertices);
+                }
+            }
         }
     }
 }
 
 impl Skeleton {
-    /// Its slots, from back to front.
+    /// The slots in draw order, from back to front.
     #[doc(alias = "drawOrder")]
     pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot<'_>> {
-        let pose = self.shown();
-        pose.order.iter().map(|&index| {
-            let shown = pose.slots[index].attachment.filter(|_| self.outfit.shows_slot(&self.data, index));
-            Slot {
-                skeleton: self,
-                index,
-                pose: &pose.slots[index],
-                attachment: shown.map(|it| &self.data.attachments[it as usize]),
-            }
+        let pose = self.final_pose();
+        pose.draw_order.iter().map(|&index| {
+            let slot_pose = &pose.slots[index];
+            let attachment = match slot_pose.attachment {
+                Some(attachment) if self.skin_state.is_slot_active(&self.data, index) => {
+                    Some(&self.data.attachments[attachment as usize])
+                }
+                _ => None,
+            };
+            Slot { skeleton: self, index, pose: slot_pose, attachment }
         })
     }
 
@@ -153,12 +172,12 @@ impl Skeleton {
         self.slots().find(|slot| slot.data().name == name)
     }
 
-    /// Gives `take` all that is drawn, from back to front.
-    pub fn for_each_piece(&self, take: impl FnMut(Piece<'_>)) {
-        self.for_each_piece_with(&mut Scratch::default(), take);
+    /// Calls `visit` with the triangles of each slot that draws something, from back to front.
+    pub fn for_each_piece(&self, visit: impl FnMut(Piece<'_>)) {
+        self.for_each_piece_with(&mut PieceScratch::default(), visit);
     }
 
-    /// The upright box around what is drawn now; `None` if nothing is.
+    /// The axis-aligned box around everything that the current pose draws. `None` if it draws nothing.
     #[doc(alias = "getBounds")]
     pub fn bounds(&self) -> Option<Rect> {
         let mut points = Vec::new();
@@ -166,47 +185,53 @@ impl Skeleton {
         Rect::around(points)
     }
 
-    /// The front-most slot whose bounding box attachment holds this point.
+    /// The front-most slot whose bounding box attachment contains this point.
     #[doc(alias = "SkeletonBounds", alias = "containsPoint")]
     pub fn bounding_box_at(&self, point: impl IntoVec2) -> Option<Slot<'_>> {
         let point = point.into_vec2();
-        self.slots().rev().filter(|slot| slot.attachment().is_some_and(|it| it.1 == AttachmentKind::BoundingBox)).find(
-            |slot| {
-                let corners = slot.vertices();
-                let sides = corners
-                    .iter()
-                    .zip(corners.iter().cycle().skip(1))
-                    .filter(|(a, b)| (a.y > point.y) != (b.y > point.y));
-                sides.filter(|(a, b)| point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)).count() % 2 == 1
-            },
-        )
+        self.slots().rev().find(|slot| {
+            matches!(slot.attachment(), Some((_, AttachmentKind::BoundingBox)))
+                && polygon_contains(&slot.vertices(), point)
+        })
     }
 
     #[inline]
     pub(super) fn for_each_piece_with(
         &self,
-        Scratch { vertices, clipper }: &mut Scratch,
-        mut take: impl FnMut(Piece<'_>),
+        PieceScratch { vertices, clipper }: &mut PieceScratch,
+        mut visit: impl FnMut(Piece<'_>),
     ) {
-        // While a clip is in force: the slot after which it ends, if there is one.
-        let mut clip: Option<Option<usize>> = None;
+        let mut clip: Option<ActiveClip> = None;
         for slot in self.slots() {
-            if let Some(picture) = slot.picture() {
-                slot.place(Some(picture), vertices);
+            if let Some(mapping) = slot.mapping() {
+                slot.compute_world_vertices(Some(mapping), vertices);
                 let piece =
-                    Piece { slot, vertices, texels: &picture.texels, triangles: slot.triangles(), is_clipped: false };
-                take(if clip.is_some() { clipper.clip(piece) } else { piece });
-            } else if let Some(&Body::Clipping { end, is_convex, is_inverse, .. }) =
-                slot.attachment.map(|it| &it.body).filter(|_| clip.is_none())
+                    Piece { slot, vertices, texels: &mapping.texels, triangles: slot.triangles(), is_clipped: false };
+                visit(if clip.is_some() { clipper.clip(piece) } else { piece });
+            } else if clip.is_none()
+                && let Some(attachment) = slot.attachment
+                && let AttachmentContent::Clipping { end, is_convex, is_inverse, .. } = attachment.content
             {
-                slot.place(None, vertices);
+                slot.compute_world_vertices(None, vertices);
                 clipper.start(vertices, is_convex, is_inverse);
-                clip = Some(end);
+                clip = Some(ActiveClip { end_slot: end });
                 continue;
             }
-            clip = clip.filter(|&end| end != Some(slot.index));
+            if clip.is_some_and(|clip| clip.end_slot == Some(slot.index)) {
+                clip = None;
+            }
         }
     }
+}
+
+/// The even-odd rule: a point is inside if a ray from it towards +x crosses an odd number of edges.
+fn polygon_contains(polygon: &[Vec2], point: Vec2) -> bool {
+    let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
+    let crossings = edges.filter(|(a, b)| {
+        let spans_ray = (a.y > point.y) != (b.y > point.y);
+        spans_ray && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+    });
+    crossings.count() % 2 == 1
 }
 
 impl std::fmt::Debug for Slot<'_> {

@@ -1,23 +1,32 @@
-//! A stack of 2D scenes, of which the top one runs.
+//! The director: a stack of 2D scenes, of which the top one runs.
+//!
+//! Public calls only edit the stack. The running scene changes in the last update step, so that no callback loses the
+//! scene that it runs in.
 
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use super::{ColorRectNode, Font, LabelNode, SpriteLayerNode, Transition};
-use crate::base::{Color, Event, Handle, WeakHandle};
-use crate::scene::{Presence, SceneManager, SceneNode, ScenePart};
+use crate::base::{Color, DeferredPanic, Event, Handle, WeakHandle, for_each_despite_panics};
+use crate::scene::{Presence, SceneManager, SceneNode, UpdateStep, UpdateSystem};
+
+/// The statistics are drawn over everything.
+const STATISTICS_GLOBAL_Z: f32 = f32::MAX;
+/// A fade covers the scenes, but not the statistics.
+const FADE_GLOBAL_Z: f32 = f32::MAX / 2.0;
 
 /// Runs 2D scenes, one at a time, on an overlay of its own.
 ///
-/// A scene is any node: usually one from [`create_scene`](Self::create_scene). The stack is one of its owners. Calls
-/// change the stack at once, but the running scene changes only between frames, when the animators have run. A scene
-/// that is covered is paused and hidden; one that leaves the stack is removed and [cleaned up](SceneNode::cleanup).
+/// A scene is any node, usually one from [`create_scene`](Self::create_scene). The stack is one of the scene's owners.
+/// Calls change the stack at once, but the running scene changes only at the end of the next update. A covered scene is
+/// paused and hidden. A scene that leaves the stack is removed and [cleaned up](SceneNode::cleanup).
 ///
 /// ```
 /// # use marshlight::prelude::*;
 /// # let device = Device::builder().driver(DriverType::Null).build()?;
 /// let director = device.scene_manager().director();
-/// let (level, menu) = (director.create_scene(), director.create_scene());
+/// let level = director.create_scene();
+/// let menu = director.create_scene();
 /// director.run(&level);
 /// device.scene_manager().animate()?;
 /// director.push(&menu, Transition::CUT);
@@ -31,20 +40,23 @@ pub struct Director {
     layer: SpriteLayerNode,
     stack: RefCell<Vec<SceneNode>>,
     running: RefCell<Option<SceneNode>>,
-    /// For the next switch.
-    transition: Cell<Transition>,
-    switch: RefCell<Option<Switch>>,
+    /// The transition for the next change of the running scene.
+    next_transition: Cell<Transition>,
+    active_transition: RefCell<Option<ActiveTransition>>,
+    /// Whether to ask the device to close once no scene is running.
     is_ending: Cell<bool>,
     statistics: RefCell<Option<LabelNode>>,
 }
 
 /// A change of scenes that is under way.
 #[derive(Clone, Debug)]
-struct Switch {
-    old: Option<SceneNode>,
+struct ActiveTransition {
+    /// The scene that is leaving. The incoming scene is the director's running scene.
+    outgoing: Option<SceneNode>,
     transition: Transition,
     start_ms: u64,
-    veil: ColorRectNode,
+    /// The rectangle that a fade covers the screen with.
+    fade_overlay: ColorRectNode,
 }
 
 impl SceneManager {
@@ -53,30 +65,36 @@ impl SceneManager {
         let make = || {
             let layer = self.add_sprite_layer();
             layer.set_name("director");
-            let ((stack, running, switch, is_ending, statistics), transition) =
-                (Default::default(), Cell::new(Transition::CUT));
-            let scene_manager = self.downgrade_self();
-            Handle::new(Director { scene_manager, layer, stack, running, transition, switch, is_ending, statistics })
+            Handle::new(Director {
+                scene_manager: self.downgrade_self(),
+                layer,
+                stack: RefCell::default(),
+                running: RefCell::default(),
+                next_transition: Cell::new(Transition::CUT),
+                active_transition: RefCell::default(),
+                is_ending: Cell::new(false),
+                statistics: RefCell::default(),
+            })
         };
-        self.part(make).grab()
+        self.system(make).grab()
     }
 }
 
 impl Director {
-    /// The overlay that the scenes are on. Set the design resolution here.
+    /// The overlay that the scenes are drawn on. Set the design resolution on it.
     pub fn layer(&self) -> &SpriteLayerNode {
         &self.layer
     }
 
-    /// A new, empty scene that is not running yet. While it runs, its content box is all that is visible.
+    /// Creates an empty scene that is not running yet. While it runs, its content box is the visible area.
     pub fn create_scene(&self) -> SceneNode {
         let scene = self.layer.add_empty();
         scene.remove();
-        self.fit(&scene);
+        self.fit_to_screen(&scene);
         scene
     }
 
-    /// The scene that is running, or coming in.
+    /// The running scene. During a transition it is the incoming scene.
     pub fn running_scene(&self) -> Option<SceneNode> {
         self.running.borrow().clone()
     }
@@ -86,42 +104,43 @@ impl Director {
         self.stack.borrow().len()
     }
 
-    /// Puts `scene` in place of the top one, or starts with it.
+    /// Replaces the top scene with `scene`, without a transition. On an empty stack, `scene` becomes the first scene.
     #[doc(alias = "runWithScene", alias = "replaceScene")]
     pub fn run(&self, scene: &SceneNode) {
         self.replace(scene, Transition::CUT);
     }
 
-    /// Puts `scene` in place of the top one.
+    /// Replaces the top scene with `scene`.
     pub fn replace(&self, scene: &SceneNode, transition: Transition) {
-        self.restack(self.depth().saturating_sub(1), Some(scene), transition);
+        self.edit_stack(self.depth().saturating_sub(1), Some(scene), transition);
     }
 
-    /// Puts `scene` over the top one, which keeps its actions and schedules for later.
+    /// Pushes `scene` onto the stack. The covered scene keeps its actions and schedules for when it runs again.
     #[doc(alias = "pushScene")]
     pub fn push(&self, scene: &SceneNode, transition: Transition) {
-        self.restack(self.depth(), Some(scene), transition);
+        self.edit_stack(self.depth(), Some(scene), transition);
     }
 
-    /// Goes back to the scene below. If there is none, it [ends](Self::end).
+    /// Returns to the scene below the top one. If there is none, the director [ends](Self::end).
     #[doc(alias = "popScene")]
     pub fn pop(&self, transition: Transition) {
-        if self.depth() > 1 { self.restack(self.depth() - 1, None, transition) } else { self.end() }
+        if self.depth() > 1 { self.edit_stack(self.depth() - 1, None, transition) } else { self.end() }
     }
 
     /// Goes back to the bottom scene.
     #[doc(alias = "popToRootScene")]
     pub fn pop_to_root(&self, transition: Transition) {
-        self.restack(1, None, transition);
+        self.edit_stack(1, None, transition);
     }
 
     /// Ends every scene, and then the frame loop, as the window's close button would.
     pub fn end(&self) {
-        self.restack(0, None, Transition::CUT);
+        self.edit_stack(0, None, Transition::CUT);
         self.is_ending.set(true);
     }
 
-    /// Stops the device's timer and this scene manager's schedules. Drawing and listeners go on, and transitions are cut short.
+    /// Stops the device's timer and this scene manager's schedules. Drawing and listeners continue. A transition ends
+    /// at once.
     pub fn pause(&self) {
         self.set_paused(true);
     }
@@ -131,28 +150,36 @@ impl Director {
         self.set_paused(false);
     }
 
-    /// Whether it has been paused.
+    /// Whether the director is paused.
     pub fn is_paused(&self) -> bool {
         self.scene_manager.upgrade().is_some_and(|scene| scene.scheduler().is_suspended.get())
     }
 
-    /// Has `Device::run` leave at least this long from one frame to the next, in place of the builder's frame cap.
+    /// Sets the least time between frames for `Device::run`, in place of the builder's frame cap. An interval of over
+    /// ten seconds counts as ten seconds.
     #[doc(alias = "setAnimationInterval")]
     pub fn set_frame_interval(&self, interval: Duration) {
-        self.scene_manager.upgrade().inspect(|scene| scene.services.frame_interval.set(Some(interval)));
+        if let Some(scene) = self.scene_manager.upgrade() {
+            scene.services.frame_interval.set(Some(interval));
+        }
     }
 
     /// Shows the frame rate, and the last frame's batches and triangles, in the bottom left corner.
     #[doc(alias = "setDisplayStats")]
     pub fn set_shows_statistics(&self, shows: bool) {
-        let label = shows.then(|| self.layer.add_label("", &Font::default().with_size(14.0)));
-        if let Some(label) = &label {
-            label.set_anchor([0.0, 0.0]);
-            label.set_normalized_position([0.01, 0.01]);
-            label.set_shadow(Color::BLACK, [1.0, -1.0]);
-            label.set_global_z(f32::MAX);
+        let label = if shows { Some(self.add_statistics_label()) } else { None };
+        if let Some(old) = self.statistics.replace(label) {
+            old.remove();
         }
-        self.statistics.replace(label).inspect(|old| old.remove());
+    }
+
+    fn add_statistics_label(&self) -> LabelNode {
+        let label = self.layer.add_label("", &Font::default().with_size(14.0));
+        label.set_anchor([0.0, 0.0]);
+        label.set_normalized_position([0.01, 0.01]);
+        label.set_shadow(Color::BLACK, [1.0, -1.0]);
+        label.set_global_z(STATISTICS_GLOBAL_Z);
+        label
     }
 
     fn set_paused(&self, paused: bool) {
@@ -161,108 +188,131 @@ impl Director {
         if paused { scene.timer().stop() } else { scene.timer().start() }
     }
 
-    /// Keeps the bottom `kept` scenes, and puts `top` on them.
-    fn restack(&self, kept: usize, top: Option<&SceneNode>, transition: Transition) {
+    /// Keeps the bottom `kept` scenes of the stack, and pushes `top` onto them.
+    fn edit_stack(&self, kept: usize, top: Option<&SceneNode>, transition: Transition) {
         let mut stack = self.stack.borrow_mut();
         let kept = kept.min(stack.len());
         let dropped = stack.splice(kept.., top.cloned()).collect::<Vec<_>>();
         drop(stack);
-        self.transition.set(transition);
+        self.next_transition.set(transition);
         self.is_ending.set(false);
-        // A scene that is on show is seen to at the switch.
-        let on_show = [self.running_scene(), self.switch.borrow().as_ref().and_then(|switch| switch.old.clone())];
-        dropped
-            .iter()
-            .rev()
-            .filter(|&scene| !on_show.iter().flatten().any(|shown| shown == scene))
-            .for_each(|scene| self.discard_if_unstacked(scene));
+        // A scene that is still on screen is discarded later, when its transition ends.
+        let on_screen =
+            [self.running_scene(), self.active_transition.borrow().as_ref().and_then(|active| active.outgoing.clone())];
+        let hidden = dropped.into_iter().rev().filter(|scene| !on_screen.iter().flatten().any(|shown| shown == scene));
+        for_each_despite_panics(hidden, |scene| self.discard_if_off_stack(&scene));
     }
 
-    fn discard_if_unstacked(&self, scene: &SceneNode) {
+    /// Removes and cleans up `scene`, unless it is still on the stack.
+    fn discard_if_off_stack(&self, scene: &SceneNode) {
         if !self.stack.borrow().contains(scene) {
-            scene.remove();
-            scene.cleanup();
+            for_each_despite_panics([SceneNode::remove, SceneNode::cleanup], |end| end(scene));
         }
     }
 
-    fn begin_switch(&self, manager: &SceneManager, new: Option<SceneNode>) {
-        let (old, transition) = (self.running.replace(new.clone()), self.transition.replace(Transition::CUT));
-        let veil = self.layer.add_color_rect([0.0; 2], Color::TRANSPARENT);
-        veil.set_global_z(f32::MAX / 2.0);
-        old.iter().for_each(|old| announce(old, Presence::Leaving));
-        if transition.duration_ms == 0 {
-            old.iter().for_each(|old| self.put_away(old));
+    /// Makes `incoming` the running scene. With a cut the old scene leaves first, and otherwise it stays until the end.
+    fn begin_transition(&self, manager: &SceneManager, incoming: Option<SceneNode>) {
+        let old = self.running.replace(incoming.clone());
+        let transition = self.next_transition.replace(Transition::CUT);
+        let is_cut = transition.duration_ms == 0;
+        let fade_overlay = self.layer.add_color_rect([0.0; 2], Color::TRANSPARENT);
+        fade_overlay.set_global_z(FADE_GLOBAL_Z);
+        // Cleaning up runs `on_detach` and destructors. If one of those panics, the new scene must still come in.
+        let mut panic = DeferredPanic::default();
+        if let Some(old) = &old {
+            set_presence_and_notify(old, Presence::Leaving);
+            if is_cut {
+                panic.catch(|| self.deactivate(old));
+            }
         }
-        if let Some(new) = &new {
-            new.set_presence(Presence::Entering);
-            new.set_paused(false);
-            new.set_visible(true);
-            self.layer.add_child(new).unwrap_or_else(|error| log::warn!("the director cannot run a scene: {error}"));
+        if let Some(incoming) = &incoming {
+            incoming.set_presence(Presence::Entering);
+            incoming.set_paused(false);
+            incoming.set_visible(true);
+            if let Err(error) = self.layer.add_child(incoming) {
+                log::warn!("the director cannot run a scene: {error}");
+            }
         }
-        let old = old.filter(|_| transition.duration_ms > 0);
-        self.switch.replace(Some(Switch { old, transition, start_ms: manager.timer().time_ms(), veil }));
+        let outgoing = if is_cut { None } else { old.clone() };
+        let start_ms = manager.timer().time_ms();
+        self.active_transition.replace(Some(ActiveTransition { outgoing, transition, start_ms, fade_overlay }));
+        panic.resume();
     }
 
-    /// Poses the scenes, and ends the switch if its time is up.
-    fn advance_switch(&self, manager: &SceneManager) {
-        let (Some(Switch { old, transition, start_ms, veil }), new) =
-            (self.switch.borrow().clone(), self.running_scene())
-        else {
-            return;
-        };
+    /// Applies the active transition, if there is one, and ends it when its time is up.
+    fn advance_transition(&self, manager: &SceneManager) {
+        let active = self.active_transition.borrow().clone();
+        let Some(ActiveTransition { outgoing, transition, start_ms, fade_overlay }) = active else { return };
+        let incoming = self.running_scene();
         let elapsed_ms = manager.timer().time_ms().saturating_sub(start_ms);
-        // With the timer stopped it would hold back input for ever.
+        // Pausing ends the transition. With the timer stopped, it would block input for ever.
         let is_over = elapsed_ms >= transition.duration_ms || self.is_paused();
         let progress = if is_over { 1.0 } else { elapsed_ms as f32 / transition.duration_ms as f32 };
-        transition.pose(progress, [old.as_ref(), new.as_ref()], &veil, self.layer.visible_rect());
+        transition.apply(progress, outgoing.as_ref(), incoming.as_ref(), &fade_overlay, self.layer.visible_rect());
         manager.event_dispatcher().is_suspended.set(!is_over);
-        if is_over {
-            self.switch.take();
-            veil.remove();
-            old.iter().for_each(|old| announce(old, Presence::Out));
-            new.iter().for_each(|new| announce(new, Presence::In));
-            old.iter().for_each(|old| self.put_away(old));
+        if !is_over {
+            return;
+        }
+        self.active_transition.take();
+        fade_overlay.remove();
+        // The old scene's listeners hear that it has left before the new scene's hear that it has entered.
+        if let Some(outgoing) = &outgoing {
+            set_presence_and_notify(outgoing, Presence::Out);
+        }
+        if let Some(incoming) = &incoming {
+            set_presence_and_notify(incoming, Presence::In);
+        }
+        if let Some(outgoing) = &outgoing {
+            self.deactivate(outgoing);
         }
     }
 
-    fn put_away(&self, scene: &SceneNode) {
-        announce(scene, Presence::Out);
+    /// Pauses and hides a scene that has stopped running, and discards it if it has left the stack.
+    fn deactivate(&self, scene: &SceneNode) {
+        set_presence_and_notify(scene, Presence::Out);
         scene.set_paused(true);
         scene.set_visible(false);
-        self.discard_if_unstacked(scene);
+        self.discard_if_off_stack(scene);
     }
 
-    fn fit(&self, scene: &SceneNode) {
-        self.layer.fit_content_to_picture();
+    fn fit_to_screen(&self, scene: &SceneNode) {
+        self.layer.fit_content_to_viewport();
         scene.set_content_size(self.layer.content_size());
         scene.set_anchor(self.layer.anchor());
     }
 }
 
-fn announce(scene: &SceneNode, presence: Presence) {
+fn set_presence_and_notify(scene: &SceneNode, presence: Presence) {
     scene.set_presence(presence);
-    scene.announce_presence();
+    scene.notify_lifecycle();
 }
 
-impl ScenePart for Handle<Director> {
-    fn after_update(&self, manager: &SceneManager) {
-        // The scene manager may have been cleared.
+impl UpdateSystem for Handle<Director> {
+    fn step(&self) -> UpdateStep {
+        UpdateStep::SceneChanges
+    }
+
+    fn run(&self, manager: &SceneManager) {
+        // Clearing the scene manager removes the director's layer, so it is added again.
         if self.layer.parent().is_none() {
             _ = manager.root().add_child(&self.layer);
         }
-        self.advance_switch(manager);
+        self.advance_transition(manager);
         let top = self.stack.borrow().last().cloned();
-        if self.switch.borrow().is_none() && top != self.running_scene() {
-            self.begin_switch(manager, top);
-            self.advance_switch(manager);
+        if self.active_transition.borrow().is_none() && top != self.running_scene() {
+            self.begin_transition(manager, top);
+            self.advance_transition(manager);
         }
-        self.running_scene().inspect(|scene| self.fit(scene));
+        if let Some(scene) = self.running_scene() {
+            self.fit_to_screen(&scene);
+        }
         if self.running.borrow().is_none() && self.is_ending.take() {
             manager.post_event(Event::CloseRequested);
         }
         if let Some(label) = self.statistics.borrow().as_ref() {
-            let (rate, stats) =
-                (manager.services.driver.frames_per_second(), manager.services.driver.last_frame_stats());
+            let driver = manager.video_driver();
+            let rate = driver.frames_per_second();
+            let stats = driver.last_frame_stats();
             label.set_text(&format!(
                 "{rate:.0} frames a second\n{} batches\n{} triangles",
                 stats.batches, stats.triangles

@@ -1,4 +1,7 @@
-//! A picture within a texture.
+//! Sprite frames: a region of a texture, with the trimming and rotation that an atlas packer applied.
+//!
+//! The *untrimmed image* is the artist's original. The *trimmed image* is what was packed, without the transparent
+//! border.
 
 use std::cell::{Cell, OnceCell};
 use std::path::PathBuf;
@@ -6,43 +9,43 @@ use std::path::PathBuf;
 use crate::base::{Error, ErrorKind, Handle, Rect, Result, Vec2, vec2};
 use crate::video::{Texture, VideoDriver};
 
-/// Where a picture lies in its texture, and what was trimmed from it. All is in pixels.
+/// Where a frame's image lies in its texture, and how it was trimmed. Lengths are in pixels.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FrameShape {
-    /// Its top left corner in the texture, and its upright size.
+    /// The top left corner of the trimmed image in the texture, and the image's size before rotation.
     pub rect: Rect,
-    /// Whether it was turned a quarter clockwise for packing.
+    /// Whether the packer rotated the image by 90 degrees clockwise.
     pub rotated: bool,
-    /// From the middle of the untrimmed picture to the middle of the trimmed one, with y up.
+    /// The offset from the centre of the untrimmed image to the centre of the trimmed image, with y up.
     pub offset: Vec2,
-    /// Its size before it was trimmed.
+    /// The size of the untrimmed image.
     pub source_size: Vec2,
-    /// The anchor that a sprite takes with it.
+    /// The anchor, or pivot, that a sprite takes when it shows this frame.
     pub anchor: Option<Vec2>,
-    /// How long an animation shows it.
+    /// How long an animation shows this frame.
     pub duration_ms: Option<f32>,
-    /// The triangles that are drawn instead of its box.
+    /// The polygon mesh that is drawn in place of a quad.
     pub mesh: Option<FrameMesh>,
-    /// The left, bottom, right and top borders to give [`SpriteMode::Sliced`](super::SpriteMode::Sliced). A sprite does
-    /// not apply them by itself.
+    /// The left, bottom, right and top nine-slice borders, for [`SpriteMode::Sliced`](super::SpriteMode::Sliced). A
+    /// sprite does not apply them automatically.
     pub borders: [f32; 4],
 }
 
-/// The outline of a frame, as triangles.
+/// The triangles of a polygon sprite frame.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameMesh {
-    /// In the untrimmed picture, with y up.
+    /// The positions in the untrimmed image, with y up.
     pub vertices: Vec<Vec2>,
-    /// In the texture, one for each vertex.
+    /// The texture coordinates in pixels, one for each vertex.
     pub texels: Vec<Vec2>,
-    /// Three indices each.
+    /// The vertex indices, three for each triangle.
     pub triangles: Vec<u32>,
 }
 
 impl FrameShape {
-    /// An upright picture that has not been trimmed.
+    /// The shape of an image at `rect` that is neither trimmed nor rotated.
     pub fn new(rect: Rect) -> Self {
         Self {
             rect,
@@ -56,103 +59,106 @@ impl FrameShape {
         }
     }
 
-    /// The trimmed picture within the untrimmed one, with y up.
+    /// The rectangle of the trimmed image inside the untrimmed image, with y up.
     #[inline]
     pub fn trimmed_box(&self) -> Rect {
         Rect::at(self.offset + (self.source_size - self.rect.size()) / 2.0, self.rect.size())
     }
 
-    /// The point of the texture that holds a point of the untrimmed picture.
+    /// The texture coordinates, in pixels, of a `point` of the untrimmed image.
     #[inline]
     pub fn texel_at(&self, point: Vec2) -> Vec2 {
         let Vec2 { x, y } = point - self.trimmed_box().min();
         self.rect.min() + if self.rotated { vec2(y, x) } else { vec2(x, self.rect.height - y) }
     }
 
-    /// The pixels of the texture that it covers.
+    /// The rectangle of the texture that the frame covers: `rect`, with its sides swapped if the frame is rotated.
     #[inline]
-    pub(crate) fn region(&self) -> Rect {
+    pub fn region(&self) -> Rect {
         if self.rotated { Rect::at(self.rect.min(), [self.rect.height, self.rect.width]) } else { self.rect }
     }
 }
 
-/// A picture that sprites can show. It is an owner of its texture, once that has been loaded.
+/// A region of a texture that sprites can show. The frame is an owner of its texture, once that is loaded.
 #[derive(Debug)]
 pub struct SpriteFrame {
     name: String,
     shape: FrameShape,
     texture: OnceCell<Handle<Texture>>,
-    /// For a texture that is loaded on first use.
+    /// The image file of a frame that loads its texture on first use.
     file: Option<PathBuf>,
-    has_failed: Cell<bool>,
+    has_tried_loading: Cell<bool>,
 }
 
 impl SpriteFrame {
-    /// A part of a texture.
+    /// A frame that shows the part of `texture` that `shape` describes.
     pub fn new(texture: &Handle<Texture>, shape: FrameShape) -> Handle<Self> {
         Self::named(texture.name(), texture, shape)
     }
 
-    /// All of a texture.
+    /// A frame that shows all of `texture`.
     pub fn whole(texture: &Handle<Texture>) -> Handle<Self> {
-        Self::new(texture, FrameShape::new(Rect::new(0.0, 0.0, texture.size().0 as f32, texture.size().1 as f32)))
+        let (width, height) = texture.size();
+        Self::new(texture, FrameShape::new(Rect::new(0.0, 0.0, width as f32, height as f32)))
     }
 
-    /// A part of a picture file, which is loaded when the frame is first drawn. If that fails, it is a warning.
+    /// A frame that shows `rect` of an image file. The file is loaded when the frame is first drawn, and a failure is
+    /// then a warning.
     pub fn from_file(path: impl Into<PathBuf>, rect: Rect) -> Handle<Self> {
         let file = path.into();
-        Self::make(file.to_string_lossy().into(), OnceCell::new(), Some(file), FrameShape::new(rect))
+        Self::from_parts(file.to_string_lossy().into(), OnceCell::new(), Some(file), FrameShape::new(rect))
     }
 
     pub(crate) fn named(name: &str, texture: &Handle<Texture>, shape: FrameShape) -> Handle<Self> {
-        Self::make(name.to_owned(), texture.grab().into(), None, shape)
+        Self::from_parts(name.to_owned(), texture.grab().into(), None, shape)
     }
 
-    /// A frame of which nothing is drawn until it is [provided](Self::provide) with its texture.
-    pub(crate) fn awaiting(name: &str, shape: FrameShape) -> Handle<Self> {
-        Self::make(name.to_owned(), OnceCell::new(), None, shape)
+    /// A frame that draws nothing until [`resolve_texture`](Self::resolve_texture) gives it a texture.
+    pub(crate) fn pending(name: &str, shape: FrameShape) -> Handle<Self> {
+        Self::from_parts(name.to_owned(), OnceCell::new(), None, shape)
     }
 
-    /// A frame that already has a texture keeps that.
-    pub(crate) fn provide(&self, texture: &Handle<Texture>) {
+    /// Gives a pending frame its texture. A frame that already has a texture is not changed.
+    pub(crate) fn resolve_texture(&self, texture: &Handle<Texture>) {
         self.texture.get_or_init(|| texture.grab());
     }
 
-    pub(crate) fn is_awaiting(&self) -> bool {
+    /// Whether the frame is waiting for a loader to supply its texture. A pending frame should not be drawn.
+    pub fn is_pending(&self) -> bool {
         self.file.is_none() && self.texture().is_none()
     }
 
-    fn make(
+    fn from_parts(
         name: String,
         texture: OnceCell<Handle<Texture>>,
         file: Option<PathBuf>,
         shape: FrameShape,
     ) -> Handle<Self> {
-        let frame = Handle::new(Self { name, shape, texture, file, has_failed: Cell::new(false) });
+        let frame = Handle::new(Self { name, shape, texture, file, has_tried_loading: Cell::new(false) });
         frame.set_debug_name(&frame.name);
         frame
     }
 
-    /// Its name in its atlas, or else its texture's.
+    /// The frame's name in its atlas, or else the name of its texture.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Where it lies in its texture.
+    /// Where the frame lies in its texture.
     #[inline]
     pub fn shape(&self) -> &FrameShape {
         &self.shape
     }
 
-    /// Its texture, if that has been loaded.
+    /// The frame's texture, if it is loaded.
     pub fn texture(&self) -> Option<&Handle<Texture>> {
         self.texture.get()
     }
 
-    /// Its texture, which is loaded now if it has not been.
+    /// The frame's texture, which is loaded first if necessary.
     ///
     /// # Errors
-    /// As for [`VideoDriver::texture`], or a loader has yet to give it its texture.
+    /// As for [`VideoDriver::texture`], or the frame [is pending](Self::is_pending).
     pub fn load_texture(&self, driver: &VideoDriver) -> Result<&Handle<Texture>> {
         match (self.texture(), &self.file) {
             (Some(texture), _) => Ok(texture),
@@ -163,12 +169,18 @@ impl SpriteFrame {
         }
     }
 
-    /// Tries to load it only once.
+    /// The texture to paint this frame with. A frame [from a file](Self::from_file) loads it on the first call, and logs
+    /// one warning if that fails. `None` if loading has failed, or if the frame [is pending](Self::is_pending).
     #[inline]
-    pub(crate) fn texture_to_draw(&self, driver: &VideoDriver) -> Option<&Handle<Texture>> {
-        self.texture().or_else(|| {
-            let loaded = (self.file.is_some() && !self.has_failed.replace(true)).then(|| self.load_texture(driver))?;
-            loaded.inspect_err(|error| log::warn!("a sprite is drawn white instead: {error}")).ok()
-        })
+    pub fn texture_to_draw(&self, driver: &VideoDriver) -> Option<&Handle<Texture>> {
+        self.texture().or_else(|| self.try_loading_once(driver))
+    }
+
+    fn try_loading_once(&self, driver: &VideoDriver) -> Option<&Handle<Texture>> {
+        if self.file.is_none() || self.has_tried_loading.get() {
+            return None;
+        }
+        self.has_tried_loading.set(true);
+        self.load_texture(driver).inspect_err(|error| log::warn!("a sprite is drawn white instead: {error}")).ok()
     }
 }

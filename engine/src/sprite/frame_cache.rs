@@ -1,253 +1,307 @@
-//! Sprite frames by name.
+//! The sprite frame cache: the frames of all loaded atlases, by name.
+//!
+//! Frames are kept by atlas, so that two atlases may use the same name. A lookup by name alone finds the oldest.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+use super::atlas::Repeat;
+use super::content_scale::ContentScale;
 use super::{Animation, AnimationFrame, Atlas, SpriteFrame};
 use crate::base::{Error, ErrorKind, Handle, Result};
 use crate::io::FileSystem;
 use crate::scene::SceneManager;
-use crate::video::{Alpha, Texture, VideoDriver};
+use crate::video::{Texture, VideoDriver};
 
-/// How long a frame of a sequence is shown if its file does not say.
+/// How long a frame of a sequence is shown if its atlas gives no duration.
 const DEFAULT_FRAME_MS: f32 = 100.0;
 
-/// A device's sprite frames. The cache is one owner of each, and each frame is one owner of its texture.
+/// The sprite frames of a device. The cache is one owner of each frame, and each frame is one owner of its texture.
 ///
-/// A frame that is removed lives on while a sprite shows it.
+/// A frame that is removed from the cache stays alive while a sprite shows it.
 #[derive(Debug)]
 pub struct SpriteFrameCache {
     pub(super) driver: Handle<VideoDriver>,
     pub(super) files: Handle<FileSystem>,
-    /// Oldest first.
-    sheets: RefCell<Vec<Sheet>>,
+    content_scale: Rc<ContentScale>,
+    /// In the order in which they were added.
+    atlases: RefCell<Vec<CachedAtlas>>,
 }
 
-/// The frames of one file, or those that were added by hand.
+/// The frames of one atlas file, or the frames that were added with `add_frame`.
 #[derive(Debug, Default)]
-struct Sheet {
+struct CachedAtlas {
+    /// The file's identity. `None` for the frames that were added with `add_frame`.
     file: Option<PathBuf>,
     frames: HashMap<String, Handle<SpriteFrame>>,
     aliases: BTreeMap<String, String>,
     sequences: BTreeMap<String, Vec<String>>,
-    is_whole: bool,
+    repeats: BTreeMap<String, Repeat>,
+    /// Whether the file was loaded and none of its frames has been removed since.
+    is_complete: bool,
 }
 
 impl SceneManager {
     /// The frame cache, which all scenes of the device share.
     #[doc(alias = "SpriteFrameCache::getInstance")]
     pub fn sprite_frames(&self) -> Handle<SpriteFrameCache> {
-        let make =
-            || SpriteFrameCache { driver: self.video_driver(), files: self.file_system(), sheets: RefCell::default() };
+        let make = || SpriteFrameCache {
+            driver: self.video_driver(),
+            files: self.file_system(),
+            content_scale: self.services.extension(),
+            atlases: RefCell::default(),
+        };
         self.services.extension::<OnceCell<Handle<SpriteFrameCache>>>().get_or_init(|| Handle::new(make())).grab()
     }
 }
 
 impl SpriteFrameCache {
-    /// Adds the frames of a plist or JSON atlas, with the texture that it names. A file that is there already is not
-    /// read again, unless some of its frames have been removed.
+    /// Adds the frames of a plist or JSON atlas and of its [related files](Atlas::related_files), and loads their
+    /// textures. A cached file is not read again, unless some of its frames have been removed.
     ///
-    /// If another file has a frame of the same name, that is a warning. The name stays the older frame's, and
-    /// [`frame_in`](Self::frame_in) reaches both.
+    /// A frame name that another atlas already has gives a warning. The name then finds the older frame, and
+    /// [`frame_in`](Self::frame_in) finds either.
     ///
     /// # Errors
-    /// The atlas or its texture is missing, malformed or past a limit. The caches are then as they were.
+    /// The atlas or its texture is missing, malformed or past a limit. The caches are then unchanged.
     #[doc(alias = "addSpriteFramesWithFile")]
     pub fn add_file(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.add(path.as_ref(), None)
+        self.add_with_related_files(path.as_ref(), None)
     }
 
-    /// As [`add_file`](Self::add_file), with this texture instead of the one that the file names.
+    /// As [`add_file`](Self::add_file), with `texture` in place of the texture of the first page.
     ///
     /// # Errors
     /// The atlas is missing or malformed.
     pub fn add_file_with_texture(&self, path: impl AsRef<Path>, texture: &Handle<Texture>) -> Result<()> {
-        self.add(path.as_ref(), Some(texture))
+        self.add_with_related_files(path.as_ref(), Some(texture))
     }
 
-    /// Grabs `frame` under `name`, in place of any other frame of that name.
+    /// Caches `frame` under `name`, in place of any other frame of that name. The cache becomes an owner of the frame.
     #[doc(alias = "addSpriteFrame")]
     pub fn add_frame(&self, name: &str, frame: &Handle<SpriteFrame>) {
-        self.remove_where(|_, own_name, _| own_name == name);
-        self.with_sheet(None, |sheet| _ = sheet.frames.insert(name.to_owned(), frame.grab()));
+        self.remove_where(|_, frame_name, _| frame_name == name);
+        self.edit_atlas(None, |atlas| {
+            atlas.frames.insert(name.to_owned(), frame.grab());
+        });
     }
 
     /// The frame that has this name or, failing that, this alias.
     ///
     /// # Errors
-    /// There is none.
+    /// No frame has this name or alias.
     #[doc(alias = "getSpriteFrameByName")]
     pub fn frame(&self, name: &str) -> Result<Handle<SpriteFrame>> {
-        find(self.sheets.borrow().iter(), name)
+        find_frame(self.atlases.borrow().iter(), name)
     }
 
     /// As [`frame`](Self::frame), among the frames of one file.
     ///
     /// # Errors
-    /// There is none.
+    /// No frame has this name or alias.
     pub fn frame_in(&self, file: impl AsRef<Path>, name: &str) -> Result<Handle<SpriteFrame>> {
         let identity = Some(self.identity_of(file.as_ref()));
-        find(self.sheets.borrow().iter().filter(|sheet| sheet.file == identity), name)
+        find_frame(self.atlases.borrow().iter().filter(|atlas| atlas.file == identity), name)
             .map_err(|error| error.in_file(file))
     }
 
-    /// The animation that a JSON atlas has under this name, as a tag or in `animations`.
+    /// The animation that a JSON atlas defines under `name`, as an Aseprite tag or in `animations`.
     ///
     /// # Errors
-    /// There is none, or one of its frames has been removed.
+    /// No sequence has this name, or one of its frames has been removed.
     pub fn sequence(&self, name: &str) -> Result<Animation> {
         self.find_sequence(|_| true, name)
     }
 
-    /// As [`sequence`](Self::sequence), for when several files have one of that name.
+    /// As [`sequence`](Self::sequence), among the sequences of one file.
     ///
     /// # Errors
-    /// As there.
+    /// As for [`sequence`](Self::sequence).
     pub fn sequence_in(&self, file: impl AsRef<Path>, name: &str) -> Result<Animation> {
         let identity = Some(self.identity_of(file.as_ref()));
-        self.find_sequence(|sheet| sheet.file == identity, name).map_err(|error| error.in_file(file))
+        self.find_sequence(|atlas| atlas.file == identity, name).map_err(|error| error.in_file(file))
     }
 
-    fn find_sequence(&self, is_wanted: impl Fn(&&Sheet) -> bool, name: &str) -> Result<Animation> {
-        let sheets = self.sheets.borrow();
-        if sheets.iter().filter(&is_wanted).filter(|sheet| sheet.sequences.contains_key(name)).count() > 1 {
+    fn find_sequence(&self, is_wanted: impl Fn(&&CachedAtlas) -> bool, name: &str) -> Result<Animation> {
+        let atlases = self.atlases.borrow();
+        if atlases.iter().filter(&is_wanted).filter(|atlas| atlas.sequences.contains_key(name)).count() > 1 {
             log::warn!("several atlases have a sequence named {name:?}, and the oldest is taken; use `sequence_in`");
         }
-        let found = sheets.iter().filter(is_wanted).find_map(|sheet| Some((sheet, sheet.sequences.get(name)?)));
-        let (sheet, names) =
+        let found = atlases.iter().filter(is_wanted).find_map(|atlas| Some((atlas, atlas.sequences.get(name)?)));
+        let (atlas, names) =
             found.ok_or_else(|| Error::new(ErrorKind::NotFound, format!("no sequence is named {name:?}")))?;
         let frames = names.iter().map(|name| {
-            let frame = find([sheet].into_iter().chain(sheets.iter()), name)?;
+            let frame = find_frame([atlas].into_iter().chain(atlases.iter()), name)?;
             Ok(AnimationFrame::new(&frame, frame.shape().duration_ms.unwrap_or(DEFAULT_FRAME_MS)))
         });
-        Ok(Animation { frames: frames.collect::<Result<_>>()?, ..Animation::new([], 1) })
+        let mut animation = Animation { frames: frames.collect::<Result<_>>()?, ..Animation::new([], 1) };
+        match atlas.repeats.get(name) {
+            Some(&Repeat::Loops(loops)) => animation.loops = loops,
+            Some(&Repeat::Steps(steps)) => {
+                animation.frames = animation.frames.iter().cycle().take(steps).cloned().collect()
+            }
+            None => {}
+        }
+        Ok(animation)
     }
 
-    /// Whether all the frames of this file are here.
+    /// Whether all frames of this atlas file are cached.
     #[doc(alias = "isSpriteFramesWithFileLoaded")]
     pub fn has_file(&self, path: impl AsRef<Path>) -> bool {
         let identity = Some(self.identity_of(path.as_ref()));
-        self.sheets.borrow().iter().any(|sheet| sheet.file == identity && sheet.is_whole)
+        self.atlases.borrow().iter().any(|atlas| atlas.file == identity && atlas.is_complete)
     }
 
-    /// How many frames it holds.
+    /// The number of cached frames.
     pub fn len(&self) -> usize {
-        self.sheets.borrow().iter().map(|sheet| sheet.frames.len()).sum()
+        self.atlases.borrow().iter().map(|atlas| atlas.frames.len()).sum()
     }
 
-    /// Whether it holds none.
+    /// Whether no frame is cached.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// Lets go of the frame that [`frame`](Self::frame) gives for this name, and says whether there was one.
+    /// Removes the frame that [`frame`](Self::frame) finds for `name`. Returns whether there was one.
     #[doc(alias = "removeSpriteFrameByName")]
     pub fn remove_frame(&self, name: &str) -> bool {
-        self.frame(name).is_ok_and(|doomed| self.remove_where(|_, _, frame| *frame == doomed) > 0)
+        self.frame(name).is_ok_and(|target| self.remove_where(|_, _, frame| *frame == target) > 0)
     }
 
-    /// Lets go of the frames of one file, and says how many there were.
+    /// Removes the frames of one atlas file. Returns how many were removed.
     #[doc(alias = "removeSpriteFramesFromFile")]
     pub fn remove_file(&self, path: impl AsRef<Path>) -> usize {
         let identity = self.identity_of(path.as_ref());
         self.remove_where(|file, _, _| file == Some(&identity))
     }
 
-    /// Lets go of the frames on one texture, and says how many there were.
+    /// Removes the frames that lie on `texture`. Returns how many were removed.
     #[doc(alias = "removeSpriteFramesFromTexture")]
     pub fn remove_texture(&self, texture: &Handle<Texture>) -> usize {
         self.remove_where(|_, _, frame| frame.texture() == Some(texture))
     }
 
-    /// Lets go of the frames that have no other owner, and says how many there were.
+    /// Removes the frames whose only owner is the cache. Returns how many were removed.
     #[doc(alias = "removeUnusedSpriteFrames")]
     pub fn remove_unused(&self) -> usize {
         self.remove_where(|_, _, frame| frame.reference_count() == 1)
     }
 
-    /// Lets go of every frame. The textures stay in the driver's cache.
+    /// Removes every frame. The textures stay in the driver's cache.
     #[doc(alias = "removeSpriteFrames")]
     pub fn clear(&self) {
-        self.sheets.take();
+        self.atlases.take();
     }
 
-    /// Runs `load`, and if that fails forgets the files and textures that it added.
-    pub(super) fn all_or_nothing<T>(&self, load: impl FnOnce() -> Result<T>) -> Result<T> {
-        let (sheets, textures) = (self.sheets.borrow().len(), self.driver.texture_cache().checkpoint());
+    /// Runs `load`. If it fails, the atlases and textures that it added are removed from the caches again.
+    pub(super) fn roll_back_on_error<T>(&self, load: impl FnOnce() -> Result<T>) -> Result<T> {
+        let atlas_count = self.atlases.borrow().len();
+        let textures = self.driver.texture_cache().checkpoint();
         load().inspect_err(|_| {
-            self.sheets.borrow_mut().truncate(sheets);
+            self.atlases.borrow_mut().truncate(atlas_count);
             self.driver.texture_cache().roll_back(textures);
         })
     }
 
-    fn add(&self, path: &Path, texture: Option<&Handle<Texture>>) -> Result<()> {
+    fn add_with_related_files(&self, path: &Path, texture: Option<&Handle<Texture>>) -> Result<()> {
+        let mut related = self.roll_back_on_error(|| self.add_single_file(path, texture))?;
+        let mut tried = HashSet::from([self.identity_of(path)]);
+        while let Some(other) = related.pop() {
+            if tried.insert(self.identity_of(&other)) {
+                match self.roll_back_on_error(|| self.add_single_file(&other, None)) {
+                    Ok(more) => related.extend(more),
+                    Err(error) => log::warn!("{}: the frames of a related atlas are left out: {error}", path.display()),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds one atlas file. Returns the paths of its related files in reverse order, without adding them.
+    fn add_single_file(&self, path: &Path, first_texture: Option<&Handle<Texture>>) -> Result<Vec<PathBuf>> {
         if self.has_file(path) {
-            return Ok(());
+            return Ok(Vec::new());
         }
         let file = self.files.read(path)?;
-        let Atlas { texture: texture_name, frames, aliases, sequences, .. } =
-            Atlas::parse(&file, &self.files.limits())?;
-        let texture = texture
-            .cloned()
-            .map_or_else(|| texture_beside(&self.driver, &self.files, file.path(), &texture_name), Ok)?;
+        let atlas = Atlas::parse(&file, &self.files.limits())?;
+        let mut frames = Vec::new();
+        for (index, page) in atlas.pages.iter().enumerate() {
+            let texture = match first_texture {
+                Some(given) if index == 0 => given.grab(),
+                _ => page.load(&self.driver, &self.files, file.path())?,
+            };
+            let slices = if index == 0 { &atlas.slices[..] } else { &[] };
+            let shapes = atlas.frames[page.frames.clone()].iter().chain(slices);
+            frames.extend(shapes.map(|(name, shape)| SpriteFrame::named(name, &texture, shape.clone())));
+        }
         let identity = Some(self.identity_of(path));
-        let is_taken = |name: &&String| {
-            self.sheets.borrow().iter().any(|sheet| sheet.file != identity && sheet.frames.contains_key(*name))
+        let is_taken = |name: &&str| {
+            self.atlases.borrow().iter().any(|atlas| atlas.file != identity && atlas.frames.contains_key(*name))
         };
-        if let taken @ [first, ..] = &*frames.iter().map(|frame| &frame.0).filter(is_taken).collect::<Vec<_>>() {
+        let taken: Vec<&str> = frames.iter().map(|frame| frame.name()).filter(is_taken).collect();
+        if let Some(first) = taken.first() {
             log::warn!(
                 "{}: {} frame names are another atlas's already, the first being {first:?}; use `frame_in`",
                 path.display(),
                 taken.len()
             );
         }
-        self.with_sheet(identity, |sheet| {
-            for (name, shape) in frames {
-                sheet.frames.entry(name).or_insert_with_key(|name| SpriteFrame::named(name, &texture, shape));
+        let content_scale = self.content_scale.pixels_per_point.get();
+        if let Some(page) = atlas.pages.iter().find(|page| page.scale != 1.0 && page.scale != content_scale) {
+            log::warn!(
+                "{}: its art was scaled by {scale}; for its original size, call set_content_scale_factor({scale:?})",
+                path.display(),
+                scale = page.scale
+            );
+        }
+        self.edit_atlas(identity, |cached| {
+            for frame in frames {
+                cached.frames.entry(frame.name().to_owned()).or_insert(frame);
             }
-            (sheet.aliases, sheet.sequences, sheet.is_whole) = (aliases, sequences, true);
+            cached.aliases = atlas.aliases;
+            cached.sequences = atlas.sequences;
+            cached.repeats = atlas.repeats;
+            cached.is_complete = true;
         });
-        Ok(())
+        Ok(atlas.related_files.iter().rev().map(|name| file.path().with_file_name(name)).collect())
     }
 
-    fn with_sheet(&self, file: Option<PathBuf>, edit: impl FnOnce(&mut Sheet)) {
-        let mut sheets = self.sheets.borrow_mut();
-        let index = sheets.iter().position(|sheet| sheet.file == file).unwrap_or(sheets.len());
-        if index == sheets.len() {
-            sheets.push(Sheet { file, ..Sheet::default() });
+    /// Calls `edit` with the cached atlas of `file`, which is created if there is none.
+    fn edit_atlas(&self, file: Option<PathBuf>, edit: impl FnOnce(&mut CachedAtlas)) {
+        let mut atlases = self.atlases.borrow_mut();
+        let index = atlases.iter().position(|atlas| atlas.file == file).unwrap_or(atlases.len());
+        if index == atlases.len() {
+            atlases.push(CachedAtlas { file, ..CachedAtlas::default() });
         }
-        edit(&mut sheets[index]);
+        edit(&mut atlases[index]);
     }
 
     fn identity_of(&self, path: &Path) -> PathBuf {
         self.files.locate(path).map_or_else(|_| path.to_owned(), |location| location.identity())
     }
 
-    fn remove_where(&self, is_doomed: impl Fn(Option<&PathBuf>, &str, &Handle<SpriteFrame>) -> bool) -> usize {
+    /// Removes the frames for which `should_remove(file, name, frame)` is true. Returns how many were removed.
+    fn remove_where(&self, should_remove: impl Fn(Option<&PathBuf>, &str, &Handle<SpriteFrame>) -> bool) -> usize {
         let before = self.len();
-        self.sheets.borrow_mut().retain_mut(|Sheet { file, frames, is_whole, .. }| {
-            *is_whole &= frames.extract_if(|name, frame| is_doomed(file.as_ref(), name, frame)).count() == 0;
+        self.atlases.borrow_mut().retain_mut(|CachedAtlas { file, frames, is_complete, .. }| {
+            let removed = frames.extract_if(|name, frame| should_remove(file.as_ref(), name, frame)).count();
+            if removed > 0 {
+                *is_complete = false;
+            }
             !frames.is_empty()
         });
         before - self.len()
     }
 }
 
-fn find<'a>(mut sheets: impl Iterator<Item = &'a Sheet> + Clone, name: &str) -> Result<Handle<SpriteFrame>> {
-    let by_name = sheets.clone().find_map(|sheet| sheet.frames.get(name));
-    let frame = by_name.or_else(|| sheets.find_map(|sheet| sheet.frames.get(sheet.aliases.get(name)?)));
-    frame.cloned().ok_or_else(|| Error::new(ErrorKind::NotFound, format!("no sprite frame is named {name:?}")))
-}
-
-/// The texture of a 2D file. Without it that file is of no use, so unlike a model's it is an error if it is missing.
-pub(super) fn texture_beside(
-    driver: &VideoDriver,
-    files: &FileSystem,
-    referrer: &Path,
+/// Searches `atlases` for the frame `name`. A real name in any atlas wins over an alias.
+fn find_frame<'a>(
+    mut atlases: impl Iterator<Item = &'a CachedAtlas> + Clone,
     name: &str,
-) -> Result<Handle<Texture>> {
-    let missing =
-        |_| Error::new(ErrorKind::NotFound, format!("its texture {name:?} cannot be found")).in_file(referrer);
-    driver.texture_at(&files.locate_beside(referrer, name.as_ref()).map_err(missing)?, Alpha::Premultiply)
+) -> Result<Handle<SpriteFrame>> {
+    let by_name = atlases.clone().find_map(|atlas| atlas.frames.get(name));
+    let frame = by_name.or_else(|| atlases.find_map(|atlas| atlas.frames.get(atlas.aliases.get(name)?)));
+    frame.cloned().ok_or_else(|| Error::new(ErrorKind::NotFound, format!("no sprite frame is named {name:?}")))
 }

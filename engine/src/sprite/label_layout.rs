@@ -1,31 +1,32 @@
-//! Fitting a label's text and its content box to each other.
+//! Fits a label's text and its content box to each other: wrapping, and shrinking to fit.
 
 use super::Font;
-use super::label_glyphs::Glyphs;
+use super::text_block::TextBlock;
 use crate::base::{Vec2, vec2};
 use crate::scene::SceneNode;
 use crate::text::TextOptions;
 
-/// So that rounding cannot shrink text that fits exactly.
-const SLACK: f32 = 0.01;
+/// In points. It keeps rounding errors from shrinking text that fits exactly.
+const FIT_TOLERANCE: f32 = 0.01;
 
 /// How a label's text and its content box are fitted to each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Overflow {
-    /// The box follows the text.
+    /// The content box takes the size of the text.
     #[default]
     None,
-    /// What is outside the box is cut off.
+    /// Text outside the content box is clipped.
     Clamp,
-    /// Text that does not fit takes the largest whole font size that does. Its line height and letter spacing shrink
-    /// with it.
+    /// Text that does not fit takes the largest whole font size that does. The line height and the letter spacing
+    /// shrink with the font.
     Shrink,
-    /// The box keeps its width, and takes the text's height.
+    /// The content box keeps its width, and takes the height of the text.
     ResizeHeight,
 }
 
 impl Overflow {
+    /// The content size of a label that was `given` one, and whose text measures `text`.
     pub(super) fn content_size(self, given: Vec2, text: Vec2) -> Vec2 {
         match self {
             Self::None => text,
@@ -35,68 +36,74 @@ impl Overflow {
     }
 }
 
-/// The settings of a label that a layout depends on.
+/// The settings of a label that its layout depends on.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Style {
+pub(super) struct LayoutStyle {
     pub(super) font: Font,
     pub(super) options: TextOptions,
     pub(super) overflow: Overflow,
     pub(super) wraps: bool,
 }
 
-/// As much of the content size as a layout depends on.
+/// The parts of a label's content size that its layout depends on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Room {
-    wrap_at: Option<f32>,
+pub(super) struct Constraints {
+    wrap_width: Option<f32>,
     shrink_to: Option<Vec2>,
 }
 
+/// A label's text, and the constraints that it was laid out for.
 #[derive(Clone, Debug)]
-pub(super) struct LaidOut {
-    pub(super) room: Room,
-    pub(super) glyphs: Glyphs,
+pub(super) struct LabelLayout {
+    pub(super) constraints: Constraints,
+    pub(super) block: TextBlock,
 }
 
-impl Default for Style {
+impl Default for LayoutStyle {
     fn default() -> Self {
         Self { font: Font::default(), options: TextOptions::default(), overflow: Overflow::None, wraps: true }
     }
 }
 
-impl Style {
-    pub(super) fn room_in(&self, content: Vec2) -> Room {
+impl LayoutStyle {
+    pub(super) fn constraints_for(&self, content: Vec2) -> Constraints {
         let width = if self.overflow == Overflow::None { self.options.max_width } else { Some(content.x) };
-        Room {
-            wrap_at: width.filter(|_| self.wraps),
-            shrink_to: (self.overflow == Overflow::Shrink).then_some(content),
+        Constraints {
+            wrap_width: if self.wraps { width } else { None },
+            shrink_to: if self.overflow == Overflow::Shrink { Some(content) } else { None },
         }
     }
 
-    pub(super) fn lay_out(&self, text: &str, room: Room, node: &SceneNode) -> LaidOut {
-        let set_in =
-            |font: &Font, options| Glyphs::new(text, font, TextOptions { max_width: room.wrap_at, ..options }, node);
-        // The width of TrueType text is rounded up to a point.
-        let fits = |glyphs: &Glyphs| {
-            room.shrink_to
-                .is_none_or(|most| glyphs.size().x <= most.x.ceil() + SLACK && glyphs.size().y <= most.y + SLACK)
+    pub(super) fn lay_out(&self, text: &str, constraints: Constraints, node: &SceneNode) -> LabelLayout {
+        let lay_out_in = |font: &Font, options| {
+            TextBlock::new(text, font, TextOptions { max_width: constraints.wrap_width, ..options }, node)
         };
-        let mut glyphs = set_in(&self.font, self.options);
-        if fits(&glyphs) {
-            return LaidOut { room, glyphs };
+        // The width of TrueType text is rounded up to a whole point, so the box's width is rounded up too.
+        let fits = |block: &TextBlock| {
+            constraints.shrink_to.is_none_or(|bounds| {
+                block.size().x <= bounds.x.ceil() + FIT_TOLERANCE && block.size().y <= bounds.y + FIT_TOLERANCE
+            })
+        };
+        let mut block = lay_out_in(&self.font, self.options);
+        if fits(&block) {
+            return LabelLayout { constraints, block };
         }
-        let own_size = self.font.size();
-        let (mut fitting, mut too_large) = (0, own_size.ceil() as u16);
+        let full_size = self.font.size();
+        // A binary search for the largest whole font size that fits.
+        let mut fitting = 0;
+        let mut too_large = full_size.ceil() as u16;
         while too_large - fitting > 1 {
             let size = fitting.midpoint(too_large);
             let font = self.font.with_size(size.into());
-            let tried = set_in(&font, self.options.scaled(|length| length * font.size() / own_size));
-            // If nothing fits, the smallest is shown.
-            if fits(&tried) || size == 1 {
-                (fitting, glyphs) = (size, tried);
+            let candidate = lay_out_in(&font, self.options.scaled(|length| length * font.size() / full_size));
+            // If no size fits, the smallest is used.
+            if fits(&candidate) || size == 1 {
+                fitting = size;
+                block = candidate;
             } else {
                 too_large = size;
             }
         }
-        LaidOut { room, glyphs }
+        LabelLayout { constraints, block }
     }
 }

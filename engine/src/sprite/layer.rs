@@ -1,80 +1,59 @@
-//! Adding and setting up layers.
+//! Adding sprite layers, and their settings.
 
-use std::cell::Cell;
-
-use crate::base::{IntoVec2, Rect, accept};
-use crate::scene::{Node, SceneManager, SceneNode, SpriteLayer, on_the_scene_too};
-use crate::video::{Filter, Fit, FitPolicy};
+use crate::base::{IntoVec2, Rect};
+use crate::scene::{LayerSettings, Node, SceneManager, SceneNode, SpriteLayer, forward_to_root};
+use crate::video::{Filter, FitPolicy};
 
 /// A handle to a [`SpriteLayer`].
 pub type SpriteLayerNode = Node<SpriteLayer>;
-
-#[derive(Default)]
-struct ContentScale(Cell<Option<f32>>);
 
 impl SceneNode {
     /// Adds a layer in the 3D scene, on the node's own x-y plane, to be seen from −Z. Its content is `size` points,
     /// around the node's position. A point is a unit until the node is scaled.
     pub fn add_sprite_plane(&self, size: impl IntoVec2) -> SpriteLayerNode {
-        let layer = self.add_node(SpriteLayer::new(None));
+        let layer = self.add_node(SpriteLayer { settings: LayerSettings::plane() });
         layer.set_content_size(size);
         layer.set_anchor([0.5, 0.5]);
         layer
     }
 }
 
-on_the_scene_too!(add_sprite_plane(size: impl IntoVec2) -> SpriteLayerNode);
+forward_to_root!(add_sprite_plane(size: impl IntoVec2) -> SpriteLayerNode);
 
 impl SceneManager {
-    /// Adds a layer over the picture. Until it has a design resolution a point is a pixel, with y up from the bottom
-    /// left corner.
+    /// Adds an overlay: a layer in screen space. Until it has a design resolution, a point is a pixel, with y up from
+    /// the bottom left corner.
     pub fn add_sprite_layer(&self) -> SpriteLayerNode {
-        let layer = self.add_node(SpriteLayer::new(Some(Fit::default())));
-        layer.fit_content_to_picture();
+        let layer = self.add_node(SpriteLayer { settings: LayerSettings::overlay() });
+        layer.fit_content_to_viewport();
         layer
     }
-
-    /// How many pixels of a texture make a point; 1 unless set.
-    pub fn content_scale_factor(&self) -> f32 {
-        self.services.extension::<ContentScale>().0.get().unwrap_or(1.0)
-    }
-
-    /// Says that this device's art has so many pixels to a point: 2 for art that was drawn at twice the design
-    /// resolution. Sprites, bitmap labels and tile maps read it as they are given their pictures, so set it first.
-    pub fn set_content_scale_factor(&self, pixels_per_point: f32) {
-        if accept("SceneManager::set_content_scale_factor", &pixels_per_point) {
-            self.services.extension::<ContentScale>().0.set(Some(pixels_per_point.max(1e-3)));
-        }
-    }
-}
-
-pub(super) fn content_scale_of(node: &SceneNode) -> f32 {
-    node.scene_manager().map_or(1.0, |scene| scene.content_scale_factor())
 }
 
 impl SpriteLayerNode {
-    /// Makes it an overlay that is so many points wide and high, in a picture of any size.
+    /// Makes the layer an overlay that is `size` points wide and high, in a viewport of any size.
     #[doc(alias = "setDesignResolutionSize")]
     pub fn set_design_resolution(&self, size: impl IntoVec2, policy: FitPolicy) {
-        let fit = Fit::new(size, policy);
-        self.set(|layer| layer.fit = Some(fit));
-        self.fit_content_to_picture();
+        let settings = self.settings().with_design_resolution(size, policy);
+        self.set(|layer| layer.settings = settings);
+        self.fit_content_to_viewport();
     }
 
-    /// The points of an overlay that are in the picture now. For a plane, its content box.
+    /// The points of an overlay that are in the viewport now. For a plane, this is its content box.
     #[doc(alias = "getVisibleSize", alias = "getVisibleOrigin")]
     pub fn visible_rect(&self) -> Rect {
-        self.shown_points().unwrap_or_else(|| self.content_box())
+        self.overlay_rect().unwrap_or_else(|| self.content_box())
     }
 
-    /// How its textures are read, unless a node says otherwise.
+    /// The texture filter for the layer's nodes that choose none.
     pub fn filter(&self) -> Filter {
         self.settings().filter
     }
 
-    /// `Nearest` keeps pixel art sharp. The default is `Bilinear`; only `Trilinear` reads mipmaps.
+    /// Sets the layer's texture filter. `Nearest` keeps pixel art sharp. The default is `Bilinear`, and only
+    /// `Trilinear` reads mipmaps.
     #[doc(alias = "setAliasTexParameters")]
     pub fn set_filter(&self, filter: Filter) {
-        self.set(|layer| layer.filter = filter);
+        self.set(|layer| layer.settings.filter = filter);
     }
 }

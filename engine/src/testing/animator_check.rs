@@ -1,59 +1,106 @@
-//! The checks that every animator should pass.
+//! [`AnimatorCheck`]: the conformance tests that every animator should pass.
 
 use std::fmt;
 
-use super::run::{Pose, Run, unless_busy};
+use super::pose::Pose;
+use super::run::{Run, expect_not_running};
+use super::trial::{Script, Trial};
+use crate::base::{Event, IntoVec3};
 use crate::scene::{Animator, SceneNode};
 
-/// Poses are compared at this many moments, spread unevenly so that they do not all fall on a lap's end.
-const MOMENTS: u64 = 7;
+/// Poses are compared at this many sample times. They are spaced unevenly, so that they cannot all fall on the end of a
+/// periodic animator's cycle.
+const SAMPLE_TIME_COUNT: u64 = 7;
 const SIXTY_DAYS_MS: u64 = 60 * 24 * 60 * 60 * 1000;
-const FRAME_RATES: [u64; 4] = [30, 60, 240, 1000];
+pub(super) const FRAME_RATES: [u64; 4] = [30, 60, 240, 1000];
 
-/// Checks an animator with no device. Each run gets a new animator from the closure, and a new node.
+/// Tests an animator with no device. Each run gets a new animator from the closure, and a new node.
 ///
-/// A pose is the transform, tint, opacity, visibility, material colours and texture of the node and its descendants,
-/// and a camera's target. Giving a setter NaN fails any check.
+/// The checks compare poses. A pose is every [animatable property](SceneNode::animatable_properties) and every joint of
+/// the node and its descendants. A failure names the field that differs. An animator that passes NaN to a setter fails
+/// every check.
+///
+/// If the node is in a scene, the scene's timer moves with the run, and is put back afterwards.
 #[must_use = "nothing is checked until an `assert_` method is called"]
 pub struct AnimatorCheck<'a> {
     make_animator: Box<dyn Fn() -> Animator + 'a>,
     make_node: Box<dyn Fn() -> SceneNode + 'a>,
-    start_ms: u64,
-    duration_ms: u64,
-    tolerance: f32,
+    script: Script<'a>,
+    pub(super) start_ms: u64,
+    pub(super) duration_ms: u64,
+    pub(super) tolerance: f32,
 }
 
 impl<'a> AnimatorCheck<'a> {
-    /// Checks what `make` returns: on empty nodes, for ten seconds from time 0, to within 0.001.
+    /// A check of the animators that `make` returns. By default they run on empty nodes, for ten seconds from time 0,
+    /// and poses must agree to within 0.001.
     pub fn new<A: Into<Animator>>(make: impl Fn() -> A + 'a) -> Self {
-        let (make_animator, make_node) = (Box::new(move || make().into()), Box::new(SceneNode::new));
-        Self { make_animator, make_node, start_ms: 0, duration_ms: 10_000, tolerance: 1e-3 }
+        Self {
+            make_animator: Box::new(move || make().into()),
+            make_node: Box::new(SceneNode::new),
+            script: Script::default(),
+            start_ms: 0,
+            duration_ms: 10_000,
+            tolerance: 1e-3,
+        }
     }
 
-    /// On the nodes that `make` returns, for an animator that needs a kind or a first pose.
+    /// Runs the animator on the nodes that `make` returns. Use it for an animator that needs a certain kind of node or
+    /// a starting pose.
     pub fn with_node<N: Into<SceneNode>>(self, make: impl Fn() -> N + 'a) -> Self {
         Self { make_node: Box::new(move || make().into()), ..self }
     }
 
-    /// Starting at this time.
+    /// Sets the time at which each run starts.
     pub fn with_start_ms(self, start_ms: u64) -> Self {
         Self { start_ms, ..self }
     }
 
-    /// For this long.
+    /// Sets how long each run lasts.
     pub fn with_duration_ms(self, duration_ms: u64) -> Self {
         Self { duration_ms, ..self }
     }
 
-    /// Letting each number of a pose be off by this much.
+    /// Sets how far each number of a pose may be from the expected one.
     pub fn with_tolerance(self, tolerance: f32) -> Self {
         Self { tolerance, ..self }
     }
 
-    /// Makes all the assertions below.
+    /// Moves `target` during each run, for an animator that follows or watches it. Before each frame, `target` is put at
+    /// the position that `path` gives for the milliseconds since the run's start.
+    pub fn with_target<P: IntoVec3>(self, target: &SceneNode, path: impl Fn(u64) -> P + 'a) -> Self {
+        let target = target.grab();
+        self.before_each_frame(move |_, elapsed_ms| target.set_position(path(elapsed_ms)))
+    }
+
+    /// Calls `prepare` before each frame of each run, with the run's node and the milliseconds since its start. What
+    /// `prepare` does should depend on that time alone.
+    pub fn before_each_frame(mut self, prepare: impl Fn(&SceneNode, u64) + 'a) -> Self {
+        self.script.add_frame_hook(Box::new(prepare));
+        self
+    }
+
+    /// Feeds `event` to each run, `elapsed_ms` after its start. The run has a frame at that time, and the event follows
+    /// the frame.
+    ///
+    /// The event goes to the animator's `on_event`. If the node is in a scene, the event also changes that scene's
+    /// [`Input`](crate::base::Input). Whatever is still held at the end of a run is released.
+    pub fn with_event(mut self, elapsed_ms: u64, event: Event) -> Self {
+        self.script.add_event(elapsed_ms, event);
+        self
+    }
+
+    /// Runs every check for an animator that is a function of the time. For one that keeps history, use
+    /// [`assert_all_for_simulation`](Self::assert_all_for_simulation).
     #[track_caller]
     pub fn assert_all(&self) {
         self.assert_same_at_any_frame_rate();
+        self.assert_rules_of_every_animator();
+    }
+
+    /// The checks that apply to functions of the time and to simulations alike.
+    #[track_caller]
+    pub(super) fn assert_rules_of_every_animator(&self) {
         self.assert_smooth_after_sixty_days();
         self.assert_survives_a_clock_set_back();
         self.assert_serves_many_nodes();
@@ -61,117 +108,142 @@ impl<'a> AnimatorCheck<'a> {
         self.assert_nothing_left_alive();
     }
 
-    /// Asserts that at 30, 60, 240 and 1000 frames a second it gives the poses that it gives after one long frame.
+    /// Asserts frame-rate independence: at 30, 60, 240 and 1000 frames a second, the animator gives the same poses as
+    /// after one long frame.
     #[track_caller]
     pub fn assert_same_at_any_frame_rate(&self) {
-        let expected: Vec<Pose> =
-            self.moments().map(|moment| self.run((self.make_animator)()).advance_to(moment)).collect();
+        let expected: Vec<Pose> = self.sample_times().map(|sample_ms| self.start().pose_at(sample_ms)).collect();
         for rate in FRAME_RATES {
-            let mut run = self.run((self.make_animator)());
-            let mut frames = (1..).map(|frame| self.start_ms.saturating_add(frame * 1000 / rate)).peekable();
-            for (moment, expected) in self.moments().zip(&expected) {
-                while let Some(time_ms) = frames.next_if(|&time_ms| time_ms < moment) {
-                    run.advance_to(time_ms);
-                }
+            let mut trial = self.start();
+            for (sample_ms, expected) in self.sample_times().zip(&expected) {
+                trial.play_to(sample_ms, rate);
                 let how = format!("at {rate} frames a second than after one long frame");
-                self.assert_same(&run.advance_to(moment), expected, moment, format_args!("{how}"));
+                self.assert_same(&trial.pose(0), expected, sample_ms, &how);
             }
         }
     }
 
-    /// Asserts that, started sixty days later, it still changes about as often from one millisecond to the next.
-    /// One that turns the whole time into an `f32` then moves in jerks of half a second.
+    /// Asserts that the animator keeps its time precision: started sixty days later, it still changes its node about as
+    /// often from one millisecond to the next. An animator that converts the absolute time to `f32` fails, because by
+    /// then it moves in jerks of half a second.
     #[track_caller]
     pub fn assert_smooth_after_sixty_days(&self) {
+        const SAMPLES: u64 = 500;
+        /// An animator that changes in fewer samples than this moves in steps by design, and is not judged.
+        const MIN_CHANGES: usize = 20;
+        /// The late run may change this many times less often than the early one.
+        const MAX_SLOWDOWN: usize = 8;
+        let interval_ms = (self.duration_ms / SAMPLES).max(1);
         let [early, late] = [0, SIXTY_DAYS_MS].map(|later_ms| {
-            let (mut run, start_ms) =
-                (Run::new((self.make_animator)(), (self.make_node)()), self.start_ms.saturating_add(later_ms));
-            let moments = (0..500).map(|index| start_ms.saturating_add(index * (self.duration_ms / 500).max(1)));
-            moments.filter(|&moment| run.advance_to(moment) != run.advance_to(moment.saturating_add(1))).count()
+            let start_ms = self.start_ms.saturating_add(later_ms);
+            let mut trial = Trial::new(&self.script, start_ms, vec![self.new_run()]);
+            let sample_times = (0..SAMPLES).map(|index| start_ms.saturating_add(index * interval_ms));
+            sample_times
+                .filter(|&sample_ms| trial.pose_at(sample_ms) != trial.pose_at(sample_ms.saturating_add(1)))
+                .count()
         });
         assert!(
-            early < 20 || late * 8 >= early,
-            "it changed in {early} of 500 milliseconds, but sixty days later in {late}"
+            early < MIN_CHANGES || late * MAX_SLOWDOWN >= early,
+            "it changed in {early} of {SAMPLES} milliseconds, but sixty days later in {late}"
         );
     }
 
-    /// Asserts that it does not panic when the time is before its start.
+    /// Asserts that the animator does not panic when the time goes back to before its start.
     #[track_caller]
     pub fn assert_survives_a_clock_set_back(&self) {
-        let mut run = Run::new((self.make_animator)(), (self.make_node)());
-        [1000, 1001, 1000, 999, 0]
-            .into_iter()
-            .for_each(|time_ms| _ = run.advance_to(self.start_ms.saturating_add(time_ms)));
+        let mut trial = Trial::new(&self.script, self.start_ms, vec![self.new_run()]);
+        for elapsed_ms in [1000, 1001, 1000, 999, 0] {
+            trial.leap_to(self.start_ms.saturating_add(elapsed_ms));
+        }
     }
 
-    /// Asserts that starting it on a second node does not disturb the first.
+    /// Asserts that running the same animator on a second node does not disturb the first node.
     #[track_caller]
     pub fn assert_serves_many_nodes(&self) {
-        let (mut alone, mut first) = (self.run((self.make_animator)()), self.run((self.make_animator)()));
-        let mut second = Run::stranger(first.animator.grab(), (self.make_node)());
-        for moment in self.moments() {
-            second.advance_to(moment);
-            self.assert_same(
-                &first.advance_to(moment),
-                &alone.advance_to(moment),
-                moment,
-                format_args!("beside a second node than alone"),
-            );
+        let expected = self.poses_alone();
+        let first = self.new_run();
+        let second = Run::displaced(first.animator.grab(), (self.make_node)());
+        let mut trial = self.start_together(vec![second, first]);
+        for (sample_ms, expected) in self.sample_times().zip(&expected) {
+            trial.leap_to(sample_ms);
+            self.assert_same(&trial.pose(1), expected, sample_ms, "beside a second node than alone");
         }
     }
 
-    /// Asserts that its `create_clone` behaves as it does, and that running the one does not disturb the other.
+    /// Asserts that a clone from `create_clone` behaves like the original, and that running one does not disturb the
+    /// other.
     #[track_caller]
     pub fn assert_clone_is_independent(&self) {
-        let mut alone = self.run((self.make_animator)());
-        let expected: Vec<Pose> = self.moments().map(|moment| alone.advance_to(moment)).collect();
-
-        let original = (self.make_animator)();
-        let [twin, stranger] = [(); 2].map(|()| unless_busy(original.create_clone()));
-        let (mut original, mut twin) = (self.run(original), self.run(twin));
-        let mut stranger = Run::stranger(stranger, (self.make_node)());
-        for (moment, expected) in self.moments().zip(&expected) {
-            stranger.advance_to(moment.saturating_add(137));
-            self.assert_same(&original.advance_to(moment), expected, moment, format_args!("beside a clone than alone"));
-            self.assert_same(
-                &twin.advance_to(moment),
-                expected,
-                moment,
-                format_args!("from a clone than from the original"),
-            );
+        const DECOY_LEAD_MS: u64 = 137;
+        let expected = self.poses_alone();
+        let original = self.new_run();
+        let [twin, decoy] = [(); 2].map(|()| expect_not_running(original.animator.create_clone()));
+        let twin = Run::new(twin, (self.make_node)());
+        // The decoy runs elsewhere and out of step, so that any state which it shares disturbs the other two.
+        let mut decoy = Run::displaced(decoy, (self.make_node)());
+        decoy.lead_ms = DECOY_LEAD_MS;
+        let mut trial = self.start_together(vec![decoy, original, twin]);
+        for (sample_ms, expected) in self.sample_times().zip(&expected) {
+            trial.leap_to(sample_ms);
+            self.assert_same(&trial.pose(1), expected, sample_ms, "beside a clone than alone");
+            self.assert_same(&trial.pose(2), expected, sample_ms, "from a clone than from the original");
         }
     }
 
-    /// Asserts that the animator, and all that it made, goes with its node. One that keeps its node's handle does not.
+    /// Asserts that the animator, and everything that it made, is destroyed with its node. An animator that keeps a
+    /// counted handle to its node makes a reference cycle, and fails.
     #[track_caller]
     pub fn assert_nothing_left_alive(&self) {
-        let live_and_die = || {
-            let mut run = Run::new((self.make_animator)(), (self.make_node)());
+        let run_and_drop = || {
+            let run = self.new_run();
             run.node.add_animator(&run.animator);
-            std::iter::once(self.start_ms).chain(self.moments()).for_each(|moment| _ = run.advance_to(moment));
+            let mut trial = self.start_together(vec![run]);
+            for sample_ms in self.sample_times() {
+                trial.leap_to(sample_ms);
+            }
         };
-        // The first time fills the caches.
-        live_and_die();
-        super::assert_nothing_left_alive(live_and_die);
+        // The first run fills caches, which would otherwise be reported as leaks.
+        run_and_drop();
+        super::assert_nothing_left_alive(run_and_drop);
     }
 
-    fn moments(&self) -> impl Iterator<Item = u64> {
-        (1..=MOMENTS).map(|index| {
-            self.start_ms.saturating_add(self.duration_ms.saturating_mul(index * index) / (MOMENTS * MOMENTS))
+    fn sample_times(&self) -> impl Iterator<Item = u64> {
+        (1..=SAMPLE_TIME_COUNT).map(|index| {
+            self.start_ms.saturating_add(
+                self.duration_ms.saturating_mul(index * index) / (SAMPLE_TIME_COUNT * SAMPLE_TIME_COUNT),
+            )
         })
     }
 
-    /// Starts `animator` on a new node.
-    fn run(&self, animator: Animator) -> Run {
-        let mut run = Run::new(animator, (self.make_node)());
-        run.advance_to(self.start_ms);
-        run
+    /// The poses at the sample times of a run that has no other beside it.
+    #[track_caller]
+    fn poses_alone(&self) -> Vec<Pose> {
+        let mut trial = self.start();
+        self.sample_times().map(|sample_ms| trial.pose_at(sample_ms)).collect()
+    }
+
+    fn new_run(&self) -> Run {
+        Run::new((self.make_animator)(), (self.make_node)())
+    }
+
+    /// A trial of a new animator on a new node, after its first frame.
+    #[track_caller]
+    pub(super) fn start(&self) -> Trial<'_> {
+        self.start_together(vec![self.new_run()])
     }
 
     #[track_caller]
-    fn assert_same(&self, actual: &Pose, expected: &Pose, time_ms: u64, how: fmt::Arguments<'_>) {
-        let is_same = actual.is_near(expected, self.tolerance);
-        assert!(is_same, "the pose at {time_ms} ms is different {how}:\n{actual:?}\n{expected:?}");
+    fn start_together(&self, runs: Vec<Run>) -> Trial<'_> {
+        let mut trial = Trial::new(&self.script, self.start_ms, runs);
+        trial.leap_to(self.start_ms);
+        trial
+    }
+
+    #[track_caller]
+    fn assert_same(&self, actual: &Pose, expected: &Pose, time_ms: u64, how: &str) {
+        if let Some(difference) = actual.difference(expected, |_| self.tolerance) {
+            panic!("the pose at {time_ms} ms is different {how}: {difference}");
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Helpers for testing animators, reference counts and pictures. The assertions panic, as `assert!` does.
+//! Helpers for testing animators, reference counts and screenshots. The assertions panic, as `assert!` does.
 //!
 //! [`Animator::step`](crate::scene::Animator::step) runs an animator with no device. [`AnimatorCheck`] builds on it:
 //!
@@ -20,7 +20,10 @@
 
 mod animator_check;
 mod picture;
+mod pose;
 mod run;
+mod simulation_check;
+mod trial;
 
 pub use animator_check::AnimatorCheck;
 pub use picture::{PictureTolerance, assert_picture};
@@ -45,12 +48,14 @@ pub fn draw_frame_at(device: &Device, time_ms: u64) -> Result<()> {
 /// Asserts that two points are within 0.001 of each other, or within a millionth of their distance from the origin.
 #[track_caller]
 pub fn assert_near(actual: impl IntoVec3, expected: impl IntoVec3) {
-    let (actual, expected) = (actual.into_vec3(), expected.into_vec3());
+    let actual = actual.into_vec3();
+    let expected = expected.into_vec3();
     let tolerance = (expected.magnitude() * 1e-6).max(1e-3);
     assert!((actual - expected).magnitude() <= tolerance, "{actual:?} is not near {expected:?}");
 }
 
-/// Runs `work`, and asserts that every counted object that it made has been destroyed. The message lists survivors.
+/// A leak check: runs `work`, and asserts that every counted object that it made has been destroyed. The failure
+/// message lists the survivors.
 #[track_caller]
 pub fn assert_nothing_left_alive(work: impl FnOnce()) {
     let before = LiveObjects::now();

@@ -1,4 +1,4 @@
-//! Comparing a frame with a stored picture.
+//! Golden-image tests: comparing a screenshot with a stored reference image.
 
 use std::path::Path;
 
@@ -7,9 +7,11 @@ use crate::video::Image;
 
 const UPDATE_VARIABLE: &str = "MARSHLIGHT_UPDATE_PICTURES";
 
-/// How far two pictures may differ. It counts pixels, because a mean difference would hide a small missing object.
+/// How far two images may differ. It counts differing pixels, because a mean difference would hide a small missing
+/// object.
 ///
-/// The default allows for another GPU's edges and filtering: 24 levels, in one pixel of 500.
+/// The default allows for another GPU's rasterisation and filtering: one pixel in 500 may be off by more than 24
+/// levels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PictureTolerance {
     levels: u8,
@@ -17,20 +19,22 @@ pub struct PictureTolerance {
 }
 
 impl PictureTolerance {
-    /// No difference at all.
+    /// A tolerance that accepts only identical images.
     pub const EXACT: Self = Self::new(0, 0.0);
 
-    /// At most `share` of the pixels, from 0 to 1, may be off by more than `levels` of 255 in any channel.
+    /// A tolerance under which a fraction `share` of the pixels, from 0 to 1, may be off by more than `levels` of 255
+    /// in any channel.
     pub const fn new(levels: u8, share: f64) -> Self {
         Self { levels, share }
     }
 
-    /// Whether `actual` is of `expected`'s size and this near to it.
+    /// Whether `actual` has the same size as `expected`, and differs from it by no more than this tolerance.
     pub fn accepts(self, actual: &Image, expected: &Image) -> bool {
-        self.objection(actual, expected).is_none()
+        self.mismatch(actual, expected).is_none()
     }
 
-    fn objection(self, actual: &Image, expected: &Image) -> Option<String> {
+    /// Describes how the images differ. `None` if they match within this tolerance.
+    fn mismatch(self, actual: &Image, expected: &Image) -> Option<String> {
         if actual.size() != expected.size() {
             return Some(format!("its size is {:?}, not {:?}", actual.size(), expected.size()));
         }
@@ -38,8 +42,10 @@ impl PictureTolerance {
         let allowed = (pairs.len() as f64 * self.share) as usize;
         let differing = pairs.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > self.levels)).count();
         let levels = self.levels;
-        (differing > allowed)
-            .then(|| format!("{differing} pixels are off by more than {levels} levels, and {allowed} may be"))
+        if differing <= allowed {
+            return None;
+        }
+        Some(format!("{differing} pixels are off by more than {levels} levels, and {allowed} may be"))
     }
 }
 
@@ -49,24 +55,24 @@ impl Default for PictureTolerance {
     }
 }
 
-/// Asserts that `actual` looks like the picture in the file `stored`.
+/// Asserts that `actual` matches the reference image in the file `stored`, within `tolerance`.
 ///
-/// If not, or if there is no such file, `actual` is saved beside it as `NAME.actual.png`, to look at. With the
-/// environment variable `MARSHLIGHT_UPDATE_PICTURES=1` it is saved as `stored` instead, and the assertion holds.
+/// On a mismatch, or if the file is missing, `actual` is saved beside it as `NAME.actual.png` for inspection. With the
+/// environment variable `MARSHLIGHT_UPDATE_PICTURES=1`, `actual` replaces `stored` instead, and the assertion passes.
 #[track_caller]
 pub fn assert_picture(actual: &Image, stored: impl AsRef<Path>, tolerance: PictureTolerance) {
     let stored = stored.as_ref();
-    let objection = match Image::load(&FileSystem::new(), stored) {
-        Ok(expected) => tolerance.objection(actual, &expected),
+    let mismatch = match Image::load(&FileSystem::new(), stored) {
+        Ok(expected) => tolerance.mismatch(actual, &expected),
         Err(error) => Some(error.cause().to_owned()),
     };
-    let Some(objection) = objection else { return };
+    let Some(mismatch) = mismatch else { return };
     let is_update = std::env::var_os(UPDATE_VARIABLE).is_some_and(|value| value == "1");
-    let copy = if is_update { stored.to_owned() } else { stored.with_extension("actual.png") };
-    let remedy = match actual.save(&copy) {
+    let output_path = if is_update { stored.to_owned() } else { stored.with_extension("actual.png") };
+    let advice = match actual.save(&output_path) {
         Ok(()) if is_update => return,
-        Ok(()) => format!("Look at {}; if it is right, run again with {UPDATE_VARIABLE}=1", copy.display()),
+        Ok(()) => format!("Look at {}; if it is right, run again with {UPDATE_VARIABLE}=1", output_path.display()),
         Err(error) => error.to_string(),
     };
-    panic!("the picture is not like {}: {objection}. {remedy}", stored.display());
+    panic!("the picture is not like {}: {mismatch}. {advice}", stored.display());
 }

@@ -1,89 +1,71 @@
-//! One animator on one node, and the poses that it gives.
+//! The fixture behind [`AnimatorCheck`](super::AnimatorCheck): one animator stepped on one node.
 
-use crate::base::{Color, Mat4, REFUSALS, Result, Transform, Vec3};
-use crate::scene::{Animator, Camera, SceneNode};
-use crate::video::Material;
+use crate::base::{Event, NON_FINITE_REJECTIONS, Result, Transform};
+use crate::scene::{Animator, SceneNode};
 
+/// One animator on one node, stepped with no device.
 pub(super) struct Run {
     pub(super) animator: Animator,
     pub(super) node: SceneNode,
+    /// How far the clock of this run is ahead of the others in its trial.
+    pub(super) lead_ms: u64,
     has_finished: bool,
 }
 
 impl Run {
     pub(super) fn new(animator: Animator, node: SceneNode) -> Self {
-        Self { animator, node, has_finished: false }
+        Self { animator, node, lead_ms: 0, has_finished: false }
     }
 
-    /// On a node that is somewhere else, so that any state which it shares with another run shows there.
-    pub(super) fn stranger(animator: Animator, node: SceneNode) -> Self {
+    /// A run on a node that starts with an unusual transform. If the animator wrongly shares state between its nodes,
+    /// that transform shows up in the other run.
+    pub(super) fn displaced(animator: Animator, node: SceneNode) -> Self {
         node.set_transform(Transform::new([7.0, -3.0, 5.0], [10.0, 20.0, 30.0], [2.0; 3]));
         Self::new(animator, node)
     }
 
+    /// Steps the animator to `time_ms`, unless it has finished.
     #[track_caller]
-    pub(super) fn advance_to(&mut self, time_ms: u64) -> Pose {
-        let refusals = REFUSALS.get();
-        self.has_finished = self.has_finished || unless_busy(self.animator.step(&self.node, time_ms));
-        assert!(REFUSALS.get() == refusals, "at {time_ms} ms a setter was given a value that is not finite");
-        Pose(std::iter::once(&self.node).chain(&self.node.descendants()).map(NodePose::of).collect())
+    pub(super) fn step(&mut self, time_ms: u64) {
+        let time_ms = time_ms.saturating_add(self.lead_ms);
+        if !self.has_finished {
+            let outcome = expect_finite(time_ms, || self.animator.step(&self.node, time_ms));
+            self.has_finished = expect_not_running(outcome);
+        }
+    }
+
+    /// Gives `event` to the animator, unless it has finished. `time_ms` is for the failure message.
+    #[track_caller]
+    pub(super) fn offer_event(&self, event: &Event, time_ms: u64) {
+        if !self.has_finished {
+            expect_finite(time_ms, || self.node.without_blends(|| self.animator.call_on_event(&self.node, event)));
+        }
     }
 }
 
-/// A node of a scene would otherwise stay in it.
+/// Removes the node from its scene, which would otherwise keep it alive.
 impl Drop for Run {
     fn drop(&mut self) {
-        let scene =
-            self.node.scene_manager().filter(|scene| scene.active_camera().is_some_and(|camera| camera == self.node));
-        scene.inspect(|scene| scene.replace_camera(None));
+        if let Some(scene) = self.node.scene_manager()
+            && scene.active_camera().is_some_and(|camera| camera == self.node)
+        {
+            scene.replace_camera(None);
+        }
         self.node.remove();
     }
 }
 
-#[derive(Debug, PartialEq)]
-pub(super) struct Pose(Vec<NodePose>);
-
-impl Pose {
-    pub(super) fn is_near(&self, other: &Self, tolerance: f32) -> bool {
-        let is_near = |(a, b): (&NodePose, &NodePose)| {
-            let numbers_agree = a.numbers().zip(b.numbers()).all(|(a, b)| (a - b).abs() <= tolerance);
-            numbers_agree && (a.visible, &a.texture) == (b.visible, &b.texture)
-        };
-        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(is_near)
-    }
-}
-
-#[derive(Debug, PartialEq)]
-struct NodePose {
-    transform: Transform,
-    /// The tint with the opacity, and the material's colour, diffuse and emissive colours.
-    colors: [Color; 4],
-    target: Option<Vec3>,
-    visible: bool,
-    texture: Option<String>,
-}
-
-impl NodePose {
-    fn of(node: &SceneNode) -> Self {
-        let Material { color, diffuse, emissive, texture, .. } = node.material();
-        Self {
-            transform: node.transform(),
-            colors: [node.tint().with_alpha(node.opacity()), color, diffuse, emissive],
-            target: node.downcast::<Camera>().map(|camera| camera.target()),
-            visible: node.is_visible(),
-            texture: texture.map(|texture| texture.name().to_owned()),
-        }
-    }
-
-    /// The transform counts as its matrix, so that 0 and 360 degrees are the same.
-    fn numbers(&self) -> impl Iterator<Item = f32> {
-        let matrix: [[f32; 4]; 4] = Mat4::into(self.transform.to_matrix());
-        let target = self.target.into_iter().flat_map(|target| [target.x, target.y, target.z]);
-        matrix.into_iter().chain(self.colors.map(Color::to_array)).flatten().chain(target)
-    }
-}
-
+/// Runs `call`, and panics if it passed a setter a value that is not finite.
 #[track_caller]
-pub(super) fn unless_busy<T>(result: Result<T>) -> T {
+fn expect_finite<R>(time_ms: u64, call: impl FnOnce() -> R) -> R {
+    let rejections = NON_FINITE_REJECTIONS.get();
+    let result = call();
+    assert!(NON_FINITE_REJECTIONS.get() == rejections, "at {time_ms} ms a setter was given a value that is not finite");
+    result
+}
+
+/// Unwraps the result of an animator call, which fails only if that animator is already running.
+#[track_caller]
+pub(super) fn expect_not_running<T>(result: Result<T>) -> T {
     result.unwrap_or_else(|error| panic!("an animator cannot be checked from inside itself: {error}"))
 }

@@ -1,52 +1,26 @@
-//! The driver and what it draws with: textures, materials, geometry, lights and fog.
+//! The driver and what it draws with: textures, materials, geometry, shaders, lights, fog and the 2D canvas.
 //!
-//! Nothing here knows of a scene. A scene hands the driver batches: one geometry and one material at many places.
+//! Nothing here knows of a scene. A scene extracts a frame of plain data, which the driver's renderer draws.
 
 mod canvas;
-mod declarations;
-mod draw_list;
 mod driver;
-mod geometry;
-mod gl;
-mod image;
-mod layers;
-mod light_choice;
-mod lighting;
+mod frame_rate;
 mod lines;
-mod material;
-mod pass;
-mod pool;
 mod render_target;
-mod sampler;
-mod shader;
-mod shadows;
-mod skinning;
-mod stats;
-mod texture;
-mod texture_file;
-mod view;
+mod shaders;
+mod texture_loading;
+mod textures;
 
-pub use self::image::Image;
-pub use canvas::{BlendFactor, BlendFunc, Brush, Canvas, FitPolicy, Stencil, Vertex2};
+pub use crate::graphics::{
+    BlendFactor, BlendFunc, ColorMaterial, Container, Culling, DepthTest, Filter, Fog, FogType, Geometry, Image,
+    LightData, LightType, Material, MaterialType, PixelFormat, Relief, Sampler, Shader, ShaderDraw, ShaderSource,
+    Shadows, Skinning, Texture, TextureFile, TextureMatrix, Uniform, Vertex, View, Viewport, Wrap, Wrapper,
+};
+pub use crate::render::{Brush, Capabilities, FitPolicy, FrameStats, GpuResources, Stencil, Vertex2};
+pub use canvas::Canvas;
 pub use driver::{DriverType, VideoDriver};
-pub use geometry::{Geometry, Vertex};
-pub use layers::{Relief, TextureMatrix};
-pub use lighting::{Fog, FogType, LightData, LightType};
-pub use material::{ColorMaterial, Culling, DepthTest, Material, MaterialType};
-pub use sampler::{Filter, Sampler, Wrap};
-pub use shader::{Shader, ShaderDraw, ShaderSource, Uniform};
-pub use shadows::Shadows;
-pub use skinning::Skinning;
-pub use stats::{FrameStats, GpuResources};
-pub use texture::Texture;
-pub use texture_file::{Container, PixelFormat, TextureFile, Wrapper};
-pub use view::{View, Viewport};
 
-pub(crate) use canvas::{Fit, Pen, Queue, Surface};
-pub(crate) use draw_list::DrawList;
-pub(crate) use gl::{GlContext, Renderer};
-pub(crate) use material::MaterialKey;
-pub(crate) use pass::{Batch, Members, Placements};
-pub(crate) use skinning::SkinVertex;
-pub(crate) use texture::Alpha;
-pub(crate) use texture_file::Decoding;
+pub(crate) use crate::graphics::{
+    Alpha, Decoding, MaterialKey, NamedUniform, ShaderRecipe, SkinVertex, TextureOrigin, is_texture_extension,
+};
+pub(crate) use crate::render::{Fit, Pen, Surface};

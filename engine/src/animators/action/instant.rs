@@ -5,7 +5,8 @@ use crate::base::IntoVec3;
 use crate::scene::SceneNode;
 
 impl Action {
-    /// Calls `callback` with the node, once each time that it is reached. Each node that runs it gets a clone.
+    /// Calls `callback` with the node, once each time that playback reaches this action. Each node that runs the action
+    /// gets its own clone of `callback`.
     #[doc(alias = "CallFunc")]
     pub fn call(callback: impl FnMut(&SceneNode) + Clone + 'static) -> Self {
         Self::new(Call { callback, has_fired: false })
@@ -16,29 +17,29 @@ impl Action {
         Self::call(SceneNode::remove)
     }
 
-    /// Puts the node somewhere.
+    /// Puts the node at `position`.
     pub fn place(position: impl IntoVec3) -> Self {
         Self::move_to(0, position)
     }
 
     /// Makes the node visible.
     pub fn show() -> Self {
-        Self::switch(SceneNode::is_visible, SceneNode::set_visible_by_action, Some(true))
+        Self::switch(SceneNode::is_visible, SceneNode::set_visible_by_animator, Some(true))
     }
 
-    /// Hides the node. Unlike with `set_visible`, its own animators go on, so a sequence can show it again.
+    /// Hides the node. Unlike with `set_visible`, the node's own animators keep running, so a sequence can show it again.
     pub fn hide() -> Self {
-        Self::switch(SceneNode::is_visible, SceneNode::set_visible_by_action, Some(false))
+        Self::switch(SceneNode::is_visible, SceneNode::set_visible_by_animator, Some(false))
     }
 
     /// Hides the node if it is visible, and shows it if not.
     pub fn toggle_visibility() -> Self {
-        Self::switch(SceneNode::is_visible, SceneNode::set_visible_by_action, None)
+        Self::switch(SceneNode::is_visible, SceneNode::set_visible_by_animator, None)
     }
 
-    /// Sets a switch of the node to `state`, or with `None` flips it.
+    /// Sets a boolean property of the node to `state`, or with `None` toggles it.
     pub(crate) fn switch(get: fn(&SceneNode) -> bool, set: fn(&SceneNode, bool), state: Option<bool>) -> Self {
-        Self::new(Switch { get, set, state, before: false })
+        Self::new(Switch { get, set, state, state_before: false })
     }
 }
 
@@ -58,8 +59,12 @@ impl<F: FnMut(&SceneNode) + Clone + 'static> IAction for Call<F> {
     }
 
     fn update(&mut self, moment: &Moment<'_>) {
-        if !moment.is_undone && !std::mem::replace(&mut self.has_fired, true) && !moment.is_replay {
-            (self.callback)(moment.node);
+        if moment.is_before_start() || self.has_fired {
+            return;
+        }
+        self.has_fired = true;
+        if !moment.is_replay() {
+            (self.callback)(moment.node());
         }
     }
 
@@ -70,12 +75,13 @@ impl<F: FnMut(&SceneNode) + Clone + 'static> IAction for Call<F> {
     cloned_action!();
 }
 
+/// Sets or toggles a boolean property.
 #[derive(Clone)]
 struct Switch {
     get: fn(&SceneNode) -> bool,
     set: fn(&SceneNode, bool),
     state: Option<bool>,
-    before: bool,
+    state_before: bool,
 }
 
 impl IAction for Switch {
@@ -84,11 +90,12 @@ impl IAction for Switch {
     }
 
     fn start(&mut self, node: &SceneNode) {
-        self.before = (self.get)(node);
+        self.state_before = (self.get)(node);
     }
 
     fn update(&mut self, moment: &Moment<'_>) {
-        (self.set)(moment.node, if moment.is_undone { self.before } else { self.state.unwrap_or(!self.before) });
+        let state = if moment.is_before_start() { self.state_before } else { self.state.unwrap_or(!self.state_before) };
+        (self.set)(moment.node(), state);
     }
 
     fn reversed(&self) -> Option<Action> {

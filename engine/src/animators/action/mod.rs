@@ -1,104 +1,35 @@
 //! cocos2d-x's actions: small timed changes that compose into larger ones, and run as animators.
 //!
-//! An action is a function of the time since its start. It reads its start values when it is reached, and a long frame
-//! skips nothing: each part that is passed over is started, finished and stopped, in order.
+//! An action is a function of the time since its start. It reads its start values when playback reaches it, and a long
+//! frame skips nothing: each part that is passed over is started, finished and stopped, in order. Actions may be nested
+//! to any depth: `tree.rs` keeps the parts in a flat list, and `player.rs` plays them without recursion.
 
 mod composite;
+mod from_animator;
 mod instant;
+mod leaf;
 mod paths;
+mod player;
 mod repeat;
+mod task;
+mod time;
+mod tree;
 mod tweens;
 mod wrappers;
 
-pub use tweens::Tweenable;
+pub use leaf::{IAction, Moment};
 
-pub(crate) use tweens::Channel;
+pub(crate) use leaf::cloned_action;
 
-use crate::base::accept;
-use crate::scene::{Animator, ISceneNodeAnimator, PerNode, SceneNode};
+use crate::base::{Event, check_finite};
+use crate::scene::{Animator, CloneMap, ISceneNodeAnimator, PerNode, SceneNode, UpdateStage};
+use from_animator::AnimatorLeaf;
+use player::{FrameContext, Player};
+use task::Op;
+use time::ActionTime;
+use tree::{ActionTree, PartKind};
 
-/// One kind of action. Wrap yours in [`Action::new`], and it composes with the built-in ones.
-#[doc(alias = "ActionInterval")]
-#[expect(unused_variables, reason = "the names are for implementers")]
-pub trait IAction: 'static {
-    /// How long it takes. This must not change; it may be 0, or infinite.
-    fn duration_ms(&self) -> f64;
-
-    /// Called when it is reached, and again for each round of a repeat. Read start values here.
-    #[doc(alias = "startWithTarget")]
-    fn start(&mut self, node: &SceneNode) {}
-
-    /// Poses the node. The last call of a round has a progress of exactly 1. If the clock is set back, progress falls.
-    fn update(&mut self, moment: &Moment<'_>);
-
-    /// Called when it has ended or is stopped.
-    fn stop(&mut self, node: &SceneNode) {}
-
-    /// The action that undoes it, if there is one.
-    fn reversed(&self) -> Option<Action> {
-        None
-    }
-
-    /// An independent copy. Usually `Box::new(self.clone())`.
-    fn create_clone(&self) -> Box<dyn IAction>;
-}
-
-/// Where an action has got to.
-#[derive(Clone, Copy, Debug)]
-pub struct Moment<'a> {
-    node: &'a SceneNode,
-    /// The node that holds the whole action, and its footing as this frame began.
-    holder: (&'a SceneNode, (bool, bool)),
-    elapsed_ms: f64,
-    progress: f64,
-    is_replay: bool,
-    /// The clock has gone back to before its start, which for an instant is not the same as its start.
-    is_undone: bool,
-}
-
-impl Moment<'_> {
-    /// The node to pose.
-    pub fn node(&self) -> &SceneNode {
-        self.node
-    }
-
-    /// From 0 at its start to 1 at its end. Some eases leave that range.
-    pub fn progress(&self) -> f32 {
-        self.progress as f32
-    }
-
-    /// The time since its start.
-    pub fn elapsed_ms(&self) -> f64 {
-        self.elapsed_ms
-    }
-
-    /// Whether this time has been passed before, since when the clock was set back. Side effects should not recur.
-    pub fn is_replay(&self) -> bool {
-        self.is_replay
-    }
-
-    /// For a part that takes `duration_ms`, and is `elapsed_ms` in.
-    fn at(self, elapsed_ms: f64, duration_ms: f64) -> Self {
-        let progress = if duration_ms == 0.0 { 1.0 } else { elapsed_ms / duration_ms };
-        if self.is_undone { self } else { Self { elapsed_ms, progress, ..self } }
-    }
-
-    fn at_end(self, duration_ms: f64) -> Self {
-        Self { elapsed_ms: duration_ms, progress: 1.0, is_undone: false, ..self }
-    }
-
-    fn undone(self) -> Self {
-        Self { elapsed_ms: 0.0, progress: 0.0, is_undone: true, is_replay: true, ..self }
-    }
-
-    /// Whether a callback has just taken the action from its node, or the node from the scene.
-    fn is_stopped(&self) -> bool {
-        let (before, now) = (self.holder.1, self.holder.0.footing());
-        (before.0 && !now.0) || (before.1 && !now.1)
-    }
-}
-
-/// A timed change of a node, 2D or 3D. It is an animator: run it with `node.add_animator(action)`.
+/// A timed change of a node, 2D or 3D. An action is an animator: run it with `node.add_animator(action)`.
 ///
 /// ```
 /// # use marshlight::prelude::*;
@@ -107,50 +38,74 @@ impl Moment<'_> {
 /// SceneNode::new().add_animator(there_and_back.forever());
 /// ```
 ///
-/// Relative actions stack: each adds its own change to whatever else has changed the node. So do all that move it.
+/// Relative actions stack: each adds its own change to whatever else has changed the node. All actions that move a node
+/// stack too, including those that move it *to* a position.
 pub struct Action {
-    kind: Box<dyn IAction>,
+    tree: ActionTree,
     speed: f64,
     runs: PerNode<Run>,
 }
 
-/// An action's own copy on one node.
+/// The state of an action that is running on one node.
 struct Run {
-    kind: Box<dyn IAction>,
-    /// A time, the action's own time then, and its speed since.
-    epoch: (u64, f64, f64),
-    last_ms: u64,
+    player: Player,
+    /// Whether the action has a part from [`Action::from_animator`]. Only those want events, or add blend layers.
+    has_animators: bool,
+    epoch: Epoch,
+    /// The animator's time in the latest frame.
+    last_time_ms: u64,
+    /// The playhead in the latest frame.
     elapsed_ms: f64,
+    /// The furthest that the playhead has been; negative before the first frame.
     furthest_ms: f64,
 }
 
+/// The moment since which an action has had its present speed. The playhead is extrapolated from here.
+struct Epoch {
+    time_ms: u64,
+    elapsed_ms: f64,
+    speed: f64,
+}
+
 impl Action {
-    /// An action of your own kind.
+    /// An action of a custom kind.
     pub fn new(kind: impl IAction) -> Self {
-        Self { kind: Box::new(kind), speed: 1.0, runs: PerNode::new() }
+        Self::from_tree(ActionTree::leaf(Box::new(kind)))
     }
 
-    /// How long it takes; infinite if it has no end.
+    fn from_tree(tree: ActionTree) -> Self {
+        Self { tree, speed: 1.0, runs: PerNode::new() }
+    }
+
+    fn composite(kind: PartKind, duration_ms: f64, children: Vec<Self>) -> Self {
+        Self::from_tree(ActionTree::composite(
+            kind,
+            duration_ms,
+            children.into_iter().map(|child| child.tree).collect(),
+        ))
+    }
+
+    /// How long the action takes; infinite if it has no end.
     pub fn duration_ms(&self) -> f64 {
-        self.kind.duration_ms()
+        self.tree.root_part().duration_ms
     }
 
-    /// The action that undoes it. One that goes *to* somewhere has none, since it does not know from where.
+    /// The action that undoes this one. An action that goes *to* a value has none, since its start is not known.
     #[doc(alias = "reverse")]
     pub fn reversed(&self) -> Option<Self> {
-        self.kind.reversed()
+        self.tree.reversed()
     }
 
-    /// It as an animator that has `tag`, for [`SceneNode::remove_animators_by_tag`].
+    /// The action as an animator that has `tag`, for [`SceneNode::remove_animators_by_tag`].
     pub fn tagged(self, tag: i32) -> Animator {
         let animator = Animator::new(self);
         animator.set_tag(tag);
         animator
     }
 
-    /// Changes the speed of an action that is running, with no jump. Reach it through [`Animator::with_mut`].
+    /// Changes the speed of a running action, with no jump. Reach the action through [`Animator::with_mut`].
     pub fn set_speed(&mut self, speed: f32) {
-        if accept("Action::set_speed", &speed) {
+        if check_finite("Action::set_speed", &speed) {
             self.speed = speed.max(0.0).into();
         }
     }
@@ -158,7 +113,8 @@ impl Action {
 
 impl Clone for Action {
     fn clone(&self) -> Self {
-        Self { kind: self.kind.create_clone(), speed: self.speed, runs: PerNode::new() }
+        let Self { tree, speed, runs: _ } = self;
+        Self { tree: tree.clone(), speed: *speed, runs: PerNode::new() }
     }
 }
 
@@ -168,59 +124,95 @@ impl std::fmt::Debug for Action {
     }
 }
 
+impl Run {
+    /// Poses the node for the animator's time `time_ms`.
+    fn play(&mut self, node: &SceneNode, time_ms: u64, speed: f64) {
+        let mut frame = FrameContext::new(node);
+        // Tasks that are left over from an earlier frame go first.
+        if !self.player.is_idle() {
+            self.player.run(&mut frame);
+            if !self.player.is_idle() || frame.is_stopped() {
+                return;
+            }
+        }
+        self.seek(time_ms, speed);
+        self.player.run(&mut frame);
+    }
+
+    /// Moves the playhead to the animator's time `time_ms`, and queues the updates that pose the node for it.
+    fn seek(&mut self, time_ms: u64, speed: f64) {
+        if self.epoch.speed != speed {
+            self.epoch = Epoch { time_ms: self.last_time_ms, elapsed_ms: self.elapsed_ms, speed };
+        }
+        let duration_ms = self.player.duration_ms();
+        let since_epoch_ms = (i128::from(time_ms) - i128::from(self.epoch.time_ms)) as f64;
+        let elapsed_ms = (self.epoch.elapsed_ms + since_epoch_ms * speed).max(0.0).min(duration_ms);
+
+        let is_replay = elapsed_ms <= self.furthest_ms;
+        self.player.push_front(Op::Update(ActionTime::new(elapsed_ms, duration_ms, is_replay)));
+        // After the clock was set back, the stretch that has been played before is first replayed without side effects.
+        if self.elapsed_ms < self.furthest_ms && self.furthest_ms < elapsed_ms {
+            self.player.push_front(Op::Update(ActionTime::new(self.furthest_ms, duration_ms, true)));
+        }
+        self.last_time_ms = time_ms;
+        self.elapsed_ms = elapsed_ms;
+        self.furthest_ms = self.furthest_ms.max(elapsed_ms);
+    }
+}
+
 impl ISceneNodeAnimator for Action {
     fn on_attach(&mut self, node: &SceneNode, time_ms: u64) {
-        let mut kind = self.kind.create_clone();
-        kind.start(node);
-        self.runs.insert(
-            node,
-            Run { kind, epoch: (time_ms, 0.0, self.speed), last_ms: time_ms, elapsed_ms: 0.0, furthest_ms: -1.0 },
-        );
+        let player = Player::new(self.tree.clone());
+        let epoch = Epoch { time_ms, elapsed_ms: 0.0, speed: self.speed };
+        let has_animators = self.tree.animator_leaves().next().is_some();
+        let run = Run { player, has_animators, epoch, last_time_ms: time_ms, elapsed_ms: 0.0, furthest_ms: -1.0 };
+        // The run is stored before any user code is called, so that `on_detach` can stop it even after a panic.
+        self.runs.insert(node, run);
+        if let Some(run) = self.runs.get_mut(node) {
+            run.player.push_front(Op::Start);
+            run.player.run(&mut FrameContext::new(node));
+        }
     }
 
     fn animate_node(&mut self, node: &SceneNode, time_ms: u64) {
         let Some(run) = self.runs.get_mut(node) else { return };
-        if run.epoch.2 != self.speed {
-            run.epoch = (run.last_ms, run.elapsed_ms, self.speed);
+        if run.has_animators {
+            // A blend layer that one part adds in this frame must not show to the parts after it.
+            node.without_blends(|| run.play(node, time_ms, self.speed));
+        } else {
+            run.play(node, time_ms, self.speed);
         }
-        let (duration_ms, since_epoch_ms) =
-            (run.kind.duration_ms(), (i128::from(time_ms) - i128::from(run.epoch.0)) as f64);
-        let elapsed_ms = (run.epoch.1 + since_epoch_ms * self.speed).max(0.0).min(duration_ms);
-        let moment = Moment {
-            node,
-            holder: (node, node.footing()),
-            elapsed_ms,
-            progress: 0.0,
-            is_replay: true,
-            is_undone: false,
-        };
-        // After the clock was set back, what has been played once is played again in silence.
-        if run.elapsed_ms < run.furthest_ms && run.furthest_ms < elapsed_ms {
-            run.kind.update(&moment.at(run.furthest_ms, duration_ms));
+    }
+
+    fn on_event(&mut self, node: &SceneNode, event: &Event) -> bool {
+        match self.runs.get(node) {
+            Some(run) if run.has_animators => run.player.offer_event(event),
+            _ => {
+                node.skip_later_events::<Self>();
+                false
+            }
         }
-        run.kind.update(&Moment { is_replay: elapsed_ms <= run.furthest_ms, ..moment }.at(elapsed_ms, duration_ms));
-        (run.last_ms, run.elapsed_ms, run.furthest_ms) = (time_ms, elapsed_ms, run.furthest_ms.max(elapsed_ms));
+    }
+
+    fn stage(&self) -> UpdateStage {
+        self.tree.animator_leaves().map(AnimatorLeaf::stage).max().unwrap_or(UpdateStage::Main)
     }
 
     fn has_finished(&self, node: &SceneNode) -> bool {
-        self.runs.get(node).is_some_and(|run| run.elapsed_ms >= run.kind.duration_ms())
+        self.runs.get(node).is_some_and(|run| run.player.is_idle() && run.elapsed_ms >= run.player.duration_ms())
     }
 
     fn on_detach(&mut self, node: &SceneNode) {
-        self.runs.remove(node).into_iter().for_each(|mut run| run.kind.stop(node));
+        if let Some(mut run) = self.runs.remove(node) {
+            run.player.stop(node);
+        }
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {
         Box::new(self.clone())
     }
-}
 
-/// The `create_clone` of an action that derives `Clone`.
-macro_rules! cloned_action {
-    () => {
-        fn create_clone(&self) -> Box<dyn IAction> {
-            Box::new(self.clone())
-        }
-    };
+    fn remap_nodes(&mut self, map: &CloneMap) {
+        self.tree.remap_nodes(map);
+    }
 }
-pub(crate) use cloned_action;

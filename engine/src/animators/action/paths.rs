@@ -1,147 +1,178 @@
-//! Actions that move a node. They all stack: each adds its own way to whatever else has moved the node.
+//! Actions that move a node. They all stack: each adds its own movement to whatever else has moved the node.
 
 use cgmath::{SquareMatrix, Zero};
 
 use super::{Action, IAction, Moment, cloned_action};
-use crate::animators::follow_spline::hermite;
-use crate::base::{IntoVec3, Rect, Vec3};
-use crate::scene::{SceneNode, WeakNode};
+use crate::animators::spline::cardinal_spline;
+use crate::base::{IntoVec3, Rect, Vec3, vec2};
+use crate::scene::{CloneMap, SceneNode, WeakNode};
 
 impl Action {
-    /// Moves by `offset`, in the parent's space.
+    /// Moves the node by `offset`, in its parent's space.
     pub fn move_by(duration_ms: u64, offset: impl IntoVec3) -> Self {
-        Travel::action(duration_ms, Way::Jumps { height: 0.0, count: 0 }, [offset], false)
+        PathAction::action(duration_ms, Shape::LINE, [offset], Coordinates::Relative)
     }
 
-    /// Moves to `position`.
+    /// Moves the node to `position`.
     pub fn move_to(duration_ms: u64, position: impl IntoVec3) -> Self {
-        Travel::action(duration_ms, Way::Jumps { height: 0.0, count: 0 }, [position], true)
+        PathAction::action(duration_ms, Shape::LINE, [position], Coordinates::Absolute)
     }
 
-    /// Moves by `offset` in so many hops, each `height` high.
+    /// Moves the node by `offset` in `count` jumps, each `height` high.
     pub fn jump_by(duration_ms: u64, offset: impl IntoVec3, height: f32, count: u32) -> Self {
-        Travel::action(duration_ms, Way::Jumps { height, count }, [offset], false)
+        PathAction::action(duration_ms, Shape::Jumps { height, count }, [offset], Coordinates::Relative)
     }
 
-    /// Hops to `position`.
+    /// Moves the node to `position` in `count` jumps, each `height` high.
     pub fn jump_to(duration_ms: u64, position: impl IntoVec3, height: f32, count: u32) -> Self {
-        Travel::action(duration_ms, Way::Jumps { height, count }, [position], true)
+        PathAction::action(duration_ms, Shape::Jumps { height, count }, [position], Coordinates::Absolute)
     }
 
-    /// Moves along a cubic Bézier curve: `points` are the two controls and the end, each from where it starts.
+    /// Moves the node along a cubic Bézier curve. `points` are the two control points and the end, as offsets from the
+    /// node's start position.
     pub fn bezier_by(duration_ms: u64, points: [impl IntoVec3; 3]) -> Self {
-        Travel::action(duration_ms, Way::Bezier, points, false)
+        PathAction::action(duration_ms, Shape::Bezier, points, Coordinates::Relative)
     }
 
     /// As [`bezier_by`](Self::bezier_by), with the points in the parent's space.
     pub fn bezier_to(duration_ms: u64, points: [impl IntoVec3; 3]) -> Self {
-        Travel::action(duration_ms, Way::Bezier, points, true)
+        PathAction::action(duration_ms, Shape::Bezier, points, Coordinates::Absolute)
     }
 
-    /// Moves smoothly through `points`, each from where it starts. A `tension` of 0 gives a Catmull-Rom curve, and 1
-    /// straight lines. It leaps to the first point, so that is usually the origin.
+    /// Moves the node along a cardinal spline through `points`, which are offsets from its start position.
+    ///
+    /// A `tension` of 0 gives a Catmull-Rom curve, and 1 gives straight lines. The node jumps to the first point, so
+    /// that point is usually the origin.
     #[doc(alias = "CardinalSplineBy", alias = "CatmullRomBy")]
     pub fn spline_by(duration_ms: u64, points: impl IntoIterator<Item = impl IntoVec3>, tension: f32) -> Self {
-        Travel::action(duration_ms, Way::Spline { tension }, points, false)
+        PathAction::action(duration_ms, Shape::Spline { tension }, points, Coordinates::Relative)
     }
 
     /// As [`spline_by`](Self::spline_by), with the points in the parent's space.
     #[doc(alias = "CardinalSplineTo", alias = "CatmullRomTo")]
     pub fn spline_to(duration_ms: u64, points: impl IntoIterator<Item = impl IntoVec3>, tension: f32) -> Self {
-        Travel::action(duration_ms, Way::Spline { tension }, points, true)
+        PathAction::action(duration_ms, Shape::Spline { tension }, points, Coordinates::Absolute)
     }
 
-    /// Scrolls the node, without end, so that its descendant `hero` is in the middle of its parent's content box. With
-    /// `bounds`, in the node's own space, nothing beyond those comes into that box.
+    /// Scrolls the node, without end, to keep its descendant `hero` in the middle of its parent's content box. With
+    /// `bounds`, given in the node's local space, nothing outside those bounds scrolls into that box.
     ///
-    /// It runs before the hero's own animators. If those move the hero, run it on a later node with [`on`](Self::on).
+    /// The action runs before the hero's own animators. If those move the hero, run the action on a later node, with
+    /// [`on`](Self::on).
     pub fn follow(hero: &SceneNode, bounds: impl Into<Option<Rect>>) -> Self {
         Self::new(Follow { hero: hero.downgrade(), bounds: bounds.into() })
     }
 }
 
 #[derive(Clone, Copy)]
-enum Way {
-    Jumps { height: f32, count: u32 },
+enum Shape {
+    /// A line to the one point, with parabolic arcs along +Y on top.
+    Jumps {
+        height: f32,
+        count: u32,
+    },
     Bezier,
-    Spline { tension: f32 },
+    Spline {
+        tension: f32,
+    },
+}
+
+impl Shape {
+    const LINE: Self = Self::Jumps { height: 0.0, count: 0 };
+}
+
+/// What the points of a path are measured from.
+#[derive(Clone, Copy, PartialEq)]
+enum Coordinates {
+    /// The node's position when the action starts.
+    Relative,
+    /// The origin of the parent's space.
+    Absolute,
 }
 
 #[derive(Clone)]
-struct Travel {
+struct PathAction {
     duration_ms: u64,
-    way: Way,
+    shape: Shape,
     points: Vec<Vec3>,
-    is_absolute: bool,
-    /// The start, in the points' space.
-    origin: Vec3,
-    /// What others have added to the position; and the position as it was left, by which that is told.
-    drift: Vec3,
-    last: Vec3,
+    coordinates: Coordinates,
+    /// The start of the path, in the same coordinates as `points`.
+    start: Vec3,
+    /// Added to each point of the path. It collects the movement that others give the node meanwhile.
+    offset: Vec3,
+    /// The position that this action last gave the node. Any difference from it is movement by others.
+    last_position: Vec3,
 }
 
-impl Travel {
+impl PathAction {
     fn action(
         duration_ms: u64,
-        way: Way,
+        shape: Shape,
         points: impl IntoIterator<Item = impl IntoVec3>,
-        is_absolute: bool,
+        coordinates: Coordinates,
     ) -> Action {
-        let (points, [origin, drift, last]) =
-            (points.into_iter().map(IntoVec3::into_vec3).collect(), [Vec3::zero(); 3]);
-        Action::new(Self { duration_ms, way, points, is_absolute, origin, drift, last })
+        let points = points.into_iter().map(IntoVec3::into_vec3).collect();
+        let zero = Vec3::zero();
+        Action::new(Self { duration_ms, shape, points, coordinates, start: zero, offset: zero, last_position: zero })
     }
 
+    /// The point of the path at the progress `t`.
     fn point_at(&self, t: f32) -> Vec3 {
         let u = 1.0 - t;
-        match (self.way, &*self.points) {
-            (Way::Jumps { height, count }, &[end]) => {
-                let hop = (count as f32 * t).rem_euclid(1.0);
-                self.origin * u + end * t + Vec3::unit_y() * (4.0 * height * hop * (1.0 - hop))
+        match (self.shape, &*self.points) {
+            (Shape::Jumps { height, count }, &[end]) => {
+                let into_jump = (count as f32 * t).rem_euclid(1.0);
+                self.start * u + end * t + Vec3::unit_y() * (4.0 * height * into_jump * (1.0 - into_jump))
             }
-            (Way::Bezier, &[first, second, end]) => {
-                self.origin * (u * u * u) + (first * u + second * t) * (3.0 * t * u) + end * (t * t * t)
+            (Shape::Bezier, &[first, second, end]) => {
+                self.start * (u * u * u) + (first * u + second * t) * (3.0 * t * u) + end * (t * t * t)
             }
-            (Way::Spline { tension }, points @ [_, ..]) => {
-                let place = t.clamp(0.0, 1.0) * (points.len() - 1) as f32;
-                let around = [0, 1, 2, 3]
-                    .map(|offset| points[(place as usize + offset).saturating_sub(1).min(points.len() - 1)]);
-                hermite(around, (1.0 - tension) / 2.0, place.fract())
+            (Shape::Spline { tension }, points @ [_, ..]) => {
+                let last = points.len() - 1;
+                let segments = t.clamp(0.0, 1.0) * last as f32;
+                // The first and last points stand in for the neighbours that they lack.
+                let controls =
+                    [0, 1, 2, 3].map(|index| points[(segments as usize + index).saturating_sub(1).min(last)]);
+                cardinal_spline(controls, (1.0 - tension) / 2.0, segments.fract())
             }
-            _ => self.origin,
+            _ => self.start,
         }
     }
 }
 
-impl IAction for Travel {
+impl IAction for PathAction {
     fn duration_ms(&self) -> f64 {
         self.duration_ms as f64
     }
 
     fn start(&mut self, node: &SceneNode) {
-        self.last = node.position();
-        (self.origin, self.drift) =
-            if self.is_absolute { (self.last, Vec3::zero()) } else { (Vec3::zero(), self.last) };
+        self.last_position = node.position();
+        (self.start, self.offset) = match self.coordinates {
+            Coordinates::Absolute => (self.last_position, Vec3::zero()),
+            Coordinates::Relative => (Vec3::zero(), self.last_position),
+        };
     }
 
     fn update(&mut self, moment: &Moment<'_>) {
-        self.drift += moment.node.position() - self.last;
-        moment
-            .node
-            .set_position(self.drift + if moment.is_undone { self.origin } else { self.point_at(moment.progress()) });
-        self.last = moment.node.position();
+        let node = moment.node();
+        self.offset += node.position() - self.last_position;
+        let point = if moment.is_before_start() { self.start } else { self.point_at(moment.progress()) };
+        node.set_position(self.offset + point);
+        self.last_position = node.position();
     }
 
     fn reversed(&self) -> Option<Action> {
-        let (end, earlier) =
-            self.points.split_last().filter(|_| !self.is_absolute || matches!(self.way, Way::Spline { .. }))?;
-        let points: Vec<Vec3> = match self.way {
-            Way::Spline { .. } => {
-                self.points.iter().rev().map(|point| if self.is_absolute { *point } else { point - end }).collect()
+        let (&end, earlier) = self.points.split_last()?;
+        let points: Vec<Vec3> = match (self.shape, self.coordinates) {
+            (Shape::Spline { .. }, Coordinates::Absolute) => self.points.iter().rev().copied().collect(),
+            (Shape::Spline { .. }, Coordinates::Relative) => {
+                self.points.iter().rev().map(|point| point - end).collect()
             }
-            _ => earlier.iter().rev().map(|point| point - end).chain([-*end]).collect(),
+            (_, Coordinates::Relative) => earlier.iter().rev().map(|point| point - end).chain([-end]).collect(),
+            // Such a path starts wherever the node is, which is not known yet.
+            (_, Coordinates::Absolute) => return None,
         };
-        Some(Self::action(self.duration_ms, self.way, points, self.is_absolute))
+        Some(Self::action(self.duration_ms, self.shape, points, self.coordinates))
     }
 
     cloned_action!();
@@ -159,25 +190,32 @@ impl IAction for Follow {
     }
 
     fn update(&mut self, moment: &Moment<'_>) {
-        let (Some(hero), Some(parent), world) = (self.hero.upgrade(), moment.node.parent(), moment.node) else {
-            return;
-        };
-        let (Some(to_parent), view) = (parent.absolute_transform().invert(), parent.content_box()) else { return };
-        let mut shift = view.center() - (to_parent * hero.absolute_position().extend(1.0)).truncate().truncate();
+        let world = moment.node();
+        let Some(hero) = self.hero.upgrade() else { return };
+        let Some(parent) = world.parent() else { return };
+        let Some(to_parent) = parent.absolute_transform().invert() else { return };
+        let view = parent.content_box();
+        let hero_position = to_parent * hero.absolute_position().extend(1.0);
+        let mut shift = view.center() - vec2(hero_position.x, hero_position.y);
+
         let corners = self.bounds.iter().flat_map(|bounds| bounds.corners());
         if let Some(bounds) = Rect::around(corners.filter_map(|corner| world.convert_to(&parent, corner))) {
-            let (least, most) = (view.max() - bounds.max(), view.min() - bounds.min());
-            // A world that is smaller than the view stays in its middle.
-            let within = |axis: usize| {
-                if least[axis] <= most[axis] {
-                    shift[axis].clamp(least[axis], most[axis])
+            let min_shift = view.max() - bounds.max();
+            let max_shift = view.min() - bounds.min();
+            for axis in 0..2 {
+                shift[axis] = if min_shift[axis] <= max_shift[axis] {
+                    shift[axis].clamp(min_shift[axis], max_shift[axis])
                 } else {
-                    (least[axis] + most[axis]) / 2.0
-                }
-            };
-            shift = [within(0), within(1)].into();
+                    // A world that is smaller than the view stays in the middle of it.
+                    (min_shift[axis] + max_shift[axis]) / 2.0
+                };
+            }
         }
         world.translate(shift);
+    }
+
+    fn remap_nodes(&mut self, map: &CloneMap) {
+        map.remap(&mut self.hero);
     }
 
     cloned_action!();

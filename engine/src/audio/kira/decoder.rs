@@ -1,4 +1,4 @@
-//! A sound file's bytes turned into stereo frames, a packet at a time.
+//! Decodes an audio file into stereo PCM frames with symphonia, one packet at a time.
 
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,12 +14,13 @@ use symphonia::core::io::MediaSourceStream;
 use crate::base::{Error, ErrorKind, Result};
 use crate::io::File;
 
-/// The work of mixing grows with the rate, so a damaged header must not choose it freely.
-const HIGHEST_SAMPLE_RATE: u32 = 768_000;
+/// The cost of resampling grows with the sample rate, so a damaged header must not be able to set any rate.
+const MAX_SAMPLE_RATE: u32 = 768_000;
 
-struct Bytes(Arc<File>);
+/// Lets symphonia read a shared file without copying it.
+struct SharedBytes(Arc<File>);
 
-impl AsRef<[u8]> for Bytes {
+impl AsRef<[u8]> for SharedBytes {
     fn as_ref(&self) -> &[u8] {
         self.0.bytes()
     }
@@ -29,36 +30,40 @@ pub(super) struct Decoder {
     reader: Box<dyn FormatReader>,
     codec: Box<dyn AudioDecoder>,
     track_id: u32,
+    /// A reused buffer for the interleaved samples of one packet.
     samples: Vec<f32>,
     pub(super) sample_rate: u32,
-    /// What the header claims, if anything.
+    /// The length in frames that the header gives, if it gives one. It may be wrong.
     pub(super) frame_count: Option<u64>,
 }
 
 impl Decoder {
     pub(super) fn new(file: &Arc<File>) -> Result<Self> {
-        let stream = MediaSourceStream::new(Box::new(Cursor::new(Bytes(Arc::clone(file)))), Default::default());
+        let stream = MediaSourceStream::new(Box::new(Cursor::new(SharedBytes(Arc::clone(file)))), Default::default());
         let probe = symphonia::default::get_probe();
-        let reader = attempt(|| probe.probe(&Default::default(), stream, Default::default(), Default::default()))?;
-        let track = reader.default_track(TrackType::Audio).ok_or_else(no_sound)?;
-        let Some(CodecParameters::Audio(parameters)) = &track.codec_params else { return Err(no_sound()) };
+        let reader =
+            call_symphonia(|| probe.probe(&Default::default(), stream, Default::default(), Default::default()))?;
+        let track = reader.default_track(TrackType::Audio).ok_or_else(no_audio_error)?;
+        let Some(CodecParameters::Audio(parameters)) = &track.codec_params else { return Err(no_audio_error()) };
         let sample_rate = parameters.sample_rate.unwrap_or(0);
-        if !(1..=HIGHEST_SAMPLE_RATE).contains(&sample_rate) {
-            let cause = format!("the sample rate is {sample_rate}, which is not from 1 to {HIGHEST_SAMPLE_RATE}");
+        if !(1..=MAX_SAMPLE_RATE).contains(&sample_rate) {
+            let cause = format!("the sample rate is {sample_rate}, which is not from 1 to {MAX_SAMPLE_RATE}");
             return Err(Error::new(ErrorKind::Malformed, cause));
         }
-        let codec = attempt(|| symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()))?;
-        let (track_id, frame_count) = (track.id, track.num_frames);
+        let codec =
+            call_symphonia(|| symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()))?;
+        let track_id = track.id;
+        let frame_count = track.num_frames;
         Ok(Self { reader, codec, track_id, samples: Vec::new(), sample_rate, frame_count })
     }
 
-    /// At least one frame, or `None` at the end.
+    /// Decodes the next packet that holds audio, and returns its frames. `None` at the end of the file.
     pub(super) fn next_frames(&mut self) -> Result<Option<Vec<Frame>>> {
-        while let Some(packet) = attempt(|| self.reader.next_packet())? {
+        while let Some(packet) = call_symphonia(|| self.reader.next_packet())? {
             if packet.track_id != self.track_id {
                 continue;
             }
-            let decoded = attempt(|| self.codec.decode(&packet))?;
+            let decoded = call_symphonia(|| self.codec.decode(&packet))?;
             let channels = decoded.num_planes();
             if !(1..=2).contains(&channels) {
                 let cause = format!("the sound has {channels} channels, but only mono and stereo are played");
@@ -66,38 +71,41 @@ impl Decoder {
             }
             if decoded.frames() > 0 {
                 decoded.copy_to_vec_interleaved(&mut self.samples);
-                let frame = |samples: &[f32]| Frame::new(finite(samples[0]), finite(samples[channels - 1]));
+                let frame = |samples: &[f32]| {
+                    Frame::new(finite_or_silence(samples[0]), finite_or_silence(samples[channels - 1]))
+                };
                 return Ok(Some(self.samples.chunks_exact(channels).map(frame).collect()));
             }
         }
         Ok(None)
     }
 
-    /// Finds a file that is cut short, without the cost of decoding it.
+    /// Reads the remaining packets without decoding them, which detects a truncated file cheaply.
     pub(super) fn skip_to_end(&mut self) -> Result<()> {
-        while attempt(|| self.reader.next_packet())?.is_some() {}
+        while call_symphonia(|| self.reader.next_packet())?.is_some() {}
         Ok(())
     }
 }
 
-/// One NaN in a file of floats would spoil the whole mix.
-fn finite(sample: f32) -> f32 {
+/// Replaces a sample that is not finite with silence. One NaN in a floating-point file would spoil the whole mix.
+fn finite_or_silence(sample: f32) -> f32 {
     if sample.is_finite() { sample } else { 0.0 }
 }
 
-pub(super) fn no_sound() -> Error {
+pub(super) fn no_audio_error() -> Error {
     Error::new(ErrorKind::Malformed, "the file holds no sound")
 }
 
-/// Where overflow is checked, symphonia panics on some damage, such as a WAV file of 32,769 channels.
-fn attempt<T>(step: impl FnOnce() -> Result<T, DecodeError>) -> Result<T> {
-    let Ok(result) = catch_unwind(AssertUnwindSafe(step)) else {
+/// Runs a symphonia call, and converts its error or panic into an engine error. With overflow checks on, symphonia
+/// panics on some damaged files, such as a WAV file of 32,769 channels.
+fn call_symphonia<T>(call: impl FnOnce() -> Result<T, DecodeError>) -> Result<T> {
+    let Ok(result) = catch_unwind(AssertUnwindSafe(call)) else {
         return Err(Error::new(ErrorKind::Malformed, "the file holds a number that is too large to decode"));
     };
-    result.map_err(explain)
+    result.map_err(convert_error)
 }
 
-fn explain(error: DecodeError) -> Error {
+fn convert_error(error: DecodeError) -> Error {
     match error {
         // The bytes are in memory, so reading fails only at their end.
         DecodeError::IoError(_) => Error::new(ErrorKind::Malformed, "the file is cut short"),

@@ -1,7 +1,8 @@
 //! The backend of a build with the feature `audio`: kira mixes and drives the device, and symphonia decodes.
 //!
-//! Voices are a kira `Sound` of our own. Kira's two kinds decode with no limit on size, spin on a stream that is
-//! shorter than its header says, and cannot be made to wait for a stream while capturing.
+//! Each voice is a custom kira `Sound`. Kira's static and streaming sounds do not fit, for three reasons. They decode
+//! with no limit on size. They spin on a stream that is shorter than its header says. They cannot be made to wait for a
+//! stream while the mix is captured.
 
 mod clip;
 mod decoder;

@@ -1,4 +1,4 @@
-//! Where the mix goes: to the system's sound device, or to memory.
+//! The audio output: the system's sound device, or memory while the mix is captured.
 
 use std::convert::Infallible;
 use std::fmt::Display;
@@ -13,14 +13,17 @@ use super::player::Player;
 use crate::audio::controls::{Controls, Volume};
 use crate::base::{Error, ErrorKind, Result};
 
-const MOST_VOICES: usize = 128;
+const MAX_VOICES: usize = 128;
+/// The frames that kira mixes at a time. A voice reads its controls once for each such buffer.
+const MIX_BUFFER_FRAMES: usize = 128;
 
 pub(in crate::audio) enum Output {
     Device(Box<AudioManager<DefaultBackend>>),
-    Memory(Box<AudioManager<Capture>>),
+    Memory(Box<AudioManager<CaptureBackend>>),
 }
 
 impl Output {
+    /// Opens the sound device. Given a `capture_rate`, it opens an output to memory at that sample rate instead.
     pub(in crate::audio) fn open(capture_rate: Option<u32>) -> Result<Self> {
         match capture_rate {
             Some(sample_rate) => start(sample_rate).map(Self::Memory),
@@ -29,22 +32,24 @@ impl Output {
     }
 
     pub(in crate::audio) fn play(&mut self, clip: &Clip, controls: &Arc<Controls>, master: &Arc<Volume>) -> Result<()> {
-        let (track, may_wait) = match self {
-            Self::Device(manager) => (manager.main_track(), false),
-            Self::Memory(manager) => (manager.main_track(), true),
+        let blocking = matches!(self, Self::Memory(_));
+        let track = match self {
+            Self::Device(manager) => manager.main_track(),
+            Self::Memory(manager) => manager.main_track(),
         };
-        track.play(Player::new(clip.source(may_wait)?, clip.sample_rate, controls, master)).map_err(|_| {
-            Error::new(ErrorKind::LimitExceeded, format!("not played, because {MOST_VOICES} voices are playing"))
+        track.play(Player::new(clip.source(blocking)?, clip.sample_rate, controls, master)).map_err(|_| {
+            Error::new(ErrorKind::LimitExceeded, format!("not played, because {MAX_VOICES} voices are playing"))
         })
     }
 
+    /// Renders the next `frames` of an output to memory. For a sound device it does nothing.
     pub(in crate::audio) fn mix(&mut self, frames: &mut [[f32; 2]]) {
         if let Self::Memory(manager) = self
             && let Some(renderer) = &mut manager.backend_mut().0
         {
             renderer.on_start_processing();
             renderer.process(frames.as_flattened_mut(), 2);
-            // This is also what frees the places of voices that have finished.
+            // The second call releases the slots of the voices that have just finished.
             renderer.on_start_processing();
         }
     }
@@ -53,18 +58,18 @@ impl Output {
 fn start<B: Backend<Error: Display>>(backend_settings: B::Settings) -> Result<Box<AudioManager<B>>> {
     let settings = AudioManagerSettings {
         capacities: Default::default(),
-        main_track_builder: MainTrackBuilder::new().sound_capacity(MOST_VOICES),
-        internal_buffer_size: 128,
+        main_track_builder: MainTrackBuilder::new().sound_capacity(MAX_VOICES),
+        internal_buffer_size: MIX_BUFFER_FRAMES,
         backend_settings,
     };
     let failure = |error| Error::new(ErrorKind::Io, format!("no sound device could be opened ({error})"));
     AudioManager::new(settings).map(Box::new).map_err(failure)
 }
 
-/// A kira backend that renders only when asked.
-pub(in crate::audio) struct Capture(Option<Renderer>);
+/// A kira backend for offline rendering: it produces audio only when [`Output::mix`] asks for it.
+pub(in crate::audio) struct CaptureBackend(Option<Renderer>);
 
-impl Backend for Capture {
+impl Backend for CaptureBackend {
     type Settings = u32;
     type Error = Infallible;
 

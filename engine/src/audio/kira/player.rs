@@ -1,4 +1,6 @@
-//! A voice as the mixing thread sees it: frames resampled, faded and looped as its controls say.
+//! A voice on the audio thread: it resamples, fades and loops its source as its controls say.
+//!
+//! This code runs in the sound device's callback, so it must not block.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -7,10 +9,10 @@ use kira::info::Info;
 use kira::sound::{Sound, SoundData};
 use kira::{Frame, interpolate_frame};
 
-use super::source::{Next, Source};
+use super::source::{Source, SourceRead};
 use crate::audio::controls::{Controls, Volume};
 
-/// From full volume to silence.
+/// The time that the gain takes to ramp from full volume to silence. The ramp prevents clicks.
 const FADE_SECONDS: f64 = 0.005;
 
 pub(super) struct Player {
@@ -18,12 +20,13 @@ pub(super) struct Player {
     sample_rate: f64,
     controls: Arc<Controls>,
     master: Arc<Volume>,
-    /// The output lies `offset` of the way from the second of these to the third.
+    /// The four input frames for cubic interpolation. The output lies between the second and the third.
     window: [Frame; 4],
-    offset: f64,
-    /// How many frames of the window lie past the end.
-    padding: u8,
-    /// `None` before the first buffer, which has nothing to fade from.
+    /// The output's position from the window's second frame (0) to its third (1). From 1 on, the window must advance.
+    phase: f64,
+    /// How many silent frames have been appended to the window since the source ended.
+    silent_frames: u8,
+    /// The gain at the end of the last buffer. `None` before the first buffer, which starts at its target with no fade.
     gain: Option<f32>,
     finished: bool,
 }
@@ -36,42 +39,45 @@ impl Player {
             controls: Arc::clone(controls),
             master: Arc::clone(master),
             window: [Frame::ZERO; 4],
-            // Three frames in, the first is in second place.
-            offset: 3.0,
-            padding: 0,
+            // Advancing by three frames brings the sound's first frame to the window's second position.
+            phase: 3.0,
+            silent_frames: 0,
             gain: None,
             finished: false,
         }
     }
 
-    /// `None` while a stream is behind.
+    /// The source's next frame, or silence after its end. `None` on an underrun, when the decoding thread is behind.
     fn next_input(&mut self) -> Option<Frame> {
-        while self.padding == 0 {
+        while self.silent_frames == 0 {
             match self.source.next() {
-                Next::Frame(frame) => return Some(frame),
-                Next::NotYet => return None,
-                Next::End if self.controls.looping.get() => {}
-                Next::End | Next::Failed => break,
+                SourceRead::Frame(frame) => return Some(frame),
+                SourceRead::Underrun => return None,
+                SourceRead::End if self.controls.looping.get() => {}
+                SourceRead::End | SourceRead::Failed => break,
             }
         }
-        self.padding = self.padding.saturating_add(1);
+        self.silent_frames = self.silent_frames.saturating_add(1);
         Some(Frame::ZERO)
     }
 
+    /// The next resampled frame. `seconds` is the duration of one output frame. `None` on an underrun, and once the
+    /// sound has ended.
     fn next_output(&mut self, seconds: f64) -> Option<Frame> {
-        while self.offset >= 1.0 {
+        while self.phase >= 1.0 {
             let [_, previous, current, next] = self.window;
             self.window = [previous, current, next, self.next_input()?];
-            self.offset -= 1.0;
+            self.phase -= 1.0;
         }
-        if self.padding >= 3 {
+        // After three silent frames, the sound's last frame has left the window's second position.
+        if self.silent_frames >= 3 {
             self.finished = true;
             self.controls.ended.set(true);
             return None;
         }
         let [previous, current, next, after] = self.window;
-        let frame = interpolate_frame(previous, current, next, after, self.offset as f32);
-        self.offset += self.sample_rate * seconds;
+        let frame = interpolate_frame(previous, current, next, after, self.phase as f32);
+        self.phase += self.sample_rate * seconds;
         Some(frame)
     }
 }
@@ -81,10 +87,12 @@ impl Sound for Player {
         out.fill(Frame::ZERO);
         let ended = self.controls.ended.get();
         let halted = ended || self.controls.paused.get();
-        let target = if halted { 0.0 } else { self.controls.volume.get() * self.master.get() };
-        let (mut gain, step) = (self.gain.unwrap_or(target), (dt / FADE_SECONDS) as f32);
+        let target_gain = if halted { 0.0 } else { self.controls.volume.get() * self.master.get() };
+        let mut gain = self.gain.unwrap_or(target_gain);
+        let gain_step = (dt / FADE_SECONDS) as f32;
         for frame in out {
-            gain = if gain < target { target.min(gain + step) } else { target.max(gain - step) };
+            gain =
+                if gain < target_gain { target_gain.min(gain + gain_step) } else { target_gain.max(gain - gain_step) };
             if halted && gain == 0.0 {
                 self.finished |= ended;
                 break;

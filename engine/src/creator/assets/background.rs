@@ -1,4 +1,4 @@
-//! Loading while frames go on.
+//! Loading assets in the background: a thread reads and decodes them, and each frame finishes a few.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -6,39 +6,44 @@ use std::rc::Rc;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use super::{Asset, Assets, Loader, Prepared};
-use crate::base::{Error, ErrorKind, Handle, Result};
+use super::{Asset, Assets, DecodedAsset, Loader};
+use crate::base::{DeferredPanic, Error, ErrorKind, Handle, Result};
 use crate::creator::Uuid;
-use crate::scene::{SceneManager, ScenePart};
+use crate::scene::{SceneManager, UpdateStep, UpdateSystem};
 
-/// After this much of a frame, the rest of what is ready waits for the next.
-const MOST_TIME_A_FRAME: Duration = Duration::from_millis(6);
-/// How many assets may be decoded and waiting.
-const MOST_WAITING: usize = 64;
+/// Once finishing assets has taken this long in a frame, the rest wait for the next frame.
+const TIME_BUDGET_PER_FRAME: Duration = Duration::from_millis(6);
+/// How many decoded assets may wait to be finished. This bounds the memory that the thread uses.
+const MAX_DECODED_AHEAD: usize = 64;
 
 type OnProgress = Box<dyn FnMut(usize, usize)>;
 type OnLoaded = Box<dyn FnOnce(Result<Handle<Asset>>)>;
 
-struct Job {
+struct LoadJob {
     loader: Rc<Loader>,
-    /// What was asked for is the last.
-    steps: Vec<Uuid>,
+    /// Dependencies come first, and the requested asset is last.
+    load_order: Vec<Uuid>,
+    /// How many assets of `load_order` have been finished.
     done: usize,
-    /// The thread starts when the job's turn comes, and ends when this is dropped.
-    prepared: Option<mpsc::Receiver<Result<Prepared>>>,
-    /// Until the asset that needs them owns them.
+    /// Receives from the decoding thread, which starts when the job's turn comes and ends when this is dropped.
+    decoded: Option<mpsc::Receiver<Result<DecodedAsset>>>,
+    /// Keeps dependencies loaded until the asset that needs them becomes their owner.
     held: Vec<Handle<Asset>>,
     on_progress: OnProgress,
+    /// `None` for a job of deferred textures, which nobody waits for.
     on_loaded: Option<OnLoaded>,
+    /// The result for `on_loaded`, which waits here while `on_progress` is called for the last asset.
+    outcome: Option<Result<Handle<Asset>>>,
 }
 
 #[derive(Default)]
-struct Jobs(RefCell<VecDeque<Job>>);
+struct LoadQueue(RefCell<VecDeque<LoadJob>>);
 
 impl Assets {
-    /// As [`load`](Self::load), with the reading and decoding on another thread. In later calls of
-    /// [`animate`](SceneManager::animate), `on_progress` is told how many assets are done and of how many, and then
-    /// `on_loaded` is called. Requests are served in order. A scene that is loaded so can then be added with no wait.
+    /// As [`load`](Self::load), but reads and decodes on another thread. During later calls of
+    /// [`animate`](SceneManager::animate), `on_progress` is called with the number of finished assets and the total,
+    /// and finally `on_loaded` is called. Requests are served in order. A scene that has been loaded this way can then
+    /// be added without a wait.
     #[doc(alias = "preloadScene")]
     pub fn load_in_background(
         &self,
@@ -46,103 +51,150 @@ impl Assets {
         on_progress: impl FnMut(usize, usize) + 'static,
         on_loaded: impl FnOnce(Result<Handle<Asset>>) + 'static,
     ) {
-        let kept = Rc::downgrade(&self.kept);
-        let keep_and_tell = move |loaded: Result<Handle<Asset>>| {
-            if let (Ok(asset), Some(kept)) = (&loaded, kept.upgrade()) {
-                kept.borrow_mut().insert(uuid, asset.grab());
+        let retained = Rc::downgrade(&self.retained);
+        let retain_and_notify = move |loaded: Result<Handle<Asset>>| {
+            if let (Ok(asset), Some(retained)) = (&loaded, retained.upgrade()) {
+                retained.borrow_mut().insert(uuid, asset.grab());
             }
             on_loaded(loaded);
         };
         if let Ok(scene) = self.loader.scene() {
-            let job = Job {
+            let job = LoadJob {
                 on_progress: Box::new(on_progress),
-                on_loaded: Some(Box::new(keep_and_tell)),
-                ..Job::new(&self.loader, vec![uuid])
+                on_loaded: Some(Box::new(retain_and_notify)),
+                ..LoadJob::new(&self.loader, vec![uuid])
             };
-            scene.part(Jobs::default).0.borrow_mut().push_back(job);
+            scene.system(LoadQueue::default).0.borrow_mut().push_back(job);
         }
     }
 }
 
 impl Loader {
-    /// Each goes to the frames that wait for it.
-    pub(super) fn load_textures_later(self: &Rc<Self>, textures: Vec<Uuid>) -> Result<()> {
+    /// Loads textures in the background. Each is then given to the sprite frames that wait for it.
+    pub(super) fn defer_textures(self: &Rc<Self>, textures: Vec<Uuid>) -> Result<()> {
         if !textures.is_empty() {
-            self.scene()?.part(Jobs::default).0.borrow_mut().push_back(Job::new(self, textures));
+            self.scene()?.system(LoadQueue::default).0.borrow_mut().push_back(LoadJob::new(self, textures));
         }
         Ok(())
     }
 }
 
-impl Job {
-    fn new(loader: &Rc<Loader>, steps: Vec<Uuid>) -> Self {
-        let (loader, on_progress) = (Rc::clone(loader), Box::new(|_, _| {}));
-        Self { loader, steps, done: 0, prepared: None, held: Vec::new(), on_progress, on_loaded: None }
-    }
-
-    fn start(&mut self) -> mpsc::Receiver<Result<Prepared>> {
-        if self.on_loaded.is_some() {
-            self.steps.splice(..0, self.loader.plan(self.steps[0]));
-            let needed = self
-                .steps
-                .iter()
-                .filter_map(|&step| self.loader.database.get(step))
-                .flat_map(|info| &info.dependencies);
-            self.held.extend(needed.filter_map(|&uuid| self.loader.get(uuid)));
+impl LoadJob {
+    fn new(loader: &Rc<Loader>, load_order: Vec<Uuid>) -> Self {
+        Self {
+            loader: Rc::clone(loader),
+            load_order,
+            done: 0,
+            decoded: None,
+            held: Vec::new(),
+            on_progress: Box::new(|_, _| {}),
+            on_loaded: None,
+            outcome: None,
         }
-        let (sender, prepared) = mpsc::sync_channel(MOST_WAITING);
-        let (database, steps, decoding) = (Arc::clone(&self.loader.database), self.steps.clone(), self.loader.decoding);
-        // If there is no thread to be had, the channel closes and each step fails.
-        _ = std::thread::Builder::new().spawn(move || {
-            steps.into_iter().try_for_each(|step| sender.send(Prepared::read(&database, step, decoding)).ok())
-        });
-        prepared
     }
 
-    /// Says whether there was a step to take.
-    fn step(&mut self, patience: Duration) -> bool {
-        let receiver = self.prepared.take().unwrap_or_else(|| self.start());
-        let prepared = match self.prepared.insert(receiver).recv_timeout(patience) {
+    /// Completes the load order, and starts the decoding thread.
+    fn start(&mut self) -> mpsc::Receiver<Result<DecodedAsset>> {
+        if self.on_loaded.is_some() {
+            self.load_order.splice(..0, self.loader.unloaded_dependencies(self.load_order[0]));
+            // Dependencies that are loaded already must not be released while the job runs.
+            let infos = self.load_order.iter().filter_map(|&uuid| self.loader.database.get(uuid));
+            let dependencies = infos.flat_map(|info| &info.dependencies);
+            self.held.extend(dependencies.filter_map(|&uuid| self.loader.get(uuid)));
+        }
+        let (sender, decoded) = mpsc::sync_channel(MAX_DECODED_AHEAD);
+        let database = Arc::clone(&self.loader.database);
+        let load_order = self.load_order.clone();
+        let decoding = self.loader.decoding;
+        // If no thread can be started, the channel closes and each asset fails.
+        _ = std::thread::Builder::new().spawn(move || {
+            for uuid in load_order {
+                if sender.send(DecodedAsset::read(&database, uuid, decoding)).is_err() {
+                    break;
+                }
+            }
+        });
+        decoded
+    }
+
+    fn is_finished(&self) -> bool {
+        self.done == self.load_order.len() && self.on_loaded.is_none()
+    }
+
+    /// Finishes one asset and runs the callbacks. Returns `false` if no asset was decoded within `timeout`. The job's
+    /// state is consistent before each callback, in case that panics.
+    fn step(&mut self, timeout: Duration) -> bool {
+        if self.done < self.load_order.len() {
+            if !self.finish_next_asset(timeout) {
+                return false;
+            }
+            (self.on_progress)(self.done, self.load_order.len());
+        }
+        if let Some(outcome) = self.outcome.take()
+            && let Some(on_loaded) = self.on_loaded.take()
+        {
+            on_loaded(outcome);
+        }
+        true
+    }
+
+    /// Returns `false` if the thread has no asset ready within `timeout`.
+    fn finish_next_asset(&mut self, timeout: Duration) -> bool {
+        let receiver = self.decoded.take().unwrap_or_else(|| self.start());
+        let decoded = match self.decoded.insert(receiver).recv_timeout(timeout) {
             Err(mpsc::RecvTimeoutError::Timeout) => return false,
             answer => answer.unwrap_or_else(|_| Err(Error::new(ErrorKind::Io, "the loading thread has ended"))),
         };
-        let uuid = self.steps[self.done];
+        let uuid = self.load_order[self.done];
         self.done += 1;
-        (self.on_progress)(self.done, self.steps.len());
-        match self.on_loaded.take_if(|_| self.done == self.steps.len()) {
-            Some(on_loaded) => on_loaded(prepared.and_then(|prepared| self.loader.finish(uuid, prepared))),
-            None => self.held.extend(self.loader.finish_dependency(uuid, prepared)),
+        if self.done == self.load_order.len() && self.on_loaded.is_some() {
+            self.outcome = Some(decoded.and_then(|decoded| self.loader.finish(uuid, decoded)));
+        } else {
+            self.held.extend(self.loader.finish_dependency(uuid, decoded));
         }
         true
     }
 }
 
-impl Jobs {
-    /// With no limit, it waits for the thread too.
+impl LoadQueue {
+    /// Works on the jobs for at most `limit`. With no limit, it waits for the thread until every job is done.
     fn work(&self, limit: Option<Duration>) {
-        let (start, next) = (Instant::now(), || self.0.borrow_mut().pop_front());
+        let start = Instant::now();
+        let timeout = if limit.is_some() { Duration::ZERO } else { Duration::MAX };
+        // A job leaves the queue while it runs, so that its callbacks can add jobs.
+        let next = || self.0.borrow_mut().pop_front();
         while let Some(mut job) = next() {
-            let has_stepped = job.step(limit.map_or(Duration::MAX, |_| Duration::ZERO));
-            if job.done < job.steps.len() {
+            let mut panic = DeferredPanic::default();
+            let has_stepped = panic.catch(|| job.step(timeout)) == Some(true);
+            // The job goes on after one of its callbacks has panicked, but not after one has closed the device.
+            let is_open = job.loader.scene().is_ok();
+            if is_open && !job.is_finished() {
                 self.0.borrow_mut().push_front(job);
+            } else {
+                panic.catch(|| drop(job));
             }
-            if !has_stepped || limit.is_some_and(|limit| start.elapsed() > limit) {
+            panic.resume();
+            if !has_stepped || !is_open || limit.is_some_and(|limit| start.elapsed() > limit) {
                 return;
             }
         }
     }
 }
 
-impl ScenePart for Jobs {
-    fn after_update(&self, _: &SceneManager) {
-        self.work(Some(MOST_TIME_A_FRAME));
+impl UpdateSystem for LoadQueue {
+    fn step(&self) -> UpdateStep {
+        UpdateStep::Loads
+    }
+
+    fn run(&self, _: &SceneManager) {
+        self.work(Some(TIME_BUDGET_PER_FRAME));
     }
 }
 
 impl SceneManager {
     /// Waits for all the Creator assets that are loading in the background or were deferred, and runs their callbacks.
-    /// A screenshot or a test then does not depend on how fast that was.
+    /// A screenshot or a test then does not depend on how fast they load.
     pub fn finish_loading_assets(&self) {
-        self.part(Jobs::default).work(None);
+        self.system(LoadQueue::default).work(None);
     }
 }

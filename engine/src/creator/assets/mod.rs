@@ -1,8 +1,9 @@
-//! Loading assets onto a device, and letting them go.
+//! Loading assets onto a device with their dependencies, and releasing them.
 
 mod asset;
 mod background;
 mod contents;
+mod fonts;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -10,36 +11,40 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use scopeguard::ScopeGuard;
+
 pub use asset::Asset;
 
-pub(super) use asset::Content;
+pub(super) use asset::{Content, TextureVariant};
+pub(super) use fonts::has_channel_page;
 
 use super::components::{Registry, instantiate};
+use super::warnings::Warnings;
 use super::{AssetDatabase, AssetType, IScript, Uuid};
 use crate::base::{Error, Handle, Result, WeakHandle};
 use crate::scene::SceneManager;
 use crate::sprite::{Font, SpriteLayerNode};
 use crate::video::Decoding;
-use contents::Prepared;
+use contents::DecodedAsset;
 
 /// Loads the assets of a Creator project, library or build, from [`SceneManager::open_assets`].
 ///
-/// An asset lives as long as it has an owner: a handle, a node that was saved with it, an asset that depends on it,
-/// or this, which keeps what it was asked to load until that is [released](Self::release).
+/// An asset lives as long as it has an owner. An owner is a handle, a node that was saved with the asset, an asset that
+/// depends on it, or this `Assets`, which retains what it was asked to load until that is [released](Self::release).
 #[doc(alias = "cc.loader", alias = "cc.assetManager", alias = "cc.resources")]
 pub struct Assets {
     loader: Rc<Loader>,
-    kept: Rc<RefCell<HashMap<Uuid, Handle<Asset>>>>,
+    retained: Rc<RefCell<HashMap<Uuid, Handle<Asset>>>>,
 }
 
-/// What every asset shares. It owns none of them.
+/// The state that all the assets of one database share. It is an owner of none of them.
 pub(super) struct Loader {
     pub(super) database: Arc<AssetDatabase>,
     pub(super) registry: Registry,
     scene: WeakHandle<SceneManager>,
     decoding: Decoding,
-    alive: RefCell<HashMap<Uuid, WeakHandle<Asset>>>,
-    /// Each is warned of once, and not tried again for the sake of another.
+    loaded: RefCell<HashMap<Uuid, WeakHandle<Asset>>>,
+    /// The assets that could not be loaded. Each gives one warning, and is not tried again as a dependency.
     failed: RefCell<HashSet<Uuid>>,
 }
 
@@ -50,47 +55,52 @@ impl SceneManager {
     /// As for [`AssetDatabase::open`].
     pub fn open_assets(&self, folder: impl AsRef<Path>) -> Result<Handle<Assets>> {
         let database = AssetDatabase::open(&self.services.files, folder)?;
-        database.problems().iter().for_each(|problem| log::warn!("{problem}"));
+        for problem in database.problems() {
+            log::warn!("{problem}");
+        }
         Ok(Assets::new(self, database))
     }
 }
 
 impl Assets {
-    /// For a database that is open already.
+    /// Loads from a database that is already open.
     pub fn new(scene: &SceneManager, database: impl Into<Arc<AssetDatabase>>) -> Handle<Self> {
         let loader = Loader {
             database: database.into(),
             registry: Registry::default(),
             scene: scene.downgrade_self(),
             decoding: Decoding::of(&scene.services.files),
-            alive: RefCell::default(),
+            loaded: RefCell::default(),
             failed: RefCell::default(),
         };
-        Handle::new(Self { loader: Rc::new(loader), kept: Rc::default() })
+        Handle::new(Self { loader: Rc::new(loader), retained: Rc::default() })
     }
 
-    /// What there is to load.
+    /// The database that assets are loaded from.
     pub fn database(&self) -> &AssetDatabase {
         &self.loader.database
     }
 
-    /// Has each later component of a script become an `S`. `script` is its file's name without the extension, or its
-    /// uuid in any spelling.
+    /// Makes an `S` for each component of a script that is instantiated from here on. `script` is the script's file
+    /// name without the extension, or its uuid in any spelling.
     pub fn register_script<S: IScript>(&self, script: &str) {
         self.loader.registry.register::<S>(script);
     }
 
-    /// The font of later labels that ask for the system's. It is the built-in one unless set.
+    /// Sets the font for labels that ask for the system font and are instantiated from here on. The default is the
+    /// built-in font.
     pub fn set_system_font(&self, font: &Font) {
         self.loader.registry.system_font.replace(font.clone());
     }
 
-    /// Loads an asset with all that it depends on, unless it is loaded. A dependency that cannot be is a warning.
+    /// Loads an asset and its dependencies, unless it is already loaded. A dependency that fails to load is a warning.
     ///
     /// # Errors
     /// The asset is missing or damaged, or the device is closed.
     pub fn load(&self, uuid: Uuid) -> Result<Handle<Asset>> {
-        self.loader.load(uuid).inspect(|asset| self.keep(asset))
+        let asset = self.loader.load(uuid)?;
+        self.retain(&asset);
+        Ok(asset)
     }
 
     /// Loads the asset at a [path under `resources/`](AssetDatabase::resource).
@@ -102,32 +112,34 @@ impl Assets {
         self.load(self.database().resource(asset_type, path)?.uuid)
     }
 
-    /// Loads the scene of this name, and adds it as an overlay that is fitted as its Canvas says. It is there until the
-    /// layer is removed, or handed to the [`Director`](crate::sprite::Director).
+    /// Loads the scene of this name, and adds it as an overlay that is fitted to the window as its Canvas says. The
+    /// scene stays until the layer is removed, or handed to the [`Director`](crate::sprite::Director).
     ///
     /// # Errors
-    /// It is missing or damaged, or one of its scripts fails. No node is then left.
+    /// The scene is missing or damaged, or one of its scripts fails. No node is then left.
     #[doc(alias = "loadScene")]
     pub fn add_scene(&self, name: &str) -> Result<SpriteLayerNode> {
         let scene = self.loader.load(self.database().find(AssetType::Scene, name)?.uuid)?;
-        let layer = self.loader.scene()?.add_sprite_layer();
-        instantiate(&scene, &layer).inspect_err(|_| layer.remove())?;
-        if scene.releases_itself() {
+        // The guard removes the layer after an error, and after a panic in a script's `create`.
+        let layer = scopeguard::guard(self.loader.scene()?.add_sprite_layer(), |layer| layer.remove());
+        instantiate(&scene, &layer)?;
+        if scene.auto_releases() {
             self.release(scene.info().uuid);
         } else {
-            self.keep(&scene);
+            self.retain(&scene);
         }
-        Ok(layer)
+        Ok(ScopeGuard::into_inner(layer))
     }
 
-    /// Stops keeping an asset. It goes once nothing else owns it, and so do the dependencies that only it had.
+    /// Stops retaining an asset. It is unloaded once it has no other owner, and so are the dependencies that only it
+    /// used.
     pub fn release(&self, uuid: Uuid) {
-        let _released = self.kept.borrow_mut().remove(&uuid);
+        let _released = self.retained.borrow_mut().remove(&uuid);
     }
 
-    /// Stops keeping any.
+    /// Stops retaining every asset.
     pub fn release_all(&self) {
-        self.kept.take();
+        self.retained.take();
     }
 
     /// The asset, if it is loaded.
@@ -135,8 +147,8 @@ impl Assets {
         self.loader.get(uuid)
     }
 
-    fn keep(&self, asset: &Handle<Asset>) {
-        self.kept.borrow_mut().insert(asset.info().uuid, asset.grab());
+    fn retain(&self, asset: &Handle<Asset>) {
+        self.retained.borrow_mut().insert(asset.info().uuid, asset.grab());
     }
 }
 
@@ -148,77 +160,104 @@ impl std::fmt::Debug for Assets {
 
 impl Loader {
     pub(super) fn scene(&self) -> Result<Handle<SceneManager>> {
-        self.scene.upgrade().ok_or_else(Error::closed)
+        let scene = self.scene.upgrade().ok_or_else(Error::closed)?;
+        scene.services.driver.ensure_open()?;
+        Ok(scene)
     }
 
     fn get(&self, uuid: Uuid) -> Option<Handle<Asset>> {
-        self.alive.borrow().get(&uuid)?.upgrade()
+        self.loaded.borrow().get(&uuid)?.upgrade()
     }
 
-    /// For a reference, which may lead nowhere.
-    pub(super) fn follow(self: &Rc<Self>, uuid: Uuid) -> Option<Handle<Asset>> {
-        let is_wanted = || self.database.get(uuid).is_some() && !self.failed.borrow().contains(&uuid);
-        self.get(uuid)
-            .or_else(|| is_wanted().then(|| self.load(uuid).inspect_err(|error| self.give_up(uuid, error)).ok())?)
+    /// Loads the asset that a property refers to. `None` if it is missing or fails to load.
+    pub(super) fn load_reference(self: &Rc<Self>, uuid: Uuid) -> Option<Handle<Asset>> {
+        if let Some(asset) = self.get(uuid) {
+            return Some(asset);
+        }
+        if self.database.get(uuid).is_none() || self.failed.borrow().contains(&uuid) {
+            return None;
+        }
+        self.load(uuid).inspect_err(|error| self.mark_failed(uuid, error)).ok()
     }
 
     fn load(self: &Rc<Self>, uuid: Uuid) -> Result<Handle<Asset>> {
         if let Some(asset) = self.get(uuid) {
             return Ok(asset);
         }
-        let prepared = Prepared::read(&self.database, uuid, self.decoding)?;
-        let (mut steps, mut deferred) = (self.plan(uuid), Vec::new());
-        if prepared.defers_textures() {
-            // Whatever is not a plain frame needs its texture in order to be made.
-            let is_frame = |uuid: &Uuid| self.database.get(*uuid).is_some_and(|it| it.is(AssetType::SpriteFrame));
-            let can_wait = |step: &mut Uuid| {
-                self.database.get(*step).is_some_and(|it| it.is(AssetType::Texture) && it.users.iter().all(is_frame))
-            };
-            deferred.extend(steps.extract_if(.., can_wait));
+        let decoded = DecodedAsset::read(&self.database, uuid, self.decoding)?;
+        let mut dependencies = self.unloaded_dependencies(uuid);
+        let mut deferred = Vec::new();
+        if decoded.defers_textures() {
+            deferred.extend(dependencies.extract_if(.., |&mut dependency| self.can_defer(dependency)));
         }
-        let finish = |step| self.finish_dependency(step, Prepared::read(&self.database, step, self.decoding));
-        let loaded: Vec<_> = steps.into_iter().filter_map(finish).collect();
-        let asset = self.finish(uuid, prepared)?;
-        self.load_textures_later(deferred).map(|()| drop(loaded)).map(|()| asset)
+        let load = |uuid| self.finish_dependency(uuid, DecodedAsset::read(&self.database, uuid, self.decoding));
+        // These handles keep the dependencies loaded until the asset owns them.
+        let _held: Vec<_> = dependencies.into_iter().filter_map(load).collect();
+        let asset = self.finish(uuid, decoded)?;
+        self.defer_textures(deferred)?;
+        Ok(asset)
     }
 
-    /// What `root` needs and is not loaded, each after its own dependencies. Scenes are only loaded when asked for.
-    fn plan(&self, root: Uuid) -> Vec<Uuid> {
-        let (mut order, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![(root, false)]);
-        while let Some((uuid, is_ready)) = pending.pop() {
-            if is_ready {
-                order.extend((uuid != root).then_some(uuid));
-            } else if let Some(info) = self.database.get(uuid).filter(|it| uuid == root || !it.is(AssetType::Scene))
-                && seen.insert(uuid)
-                && self.get(uuid).is_none()
-                && (uuid == root || !self.failed.borrow().contains(&uuid))
-            {
-                pending.push((uuid, true));
-                pending.extend(info.dependencies.iter().map(|&dependency| (dependency, false)));
+    /// Whether this is a texture that only sprite frames use. Any other asset needs its texture in order to be made.
+    fn can_defer(&self, uuid: Uuid) -> bool {
+        let is_frame = |&user: &Uuid| self.database.get(user).is_some_and(|user| user.is(AssetType::SpriteFrame));
+        self.database.get(uuid).is_some_and(|info| info.is(AssetType::Texture) && info.users.iter().all(is_frame))
+    }
+
+    /// The assets that `root` needs and that are not loaded, each after its own dependencies. A scene is never loaded
+    /// as a dependency.
+    fn unloaded_dependencies(&self, root: Uuid) -> Vec<Uuid> {
+        enum Visit {
+            Enter(Uuid),
+            /// Comes after all the asset's dependencies.
+            Leave(Uuid),
+        }
+
+        let mut order = Vec::new();
+        let mut seen = HashSet::new();
+        let mut pending = vec![Visit::Enter(root)];
+        while let Some(visit) = pending.pop() {
+            match visit {
+                Visit::Enter(uuid) => {
+                    let Some(info) = self.database.get(uuid) else { continue };
+                    let is_skipped =
+                        uuid != root && (info.is(AssetType::Scene) || self.failed.borrow().contains(&uuid));
+                    if !is_skipped && seen.insert(uuid) && self.get(uuid).is_none() {
+                        pending.push(Visit::Leave(uuid));
+                        pending.extend(info.dependencies.iter().copied().map(Visit::Enter));
+                    }
+                }
+                Visit::Leave(uuid) if uuid != root => order.push(uuid),
+                Visit::Leave(_) => {}
             }
         }
         order
     }
 
-    fn finish_dependency(self: &Rc<Self>, uuid: Uuid, prepared: Result<Prepared>) -> Option<Handle<Asset>> {
-        prepared.and_then(|prepared| self.finish(uuid, prepared)).inspect_err(|error| self.give_up(uuid, error)).ok()
+    /// As `finish`, but a failure is only a warning.
+    fn finish_dependency(self: &Rc<Self>, uuid: Uuid, decoded: Result<DecodedAsset>) -> Option<Handle<Asset>> {
+        decoded.and_then(|decoded| self.finish(uuid, decoded)).inspect_err(|error| self.mark_failed(uuid, error)).ok()
     }
 
-    fn finish(self: &Rc<Self>, uuid: Uuid, prepared: Prepared) -> Result<Handle<Asset>> {
+    /// Makes the asset from its decoded files. Its dependencies must have been loaded first.
+    fn finish(self: &Rc<Self>, uuid: Uuid, decoded: DecodedAsset) -> Result<Handle<Asset>> {
         if let Some(asset) = self.get(uuid) {
             return Ok(asset);
         }
         let info = self.database.require(uuid)?;
-        // In a cycle one asset comes first, and so does not own the other.
+        // In a cycle, the asset that is loaded first finds the other missing, and so does not own it.
         let dependencies = info.dependencies.iter().filter_map(|&dependency| self.get(dependency)).collect();
-        let content = prepared.into_content(self, info).map_err(|error| error.in_file(&info.file))?;
-        let asset = Asset::new(self, info, content, dependencies);
-        self.alive.borrow_mut().insert(uuid, asset.downgrade());
-        info.users.iter().filter_map(|&user| self.get(user)).for_each(|user| user.receive_texture(&asset));
+        let warnings = Warnings::for_file(&info.file);
+        let content = decoded.into_content(self, info, &warnings).map_err(|error| error.in_file(&info.file))?;
+        let asset = Asset::new(self, info, content, warnings, dependencies);
+        self.loaded.borrow_mut().insert(uuid, asset.downgrade());
+        for user in info.users.iter().filter_map(|&user| self.get(user)) {
+            user.receive_texture(&asset);
+        }
         Ok(asset)
     }
 
-    fn give_up(&self, uuid: Uuid, error: &Error) {
+    fn mark_failed(&self, uuid: Uuid, error: &Error) {
         if self.failed.borrow_mut().insert(uuid) {
             log::warn!("an asset is left out: {error}");
         }

@@ -2,94 +2,107 @@
 
 use std::rc::Rc;
 
-use super::{Clip, Pace, Track, WrapMode};
-use crate::base::{Handle, Result, accept};
+use super::{Clip, Timeline, Track, WrapMode};
+use crate::base::{Handle, Result, check_finite};
 use crate::creator::assets::Content;
-use crate::creator::components::{call_scripts, set_node_property};
+use crate::creator::components::{ScriptCall, call_scripts};
 use crate::creator::{Asset, Call, Value};
 use crate::scene::{ISceneNodeAnimator, PerNode, SceneNode, WeakNode};
 
-/// Plays an animation clip on any node. A track whose node or component is not there is left out.
-/// Its events become [`Call`]s of that node's scripts.
+/// Plays an animation clip on any node. A track whose node or component is missing is left out.
+/// The clip's events become [`Call`]s of that node's scripts.
 #[doc(alias = "AnimationState")]
 #[derive(Clone, Debug)]
 pub struct ClipPlayer {
-    /// So that it is not released meanwhile.
+    /// Keeps the clip's asset loaded while the player lives.
     _asset: Handle<Asset>,
     clip: Rc<Clip>,
-    pace: Pace,
-    runs: PerNode<Run>,
+    timeline: Timeline,
+    playbacks: PerNode<Playback>,
 }
 
+/// The clip's progress on one node.
 #[derive(Debug)]
-struct Run {
+struct Playback {
     start_ms: u64,
-    /// The furthest that it has played, so that setting the clock back fires nothing again.
-    played: Option<f64>,
-    /// One for each track.
+    /// The most seconds played so far, so that setting the clock back fires no event again. `None` before the first
+    /// frame.
+    max_played: Option<f64>,
+    /// The node that each track animates, or `None` where that node is missing.
     targets: Vec<Option<WeakNode>>,
 }
 
 impl ClipPlayer {
-    /// With the clip's own speed and wrap mode.
+    /// A player that uses the clip's speed and wrap mode.
     ///
     /// # Errors
-    /// The asset is no animation clip.
+    /// The asset is not an animation clip.
     pub fn new(asset: &Handle<Asset>) -> Result<Self> {
-        let Content::Clip(clip) = &asset.content else { return Err(asset.is_no("animation clip")) };
-        Ok(Self { _asset: asset.grab(), clip: Rc::clone(clip), pace: clip.pace(), runs: PerNode::new() })
+        let Content::Clip(clip) = &asset.content else { return Err(asset.type_mismatch("animation clip")) };
+        Ok(Self { _asset: asset.grab(), clip: Rc::clone(clip), timeline: clip.timeline(), playbacks: PerNode::new() })
     }
 
-    /// At another speed; below 0 it plays backwards.
+    /// Replaces the clip's speed. A speed below 0 plays backwards.
     #[must_use]
     pub fn with_speed(mut self, speed: f32) -> Self {
-        if accept("ClipPlayer::with_speed", &speed) {
-            self.pace.speed = speed.into();
+        if check_finite("ClipPlayer::with_speed", &speed) {
+            self.timeline.speed = speed.into();
         }
         self
     }
 
-    /// With another wrap mode.
+    /// Replaces the clip's wrap mode.
     #[must_use]
     pub fn with_wrap_mode(mut self, mode: WrapMode) -> Self {
-        self.pace.mode = mode;
+        self.timeline.wrap_mode = mode;
         self
     }
 
-    /// Shows its start at once, since an animator first runs in the next frame.
-    pub(in crate::creator) fn show_start(&self, node: &SceneNode) {
-        for (track, value) in self.clip.sample_as(self.pace, 0) {
-            target_of(track, node).inspect(|target| apply(track, target, value));
+    /// Applies the clip's first frame at once, since an animator that has just been added first runs in the next frame.
+    pub(in crate::creator) fn apply_first_frame(&self, node: &SceneNode) {
+        for (track, value) in self.clip.sample_on(self.timeline, 0) {
+            if let Some(target) = target_of(track, node) {
+                apply_value(track, &target, value);
+            }
         }
     }
 }
 
 impl ISceneNodeAnimator for ClipPlayer {
     fn on_attach(&mut self, node: &SceneNode, start_ms: u64) {
-        let targets = self.clip.tracks.iter().map(|track| target_of(track, node).map(|it| it.downgrade())).collect();
-        self.runs.insert(node, Run { start_ms, played: None, targets });
+        let targets =
+            self.clip.tracks.iter().map(|track| target_of(track, node).map(|target| target.downgrade())).collect();
+        self.playbacks.insert(node, Playback { start_ms, max_played: None, targets });
     }
 
     fn animate_node(&mut self, node: &SceneNode, time_ms: u64) {
-        let Some(run) = self.runs.get_mut(node) else { return };
-        let elapsed_ms = time_ms.saturating_sub(run.start_ms);
-        for ((track, value), target) in self.clip.sample_as(self.pace, elapsed_ms).zip(&run.targets) {
-            target.as_ref().and_then(WeakNode::upgrade).inspect(|target| apply(track, target, value));
+        let Some(playback) = self.playbacks.get_mut(node) else { return };
+        let elapsed_ms = time_ms.saturating_sub(playback.start_ms);
+        for ((track, value), target) in self.clip.sample_on(self.timeline, elapsed_ms).zip(&playback.targets) {
+            if let Some(target) = target.as_ref().and_then(WeakNode::upgrade) {
+                apply_value(track, &target, value);
+            }
         }
-        let played = self.pace.played(elapsed_ms).max(run.played.unwrap_or_default());
-        for event in self.clip.events_between(self.pace, run.played.replace(played), played) {
+        let played = self.timeline.played_seconds(elapsed_ms).max(playback.max_played.unwrap_or_default());
+        let events = self.clip.events_between(self.timeline, playback.max_played.replace(played), played);
+        let calls = events.map(|event| {
             let call =
                 Call { handler: event.handler.clone(), arguments: event.arguments.clone(), sender: node.downgrade() };
-            call_scripts(node, None, call);
+            ScriptCall { target: node.downgrade(), script: None, call }
+        });
+        let mut calls = calls.peekable();
+        if calls.peek().is_some() {
+            call_scripts(node, calls, None);
         }
     }
 
     fn has_finished(&self, node: &SceneNode) -> bool {
-        !self.pace.repeats() && self.runs.get(node).is_some_and(|run| run.played >= Some(self.pace.lap))
+        !self.timeline.repeats()
+            && self.playbacks.get(node).is_some_and(|playback| playback.max_played >= Some(self.timeline.duration))
     }
 
     fn on_detach(&mut self, node: &SceneNode) {
-        self.runs.remove(node);
+        self.playbacks.remove(node);
     }
 
     fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {
@@ -97,16 +110,18 @@ impl ISceneNodeAnimator for ClipPlayer {
     }
 }
 
+/// Follows the track's path down from `node`.
 fn target_of(track: &Track, node: &SceneNode) -> Option<SceneNode> {
     let mut names = track.path.split('/').filter(|name| !name.is_empty());
     names.try_fold(node.grab(), |node, name| node.children().into_iter().find(|child| child.name() == name))
 }
 
-fn apply(track: &Track, node: &SceneNode, value: Value) {
-    match &track.component {
-        Some(class) => {
-            node.component(class).iter().for_each(|component| component.animate(&track.property, value.clone()))
-        }
-        None => set_node_property(node, &track.property, &value),
+fn apply_value(track: &Track, node: &SceneNode, value: Value) {
+    if let Some(property) = &track.node_property {
+        property.set(node, &value);
+    } else if let Some(class) = &track.component
+        && let Some(component) = node.component(class)
+    {
+        component.set_or_warn(&track.property, value);
     }
 }

@@ -1,32 +1,40 @@
-//! One property's keys.
+//! The keyframes of one property in a clip.
 
-use cgmath::{MetricSpace, VectorSpace};
+use cgmath::VectorSpace;
 
-use super::easing::Easing;
-use crate::base::{Color, Result, Vec2, vec2, vec3};
+use super::easing::read_interpolation;
+use super::motion_path::MotionPath;
+use super::node_property::NodeProperty;
+use crate::animation::{Keyframe, Keyframes};
+use crate::base::{Color, Result, vec3};
 use crate::creator::Value;
+use crate::creator::lenient::Lenient;
 use crate::creator::resolver::Resolver;
-use crate::io::Json;
 
-/// How many straight pieces stand for each curve of a motion path.
-const PIECES: u8 = 32;
+const MS_PER_SECOND: f64 = 1000.0;
 
-/// The keys of one property of one node, or of one of its components.
+/// The keyframes of one property of one node, or of one of its components.
 #[derive(Debug)]
 pub struct Track {
     pub(super) path: String,
     pub(super) component: Option<String>,
     pub(super) property: String,
-    keys: Vec<Key>,
+    /// `None` for a component's track, and for a property that nodes do not have.
+    pub(super) node_property: Option<NodeProperty>,
+    keyframes: Keyframes<KeyValue>,
 }
 
 #[derive(Debug)]
-struct Key {
-    seconds: f64,
+struct KeyValue {
     value: Value,
-    easing: Easing,
-    /// The way to the next key, with the distance to each point. Empty if it is straight.
-    way: Vec<(f32, Vec2)>,
+    /// The path from this keyframe to the next. `None` for a straight line.
+    motion_path: Option<MotionPath>,
+}
+
+/// A keyframe whose motion path has not been read yet, since that needs the keyframe after it.
+struct PendingKeyframe<'a> {
+    key: Keyframe<KeyValue>,
+    motion_path: Lenient<'a>,
 }
 
 impl Track {
@@ -34,40 +42,60 @@ impl Track {
         path: &str,
         component: Option<&str>,
         property: &str,
-        json: Json<'a>,
+        json: Lenient<'a>,
         resolver: &mut Resolver<'a>,
     ) -> Result<Self> {
-        let mut keys = json.list(|key| {
-            let value = match (resolver.value(key.get("value"))?, component, property) {
-                (Value::List(_), None, "position" | "scale") => {
-                    let numbers = key.get("value").list(Json::float)?;
+        // Only the types of a node's properties are known. A component's property may be anything, or null.
+        let node_property = if component.is_none() { NodeProperty::named(property) } else { None };
+        let mut pending = Vec::new();
+        for key in json.items().filter(|key| key.get("value").is_present() || component.is_some()) {
+            let value = match (resolver.value(key.get("value").json())?, &node_property) {
+                (Value::List(_), Some(NodeProperty::Vector { .. })) => {
+                    let numbers = key.get("value").numbers();
                     Value::Vector([0, 1, 2].map(|axis| numbers.get(axis).copied().unwrap_or_default()).into())
                 }
-                (Value::Number(both), None, "scale") => Value::Vector(vec3(both as f32, both as f32, 1.0)),
-                (value, ..) => value,
+                (Value::Number(scale), Some(_)) if property == "scale" => {
+                    Value::Vector(vec3(scale as f32, scale as f32, 1.0))
+                }
+                (Value::Number(number), Some(NodeProperty::Flag(_))) => Value::Flag(number != 0.0),
+                (value, Some(node_property)) if !node_property.accepts(&value) => {
+                    key.get("value").warn_expected(&format!("a value for a node's `{property}`"));
+                    continue;
+                }
+                (value, _) => value,
             };
-            let seconds = key.get("frame").float().map(|_| key.get("frame").value().as_f64().unwrap_or_default())?;
-            Ok((
-                Key { seconds, value, easing: Easing::read(key.get("curve"))?, way: Vec::new() },
-                key.get("motionPath"),
-            ))
-        })?;
-        keys.sort_by(|a, b| a.0.seconds.total_cmp(&b.0.seconds));
-        for index in 1..keys.len() {
-            if let (Value::Vector(from), Value::Vector(to)) = (&keys[index - 1].0.value, &keys[index].0.value) {
-                keys[index - 1].0.way = way(from.truncate(), keys[index - 1].1, to.truncate())?;
+            let time_ms = key.get("frame").f64_or(0.0) * MS_PER_SECOND;
+            let interpolation = read_interpolation(key.get("curve"));
+            pending.push(PendingKeyframe {
+                key: Keyframe::new(time_ms, KeyValue { value, motion_path: None }, interpolation),
+                motion_path: key.get("motionPath"),
+            });
+        }
+        pending.sort_by(|a, b| a.key.time_ms.total_cmp(&b.key.time_ms));
+        for next in 1..pending.len() {
+            let index = next - 1;
+            if let Value::Vector(from) = pending[index].key.value.value
+                && let Value::Vector(to) = pending[next].key.value.value
+            {
+                pending[index].key.value.motion_path =
+                    MotionPath::read(from.truncate(), pending[index].motion_path, to.truncate());
             }
         }
-        let keys = keys.into_iter().map(|key| key.0).collect();
-        Ok(Self { path: path.to_owned(), component: component.map(str::to_owned), property: property.to_owned(), keys })
+        Ok(Self {
+            path: path.to_owned(),
+            component: component.map(str::to_owned),
+            property: property.to_owned(),
+            node_property,
+            keyframes: Keyframes::new(pending.into_iter().map(|pending| pending.key)),
+        })
     }
 
-    /// The names from the animated node down to the track's, with `/` between; empty for that node itself.
+    /// The names from the animated node down to the track's, separated by `/`. Empty for the animated node itself.
     pub fn path(&self) -> &str {
         &self.path
     }
 
-    /// The class of the component whose property it is, or `None` for one of the node's.
+    /// The class of the component that has the property, or `None` for a property of the node.
     pub fn component(&self) -> Option<&str> {
         self.component.as_deref()
     }
@@ -78,58 +106,49 @@ impl Track {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.keys.is_empty()
+        self.keyframes.keys().is_empty()
     }
 
-    /// What cannot be blended switches `slack` before its key, so that rounding never makes it a frame late.
-    pub(super) fn sample(&self, seconds: f64, slack: f64) -> Value {
-        let next = self.keys.partition_point(|key| key.seconds <= seconds + slack);
-        let Some(from) = self.keys.get(next.saturating_sub(1)) else { return Value::Null };
-        let Some(to) = self.keys.get(next).filter(|_| next > 0) else { return from.value.clone() };
-        let k = from.easing.apply(((seconds - from.seconds) / (to.seconds - from.seconds)).max(0.0));
-        let whole = |level: f64| (level + 1e-4).floor().clamp(0.0, 255.0);
+    /// The property's value at `seconds` into the clip.
+    ///
+    /// A keyframe counts as reached `tolerance` seconds early. A value that cannot be interpolated, such as a sprite
+    /// frame, is then never a frame late through rounding.
+    pub(super) fn sample(&self, seconds: f64, tolerance: f64) -> Value {
+        let Some(segment) = self.keyframes.eased_segment_at(seconds * MS_PER_SECOND, tolerance * MS_PER_SECOND) else {
+            return Value::Null;
+        };
+        let from = &self.keyframes.keys()[segment.from].value;
+        let to = &self.keyframes.keys()[segment.to].value;
+        if segment.from == segment.to {
+            return from.value.clone();
+        }
+        // Creator's values do not go through `Tweenable`: numbers are `f64`s, and opacities and colours are bytes.
+        let ratio = segment.amount;
         match (&from.value, &to.value) {
-            (Value::Number(a), Value::Number(b)) if self.property == "opacity" => Value::Number(whole(a + (b - a) * k)),
-            (Value::Number(a), Value::Number(b)) => Value::Number(a + (b - a) * k),
+            (Value::Number(a), Value::Number(b)) => {
+                let number = a + (b - a) * ratio;
+                Value::Number(if self.property == "opacity" { floor_to_byte(number) } else { number })
+            }
             (Value::Vector(a), Value::Vector(b)) => {
-                let straight = a.lerp(*b, k as f32);
-                Value::Vector(along(&from.way, k as f32).map_or(straight, |point| point.extend(straight.z)))
+                let straight = a.lerp(*b, ratio as f32);
+                match &from.motion_path {
+                    Some(path) => Value::Vector(path.point_at(ratio as f32).extend(straight.z)),
+                    None => Value::Vector(straight),
+                }
             }
             (Value::Color(a), Value::Color(b)) => {
-                let [r, g, b, a] = a.lerp(*b, k as f32).to_array().map(|level| whole(f64::from(level) * 255.0) as u8);
+                let channels = a.lerp(*b, ratio as f32).to_array();
+                let [r, g, b, a] = channels.map(|channel| floor_to_byte(f64::from(channel) * 255.0) as u8);
                 Value::Color(Color::rgba8(r, g, b, a))
             }
-            (held, _) => held.clone(),
+            (value, _) => value.clone(),
         }
     }
 }
 
-/// Each point of a path comes with the handles before and after it.
-fn way(from: Vec2, path: Json<'_>, to: Vec2) -> Result<Vec<(f32, Vec2)>> {
-    let stops = path.list(|point| match *point.list(Json::float)? {
-        [x, y, in_x, in_y, out_x, out_y] => Ok([vec2(x, y), vec2(in_x, in_y), vec2(out_x, out_y)]),
-        _ => Err(point.error("a point of a motion path should have six numbers")),
-    })?;
-    if stops.is_empty() {
-        return Ok(Vec::new());
-    }
-    let stops = [&[[from; 3]], &*stops, &[[to; 3]]].concat();
-    let points = stops.windows(2).flat_map(|pair| {
-        let ([a, _, b], [d, c, _]) = (pair[0], pair[1]);
-        let steps = (0..=PIECES).map(|step| f32::from(step) / f32::from(PIECES)).map(|t| (t, 1.0 - t));
-        steps.map(move |(t, u)| a * (u * u * u) + (b * u + c * t) * (3.0 * t * u) + d * (t * t * t))
-    });
-    let measured = points.scan((0.0, from), |last, point| {
-        *last = (last.0 + last.1.distance(point), point);
-        Some(*last)
-    });
-    Ok(measured.collect())
-}
-
-/// At an even speed.
-fn along(way: &[(f32, Vec2)], fraction: f32) -> Option<Vec2> {
-    let distance = way.last()?.0 * fraction;
-    let next = way.partition_point(|point| point.0 < distance).clamp(1, way.len() - 1);
-    let ((start, from), (end, to)) = (way[next - 1], way[next]);
-    Some(from.lerp(to, (distance - start) / (end - start).max(f32::EPSILON)))
+/// Rounds down to a whole number from 0 to 255, as opacity and colours are stored.
+fn floor_to_byte(level: f64) -> f64 {
+    /// Keeps a level that is whole but for a rounding error from dropping by one.
+    const ROUNDING_MARGIN: f64 = 1e-4;
+    (level + ROUNDING_MARGIN).floor().clamp(0.0, 255.0)
 }

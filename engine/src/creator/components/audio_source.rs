@@ -1,60 +1,82 @@
 //! `cc.AudioSource`.
 
-use super::stage::Phase;
-use super::{Behaviour, Component};
+use super::Component;
+use super::behaviour::{Behaviour, Phase};
+use super::property_reader::PropertyReader;
 use crate::audio::{PlayOptions, Voice};
-use crate::base::Result;
-use crate::creator::Properties;
+use crate::base::{Handle, Result};
+use crate::creator::{Asset, AssetType};
 use crate::scene::SceneNode;
 
-/// It falls silent when its node is hidden, removed or destroyed, and waits while that is paused.
+/// The sound stops when the node is hidden, removed or destroyed, and pauses while the node is paused.
 #[derive(Default)]
 pub(super) struct AudioSource {
     voice: Option<Voice>,
+    clip: Option<Handle<Asset>>,
+    volume: f32,
+    is_looping: bool,
+    plays_on_load: bool,
 }
 
 impl Behaviour for AudioSource {
-    fn apply(&mut self, own: &Component, _: &SceneNode) -> Result<()> {
-        let (volume, is_looping) = settings(&own.properties())?;
-        self.voice.iter().for_each(|voice| voice.set_volume(volume));
-        self.voice.iter().for_each(|voice| voice.set_looping(is_looping));
+    fn apply(&mut self, _: &Component, _: &SceneNode, properties: PropertyReader<'_>) -> Result<()> {
+        self.clip = properties.asset("clip", &[AssetType::AudioClip]).cloned();
+        self.volume = if properties.flag_or("mute", false) { 0.0 } else { properties.number_or("volume", 1.0) };
+        self.is_looping = properties.flag_or("loop", false);
+        self.plays_on_load = properties.flag_or("playOnLoad", false);
+        if let Some(voice) = &self.voice {
+            voice.set_volume(self.volume);
+            voice.set_looping(self.is_looping);
+        }
         Ok(())
     }
 
     fn phase(&self) -> Option<Phase> {
-        Some(Phase::Start)
+        Some(Phase::PlayOnLoad)
     }
 
-    fn switch(&mut self, own: &Component, node: &SceneNode, is_on: bool) {
-        if !is_on {
+    fn on_active_changed(&mut self, component: &Component, node: &SceneNode, is_active: bool) {
+        if !is_active {
             self.stop();
-        } else if own.properties().flag_or("playOnLoad", false).unwrap_or_default() && self.voice.is_none() {
-            self.play(own, node).unwrap_or_else(|error| log::warn!("{}", own.blame(node, error)));
+        } else if self.plays_on_load
+            && self.voice.is_none()
+            && let Err(error) = self.play(node)
+        {
+            log::warn!("{}", component.add_context(node, error));
         }
     }
 
     fn update(&mut self, _: &Component, node: &SceneNode) {
-        self.voice
-            .iter()
-            .filter(|voice| voice.is_paused() != node.is_frozen())
-            .for_each(|voice| voice.set_paused(node.is_frozen()));
+        if let Some(voice) = &self.voice
+            && voice.is_paused() != node.is_paused_in_tree()
+        {
+            voice.set_paused(node.is_paused_in_tree());
+        }
+    }
+
+    /// The clone has the settings, but not the sound that is playing.
+    fn create_clone(&self) -> Option<Box<dyn Behaviour>> {
+        Some(Box::new(Self { voice: None, clip: self.clip.clone(), ..*self }))
     }
 }
 
 impl AudioSource {
-    fn play(&mut self, own: &Component, node: &SceneNode) -> Result<()> {
-        let saved = own.properties();
-        let (volume, is_looping) = settings(&saved)?;
+    fn play(&mut self, node: &SceneNode) -> Result<()> {
         self.stop();
-        if let Some((clip, scene)) = saved.optional_asset("clip").zip(node.scene_manager()) {
-            let options = PlayOptions::default().with_volume(volume);
-            self.voice = Some(scene.audio().play(&clip.sound()?, if is_looping { options.looping() } else { options }));
+        if let Some(clip) = &self.clip
+            && let Some(scene) = node.scene_manager()
+        {
+            let options = PlayOptions::default().with_volume(self.volume);
+            let options = if self.is_looping { options.looping() } else { options };
+            self.voice = Some(scene.audio().play(&clip.sound()?, options));
         }
         Ok(())
     }
 
     fn stop(&mut self) {
-        self.voice.take().inspect(Voice::stop);
+        if let Some(voice) = self.voice.take() {
+            voice.stop();
+        }
     }
 }
 
@@ -64,25 +86,20 @@ impl Drop for AudioSource {
     }
 }
 
-fn settings(saved: &Properties) -> Result<(f32, bool)> {
-    Ok((
-        if saved.flag_or("mute", false)? { 0.0 } else { saved.number_or("volume", 1.0)? },
-        saved.flag_or("loop", false)?,
-    ))
-}
-
 impl SceneNode {
-    /// Plays the clip of its `cc.AudioSource` from the start.
+    /// Plays the clip of the node's `cc.AudioSource` from the start.
     ///
     /// # Errors
-    /// It has no such component.
+    /// The node has no `cc.AudioSource`.
     pub fn play_audio(&self) -> Result<()> {
-        let component = self.needed_component("cc.AudioSource")?;
-        component.with(|source: &mut AudioSource| source.play(&component, self)).unwrap_or(Ok(Ok(())))?
+        let component = self.required_component("cc.AudioSource")?;
+        component.with_behaviour_as(|source: &mut AudioSource| source.play(self))?.unwrap_or(Ok(()))
     }
 
-    /// Stops that.
+    /// Stops the node's `cc.AudioSource`, if it has one.
     pub fn stop_audio(&self) {
-        self.component("cc.AudioSource").and_then(|component| component.with(AudioSource::stop));
+        if let Some(component) = self.component("cc.AudioSource") {
+            _ = component.with_behaviour_as(AudioSource::stop);
+        }
     }
 }

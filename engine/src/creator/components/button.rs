@@ -1,15 +1,17 @@
 //! `cc.Button` and `cc.BlockInputEvents`.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use cgmath::VectorSpace;
 
-use super::stage::Phase;
-use super::{Behaviour, Call, Component, call_scripts};
-use crate::base::{Color, Event, Result, TouchPhase, Vec3};
-use crate::creator::{Properties, Value};
-use crate::scene::{Listener, SceneNode, Touch, WeakNode};
+use super::behaviour::{Behaviour, Phase};
+use super::property_reader::PropertyReader;
+use super::sprite::{GREY_STATE, NORMAL_STATE};
+use super::{Call, Component, ScriptCall, call_scripts};
+use crate::base::{Color, Event, Handle, Result, TouchPhase, Vec2, Vec3};
+use crate::creator::{Asset, AssetType};
+use crate::scene::{CloneMap, Listener, SceneNode, WeakNode};
 
 /// Posted as an [`Event::custom`] when a `cc.Button` is clicked, whether or not it has click events.
 #[derive(Clone, Debug)]
@@ -20,7 +22,7 @@ pub struct Clicked {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum State {
+enum ButtonState {
     #[default]
     Normal,
     Hover,
@@ -28,7 +30,31 @@ enum State {
     Disabled,
 }
 
-#[derive(Clone, Copy, Default)]
+impl ButtonState {
+    const ALL: [Self; 4] = [Self::Normal, Self::Hover, Self::Pressed, Self::Disabled];
+
+    /// How the names of the state's properties start, as in `hoverColor`.
+    fn property_prefix(self) -> &'static str {
+        match self {
+            Self::Normal => "normal",
+            Self::Hover => "hover",
+            Self::Pressed => "pressed",
+            Self::Disabled => "disabled",
+        }
+    }
+
+    fn default_color(self) -> Color {
+        let grey = match self {
+            Self::Normal | Self::Hover => 255,
+            Self::Pressed => 211,
+            Self::Disabled => 124,
+        };
+        Color::rgb8(grey, grey, grey)
+    }
+}
+
+/// How the target node shows a change of state.
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Transition {
     #[default]
     None,
@@ -37,159 +63,254 @@ enum Transition {
     Scale,
 }
 
-/// What its listeners have heard.
+/// What a button shares with its listeners.
 #[derive(Default)]
-struct Pointer {
-    is_over: Cell<bool>,
-    is_down: Cell<bool>,
+struct InputState {
+    is_hovered: Cell<bool>,
+    is_pressed: Cell<bool>,
+    is_interactable: Cell<bool>,
+    click_events: RefCell<Vec<ScriptCall>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Button {
-    pointer: Option<Rc<Pointer>>,
+    input: Rc<InputState>,
+    has_listeners: bool,
+    /// The node that shows the transition. `None` for the button's own node.
+    target: Option<WeakNode>,
     transition: Transition,
-    state: State,
-    /// When the way to the state began, with the target's tint and scale then.
-    change: Option<(u64, Color, Vec3)>,
-    /// The target's scale when it is not pressed; `None` while it has that.
+    transition_ms: f32,
+    zoom_scale: f32,
+    /// Indexed by [`ButtonState`].
+    colors: Vec<Color>,
+    /// Indexed by [`ButtonState`].
+    frames: [Option<Handle<Asset>>; 4],
+    /// Whether the target is drawn in greys. `None` if the automatic grey effect is off.
+    is_grey: Option<bool>,
+    state: ButtonState,
+    /// `None` when no transition is under way.
+    transition_start: Option<TransitionStart>,
+    /// The target's scale when it is not pressed. `None` while the target has that scale.
     resting_scale: Option<Vec3>,
 }
 
-#[derive(Default)]
-pub(super) struct InputBlock {
-    is_listening: bool,
+/// When a transition began, and the target's colour and scale at that time.
+#[derive(Clone, Copy)]
+struct TransitionStart {
+    time_ms: u64,
+    color: Color,
+    scale: Vec3,
 }
 
 impl Behaviour for Button {
-    fn apply(&mut self, own: &Component, node: &SceneNode) -> Result<()> {
-        let saved = own.properties();
-        self.transition = saved.choice(
-            "transition",
-            0,
-            &[Transition::None, Transition::Color, Transition::Sprite, Transition::Scale],
-        )?;
-        let is_interactable = saved.flag_or("interactable", true)?;
-        if self.pointer.is_none() {
-            // The target was saved in its resting state.
-            (self.pointer, self.state) =
-                (Some(listen(node)), if is_interactable { State::Normal } else { State::Disabled });
+    fn apply(&mut self, _: &Component, node: &SceneNode, properties: PropertyReader<'_>) -> Result<()> {
+        let transitions = [Transition::None, Transition::Color, Transition::Sprite, Transition::Scale];
+        self.transition = properties.choice("transition", 0, &transitions);
+        self.transition_ms = properties.number_or("duration", 0.1) * 1000.0;
+        self.zoom_scale = properties.number_or("zoomScale", 1.2);
+        self.target = properties.node("target");
+        self.colors = ButtonState::ALL
+            .map(|state| properties.color_or(&format!("{}Color", state.property_prefix()), state.default_color()))
+            .into();
+        self.frames = ButtonState::ALL.map(|state| {
+            properties.asset(&format!("{}Sprite", state.property_prefix()), &[AssetType::SpriteFrame]).cloned()
+        });
+        let is_interactable = properties.flag_or("interactable", true);
+        self.input.is_interactable.set(is_interactable);
+        self.input.click_events.replace(read_click_events(properties, node));
+        if !self.has_listeners {
+            self.add_listeners(node);
+            // The target was saved in its resting state, so it needs no transition to get there.
+            self.state = if is_interactable { ButtonState::Normal } else { ButtonState::Disabled };
+        }
+
+        let has_disabled_frame = self.transition == Transition::Sprite && self.frame(ButtonState::Disabled).is_some();
+        let is_grey =
+            properties.flag_or("enableAutoGrayEffect", false).then_some(!is_interactable && !has_disabled_frame);
+        if std::mem::replace(&mut self.is_grey, is_grey) != is_grey
+            && let Some(sprite) = self.target(node).component("cc.Sprite")
+        {
+            sprite.set_or_warn("state", if is_grey == Some(true) { GREY_STATE } else { NORMAL_STATE }.into());
         }
         Ok(())
     }
 
     fn phase(&self) -> Option<Phase> {
-        Some(Phase::Act)
+        Some(Phase::Update)
     }
 
-    fn update(&mut self, own: &Component, node: &SceneNode) {
-        let saved = own.properties();
-        let state = match self.pointer.as_ref().map(|pointer| (pointer.is_over.get(), pointer.is_down.get())) {
-            _ if !is_interactable(&saved) => State::Disabled,
-            Some((_, true)) => State::Pressed,
-            Some((true, _)) => State::Hover,
-            _ => State::Normal,
+    fn update(&mut self, _: &Component, node: &SceneNode) {
+        let state = if !self.input.is_interactable.get() {
+            ButtonState::Disabled
+        } else if self.input.is_pressed.get() {
+            ButtonState::Pressed
+        } else if self.input.is_hovered.get() {
+            ButtonState::Hover
+        } else {
+            ButtonState::Normal
         };
-        if state == self.state && self.change.is_none() {
-            return;
+        if self.state != state {
+            self.state = state;
+            let target = self.target(node);
+            let color = target.tint().with_alpha(target.opacity());
+            self.transition_start = Some(TransitionStart { time_ms: node.own_time_ms(), color, scale: target.scale() });
         }
-        let target = saved.node("target").ok().and_then(|target| target.upgrade()).unwrap_or_else(|| node.grab());
-        if std::mem::replace(&mut self.state, state) != state {
-            self.change = Some((node.own_time_ms(), target.tint().with_alpha(target.opacity()), target.scale()));
+        if let Some(start) = self.transition_start {
+            self.advance_transition(start, &self.target(node), node.own_time_ms());
         }
-        self.show(&saved, &target, node.own_time_ms());
+    }
+
+    /// The clone is neither hovered nor pressed. If the original is, the clone's next update starts the transition
+    /// back.
+    fn create_clone(&self) -> Option<Box<dyn Behaviour>> {
+        let InputState { is_hovered: _, is_pressed: _, is_interactable, click_events } = &*self.input;
+        let input = InputState {
+            is_hovered: Cell::new(false),
+            is_pressed: Cell::new(false),
+            is_interactable: is_interactable.clone(),
+            click_events: click_events.clone(),
+        };
+        Some(Box::new(Self { input: Rc::new(input), has_listeners: false, ..self.clone() }))
+    }
+
+    fn remap_nodes(&mut self, map: &CloneMap) {
+        map.remap(&mut self.target);
+        for event in self.input.click_events.borrow_mut().iter_mut() {
+            map.remap(&mut event.target);
+            map.remap(&mut event.call.sender);
+        }
+    }
+
+    fn finish_duplicate(&mut self, node: &SceneNode) {
+        if !self.has_listeners {
+            self.add_listeners(node);
+        }
     }
 }
 
 impl Button {
-    fn show(&mut self, saved: &Properties, target: &SceneNode, now_ms: u64) {
-        let Some((start_ms, color, scale)) = self.change else { return };
-        let progress =
-            (now_ms.saturating_sub(start_ms) as f32 / 1000.0 / saved.number("duration").unwrap_or(0.1)).min(1.0);
-        let (name, level) = [("normal", 255), ("hover", 255), ("pressed", 211), ("disabled", 124)][self.state as usize];
+    fn target(&self, node: &SceneNode) -> SceneNode {
+        self.target.as_ref().and_then(WeakNode::upgrade).unwrap_or_else(|| node.grab())
+    }
+
+    fn frame(&self, state: ButtonState) -> Option<&Handle<Asset>> {
+        self.frames[state as usize].as_ref()
+    }
+
+    fn advance_transition(&mut self, start: TransitionStart, target: &SceneNode, now_ms: u64) {
+        let elapsed_ms = now_ms.saturating_sub(start.time_ms) as f32;
+        let progress = if elapsed_ms < self.transition_ms { elapsed_ms / self.transition_ms } else { 1.0 };
+        let is_finished = progress >= 1.0;
         match self.transition {
             Transition::Color => {
-                let goal = saved.color(&format!("{name}Color")).unwrap_or(Color::rgb8(level, level, level));
-                target.set_tint(color.lerp(goal, progress));
-                // Opacity is the game's to fade, unless the states differ in it.
-                if saved.iter().any(|(_, value)| matches!(value, Value::Color(color) if color.a < 1.0)) {
-                    target.set_opacity(color.lerp(goal, progress).a);
+                let color = start.color.lerp(self.colors[self.state as usize], progress);
+                target.set_tint(color);
+                // The game may be fading the target, so its opacity is left alone unless some state has one.
+                if self.colors.iter().any(|color| color.a < 1.0) {
+                    target.set_opacity(color.a);
                 }
             }
             Transition::Sprite => {
-                let frame = saved.optional_asset(&format!("{name}Sprite")).or(saved.optional_asset("normalSprite"));
-                target
-                    .component("cc.Sprite")
-                    .zip(frame)
-                    .inspect(|(sprite, frame)| sprite.animate("spriteFrame", (*frame).into()));
+                if let Some(frame) = self.frame(self.state).or(self.frame(ButtonState::Normal))
+                    && let Some(sprite) = target.component("cc.Sprite")
+                {
+                    sprite.set_or_warn("spriteFrame", frame.into());
+                }
             }
-            Transition::Scale if self.state == State::Pressed => {
-                let goal = *self.resting_scale.get_or_insert(scale) * saved.number("zoomScale").unwrap_or(1.2);
-                target.set_scale(scale.lerp(goal, progress).truncate());
+            Transition::Scale if self.state == ButtonState::Pressed => {
+                let pressed_scale = *self.resting_scale.get_or_insert(start.scale) * self.zoom_scale;
+                target.set_scale(start.scale.lerp(pressed_scale, progress).truncate());
             }
             Transition::Scale => {
-                self.resting_scale.inspect(|&resting| target.set_scale(scale.lerp(resting, progress)));
-                self.resting_scale.take_if(|_| progress >= 1.0);
+                if let Some(resting_scale) = self.resting_scale {
+                    target.set_scale(start.scale.lerp(resting_scale, progress));
+                }
+                if is_finished {
+                    self.resting_scale = None;
+                }
             }
             Transition::None => {}
         }
-        self.change.take_if(|_| progress >= 1.0);
-    }
-}
-
-fn is_interactable(saved: &Properties) -> bool {
-    saved.flag_or("interactable", true).unwrap_or(true)
-}
-
-fn listen(node: &SceneNode) -> Rc<Pointer> {
-    let pointer = Rc::<Pointer>::default();
-    let (pressing, hovering) = (Rc::clone(&pointer), Rc::clone(&pointer));
-    let touches = Listener::touch(move |touch, dispatch| {
-        let Some(node) = dispatch.node() else { return false };
-        let button = node.component("cc.Button").filter(|button| button.is_enabled());
-        let is_hit = button.is_some() && node.hit_test(touch.position);
-        pressing.is_down.set(is_hit && matches!(touch.phase, TouchPhase::Began | TouchPhase::Moved));
-        let saved = button.map(|button| button.properties()).filter(is_interactable);
-        saved.filter(|_| is_hit && touch.phase == TouchPhase::Ended).inspect(|saved| click(node, saved));
-        is_hit
-    });
-    let moves = Listener::mouse(move |event, dispatch| {
-        if let (Event::MouseMoved(position), Some(node)) = (event, dispatch.node()) {
-            hovering.is_over.set(node.hit_test(*position));
+        if is_finished {
+            self.transition_start = None;
         }
-    });
-    if let Some(scene) = node.scene_manager() {
-        [touches.swallowing(), moves]
-            .into_iter()
-            .for_each(|listener| _ = scene.event_dispatcher().add_to_node(node, listener));
     }
-    pointer
+
+    fn add_listeners(&mut self, node: &SceneNode) {
+        self.has_listeners = true;
+        let Some(scene) = node.scene_manager() else { return };
+
+        let input = Rc::clone(&self.input);
+        let touch_listener = Listener::touch(move |touch, dispatch| {
+            let Some(node) = dispatch.node() else { return false };
+            let is_hit = hits_enabled_component(node, "cc.Button", touch.position);
+            input.is_pressed.set(is_hit && matches!(touch.phase, TouchPhase::Began | TouchPhase::Moved));
+            if is_hit && touch.phase == TouchPhase::Ended && input.is_interactable.get() {
+                let calls = input.click_events.borrow().clone();
+                call_scripts(node, calls, Some(Event::custom(Clicked { node: node.downgrade() })));
+            }
+            is_hit
+        });
+        scene.event_dispatcher().add_to_node(node, touch_listener.swallowing());
+
+        let input = Rc::clone(&self.input);
+        let hover_listener = Listener::mouse(move |event, dispatch| {
+            if let (Event::MouseMoved(position), Some(node)) = (event, dispatch.node()) {
+                input.is_hovered.set(node.hit_test(*position));
+            }
+        });
+        scene.event_dispatcher().add_to_node(node, hover_listener);
+    }
 }
 
-fn click(node: &SceneNode, saved: &Properties) {
-    for event in saved.objects("clickEvents") {
-        let script =
-            ["componentId", "component"].into_iter().find_map(|name| event.text(name).ok().filter(|it| !it.is_empty()));
+/// An event that lacks its handler or its target is left out.
+fn read_click_events(properties: PropertyReader<'_>, button: &SceneNode) -> Vec<ScriptCall> {
+    let calls = properties.objects("clickEvents").into_iter().filter_map(|event| {
+        let non_empty_text = |name| event.text(name).filter(|text| !text.is_empty());
+        let script = non_empty_text("componentId").or_else(|| non_empty_text("component"));
         let arguments = vec![event.text("customEventData").unwrap_or_default().into()];
-        if let (Some(target), Ok(handler)) =
-            (event.node("target").ok().and_then(|target| target.upgrade()), event.text("handler"))
-        {
-            call_scripts(&target, script, Call { handler: handler.to_owned(), arguments, sender: node.downgrade() });
-        }
-    }
-    node.scene_manager().inspect(|scene| scene.post_event(Event::custom(Clicked { node: node.downgrade() })));
+        let call = Call { handler: event.text("handler")?.to_owned(), arguments, sender: button.downgrade() };
+        Some(ScriptCall { target: event.node("target")?, script: script.map(str::to_owned), call })
+    });
+    calls.collect()
 }
 
-impl Behaviour for InputBlock {
-    fn apply(&mut self, _: &Component, node: &SceneNode) -> Result<()> {
-        if let Some(scene) = node.scene_manager().filter(|_| !std::mem::replace(&mut self.is_listening, true)) {
-            let blocks = |node: &SceneNode, touch: &Touch| {
-                node.component("cc.BlockInputEvents").is_some_and(|own| own.is_enabled())
-                    && node.hit_test(touch.position)
-            };
-            let touches =
-                Listener::touch(move |touch, dispatch| dispatch.node().is_some_and(|node| blocks(node, touch)));
-            scene.event_dispatcher().add_to_node(node, touches.swallowing());
-        }
+/// Whether `pixel` is on `node`, and the node's component of this class is enabled.
+fn hits_enabled_component(node: &SceneNode, class: &str, pixel: Vec2) -> bool {
+    node.component(class).is_some_and(|component| component.is_enabled()) && node.hit_test(pixel)
+}
+
+/// Swallows the touches on its node.
+#[derive(Default)]
+pub(super) struct BlockInputEvents {
+    has_listener: bool,
+}
+
+impl Behaviour for BlockInputEvents {
+    fn apply(&mut self, _: &Component, node: &SceneNode, _: PropertyReader<'_>) -> Result<()> {
+        self.add_listener_once(node);
         Ok(())
+    }
+
+    fn create_clone(&self) -> Option<Box<dyn Behaviour>> {
+        Some(Box::new(Self { has_listener: false }))
+    }
+
+    fn finish_duplicate(&mut self, node: &SceneNode) {
+        self.add_listener_once(node);
+    }
+}
+
+impl BlockInputEvents {
+    fn add_listener_once(&mut self, node: &SceneNode) {
+        if !self.has_listener
+            && let Some(scene) = node.scene_manager()
+        {
+            self.has_listener = true;
+            let listener = Listener::touch(|touch, dispatch| {
+                dispatch.node().is_some_and(|node| hits_enabled_component(node, "cc.BlockInputEvents", touch.position))
+            });
+            scene.event_dispatcher().add_to_node(node, listener.swallowing());
+        }
     }
 }

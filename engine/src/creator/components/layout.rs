@@ -1,75 +1,97 @@
-//! `cc.Layout`: putting a node's children in a row, a column or a grid.
+//! `cc.Layout`: arranging a node's children in a row, a column or a grid.
+//!
+//! An `axis` is an index into a vector: 0 for x and 1 for y.
 
-use super::stage::Phase;
+use super::Component;
+use super::behaviour::{Behaviour, Phase, clone_behaviour};
+use super::property_reader::PropertyReader;
 use super::widget::resize;
-use super::{Behaviour, Component};
 use crate::base::{Rect, Result, Vec2, vec2};
 use crate::scene::SceneNode;
 
-#[derive(Default)]
+const X: usize = 0;
+const Y: usize = 1;
+
+/// A child that is this many points too long still fits, which allows for rounding.
+const FIT_TOLERANCE: f32 = 1e-3;
+
+/// Lengths are divided by a child's scale, so it counts as at least this.
+const MIN_SCALE: f32 = 1e-6;
+
+#[derive(Clone, Default)]
 pub(super) struct Layout {
-    arrangement: Arrangement,
-    resizes: Resize,
-    /// For x and y.
-    axes: [Axis; 2],
+    layout_type: LayoutType,
+    resize_mode: ResizeMode,
+    axes: [AxisSettings; 2],
     cell_size: [f32; 2],
-    minds_scale: bool,
+    is_affected_by_scale: bool,
 }
 
-/// With the axis that children follow each other along.
 #[derive(Clone, Copy, Default)]
-enum Arrangement {
+enum LayoutType {
+    /// The children stay where they are.
     #[default]
-    Loose,
-    Line(usize),
-    Grid(usize),
+    None,
+    /// A row or a column.
+    Line { axis: usize },
+    /// Children follow each other along `main_axis`, and wrap to a new line when the container is full.
+    Grid { main_axis: usize },
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Resize {
+enum ResizeMode {
     #[default]
-    Nothing,
+    None,
     Container,
     Children,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Axis {
-    /// At the low edge and at the high one.
-    paddings: [f32; 2],
+struct AxisSettings {
+    /// At the left or the bottom edge.
+    low_padding: f32,
+    /// At the right or the top edge.
+    high_padding: f32,
     spacing: f32,
-    /// Whether children start at the high edge.
-    descends: bool,
+    starts_at_high_edge: bool,
+}
+
+impl AxisSettings {
+    fn total_padding(&self) -> f32 {
+        self.low_padding + self.high_padding
+    }
 }
 
 impl Behaviour for Layout {
-    fn apply(&mut self, own: &Component, _: &SceneNode) -> Result<()> {
-        let saved = own.properties();
+    fn apply(&mut self, _: &Component, _: &SceneNode, properties: PropertyReader<'_>) -> Result<()> {
         // Early versions have one padding for all sides.
-        let all = Some(saved.number_or("padding", 0.0)?).filter(|&padding| padding != 0.0);
-        let padding = |name| all.map_or_else(|| saved.number_or(name, 0.0), Ok);
-        let grid = Arrangement::Grid(saved.choice("startAxis", 0, &[0, 1])?);
+        let uniform_padding = properties.number_or("padding", 0.0);
+        let padding = |name| if uniform_padding != 0.0 { uniform_padding } else { properties.number_or(name, 0.0) };
+        let grid = LayoutType::Grid { main_axis: properties.choice("startAxis", 0, &[X, Y]) };
+        let types = [LayoutType::None, LayoutType::Line { axis: X }, LayoutType::Line { axis: Y }, grid];
         *self = Self {
-            arrangement: saved.choice(
-                "layoutType",
+            layout_type: properties.choice("layoutType", 0, &types),
+            resize_mode: properties.choice(
+                "resize",
                 0,
-                &[Arrangement::Loose, Arrangement::Line(0), Arrangement::Line(1), grid],
-            )?,
-            resizes: saved.choice("resize", 0, &[Resize::Nothing, Resize::Container, Resize::Children])?,
+                &[ResizeMode::None, ResizeMode::Container, ResizeMode::Children],
+            ),
             axes: [
-                Axis {
-                    paddings: [padding("paddingLeft")?, padding("paddingRight")?],
-                    spacing: saved.number_or("spacingX", 0.0)?,
-                    descends: saved.flag_or("horizontalDirection", false)?,
+                AxisSettings {
+                    low_padding: padding("paddingLeft"),
+                    high_padding: padding("paddingRight"),
+                    spacing: properties.number_or("spacingX", 0.0),
+                    starts_at_high_edge: properties.flag_or("horizontalDirection", false),
                 },
-                Axis {
-                    paddings: [padding("paddingBottom")?, padding("paddingTop")?],
-                    spacing: saved.number_or("spacingY", 0.0)?,
-                    descends: saved.flag_or("verticalDirection", true)?,
+                AxisSettings {
+                    low_padding: padding("paddingBottom"),
+                    high_padding: padding("paddingTop"),
+                    spacing: properties.number_or("spacingY", 0.0),
+                    starts_at_high_edge: properties.flag_or("verticalDirection", true),
                 },
             ],
-            cell_size: saved.vector_or("cellSize", [40.0; 2])?.into(),
-            minds_scale: saved.flag_or("affectedByScale", false)?,
+            cell_size: properties.vector_or("cellSize", [40.0; 2]).into(),
+            is_affected_by_scale: properties.flag_or("affectedByScale", false),
         };
         Ok(())
     }
@@ -80,101 +102,126 @@ impl Behaviour for Layout {
 
     fn update(&mut self, _: &Component, node: &SceneNode) {
         let mut children = node.children();
-        // As in Creator, one that has no children at all keeps its size.
+        // As in Creator, a container that has no children at all keeps its size.
         if children.is_empty() {
             return;
         }
         children.retain(|child| child.is_visible() && child.stencil().is_none());
         children.sort_by_key(SceneNode::local_z);
-        match self.arrangement {
-            Arrangement::Line(axis) => self.line_up(node, &children, axis),
-            Arrangement::Grid(axis) => self.fill_grid(node, &children, axis),
-            Arrangement::Loose if self.resizes == Resize::Container => self.wrap_round(node, &children),
-            Arrangement::Loose => {}
+        match self.layout_type {
+            LayoutType::Line { axis } => self.arrange_line(node, &children, axis),
+            LayoutType::Grid { main_axis } => self.arrange_grid(node, &children, main_axis),
+            LayoutType::None if self.resize_mode == ResizeMode::Container => self.fit_container(node, &children),
+            LayoutType::None => {}
         }
     }
+
+    clone_behaviour!();
 }
 
 impl Layout {
-    fn line_up(&self, node: &SceneNode, children: &[SceneNode], axis: usize) {
-        let Axis { paddings, spacing, .. } = self.axes[axis];
-        let (padding, gaps) = (paddings[0] + paddings[1], (children.len() as f32 - 1.0) * spacing);
-        if self.resizes == Resize::Container {
-            set_length(node, axis, children.iter().map(|child| self.extent(child)[axis]).sum::<f32>() + gaps + padding);
+    fn arrange_line(&self, container: &SceneNode, children: &[SceneNode], axis: usize) {
+        let spacing = self.axes[axis].spacing;
+        let padding = self.axes[axis].total_padding();
+        let total_spacing = (children.len() as f32 - 1.0) * spacing;
+        if self.resize_mode == ResizeMode::Container {
+            let total_extent: f32 = children.iter().map(|child| self.extent(child)[axis]).sum();
+            set_length(container, axis, total_extent + total_spacing + padding);
         }
-        let (room, mut before) = (node.content_size()[axis] - padding, 0.0);
+        let available = container.content_size()[axis] - padding;
+        let mut offset = 0.0;
         for child in children {
-            if self.resizes == Resize::Children {
-                set_length(child, axis, (room - gaps) / children.len() as f32 / self.scale(child)[axis]);
+            if self.resize_mode == ResizeMode::Children {
+                set_length(child, axis, (available - total_spacing) / children.len() as f32 / self.scale(child)[axis]);
             }
-            if self.extent(child)[axis] <= room + 1e-3 {
-                self.put(node, child, axis, before);
+            if self.extent(child)[axis] <= available + FIT_TOLERANCE {
+                self.position_child(container, child, axis, offset);
             }
-            before += self.extent(child)[axis] + spacing;
+            offset += self.extent(child)[axis] + spacing;
         }
     }
 
-    fn fill_grid(&self, node: &SceneNode, children: &[SceneNode], along: usize) {
-        let (across, padding) = (1 - along, |axis: usize| self.axes[axis].paddings.iter().sum::<f32>());
-        let room = node.content_size()[along] - padding(along);
-        let (mut pen, mut thickness, mut places) = (vec2(0.0, 0.0), 0.0, Vec::with_capacity(children.len()));
+    fn arrange_grid(&self, container: &SceneNode, children: &[SceneNode], main_axis: usize) {
+        let cross_axis = 1 - main_axis;
+        let available = container.content_size()[main_axis] - self.axes[main_axis].total_padding();
+        let mut cursor = vec2(0.0, 0.0);
+        let mut line_thickness = 0.0;
+        let mut offsets = Vec::with_capacity(children.len());
         for child in children {
-            if self.resizes == Resize::Children {
+            if self.resize_mode == ResizeMode::Children {
                 resize(child, Vec2::from(self.cell_size).zip(self.scale(child), |side, scale| side / scale));
             }
             let extent = self.extent(child);
-            if pen[along] > 0.0 && pen[along] + extent[along] > room + 1e-3 {
-                (pen[along], pen[across], thickness) = (0.0, pen[across] + thickness + self.axes[across].spacing, 0.0);
+            if cursor[main_axis] > 0.0 && cursor[main_axis] + extent[main_axis] > available + FIT_TOLERANCE {
+                cursor[main_axis] = 0.0;
+                cursor[cross_axis] = cursor[cross_axis] + line_thickness + self.axes[cross_axis].spacing;
+                line_thickness = 0.0;
             }
-            places.push(pen);
-            (pen[along], thickness) =
-                (pen[along] + extent[along] + self.axes[along].spacing, extent[across].max(thickness));
+            offsets.push(cursor);
+            cursor[main_axis] = cursor[main_axis] + extent[main_axis] + self.axes[main_axis].spacing;
+            line_thickness = extent[cross_axis].max(line_thickness);
         }
-        if self.resizes == Resize::Container {
-            set_length(node, across, pen[across] + thickness + padding(across));
+        if self.resize_mode == ResizeMode::Container {
+            set_length(
+                container,
+                cross_axis,
+                cursor[cross_axis] + line_thickness + self.axes[cross_axis].total_padding(),
+            );
         }
-        for (child, place) in children.iter().zip(places) {
-            (0..2)
-                .filter(|&axis| axis == across || self.extent(child)[axis] <= room + 1e-3)
-                .for_each(|axis| self.put(node, child, axis, place[axis]));
+        for (child, offset) in children.iter().zip(offsets) {
+            for axis in [X, Y] {
+                if axis == cross_axis || self.extent(child)[axis] <= available + FIT_TOLERANCE {
+                    self.position_child(container, child, axis, offset[axis]);
+                }
+            }
         }
     }
 
-    fn wrap_round(&self, node: &SceneNode, children: &[SceneNode]) {
-        let boxes = children
+    /// Sets the container's size and anchor so that it encloses the children and their descendants, with padding.
+    fn fit_container(&self, container: &SceneNode, children: &[SceneNode]) {
+        let contents = children
             .iter()
             .flat_map(|child| child.descendants().into_iter().filter(SceneNode::is_visible).chain([child.grab()]));
-        let corners = boxes
-            .flat_map(|inner| inner.content_box().corners().map(|corner| inner.convert_to(node, corner)))
+        let corners = contents
+            .flat_map(|node| node.content_box().corners().map(|corner| node.convert_to(container, corner)))
             .flatten();
-        let Some(tight) = Rect::around(corners) else { return };
-        let [low, high] = [0, 1].map(|end| vec2(self.axes[0].paddings[end], self.axes[1].paddings[end]));
-        let (min, rounded) = (tight.min() - low, |number: f32| (number * 100.0).round() / 100.0);
-        let size = (tight.max() + high - min).map(rounded);
-        node.set_anchor(min.zip(size, |start, length| if length == 0.0 { 0.5 } else { rounded(-start / length) }));
-        resize(node, size);
+        let Some(bounds) = Rect::around(corners) else { return };
+        let round_to_hundredths = |number: f32| (number * 100.0).round() / 100.0;
+        let min = bounds.min() - vec2(self.axes[X].low_padding, self.axes[Y].low_padding);
+        let max = bounds.max() + vec2(self.axes[X].high_padding, self.axes[Y].high_padding);
+        let size = (max - min).map(round_to_hundredths);
+        let anchor =
+            min.zip(size, |start, length| if length == 0.0 { 0.5 } else { round_to_hundredths(-start / length) });
+        container.set_anchor(anchor);
+        resize(container, size);
     }
 
-    /// So far from where the children start.
-    fn put(&self, node: &SceneNode, child: &SceneNode, axis: usize, before: f32) {
-        let (Axis { paddings, descends, .. }, area, extent) =
-            (self.axes[axis], node.content_box(), self.extent(child)[axis]);
-        let low = if descends {
-            area.max()[axis] - paddings[1] - before - extent
+    /// Moves `child` along `axis`, so that it begins `offset` from the padded edge at which the children start.
+    fn position_child(&self, container: &SceneNode, child: &SceneNode, axis: usize, offset: f32) {
+        let settings = self.axes[axis];
+        let area = container.content_box();
+        let extent = self.extent(child)[axis];
+        let low_edge = if settings.starts_at_high_edge {
+            area.max()[axis] - settings.high_padding - offset - extent
         } else {
-            area.min()[axis] + paddings[0] + before
+            area.min()[axis] + settings.low_padding + offset
         };
         let mut position = child.position();
-        position[axis] = low + child.anchor()[axis] * extent;
+        position[axis] = low_edge + child.anchor()[axis] * extent;
         if position != child.position() {
             child.set_position(position);
         }
     }
 
     fn scale(&self, child: &SceneNode) -> Vec2 {
-        if self.minds_scale { child.scale().truncate().map(|scale| scale.abs().max(1e-6)) } else { vec2(1.0, 1.0) }
+        if self.is_affected_by_scale {
+            child.scale().truncate().map(|scale| scale.abs().max(MIN_SCALE))
+        } else {
+            vec2(1.0, 1.0)
+        }
     }
 
+    /// The size that `child` takes up in the container.
     fn extent(&self, child: &SceneNode) -> Vec2 {
         child.content_size().zip(self.scale(child), |side, scale| side * scale)
     }

@@ -4,33 +4,40 @@ use std::any::{Any, type_name};
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use super::stage::{self, Phase, Stage};
-use super::{Behaviour, Component};
-use crate::base::{Error, ErrorKind, Event, Result};
+use super::Component;
+use super::behaviour::{Behaviour, Phase};
+use super::component_list::components_of;
+use super::property_reader::PropertyReader;
+use crate::base::{Error, ErrorKind, Result};
 use crate::creator::{Properties, Value};
 use crate::scene::{SceneNode, WeakNode};
 use crate::sprite::Font;
 
-/// What stands in for a script's component. See [`Assets::register_script`](crate::creator::Assets::register_script).
+/// A Rust type that stands in for a script. See [`Assets::register_script`](crate::creator::Assets::register_script).
 ///
-/// It is dropped with its node. An error from any method but `create` is a warning.
+/// A script is dropped with its node. An error from any method but `create` is a warning.
+///
+/// A script is never cloned. [`SceneNode::duplicate`] calls `create` for the copy, with the component's present
+/// properties, whose nodes point into the copy. The new script then gets its own `start`.
 #[expect(unused_variables, reason = "the names are for implementers")]
 pub trait IScript: Any {
-    /// Makes it from what the editor saved, once all the nodes of its scene or prefab are in place.
+    /// Makes the script from the properties that the editor saved, once all the nodes of its scene, prefab or duplicate
+    /// are in place.
     ///
     /// # Errors
-    /// Any, and that scene or prefab is then not added.
+    /// Any. That scene, prefab or duplicate is then not added.
     #[doc(alias = "onLoad")]
     fn create(node: &SceneNode, properties: &Properties) -> Result<Self>
     where
         Self: Sized;
 
-    /// Called before the first `update`. The other scripts of its scene or prefab exist by then.
+    /// Called before the first `update`. The other scripts of the scene or prefab exist by then.
     fn start(&mut self, node: &SceneNode) -> Result<()> {
         Ok(())
     }
 
-    /// Called in each frame after the animators, while it is enabled and its node is shown and not paused.
+    /// Called in each frame after the animators, in tree order, while the script is enabled and its node is visible and
+    /// not paused. `seconds` is the time since the last call.
     fn update(&mut self, node: &SceneNode, seconds: f32) -> Result<()> {
         Ok(())
     }
@@ -40,13 +47,14 @@ pub trait IScript: Any {
         Ok(())
     }
 
-    /// Called when a clip, or [`Component::set`], has changed one of its properties.
+    /// Called when a clip, or [`Component::set`], has changed one of the script's properties.
     fn on_change(&mut self, node: &SceneNode, properties: &Properties) -> Result<()> {
         Ok(())
     }
 }
 
-/// A call of a script's method by name. It is also posted as an [`Event::custom`], for programs that have no scripts.
+/// A call of a script's method by name. It is also posted as an [`Event::custom`](crate::base::Event::custom), for
+/// programs that have no scripts.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Call {
@@ -58,136 +66,132 @@ pub struct Call {
     pub sender: WeakNode,
 }
 
-/// Calls wait until no script is running.
-pub(super) struct Delivery {
-    node: WeakNode,
-    /// `None` for all of the node's.
-    script: Option<String>,
-    call: Call,
-}
-
-type Factory = fn(&SceneNode, &Properties) -> Result<Box<dyn IScript>>;
-
-/// What the program has said about how components are to be made.
+/// The script types and the system font that the program has registered with one `Assets`.
 #[derive(Default)]
 pub(in crate::creator) struct Registry {
-    scripts: RefCell<Vec<(String, Factory)>>,
+    /// A later registration of the same script wins.
+    scripts: RefCell<Vec<RegisteredScript>>,
     pub(in crate::creator) system_font: RefCell<Font>,
-    warnings: RefCell<HashSet<String>>,
+    logged_warnings: RefCell<HashSet<String>>,
 }
 
-struct Script {
-    own: Box<dyn IScript>,
-    /// `None` until it has started.
-    updated_ms: Option<u64>,
+struct RegisteredScript {
+    /// The script's name or uuid.
+    name: String,
+    create: fn(&SceneNode, &Properties) -> Result<Box<dyn IScript>>,
 }
 
 impl Registry {
-    pub(in crate::creator) fn register<S: IScript>(&self, script: &str) {
-        self.scripts
-            .borrow_mut()
-            .push((script.to_owned(), |node, properties| Ok(Box::new(S::create(node, properties)?))));
+    pub(in crate::creator) fn register<S: IScript>(&self, name: &str) {
+        self.scripts.borrow_mut().push(RegisteredScript {
+            name: name.to_owned(),
+            create: |node, properties| Ok(Box::new(S::create(node, properties)?)),
+        });
     }
 
-    pub(super) fn warn_once(&self, warning: String) {
-        if !self.warnings.borrow().contains(&warning) {
-            log::warn!("{warning}");
-            self.warnings.borrow_mut().insert(warning);
+    /// Makes the script for a component that is not built in. Warns and returns `None` if no type is registered for it.
+    pub(super) fn create_script(&self, component: &Component) -> Result<Option<Box<dyn Behaviour>>> {
+        let Some(node) = component.node.upgrade() else { return Ok(None) };
+        let create =
+            self.scripts.borrow().iter().rfind(|entry| component.is_named(&entry.name)).map(|entry| entry.create);
+        if let Some(create) = create {
+            let script = create(&node, &component.properties()).map_err(|error| component.add_context(&node, error))?;
+            return Ok(Some(Box::new(ScriptBehaviour { script, last_update_ms: None })));
         }
-    }
-
-    /// For a component that has no behaviour of ours.
-    pub(super) fn create_script(&self, component: &Component) -> Result<()> {
-        let Some(node) = component.node.upgrade().filter(|_| component.behaviour.borrow().is_none()) else {
-            return Ok(());
-        };
-        let factory = self.scripts.borrow().iter().rfind(|(name, _)| component.is(name)).map(|entry| entry.1);
-        if let Some(create) = factory {
-            let own = create(&node, &component.properties()).map_err(|error| component.blame(&node, error))?;
-            component.behaviour.replace(Some(Box::new(Script { own, updated_ms: None })));
-        } else if let Some(uuid) = component.script {
+        if let Some(uuid) = component.script() {
             let name = component.loader.database.script_name(uuid).unwrap_or(uuid.as_str());
             self.warn_once(format!("no type is registered for the script {name}, so it is kept as data"));
         } else {
-            self.warn_once(format!("{} is not supported, so it is kept as data", component.class));
+            component.warnings.warn(&format!("{} is not supported, so it is kept as data", component.class()));
         }
-        Ok(())
+        Ok(None)
+    }
+
+    fn warn_once(&self, warning: String) {
+        if !self.logged_warnings.borrow().contains(&warning) {
+            log::warn!("{warning}");
+            self.logged_warnings.borrow_mut().insert(warning);
+        }
     }
 }
 
-impl Behaviour for Script {
-    fn apply(&mut self, own: &Component, node: &SceneNode) -> Result<()> {
-        self.own.on_change(node, &own.properties())
+struct ScriptBehaviour {
+    script: Box<dyn IScript>,
+    /// In the node's own time. `None` until the script has started.
+    last_update_ms: Option<u64>,
+}
+
+impl Behaviour for ScriptBehaviour {
+    fn apply(&mut self, component: &Component, node: &SceneNode, _: PropertyReader<'_>) -> Result<()> {
+        self.script.on_change(node, &component.properties())
     }
 
     fn phase(&self) -> Option<Phase> {
-        Some(Phase::Act)
+        Some(Phase::Update)
     }
 
-    fn switch(&mut self, _: &Component, node: &SceneNode, _: bool) {
-        self.updated_ms = self.updated_ms.map(|_| node.own_time_ms());
-    }
-
-    fn update(&mut self, own: &Component, node: &SceneNode) {
-        if !node.is_frozen() {
-            let (now_ms, before_ms) = (node.own_time_ms(), self.updated_ms.replace(node.own_time_ms()));
-            let started = if before_ms.is_none() { self.own.start(node) } else { Ok(()) };
-            let seconds = now_ms.saturating_sub(before_ms.unwrap_or(now_ms)) as f32 / 1000.0;
-            report(own, node, started.and_then(|()| self.own.update(node, seconds)));
+    /// Time spent inactive is not passed to the next `update`.
+    fn on_active_changed(&mut self, _: &Component, node: &SceneNode, _: bool) {
+        if let Some(last_update_ms) = &mut self.last_update_ms {
+            *last_update_ms = node.own_time_ms();
         }
     }
-}
 
-fn report(component: &Component, node: &SceneNode, outcome: Result<()>) {
-    outcome.unwrap_or_else(|error| component.loader.registry.warn_once(component.blame(node, error).to_string()));
-}
-
-pub(in crate::creator) fn call_scripts(node: &SceneNode, script: Option<&str>, call: Call) {
-    node.scene_manager().inspect(|scene| scene.post_event(Event::custom(call.clone())));
-    if let Some(stage) = Stage::of(node)
-        .filter(|_| stage::components_of(node).is_some_and(|all| all.iter().any(|it| it.script.is_some())))
-    {
-        stage.calls.borrow_mut().push_back(Delivery {
-            node: node.downgrade(),
-            script: script.map(str::to_owned),
-            call,
-        });
-    }
-}
-
-pub(super) fn deliver_calls(stage: &Stage) {
-    for Delivery { node, script, call } in stage.calls.take() {
-        let Some((node, components)) =
-            node.upgrade().and_then(|node| Some((node.grab(), stage::components_of(&node)?)))
-        else {
-            continue;
+    fn update(&mut self, component: &Component, node: &SceneNode) {
+        if node.is_paused_in_tree() {
+            return;
+        }
+        let now_ms = node.own_time_ms();
+        let outcome = match self.last_update_ms.replace(now_ms) {
+            Some(last_ms) => self.script.update(node, now_ms.saturating_sub(last_ms) as f32 / 1000.0),
+            None => self.script.start(node).and_then(|()| self.script.update(node, 0.0)),
         };
-        for component in components.iter().filter(|component| script.as_ref().is_none_or(|name| component.is(name))) {
-            let outcome = component.with(|script: &mut Script| script.own.on_call(&node, &call));
-            report(component, &node, outcome.and_then(Result::ok).unwrap_or(Ok(())));
+        if let Err(error) = outcome {
+            warn_of_script_error(component, node, error);
         }
     }
+
+    fn create_clone(&self) -> Option<Box<dyn Behaviour>> {
+        None
+    }
+}
+
+fn warn_of_script_error(component: &Component, node: &SceneNode, error: Error) {
+    component.loader.registry.warn_once(component.add_context(node, error).to_string());
+}
+
+/// Passes `call` to the script of `component`, if it has one. Fails only if that script is in the middle of a call.
+pub(super) fn deliver_call(component: &Component, call: &Call) -> Result<()> {
+    let Some(node) = component.node.upgrade() else { return Ok(()) };
+    let outcome =
+        component.with_behaviour_as(|behaviour: &mut ScriptBehaviour| behaviour.script.on_call(&node, call))?;
+    if let Some(Err(error)) = outcome {
+        warn_of_script_error(component, &node, error);
+    }
+    Ok(())
 }
 
 impl SceneNode {
-    /// Lets `access` use its first script of type `S`.
+    /// Calls `access` with the node's first script of type `S`.
     ///
     /// # Errors
-    /// It has none, or [`Busy`](ErrorKind::Busy) inside a call of that script.
+    /// [`NotFound`](ErrorKind::NotFound) if the node has none, or [`Busy`](ErrorKind::Busy) inside a call of that
+    /// script.
     pub fn with_script_mut<S: IScript, R>(&self, access: impl FnOnce(&mut S) -> R) -> Result<R> {
-        let (mut access, mut failure) = (Some(access), None);
-        for component in stage::components_of(self).iter().flat_map(|components| components.iter()) {
-            let used = component.with(|script: &mut Script| {
-                let own = (&mut *script.own as &mut dyn Any).downcast_mut()?;
-                Some(access.take()?(own))
+        let mut access = Some(access);
+        let mut busy_error = None;
+        for component in components_of(self).as_deref().unwrap_or_default() {
+            let outcome = component.with_behaviour_as(|behaviour: &mut ScriptBehaviour| {
+                let script = (&mut *behaviour.script as &mut dyn Any).downcast_mut()?;
+                Some(access.take()?(script))
             });
-            match used {
-                Some(Ok(Some(result))) => return Ok(result),
-                Some(Err(busy)) => failure = Some(busy),
-                _ => {}
+            match outcome.map(Option::flatten) {
+                Ok(Some(result)) => return Ok(result),
+                Ok(None) => {}
+                Err(error) => busy_error = Some(error),
             }
         }
-        Err(failure.unwrap_or_else(|| {
+        Err(busy_error.unwrap_or_else(|| {
             Error::new(ErrorKind::NotFound, format!("the node {:?} has no {}", self.name(), type_name::<S>()))
         }))
     }

@@ -1,59 +1,98 @@
-//! `cc.Widget`: lining a node up with its parent or another ancestor.
+//! `cc.Widget`: aligning a node with the edges or the centre of its parent, or of another ancestor.
 
-use super::canvas::area_of;
-use super::stage::Phase;
-use super::{Behaviour, Component};
+use cgmath::ElementWise;
+
+use super::Component;
+use super::behaviour::{Behaviour, Phase, clone_behaviour};
+use super::canvas::{alignment_area, visible_area};
+use super::property_reader::PropertyReader;
 use crate::base::{Rect, Result, Vec2, vec2};
-use crate::creator::Properties;
-use crate::scene::{SceneNode, WeakNode};
+use crate::scene::{CloneMap, SceneNode, WeakNode};
 use crate::sprite::Label;
 
-#[derive(Default)]
+// The bits of `alignFlags`.
+const ALIGN_TOP: u8 = 1;
+const ALIGN_VERTICAL_CENTER: u8 = 2;
+const ALIGN_BOTTOM: u8 = 4;
+const ALIGN_LEFT: u8 = 8;
+const ALIGN_HORIZONTAL_CENTER: u8 = 16;
+const ALIGN_RIGHT: u8 = 32;
+
+#[derive(Clone, Default)]
 pub(super) struct Widget {
-    /// For x and y: from the low edge, the middle and the high edge.
-    distances: [[Option<Distance>; 3]; 2],
+    /// For x and y.
+    margins: [AxisMargins; 2],
+    /// The ancestor to align with. `None` for the parent.
     target: Option<WeakNode>,
-    mode: Mode,
-    /// What was visible when it was last aligned.
-    aligned_in: Option<Rect>,
+    mode: AlignMode,
+    /// The layer's visible rectangle at the last update. `None` if the node has to be aligned in any mode.
+    last_visible_rect: Option<Rect>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Mode {
+enum AlignMode {
     Once,
     #[default]
-    OnResize,
+    OnWindowResize,
     Always,
 }
 
+/// The node's distances from the target along one axis. Each is `None` if the node is not aligned there.
+#[derive(Clone, Copy, Default)]
+struct AxisMargins {
+    /// From the left or the bottom edge.
+    low: Option<Margin>,
+    center: Option<Margin>,
+    /// From the right or the top edge.
+    high: Option<Margin>,
+}
+
 #[derive(Clone, Copy)]
-enum Distance {
+enum Margin {
     Points(f32),
+    /// A fraction of the target's length.
     Fraction(f32),
 }
 
+impl Margin {
+    fn in_points(self, target_length: f32) -> f32 {
+        match self {
+            Self::Points(points) => points,
+            Self::Fraction(fraction) => fraction * target_length,
+        }
+    }
+}
+
 impl Behaviour for Widget {
-    fn apply(&mut self, own: &Component, _: &SceneNode) -> Result<()> {
-        let saved = own.properties();
-        let flags = saved.number_or("alignFlags", 0.0)? as u8;
-        let distance = |bit: u8, name, is_absolute| {
-            (flags & bit != 0).then(|| Distance::read(&saved, name, is_absolute)).transpose()
+    fn apply(&mut self, _: &Component, _: &SceneNode, properties: PropertyReader<'_>) -> Result<()> {
+        let flags = properties.number_or("alignFlags", 0.0) as u8;
+        let margin = |bit: u8, name, is_absolute_name| {
+            if flags & bit == 0 {
+                return None;
+            }
+            let number = properties.number_or(name, 0.0);
+            let is_absolute = properties.flag_or(is_absolute_name, true);
+            Some(if is_absolute { Margin::Points(number) } else { Margin::Fraction(number) })
         };
-        self.distances = [
-            [
-                distance(8, "left", "isAbsLeft")?,
-                distance(16, "horizontalCenter", "isAbsHorizontalCenter")?,
-                distance(32, "right", "isAbsRight")?,
-            ],
-            [
-                distance(4, "bottom", "isAbsBottom")?,
-                distance(2, "verticalCenter", "isAbsVerticalCenter")?,
-                distance(1, "top", "isAbsTop")?,
-            ],
+        self.margins = [
+            AxisMargins {
+                low: margin(ALIGN_LEFT, "left", "isAbsLeft"),
+                center: margin(ALIGN_HORIZONTAL_CENTER, "horizontalCenter", "isAbsHorizontalCenter"),
+                high: margin(ALIGN_RIGHT, "right", "isAbsRight"),
+            },
+            AxisMargins {
+                low: margin(ALIGN_BOTTOM, "bottom", "isAbsBottom"),
+                center: margin(ALIGN_VERTICAL_CENTER, "verticalCenter", "isAbsVerticalCenter"),
+                high: margin(ALIGN_TOP, "top", "isAbsTop"),
+            },
         ];
-        let usual = if saved.flag_or("isAlignOnce", true)? { 1 } else { 2 };
-        self.mode = saved.choice("alignMode", usual, &[Mode::Once, Mode::OnResize, Mode::Always])?;
-        (self.target, self.aligned_in) = (saved.node("target").ok(), None);
+        // Early versions save `isAlignOnce` in place of `alignMode`.
+        let default_mode =
+            if properties.flag_or("isAlignOnce", true) { AlignMode::OnWindowResize } else { AlignMode::Always };
+        let modes = [AlignMode::Once, AlignMode::OnWindowResize, AlignMode::Always];
+        self.mode = properties.choice("alignMode", default_mode as usize, &modes);
+        self.target = properties.node("target");
+        self.last_visible_rect = None;
         Ok(())
     }
 
@@ -61,61 +100,61 @@ impl Behaviour for Widget {
         Some(Phase::Widget)
     }
 
-    fn switch(&mut self, _: &Component, _: &SceneNode, _: bool) {
-        self.aligned_in = None;
+    fn on_active_changed(&mut self, _: &Component, _: &SceneNode, _: bool) {
+        self.last_visible_rect = None;
     }
 
     fn update(&mut self, _: &Component, node: &SceneNode) {
-        let visible = node.sprite_layer().map(|layer| layer.visible_rect()).unwrap_or_default();
-        let is_due = match (self.mode, self.aligned_in.replace(visible)) {
-            (Mode::Always, _) | (_, None) => true,
-            (Mode::OnResize, Some(before)) => before != visible,
-            (Mode::Once, _) => false,
+        let visible_rect = node.enclosing_layer().map(|layer| visible_area(&layer)).unwrap_or_default();
+        let is_due = match (self.mode, self.last_visible_rect.replace(visible_rect)) {
+            (AlignMode::Always, _) | (_, None) => true,
+            (AlignMode::OnWindowResize, Some(before)) => before != visible_rect,
+            (AlignMode::Once, _) => false,
         };
-        if let Some(parent) = node.parent().filter(|_| is_due) {
+        if is_due && let Some(parent) = node.parent() {
             self.align(node, &parent);
         }
     }
-}
 
-impl Distance {
-    fn read(saved: &Properties, name: &str, is_absolute: &str) -> Result<Self> {
-        let number = saved.number_or(name, 0.0)?;
-        Ok(if saved.flag_or(is_absolute, true)? { Self::Points(number) } else { Self::Fraction(number) })
-    }
+    clone_behaviour!();
 
-    fn of(self, length: f32) -> f32 {
-        match self {
-            Self::Points(points) => points,
-            Self::Fraction(fraction) => fraction * length,
-        }
+    fn remap_nodes(&mut self, map: &CloneMap) {
+        map.remap(&mut self.target);
     }
 }
 
 impl Widget {
     fn align(&self, node: &SceneNode, parent: &SceneNode) {
-        let target = self.target.as_ref().and_then(WeakNode::upgrade);
-        let found = target.and_then(|target| Some((area_of(&target), way_up(parent, &target)?)));
-        let (area, (shift, stretch)) = found.unwrap_or_else(|| (area_of(parent), (vec2(0.0, 0.0), vec2(1.0, 1.0))));
-        let (mut position, mut size) = (node.position(), node.content_size());
-        for (axis, distances) in self.distances.iter().enumerate() {
-            let [low, middle, high] = distances.map(|distance| distance.map(|it| it.of(area.size()[axis])));
-            let edges = [
-                low.map(|it| area.min()[axis] + it),
-                middle.map(|it| area.center()[axis] + it),
-                high.map(|it| area.max()[axis] - it),
-            ];
-            let [low, middle, high] =
-                edges.map(|edge| edge.map(|edge| (edge - shift[axis]) / stretch[axis]).filter(|edge| edge.is_finite()));
+        // A target that is not an ancestor is ignored.
+        let (area, to_target) = if let Some(target) = self.target.as_ref().and_then(WeakNode::upgrade)
+            && let Some(to_target) = ScaleOffset::to_ancestor(parent, &target)
+        {
+            (alignment_area(&target), to_target)
+        } else {
+            (alignment_area(parent), ScaleOffset::IDENTITY)
+        };
+        let mut position = node.position();
+        let mut size = node.content_size();
+        for (axis, margins) in self.margins.iter().enumerate() {
+            let length = area.size()[axis];
+            let to_parent_space = |coordinate: f32| {
+                Some((coordinate - to_target.offset[axis]) / to_target.scale[axis]).filter(|result| result.is_finite())
+            };
+            let low = margins.low.and_then(|margin| to_parent_space(area.min()[axis] + margin.in_points(length)));
+            let center =
+                margins.center.and_then(|margin| to_parent_space(area.center()[axis] + margin.in_points(length)));
+            let high = margins.high.and_then(|margin| to_parent_space(area.max()[axis] - margin.in_points(length)));
             let scale = node.scale()[axis];
-            let (anchor, extent) =
-                (if scale < 0.0 { 1.0 - node.anchor()[axis] } else { node.anchor()[axis] }, size[axis] * scale.abs());
-            position[axis] = match (low, middle, high) {
+            let anchor = if scale < 0.0 { 1.0 - node.anchor()[axis] } else { node.anchor()[axis] };
+            let extent = size[axis] * scale.abs();
+            position[axis] = match (low, center, high) {
                 (Some(low), _, Some(high)) => {
-                    size[axis] = if scale == 0.0 { size[axis] } else { (high - low) / scale.abs() };
+                    if scale != 0.0 {
+                        size[axis] = (high - low) / scale.abs();
+                    }
                     low + anchor * (high - low)
                 }
-                (_, Some(middle), _) => middle + (anchor - 0.5) * extent,
+                (_, Some(center), _) => center + (anchor - 0.5) * extent,
                 (Some(low), ..) => low + anchor * extent,
                 (.., Some(high)) => high + (anchor - 1.0) * extent,
                 _ => continue,
@@ -128,20 +167,36 @@ impl Widget {
     }
 }
 
-/// The shift and the stretch from `from`'s space to `ancestor`'s. Rotation is ignored.
-fn way_up(from: &SceneNode, ancestor: &SceneNode) -> Option<(Vec2, Vec2)> {
-    let (mut node, mut shift, mut stretch) = (from.grab(), vec2(0.0, 0.0), vec2(1.0, 1.0));
-    while node != *ancestor {
-        let scaled = |vector: Vec2| vector.zip(node.scale().truncate(), |a, b| a * b);
-        (shift, stretch) = (scaled(shift) + node.position().truncate(), scaled(stretch));
-        node = node.parent()?;
-    }
-    Some((shift, stretch))
+/// A transform with no rotation, which takes a point to `point * scale + offset`.
+struct ScaleOffset {
+    scale: Vec2,
+    offset: Vec2,
 }
 
+impl ScaleOffset {
+    const IDENTITY: Self = Self { scale: vec2(1.0, 1.0), offset: vec2(0.0, 0.0) };
+
+    /// From the space of `node` to that of `ancestor`, with rotations ignored. `None` if `ancestor` is neither `node`
+    /// nor above it.
+    fn to_ancestor(node: &SceneNode, ancestor: &SceneNode) -> Option<Self> {
+        let mut node = node.grab();
+        let mut transform = Self::IDENTITY;
+        while node != *ancestor {
+            let scale = node.scale().truncate();
+            transform.offset = transform.offset.mul_element_wise(scale) + node.position().truncate();
+            transform.scale = transform.scale.mul_element_wise(scale);
+            node = node.parent()?;
+        }
+        Some(transform)
+    }
+}
+
+/// Sets the node's content size. A label's text is laid out again in the new size.
 pub(super) fn resize(node: &SceneNode, size: Vec2) {
     if size != node.content_size() {
         node.set_content_size(size);
-        node.downcast::<Label>().inspect(|label| label.refit());
+        if let Some(label) = node.downcast::<Label>() {
+            label.update_layout();
+        }
     }
 }

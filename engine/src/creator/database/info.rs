@@ -1,4 +1,4 @@
-//! What is known of an asset before it is loaded.
+//! What the asset database knows of an asset before it is loaded.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use crate::creator::Uuid;
 use crate::creator::document::Document;
 use crate::io::Location;
 
-/// What an asset is.
+/// The type of an asset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names explain themselves")]
@@ -29,7 +29,7 @@ pub enum AssetType {
     Json,
     Text,
     Script,
-    /// Anything else, such as a material. [`AssetInfo::class`] says what.
+    /// Any other type, such as a material. [`AssetInfo::class`] gives its name.
     Other,
 }
 
@@ -55,7 +55,7 @@ impl AssetType {
     }
 }
 
-/// One row of an [`AssetDatabase`](super::AssetDatabase).
+/// The entry of one asset in an [`AssetDatabase`](super::AssetDatabase).
 #[derive(Clone)]
 pub struct AssetInfo {
     pub(in crate::creator) uuid: Uuid,
@@ -65,36 +65,36 @@ pub struct AssetInfo {
     pub(in crate::creator) resource_path: Option<String>,
     pub(in crate::creator) dependencies: Vec<Uuid>,
     pub(in crate::creator) users: Vec<Uuid>,
+    /// The subset of `dependencies` that is used as materials.
     pub(in crate::creator) materials: BTreeSet<Uuid>,
+    /// The scripts that the asset's components are of.
     pub(in crate::creator) scripts: BTreeSet<Uuid>,
-    /// The picture or the plist that a frame is part of.
-    pub(in crate::creator) holder: Option<Uuid>,
-    /// One of the editor's own assets, which we have made up.
-    pub(in crate::creator) is_stand_in: bool,
-    /// What errors name.
+    /// For a sub-asset, which is a sprite frame: the texture or the plist atlas that it is part of.
+    pub(in crate::creator) parent_asset: Option<Uuid>,
+    /// Whether this is the engine's substitute for one of the editor's internal assets.
+    pub(in crate::creator) is_internal: bool,
+    /// The file that errors name.
     pub(in crate::creator) file: PathBuf,
+    /// The file that goes with the document, such as an image or a sound.
     pub(in crate::creator) native: Option<Location>,
-    /// Kept as text, which is a tenth of the size. A damaged asset only fails when it is used.
+    /// The document as text, which takes a tenth of the memory of parsed JSON. A damaged asset keeps its error here,
+    /// and fails only when it is used.
     pub(in crate::creator) text: Result<Box<str>>,
 }
 
 impl AssetInfo {
-    /// `class` is for an asset whose document is damaged or does not say.
+    /// If `class` is empty, the class is taken from the document.
     pub(in crate::creator) fn new(uuid: Uuid, class: &str, file: PathBuf, document: Result<Value>) -> Self {
         let document = document.map(Document);
-        let (sound, blank) = (document.as_ref().ok(), Document(Value::Null));
-        let mut references = sound.unwrap_or(&blank).references();
+        let blank = Document(Value::Null);
+        let readable = document.as_ref().unwrap_or(&blank);
+        let mut references = readable.references();
         references.assets.remove(&uuid);
-        let asset = sound.unwrap_or(&blank).asset();
-        let name =
-            [asset.get("content").get("name"), asset.get("_name")].into_iter().find_map(|it| it.value().as_str());
+        let asset = readable.asset();
+        let name = asset.get("content").get("name").value().as_str().or(asset.get("_name").value().as_str());
         Self {
             uuid,
-            class: sound
-                .map(Document::class)
-                .filter(|own| !own.is_empty() && class.is_empty())
-                .unwrap_or(class)
-                .to_owned(),
+            class: if class.is_empty() { readable.class() } else { class }.to_owned(),
             name: name.unwrap_or_default().to_owned(),
             path: None,
             resource_path: None,
@@ -102,8 +102,8 @@ impl AssetInfo {
             users: Vec::new(),
             materials: references.materials,
             scripts: references.scripts,
-            holder: None,
-            is_stand_in: false,
+            parent_asset: None,
+            is_internal: false,
             text: document
                 .and_then(|document| document.check_ids().map(|()| document.0.to_string().into()))
                 .map_err(|error| error.in_file(&file)),
@@ -112,42 +112,44 @@ impl AssetInfo {
         }
     }
 
-    /// Its identity.
+    /// The asset's uuid.
     pub fn uuid(&self) -> Uuid {
         self.uuid
     }
 
-    /// What it is.
+    /// The asset's type.
     pub fn asset_type(&self) -> AssetType {
         AssetType::of(&self.class)
     }
 
-    /// Creator's name for its type, such as `cc.Prefab`, or `script`.
+    /// Creator's name for the asset's type, such as `cc.Prefab`. For a script it is `script`.
     pub fn class(&self) -> &str {
         &self.class
     }
 
-    /// Its file's name without the extension, or a frame's name. Creator's builds drop some.
+    /// The name of the asset's file without the extension, or the name of a sprite frame. Creator's builds drop some
+    /// names.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Where it is under `assets/`; a frame is under its file. Creator's builds keep this only for scenes.
+    /// The asset's path under `assets/`. A sprite frame's path is under that of its file. Creator's builds keep the
+    /// path only for scenes.
     pub fn path(&self) -> Option<&str> {
         self.path.as_deref()
     }
 
-    /// Where it is under `resources/`, without the extension, if it is there.
+    /// The asset's path under `resources/`, without the extension. `None` if it is not in that folder.
     pub fn resource_path(&self) -> Option<&str> {
         self.resource_path.as_deref()
     }
 
-    /// The assets that it refers to directly, missing ones too, but no scripts. Sorted.
+    /// The assets that this one refers to directly, sorted. Missing assets are included, and scripts are not.
     pub fn dependencies(&self) -> &[Uuid] {
         &self.dependencies
     }
 
-    /// The assets that refer to it directly, or for a script those that hold it. Sorted.
+    /// The assets that refer to this one directly, sorted. For a script, the assets that have a component of it.
     pub fn users(&self) -> &[Uuid] {
         &self.users
     }
@@ -160,32 +162,32 @@ impl AssetInfo {
         Document::parse(self.text.as_ref().map_err(Clone::clone)?).map_err(|error| error.in_file(&self.file))
     }
 
-    /// The best that a message can call it.
-    pub(in crate::creator) fn label(&self) -> String {
-        let name =
-            [self.path(), self.resource_path(), Some(self.name())].into_iter().flatten().find(|it| !it.is_empty());
+    /// The most specific name that is known for the asset, for messages.
+    pub(in crate::creator) fn display_name(&self) -> String {
+        let names = [self.path(), self.resource_path(), Some(self.name())];
+        let name = names.into_iter().flatten().find(|name| !name.is_empty());
         name.map_or_else(|| self.file.display().to_string(), str::to_owned)
     }
 
-    /// Names it as the file at `path` under `assets/`.
-    pub(in crate::creator) fn place_at(&mut self, path: &str) {
+    /// Sets the asset's name and paths from the `path` of its file under `assets/`.
+    pub(in crate::creator) fn set_path(&mut self, path: &str) {
         self.name = without_extension(file_name(path)).to_owned();
         self.resource_path = under_resources(without_extension(path)).map(str::to_owned);
         self.path = Some(path.to_owned());
     }
 
-    /// Names it as a frame of `holder`.
-    pub(in crate::creator) fn place_in(&mut self, holder: &Self) {
-        let suffix = if holder.is(AssetType::Texture) { String::new() } else { format!("/{}", self.name) };
-        self.path = holder.path().map(|path| format!("{path}/{}", self.name));
-        self.resource_path = holder.resource_path().map(|path| format!("{path}{suffix}"));
-        self.holder = Some(holder.uuid);
+    /// Makes this a sub-asset of `parent`, and derives its paths from the parent's.
+    pub(in crate::creator) fn set_parent_asset(&mut self, parent: &Self) {
+        let suffix = if parent.is(AssetType::Texture) { String::new() } else { format!("/{}", self.name) };
+        self.path = parent.path().map(|path| format!("{path}/{}", self.name));
+        self.resource_path = parent.resource_path().map(|path| format!("{path}{suffix}"));
+        self.parent_asset = Some(parent.uuid);
     }
 }
 
 impl std::fmt::Debug for AssetInfo {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}({}, {})", self.class, self.label(), self.uuid)
+        write!(f, "{}({}, {})", self.class, self.display_name(), self.uuid)
     }
 }
 
@@ -193,15 +195,16 @@ pub(in crate::creator) fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// With its slash, or "".
+/// The folder part of `path`, with its trailing slash. Empty if there is none.
 pub(in crate::creator) fn folder_of(path: &str) -> &str {
     &path[..path.len() - file_name(path).len()]
 }
 
 pub(in crate::creator) fn without_extension(path: &str) -> &str {
-    path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |parts| parts.0)
+    path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
 }
 
+/// The rest of a path that starts with `resources/`.
 pub(in crate::creator) fn under_resources(path: &str) -> Option<&str> {
-    path.split_once('/').filter(|(top, _)| top.eq_ignore_ascii_case("resources")).map(|parts| parts.1)
+    path.split_once('/').filter(|(top, _)| top.eq_ignore_ascii_case("resources")).map(|(_, rest)| rest)
 }

@@ -1,31 +1,36 @@
-//! One table of assets, whether they come from a project, a library or a build.
+//! The asset database: one table of assets, whether they come from a project, a library or a build.
 //!
-//! Each source gives every asset the same two things, a document and perhaps a native file, so nothing after this
-//! knows where an asset came from.
+//! Each source gives every asset the same two things, a document and perhaps a native file. So no code that loads
+//! assets needs to know the source.
 
-mod built;
+mod build_reader;
 mod compact;
 mod info;
-mod library;
+mod internal_assets;
+mod library_reader;
+mod manifest;
 mod problems;
-mod stand_ins;
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 pub use info::{AssetInfo, AssetType};
 pub use problems::{Problem, Use};
 
-pub(super) use built::FORMAT_VERSION;
+pub(super) use build_reader::BUILD_FORMAT_VERSION;
 pub(super) use info::{file_name, folder_of, under_resources, without_extension};
-pub(super) use library::RECORD_FILE;
-pub(super) use stand_ins::stand_ins;
+pub(super) use internal_assets::internal_assets;
+pub(super) use library_reader::MTIME_FILE;
+pub(super) use manifest::{LIBRARY_VERSION, MANIFEST_FILE, Manifest, ManifestEntry, checksum};
 
 use super::Uuid;
 use super::document::class_of;
-use super::project::{Project, Stamps, refuse_version_3};
+use super::lenient::Lenient;
+use super::project::{ImageMetricsCache, Project, reject_creator_3};
+use super::warnings::Warnings;
 use crate::base::{Error, ErrorKind, Result, Vec2, vec2};
-use crate::io::{FileSystem, Limits};
+use crate::io::{FileSystem, Limits, fold_name};
 
 /// Where a database was read from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,106 +39,127 @@ pub enum Source {
     /// A folder with `project.json` and `assets/`.
     #[default]
     Project,
-    /// The `library/` of one.
+    /// The `library/` folder of a project.
     Library,
     /// A folder that marshlight or Creator has built.
     Build,
 }
 
-/// What assets there are, and which need which. It needs no device, and can go to other threads.
-/// [`Assets`](super::Assets) loads them.
+/// The assets of a project, a library or a build, and their dependencies. It needs no device, and can be sent to other
+/// threads.
+/// [`Assets`](super::Assets) loads the assets.
 #[derive(Default)]
 pub struct AssetDatabase {
     folder: PathBuf,
     source: Source,
     assets: BTreeMap<Uuid, AssetInfo>,
     start_scene: Option<Uuid>,
+    /// The members of each of a build's merged JSON files.
     packs: BTreeMap<Uuid, Vec<Uuid>>,
-    /// A build has no scripts, but may know what they were called.
+    /// A build has no script assets, but may know the scripts' names.
     script_names: HashMap<Uuid, String>,
-    /// For each uuid that was met again, the later files.
-    doubles: BTreeMap<Uuid, Vec<String>>,
+    /// For each uuid that several files have, the files after the first.
+    duplicates: BTreeMap<Uuid, Vec<String>>,
     by_resource_path: HashMap<(AssetType, String), Uuid>,
-    /// When a project's files were changed, as of its first opening.
-    stamps: Stamps,
+    /// The sizes and trimming of a project's images, so that reopening decodes only the images that have changed.
+    image_metrics: ImageMetricsCache,
     pub(super) limits: Limits,
-    /// Builds leave out what has its default, and a few defaults changed with 2.0.
-    pub(super) is_build_of_version_1: bool,
+    /// Builds leave out properties that have their default, and a few defaults changed with Creator 2.0.
+    pub(super) is_creator_1_build: bool,
 }
 
 impl AssetDatabase {
-    /// Reads a project, a library or a build. Nothing is written. Lesser faults are [`problems`](Self::problems).
+    /// Reads a project, a library or a build. A project is read from its files, even if its metas are out of date, and
+    /// nothing is written. Lesser faults are listed by [`problems`](Self::problems).
     ///
     /// # Errors
-    /// The folder is none of those, is of Creator 3.x, or has a damaged `.meta` or settings file.
+    /// The folder is not a project, a library or a build; is of Creator 3.x; or has a damaged `.meta` or settings file.
     pub fn open(files: &FileSystem, folder: impl AsRef<Path>) -> Result<Self> {
         Self::read(files, folder.as_ref(), None)
     }
 
-    /// Reads the same folder again. Pictures and atlases that have changed meanwhile are measured anew, as
-    /// [`import`](super::import) would, but nothing is written.
+    /// Reads the same folder again, and decodes only the images that have changed since.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn reopen(&self, files: &FileSystem) -> Result<Self> {
-        Self::read(files, &self.folder, Some(&self.stamps))
+        Self::read(files, &self.folder, Some(&self.image_metrics))
     }
 
-    fn read(files: &FileSystem, folder: &Path, stamps: Option<&Stamps>) -> Result<Self> {
-        refuse_version_3(files, folder)?;
+    fn read(files: &FileSystem, folder: &Path, known: Option<&ImageMetricsCache>) -> Result<Self> {
+        reject_creator_3(files, folder)?;
         if files.exists(folder.join("project.json")) {
             let mut project = Project::read(files, folder)?;
-            let stamps = stamps.cloned().unwrap_or_else(|| project.stamps());
-            project.complete_metas(Uuid::derived, |path, file| {
-                stamps.get(path).is_some_and(|&ms| ms != file.modified_ms()) || file.has_other_size()
-            });
-            return Ok(Self { stamps, ..Self::of_project(&project) });
+            match known {
+                Some(known) => project.refresh_metas(Uuid::derived, known),
+                None => {
+                    project.refresh_metas(Uuid::derived, &Manifest::read(files, &folder.join("library")).image_metrics)
+                }
+            }
+            return Ok(Self { image_metrics: project.image_metrics.clone(), ..Self::of_project(&project) });
         }
         let mut database = Self { folder: folder.to_owned(), limits: files.limits(), ..Self::default() };
-        if files.exists(folder.join(RECORD_FILE)) { database.read_library(files) } else { database.read_build(files) }?;
-        Ok(database.linked())
+        if files.exists(folder.join(MTIME_FILE)) {
+            database.read_library(files)?;
+        } else {
+            database.read_build(files)?;
+        }
+        Ok(database.with_references_indexed())
     }
 
     pub(super) fn of_project(project: &Project) -> Self {
-        let (folder, start_scene) = (project.folder.clone(), project.settings.start_scene);
-        let mut database = Self { folder, start_scene, limits: project.limits, ..Self::default() };
-        project.files.keys().flat_map(|path| project.assets_in(path)).for_each(|asset| database.insert(asset));
-        database.linked()
+        let mut database = Self {
+            folder: project.folder.clone(),
+            start_scene: project.settings.start_scene,
+            limits: project.limits,
+            ..Self::default()
+        };
+        for asset in project.files.keys().flat_map(|path| project.assets_in(path)) {
+            database.insert(asset);
+        }
+        database.with_references_indexed()
     }
 
     fn insert(&mut self, asset: AssetInfo) {
-        if self.assets.contains_key(&asset.uuid) {
-            return self.doubles.entry(asset.uuid).or_default().push(asset.label());
+        match self.assets.entry(asset.uuid) {
+            Entry::Occupied(_) => self.duplicates.entry(asset.uuid).or_default().push(asset.display_name()),
+            Entry::Vacant(entry) => _ = entry.insert(asset),
         }
-        self.assets.insert(asset.uuid, asset);
     }
 
-    fn linked(mut self) -> Self {
-        stand_ins().iter().for_each(|asset| _ = self.assets.entry(asset.uuid).or_insert_with(|| asset.clone()));
+    /// Adds the internal assets, and fills in everything that depends on all the assets: their users and the look-up
+    /// tables.
+    fn with_references_indexed(mut self) -> Self {
+        for asset in internal_assets() {
+            self.assets.entry(asset.uuid).or_insert_with(|| asset.clone());
+        }
         let scripts = self.assets.values().filter(|asset| asset.is(AssetType::Script));
         self.script_names.extend(scripts.map(|script| (script.uuid, script.name.clone())));
         let mut uses = Vec::new();
         for asset in self.assets.values_mut() {
             uses.extend(asset.dependencies.iter().chain(&asset.scripts).map(|&used| (used, asset.uuid)));
             asset.dependencies.retain(|uuid| !self.script_names.contains_key(uuid));
-            let resource = asset.resource_path().map(|path| ((asset.asset_type(), path.to_lowercase()), asset.uuid));
-            self.by_resource_path.extend(resource);
+            if let Some(path) = asset.resource_path() {
+                self.by_resource_path.insert((asset.asset_type(), fold_name(path.as_ref())), asset.uuid);
+            }
         }
         for (used, user) in uses {
-            self.assets.entry(used).and_modify(|used| used.users.push(user));
+            if let Some(used) = self.assets.get_mut(&used) {
+                used.users.push(user);
+            }
         }
-        self.start_scene = self.start_scene.filter(|uuid| self.get(*uuid).is_some_and(|it| it.is(AssetType::Scene)));
+        self.start_scene = self.start_scene().filter(|scene| scene.is(AssetType::Scene)).map(AssetInfo::uuid);
         self
     }
 
-    /// What it was read from.
+    /// The kind of folder that the database was read from.
     pub fn source(&self) -> Source {
         self.source
     }
 
-    /// All its assets by rising uuid, without the stand-ins for the editor's own.
+    /// All the assets by ascending uuid, without the substitutes for the editor's internal assets.
     pub fn assets(&self) -> impl Iterator<Item = &AssetInfo> {
-        self.assets.values().filter(|asset| !asset.is_stand_in)
+        self.assets.values().filter(|asset| !asset.is_internal)
     }
 
     /// The asset that has this uuid.
@@ -146,34 +172,40 @@ impl AssetDatabase {
     /// # Errors
     /// There is none, or there are several.
     pub fn find(&self, asset_type: AssetType, name: &str) -> Result<&AssetInfo> {
-        let (name, of_type) = (name.replace('\\', "/"), || self.assets().filter(|asset| asset.is(asset_type)));
-        let named = |is_same: fn(&str, &str) -> bool| {
+        let name = name.replace('\\', "/");
+        let of_type = || self.assets().filter(|asset| asset.is(asset_type));
+        let matching = |is_same: fn(&str, &str) -> bool| -> Vec<_> {
             let has_name = |asset: &&AssetInfo| {
                 let spellings = [Some(asset.name()), asset.path(), asset.path().map(without_extension)];
-                spellings.into_iter().flatten().any(|own| is_same(own, &name))
+                spellings.into_iter().flatten().any(|spelling| is_same(spelling, &name))
             };
-            Some(of_type().filter(has_name).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+            of_type().filter(has_name).collect()
         };
-        let cause = match named(|a, b| a == b).or_else(|| named(str::eq_ignore_ascii_case)).as_deref() {
-            Some([only]) => return Ok(only),
-            Some(several) => {
-                format!("{name:?} could be any of {}; give its path", listed(several.iter().map(|it| it.label())))
+        let mut found = matching(|a, b| a == b);
+        if found.is_empty() {
+            found = matching(|a, b| fold_name(a.as_ref()) == fold_name(b.as_ref()));
+        }
+        let cause = match *found {
+            [only] => return Ok(only),
+            [] => {
+                let names = summarize_names(of_type().map(|asset| asset.name.clone()));
+                format!("no {asset_type:?} is named {name:?}; there are: {names}")
             }
-            None => format!(
-                "no {asset_type:?} is named {name:?}; there are: {}",
-                listed(of_type().map(|it| it.name.clone()))
-            ),
+            _ => {
+                let names = summarize_names(found.iter().map(|asset| asset.display_name()));
+                format!("{name:?} could be any of {names}; give its path")
+            }
         };
         Err(Error::new(ErrorKind::NotFound, cause).in_file(&self.folder))
     }
 
-    /// The asset of this type at a [path under `resources/`](AssetInfo::resource_path). A picture's texture and frame
-    /// share a path, and the frames of an atlas are under the atlas's.
+    /// The asset of this type at a [path under `resources/`](AssetInfo::resource_path). An image's texture and sprite
+    /// frame share a path, and the frames of an atlas are under the atlas's path.
     ///
     /// # Errors
     /// There is none.
     pub fn resource(&self, asset_type: AssetType, path: &str) -> Result<&AssetInfo> {
-        let key = path.replace('\\', "/").to_lowercase();
+        let key = fold_name(path.replace('\\', "/").as_ref());
         let found = [&*key, without_extension(&key)]
             .into_iter()
             .find_map(|key| self.by_resource_path.get(&(asset_type, key.into())));
@@ -188,34 +220,37 @@ impl AssetDatabase {
         self.get(self.start_scene?)
     }
 
-    /// A build's merged JSON files, each with its assets in order.
+    /// The id of each of a build's merged JSON files, with its assets in order.
     pub fn packs(&self) -> impl Iterator<Item = (Uuid, &[Uuid])> {
         self.packs.iter().map(|(&id, members)| (id, &**members))
     }
 
-    /// The size that a scene's Canvas was designed for, to open a window of. `None` if it has no Canvas.
+    /// The size that a scene's Canvas was designed for, which suits a window for it. `None` if the scene has no Canvas.
     ///
     /// # Errors
     /// The scene is missing or damaged.
     pub fn design_resolution(&self, scene: Uuid) -> Result<Option<Vec2>> {
         let info = self.require(scene)?;
         let document = info.document()?;
-        let size = document.nodes().and_then(|nodes| {
-            let mut components = nodes.iter().flat_map(|node| &node.components);
-            let Some(canvas) = components.find(|&&it| class_of(it) == "cc.Canvas") else { return Ok(None) };
-            let Some(size) = canvas.get("_designResolution").present() else { return Ok(Some(DEFAULT_DESIGN)) };
-            Ok(Some(vec2(size.get("width").float()?, size.get("height").float()?)))
-        });
-        size.map_err(|error| error.in_file(&info.file))
+        // The warnings are given when the scene is added.
+        let silent = Warnings::default();
+        let nodes = document.nodes(&silent).map_err(|error| error.in_file(&info.file))?;
+        let canvas = nodes.iter().flat_map(|node| &node.components).find(|&&json| class_of(json) == "cc.Canvas");
+        Ok(canvas.map(|&canvas| {
+            let size = Lenient::new(canvas, &silent).get("_designResolution");
+            let size = vec2(size.get("width").number(), size.get("height").number());
+            if size.x > 0.0 && size.y > 0.0 { size } else { DEFAULT_DESIGN_RESOLUTION }
+        }))
     }
 
+    /// As `get`, with an error for an unknown uuid.
     pub(super) fn require(&self, uuid: Uuid) -> Result<&AssetInfo> {
         self.get(uuid).ok_or_else(|| {
             Error::new(ErrorKind::NotFound, format!("no asset has the uuid {uuid}")).in_file(&self.folder)
         })
     }
 
-    /// For a uuid that came from this database.
+    /// As `get`, for a uuid that came from this database. Any other panics.
     pub(super) fn row(&self, uuid: Uuid) -> &AssetInfo {
         &self.assets[&uuid]
     }
@@ -225,8 +260,8 @@ impl AssetDatabase {
     }
 }
 
-/// A Canvas's, unless it says otherwise.
-pub(super) const DEFAULT_DESIGN: Vec2 = vec2(960.0, 640.0);
+/// The design resolution of a Canvas that gives none.
+pub(super) const DEFAULT_DESIGN_RESOLUTION: Vec2 = vec2(960.0, 640.0);
 
 impl std::fmt::Debug for AssetDatabase {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -234,11 +269,15 @@ impl std::fmt::Debug for AssetDatabase {
     }
 }
 
-/// The first few.
-fn listed(names: impl Iterator<Item = String>) -> String {
+/// The first few names in sorted order, for a message.
+fn summarize_names(names: impl Iterator<Item = String>) -> String {
+    const MAX_SHOWN: usize = 20;
     let mut names: Vec<_> = names.collect();
     names.sort();
-    let more = names.len().checked_sub(20).filter(|&more| more > 0).map(|more| format!("{more} more"));
-    let shown: Vec<_> = names.into_iter().take(20).chain(more).collect();
-    if shown.is_empty() { "none".into() } else { shown.join(", ") }
+    if names.len() > MAX_SHOWN {
+        let hidden = names.len() - MAX_SHOWN;
+        names.truncate(MAX_SHOWN);
+        names.push(format!("{hidden} more"));
+    }
+    if names.is_empty() { "none".into() } else { names.join(", ") }
 }

@@ -1,28 +1,30 @@
-//! From a file and its meta to the documents that a library holds.
+//! Making the documents that a library holds, from a source file and its meta.
 
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::metas::number;
-use super::{Project, SourceFile, read_json};
+use super::frames::{frame_document, json_number, shape_in_sub_meta};
+use super::{Project, SourceFile};
 use crate::base::{Error, ErrorKind, Rect, Result, vec2};
 use crate::creator::database::{file_name, without_extension};
-use crate::creator::document::{Document, PICTURE_EXTENSIONS, uuid_in};
+use crate::creator::document::{Document, GL_CLAMP_TO_EDGE, GL_LINEAR, GL_NEAREST, GL_REPEAT, IMAGE_EXTENSIONS};
+use crate::creator::lenient::Lenient;
 use crate::creator::{AssetInfo, Uuid};
-use crate::io::{Json, Plist, extension_of};
+use crate::io::{Plist, extension_of, parse_json};
 use crate::sprite::FrameShape;
 use crate::text::{BitmapFont, Glyph};
 
-/// What the metas of a `.fnt` and of a `.labelatlas` call their picture.
-const FONT_PICTURE: [&str; 2] = ["textureUuid", "rawTextureUuid"];
-/// Of a label atlas, so that a few numbers in a meta cannot ask for any amount of memory.
-const MOST_CELLS: u32 = 4096;
+/// The keys under which the metas of a `.fnt` and of a `.labelatlas` refer to their texture.
+const FONT_TEXTURE_KEYS: [&str; 2] = ["textureUuid", "rawTextureUuid"];
+/// The most glyphs of a label atlas, so that a few numbers in a meta cannot ask for unlimited memory.
+const MAX_LABEL_ATLAS_CELLS: u32 = 4096;
 
-/// A plist may yet turn out to be an atlas, and JSON a skeleton.
+/// The class that a file's extension suggests. Its content may yet show a plist to be an atlas, or JSON to be a
+/// skeleton.
 pub(in crate::creator) fn class_by_extension(path: &str) -> &'static str {
     match &*extension_of(path.as_ref()) {
-        extension if PICTURE_EXTENSIONS.contains(&extension) => "cc.Texture2D",
+        extension if IMAGE_EXTENSIONS.contains(&extension) => "cc.Texture2D",
         "plist" => "cc.ParticleAsset",
         "pac" => "cc.SpriteAtlas",
         "fnt" => "cc.BitmapFont",
@@ -41,60 +43,72 @@ pub(in crate::creator) fn class_by_extension(path: &str) -> &'static str {
     }
 }
 
+/// A sprite frame that is a sub-asset of an image or a plist.
+struct SubAsset {
+    uuid: Uuid,
+    document: Value,
+}
+
 impl Project {
-    /// The file's own asset, and then its frames. None for a folder.
+    /// The asset of the file at `path`, followed by its sub-assets. Empty for a folder.
     pub(in crate::creator) fn assets_in(&self, path: &str) -> Vec<AssetInfo> {
-        let (file, disk_path) = (&self.files[path], self.disk_path(path));
-        let Some(uuid) = file.uuid().filter(|_| !file.is_folder()) else { return Vec::new() };
-        let has = |key| file.json().get(key).present().is_some();
-        let class = match class_by_extension(path) {
-            "cc.ParticleAsset" if has("rawTextureUuid") => "cc.SpriteAtlas",
-            "cc.JsonAsset" | "cc.Asset" if has("textures") => "sp.SkeletonData",
-            class => class,
+        let file = &self.files[path];
+        if file.is_folder() {
+            return Vec::new();
+        }
+        let Some(uuid) = file.uuid() else { return Vec::new() };
+        let disk_path = self.disk_path(path);
+        let frames = frames_of(path, file);
+        let document = match &file.refresh_error {
+            Some(error) => Err(error.clone()),
+            None => self.document(path, file.class, &frames).map(Document),
         };
-        let frames = frames_of(class, file).map_err(|error| error.in_file(format!("{}.meta", disk_path.display())));
-        let document = match (&file.fault, &frames) {
-            (Some(fault), _) | (_, Err(fault)) => Err(fault.clone()),
-            (None, Ok(frames)) => self.document(path, class, frames),
-        };
-        let document = document.map(Document);
-        let native = document.as_ref().ok().and_then(Document::native_suffix).and(file.location().ok().cloned());
-        let mut asset = AssetInfo { native, ..AssetInfo::new(uuid, class, disk_path.clone(), document.map(|it| it.0)) };
-        asset.place_at(path);
-        let frames = frames.into_iter().flatten().map(|(uuid, document)| {
+        let has_native = document.as_ref().is_ok_and(|document| document.native_suffix().is_some());
+        let native = if has_native { file.location().ok().cloned() } else { None };
+        let document = document.map(|document| document.0);
+        let mut asset = AssetInfo { native, ..AssetInfo::new(uuid, file.class, disk_path.clone(), document) };
+        asset.set_path(path);
+        let frames = frames.into_iter().map(|SubAsset { uuid, document }| {
             let mut frame = AssetInfo::new(uuid, "", disk_path.clone(), Ok(document));
-            frame.place_in(&asset);
+            frame.set_parent_asset(&asset);
             frame
         });
         std::iter::once(asset.clone()).chain(frames).collect()
     }
 
-    fn document(&self, path: &str, class: &str, frames: &[(Uuid, Value)]) -> Result<Value> {
-        let (file, extension) = (&self.files[path], extension_of(path.as_ref()));
-        let (meta, content) = (file.json(), || file.location()?.read(&self.limits));
+    fn document(&self, path: &str, class: &str, frames: &[SubAsset]) -> Result<Value> {
+        let file = &self.files[path];
+        let extension = extension_of(path.as_ref());
+        let meta = file.lenient_meta();
+        let content = || file.location()?.read(&self.limits);
         let mut document = match class {
-            "cc.Texture2D" => return Ok(json!({ "__type__": class, "content": texture_content(&extension, meta)? })),
-            "cc.SceneAsset" | "cc.Prefab" | "cc.AnimationClip" => return self.copied(path, class),
+            "cc.Texture2D" => return Ok(json!({ "__type__": class, "content": texture_content(&extension, meta) })),
+            "cc.SceneAsset" | "cc.Prefab" | "cc.AnimationClip" => return self.serialized_document(path, class),
             "cc.SpriteAtlas" if extension == "plist" => {
-                let named = frames.iter().map(|(uuid, frame)| {
-                    (frame["content"]["name"].as_str().unwrap_or_default(), json!({ "__uuid__": uuid }))
+                let named = frames.iter().map(|SubAsset { uuid, document }| {
+                    (document["content"]["name"].as_str().unwrap_or_default(), json!({ "__uuid__": uuid }))
                 });
                 json!({ "_name": file_name(path), "_spriteFrames": Value::from_iter(named) })
             }
             "cc.ParticleAsset" => {
                 let plist = Plist::parse(&content()?, &self.limits)?;
-                let texture = self.beside(path, plist.get("textureFileName").text()).and_then(SourceFile::uuid);
+                let texture = self
+                    .resolve_relative(path, plist.get("textureFileName").text())
+                    .and_then(|found| found.file.uuid());
                 json!({ "_native": ".plist", "texture": texture.map(|uuid| json!({ "__uuid__": uuid })) })
             }
-            "cc.BitmapFont" => self.font_document(&BitmapFont::parse(&content()?, &self.limits)?, meta)?,
-            "cc.LabelAtlas" => self.font_document(&self.grid_font(meta)?, meta)?,
+            "cc.BitmapFont" => self.font_document(&BitmapFont::parse(&content()?, &self.limits)?, file),
+            "cc.LabelAtlas" => self.font_document(&self.label_atlas_font(meta), file),
             "sp.SkeletonData" => self.skeleton_document(path, extension == "json")?,
             "cc.TTFFont" => json!({ "_native": file_name(path).replace(':', "-") }),
             "cc.AudioClip" => {
-                json!({ "_native": format!(".{extension}"), "loadMode": meta.get("downloadMode").count()? })
+                json!({ "_native": format!(".{extension}"), "loadMode": meta.get("downloadMode").integer_or(0, 0..=1) })
             }
-            "cc.JsonAsset" => json!({ "json": read_json(file.location()?, &self.limits)? }),
-            "cc.TextAsset" => json!({ "text": content()?.text() }),
+            "cc.JsonAsset" => json!({ "json": self.json_of(file)? }),
+            "cc.TextAsset" => {
+                let content = content()?;
+                json!({ "text": file.checked_text(&content, content.text()) })
+            }
             "cc.Asset" => json!({ "_native": format!(".{}", if extension.is_empty() { "bin" } else { &extension }) }),
             _ => json!({}),
         };
@@ -106,145 +120,141 @@ impl Project {
         Ok(whole.into())
     }
 
-    /// With its file's name and its meta's options.
-    fn copied(&self, path: &str, class: &str) -> Result<Value> {
+    fn json_of(&self, file: &SourceFile) -> Result<Value> {
+        let content = file.location()?.read(&self.limits)?;
+        parse_json(&file.checked_text(&content, content.unicode_text())).map_err(|error| error.in_file(content.path()))
+    }
+
+    /// The document of a file that is serialized already, such as a scene, with the file's name and its meta's options
+    /// added.
+    fn serialized_document(&self, path: &str, class: &str) -> Result<Value> {
         let file = &self.files[path];
-        let mut document = read_json(file.location()?, &self.limits)?;
+        let mut document = self.json_of(file)?;
         let asset = if document.is_array() { document.get_mut(0) } else { Some(&mut document) };
-        let asset =
-            asset.and_then(Value::as_object_mut).filter(|asset| asset.get("__type__").is_some_and(|own| own == class));
+        let asset = asset
+            .and_then(Value::as_object_mut)
+            .filter(|asset| asset.get("__type__").is_some_and(|found| found == class));
         let asset =
             asset.ok_or_else(|| Error::new(ErrorKind::Malformed, format!("this does not start with a {class}")))?;
         asset.insert("_name".into(), without_extension(file_name(path)).into());
-        let options = ["asyncLoadAssets", "autoReleaseAssets"].into_iter();
-        asset.extend(options.filter_map(|key| Some((key.to_owned(), file.meta.get(key)?.clone()))));
+        for key in ["asyncLoadAssets", "autoReleaseAssets"] {
+            let option = file.lenient_meta().get(key);
+            if option.is_present() {
+                asset.insert(key.to_owned(), option.flag().into());
+            }
+        }
         Ok(document)
     }
 
-    /// The subMeta of a font's picture.
-    fn page_of(&self, font: Json<'_>) -> Option<Json<'_>> {
-        let picture = self.with_uuid(font.any_of(&FONT_PICTURE))?.1;
-        picture.json().get("subMetas").entries().ok()?.next().map(|entry| entry.1)
+    /// The image file of the font that has this meta.
+    fn page_of(&self, font: Lenient<'_>) -> Option<&SourceFile> {
+        self.file_with_uuid(font.any_of(&FONT_TEXTURE_KEYS).uuid()?).map(|found| found.file)
     }
 
-    /// A label atlas cuts its picture into equal cells, row by row, for the characters from `startChar` on.
-    fn grid_font(&self, meta: Json<'_>) -> Result<BitmapFont> {
-        let cell = vec2(meta.get("itemWidth").float_or(2.0)?, meta.get("itemHeight").float_or(2.0)?);
-        let first = meta.get("startChar").optional_text()?.and_then(|text| text.chars().next());
+    /// A label atlas cuts its image into equal cells, row by row, for the characters from `startChar` on.
+    fn label_atlas_font(&self, meta: Lenient<'_>) -> BitmapFont {
+        let cell = vec2(meta.get("itemWidth").number_or(2.0), meta.get("itemHeight").number_or(2.0));
+        let first = meta.get("startChar").text().and_then(|text| text.chars().next());
+        let page = self.page_of(meta).and_then(|page| page.metrics);
         let mut font = BitmapFont { size: cell.y, line_height: cell.y, ..BitmapFont::default() };
-        if let Some((first, page)) = first.zip(self.page_of(meta)).filter(|_| cell.x >= 1.0 && cell.y >= 1.0) {
-            let count = |key, side: f32| page.get(key).float().map(|length| (length / side) as u32);
-            let (columns, rows) = (count("rawWidth", cell.x)?, count("rawHeight", cell.y)?);
-            font.glyphs.extend((0..columns.saturating_mul(rows).min(MOST_CELLS)).map(|index| {
+        if cell.x >= 1.0
+            && cell.y >= 1.0
+            && let (Some(first), Some(page)) = (first, page)
+        {
+            let [columns, rows] = [0, 1].map(|axis| (page.size()[axis] / cell[axis]) as u32);
+            font.glyphs.extend((0..columns.saturating_mul(rows).min(MAX_LABEL_ATLAS_CELLS)).map(|index| {
                 let rect = Rect::at([(index % columns) as f32 * cell.x, (index / columns) as f32 * cell.y], cell);
                 (u32::from(first) + index, Glyph { rect, offset: vec2(0.0, 0.0), advance: cell.x, page: 0 })
             }));
         }
-        Ok(font)
+        font
     }
 
-    fn font_document(&self, font: &BitmapFont, meta: Json<'_>) -> Result<Value> {
-        let frame = self.page_of(meta).and_then(|frame| uuid_in(frame.get("uuid")));
+    fn font_document(&self, font: &BitmapFont, file: &SourceFile) -> Value {
+        let meta = file.lenient_meta();
+        // An image of the type `raw` has no sprite frame, so the font refers to its texture.
+        let page = self.page_of(meta).filter(|page| !page.frames.is_empty());
+        let frame = page.and_then(|page| page.first_sub_meta()?.get("uuid").uuid());
+        if font.glyphs.values().any(|glyph| glyph.page > 0) {
+            file.warnings.warn("a font has one picture in Creator, so the glyphs of its other pages are left out");
+        }
         let glyphs = font.glyphs.iter().filter(|(_, glyph)| glyph.page == 0).map(|(code, glyph)| {
-            let [x, y, width, height] = <[f32; 4]>::from(glyph.rect).map(number);
-            let [left, top, advance] = [glyph.offset.x, glyph.offset.y, glyph.advance].map(number);
+            let [x, y, width, height] = <[f32; 4]>::from(glyph.rect).map(json_number);
+            let [left, top, advance] = [glyph.offset.x, glyph.offset.y, glyph.advance].map(json_number);
             let rect = json!({ "x": x, "y": y, "width": width, "height": height });
             (code, json!({ "rect": rect, "xOffset": left, "yOffset": top, "xAdvance": advance }))
         });
         let pairs =
-            font.kerning.iter().map(|(&(first, second), &amount)| (first << 16 | second & 0xFFFF, number(amount)));
-        Ok(json!({
-            "spriteFrame": frame.or(uuid_in(meta.any_of(&FONT_PICTURE))).map(|uuid| json!({ "__uuid__": uuid })),
-            "fontSize": number(meta.get("fontSize").float_or(font.size)?),
+            font.kerning.iter().map(|(&(first, second), &amount)| (first << 16 | second & 0xFFFF, json_number(amount)));
+        json!({
+            "spriteFrame": frame.or(meta.any_of(&FONT_TEXTURE_KEYS).uuid()).map(|uuid| json!({ "__uuid__": uuid })),
+            "fontSize": json_number(meta.get("fontSize").number_or(font.size)),
             "_fntConfig": {
-                "commonHeight": number(font.line_height),
-                "fontSize": number(font.size),
+                "commonHeight": json_number(font.line_height),
+                "fontSize": json_number(font.size),
                 "atlasName": font.pages.first(),
                 "fontDefDictionary": glyphs.collect::<BTreeMap<_, _>>(),
                 "kerningDict": pairs.collect::<BTreeMap<_, _>>(),
+                "channels": font.channels,
             },
-        }))
+        })
     }
 
     fn skeleton_document(&self, path: &str, is_json: bool) -> Result<Value> {
-        let (file, meta) = (&self.files[path], self.files[path].json());
-        let atlas = self.with_uuid(meta.get("atlas")).map(|found| found.1).or_else(|| self.atlas_beside(path));
-        let atlas = atlas.ok_or_else(|| Error::new(ErrorKind::NotFound, "its .atlas file is missing"))?;
-        let textures = meta.get("textures");
-        Ok(json!({
+        let file = &self.files[path];
+        let meta = file.lenient_meta();
+        let atlas = self.atlas_of(path).ok_or_else(|| Error::new(ErrorKind::NotFound, "it has no .atlas file"))?;
+        let atlas = atlas.file.location()?.read(&self.limits)?;
+        let skeleton_json = if is_json { Some(self.json_of(file)?) } else { None };
+        let textures = meta.get("textures").items().filter_map(Lenient::uuid);
+        let mut document = json!({
             "_native": if is_json { "raw-skeleton.json" } else { ".bin" },
-            "_skeletonJson": is_json.then(|| read_json(file.location()?, &self.limits)).transpose()?,
-            "_atlasText": atlas.location()?.read(&self.limits)?.text(),
-            "textures": textures.list(|uuid| Ok(json!({ "__uuid__": uuid.text()? })))?,
-            "textureNames": textures.list(|uuid| Ok(self.with_uuid(uuid).map_or("", |found| file_name(found.0))))?,
-        }))
+                "_skeletonJson": skeleton_json,
+            "_atlasText": atlas.text(),
+            "textures": textures.map(|uuid| json!({ "__uuid__": uuid })).collect::<Value>(),
+                // These are the atlas's names for its pages, even if the images have been renamed.
+            "textureNames": crate::spine::page_names(&atlas)?,
+        });
+        let scale = meta.get("scale").number_or(1.0);
+        if scale != 1.0 {
+            document["scale"] = json_number(scale);
+        }
+        Ok(document)
     }
 }
 
-fn frames_of(class: &str, file: &SourceFile) -> Result<Vec<(Uuid, Value)>> {
-    let is_atlas = class == "cc.SpriteAtlas";
-    if !is_atlas && (class != "cc.Texture2D" || file.json().get("type").optional_text()? == Some("raw")) {
-        return Ok(Vec::new());
+/// The sprite frames that an image or a plist contains, in the order of its meta.
+fn frames_of(path: &str, file: &SourceFile) -> Vec<SubAsset> {
+    if file.frames.is_empty() {
+        return Vec::new();
     }
-    let frames = file.json().get("subMetas").entries()?.map(|(key, frame)| {
-        let uuid = |json: Json<'_>| uuid_in(json).ok_or_else(|| json.error("this should be a uuid"));
-        let pair = |x, y| Ok::<_, Error>(vec2(frame.get(x).float()?, frame.get(y).float()?));
-        let [left, bottom, right, top] =
-            ["borderLeft", "borderBottom", "borderRight", "borderTop"].map(|key| frame.get(key).float());
-        let shape = FrameShape {
-            rotated: frame.get("rotated").flag()?,
-            offset: pair("offsetX", "offsetY")?,
-            source_size: pair("rawWidth", "rawHeight")?,
-            borders: [left?, bottom?, right?, top?],
-            ..FrameShape::new(Rect::at(pair("trimX", "trimY")?, pair("width", "height")?))
+    let atlas = if file.class == "cc.SpriteAtlas" { file.uuid() } else { None };
+    let frames = file.lenient_meta().get("subMetas").entries().filter_map(|(key, frame)| {
+        let source_frame = file.frames.get(key)?;
+        let shape = FrameShape { mesh: source_frame.mesh.clone(), ..shape_in_sub_meta(frame) };
+        let name = match atlas {
+            Some(_) => without_extension(&source_frame.name),
+            // An image that was renamed together with its meta still has its old name as the key.
+            None if file.frames.len() == 1 => without_extension(file_name(path)),
+            None => key,
         };
-        let texture = if is_atlas { frame.get("rawTextureUuid") } else { file.json().get("uuid") };
-        let mut document = frame_document(if is_atlas { without_extension(key) } else { key }, uuid(texture)?, &shape);
-        document["content"]["atlas"] =
-            file.uuid().filter(|_| is_atlas).map(|it| it.to_string()).unwrap_or_default().into();
-        Ok((uuid(frame.get("uuid"))?, document))
+        let mut document = frame_document(name, frame.get("rawTextureUuid").uuid()?, &shape);
+        if let Some(atlas) = atlas {
+            document["content"]["atlas"] = json!(atlas);
+        }
+        Some(SubAsset { uuid: frame.get("uuid").uuid()?, document })
     });
     frames.collect()
 }
 
-/// The picture's format, and how it is read unless that is as usual.
-fn texture_content(extension: &str, meta: Json<'_>) -> Result<String> {
-    let format = PICTURE_EXTENSIONS.iter().position(|known| *known == extension).unwrap_or_default();
-    let filter = meta.get("filterMode").choice(&[("bilinear", 9729), ("trilinear", 9729), ("point", 9728)])?;
-    let wrap = meta.get("wrapMode").choice(&[("clamp", 33071), ("repeat", 10497)])?;
-    Ok(match (filter, wrap, meta.get("premultiplyAlpha").flag()?) {
-        (9729, 33071, false) => format.to_string(),
-        (.., premultiplies) => format!("{format},{filter},{filter},{wrap},{wrap},{}", u8::from(premultiplies)),
-    })
-}
-
-pub(in crate::creator) fn frame_document(name: &str, texture: Uuid, shape: &FrameShape) -> Value {
-    let [offset, size] = [shape.offset, shape.source_size].map(|pair| [pair.x, pair.y].map(number));
-    let rect = <[f32; 4]>::from(shape.rect).map(number);
-    let mut content =
-        json!({ "name": name, "texture": texture, "atlas": "", "rect": rect, "offset": offset, "originalSize": size });
-    if shape.rotated {
-        content["rotated"] = 1.into();
+/// A texture's `content`, which `TextureSettings` describes. With the default settings it is just the format.
+fn texture_content(extension: &str, meta: Lenient<'_>) -> String {
+    let format = IMAGE_EXTENSIONS.iter().position(|known| *known == extension).unwrap_or_default();
+    let filter =
+        meta.get("filterMode").choice(&[("bilinear", GL_LINEAR), ("trilinear", GL_LINEAR), ("point", GL_NEAREST)]);
+    let wrap = meta.get("wrapMode").choice(&[("clamp", GL_CLAMP_TO_EDGE), ("repeat", GL_REPEAT)]);
+    match (filter, wrap, meta.get("premultiplyAlpha").flag()) {
+        (GL_LINEAR, GL_CLAMP_TO_EDGE, false) => format.to_string(),
+        (.., premultiply) => format!("{format},{filter},{filter},{wrap},{wrap},{}", u8::from(premultiply)),
     }
-    if shape.borders != [0.0; 4] {
-        content["capInsets"] = json!([0, 3, 2, 1].map(|side| number(shape.borders[side])));
-    }
-    json!({ "__type__": "cc.SpriteFrame", "content": content })
-}
-
-pub(in crate::creator) fn frame_shape(document: &Document) -> Result<FrameShape> {
-    let content = document.asset().get("content");
-    let numbers = |key| {
-        let numbers = content.get(key).list(Json::float)?;
-        Ok::<[f32; 4], Error>(std::array::from_fn(|index| numbers.get(index).copied().unwrap_or_default()))
-    };
-    let ([x, y, width, height], [left, top, right, bottom]) = (numbers("rect")?, numbers("capInsets")?);
-    let [offset, size] = [numbers("offset")?, numbers("originalSize")?].map(|pair| vec2(pair[0], pair[1]));
-    Ok(FrameShape {
-        rotated: content.get("rotated").flag()?,
-        offset,
-        source_size: if size.x > 0.0 { size } else { vec2(width, height) },
-        borders: [left, bottom, right, top],
-        ..FrameShape::new(Rect::new(x, y, width, height))
-    })
 }

@@ -1,196 +1,346 @@
-//! Making the metas that are missing, and measuring changed pictures again. Keys are only ever added or updated.
+//! Refreshing each meta from its source file, in memory.
+//!
+//! What is derived from a file (trimming, an atlas's frames, a font's texture) is computed again each time, because
+//! nothing in a meta says which version of the file it describes. What the user chose is kept. Keys are only added or
+//! updated, and a meta that the editor would leave alone is not touched.
+
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::documents::class_by_extension;
-use super::{Project, SourceFile};
+use super::frame_keys::{FrameKeys, key_for};
+use super::frames::{
+    SourceFrame, describe_trimming, json_number, matches_packed_frame, measured_keys, new_sub_meta, shape_in_sub_meta,
+};
+use super::image_metrics::{ImageMetrics, ImageMetricsCache, MeasureRequest, measure_all};
+use super::{Project, SourceFile, read_json};
 use crate::base::{Error, ErrorKind, Rect, Result, vec2};
 use crate::creator::Uuid;
 use crate::creator::database::{file_name, without_extension};
-use crate::io::{Json, Plist, extension_of};
+use crate::creator::lenient::Lenient;
+use crate::io::{NOT_UTF_8_ADVICE, Plist, extension_of, has_undecoded_bytes};
 use crate::sprite::{Atlas, FrameShape};
 use crate::text::BitmapFont;
-use crate::video::{Alpha, Image};
 
-/// Is given a name that is the asset's alone.
+/// Makes the uuid of a new asset, from a name that is unique to that asset.
 type NewUuid = fn(&str) -> Uuid;
 
+/// The refresh of one file's meta. The fields from `meta` on are its results, which `SourceFile` describes.
+struct MetaRefresh<'a> {
+    project: &'a Project,
+    path: &'a str,
+    file: &'a SourceFile,
+    new_uuid: NewUuid,
+    meta: Value,
+    class: &'static str,
+    frames: BTreeMap<String, SourceFrame>,
+    replaced_value: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Trim {
+    None,
+    Auto,
+    Custom,
+}
+
 impl Project {
-    /// In memory only.
-    pub(in crate::creator) fn complete_metas(
-        &mut self,
-        new_uuid: NewUuid,
-        has_changed: impl Fn(&str, &SourceFile) -> bool,
-    ) {
-        // All uuids first, since metas refer to other files'.
-        let mut pending = Vec::new();
+    /// Creates the missing metas and updates the others. The images in `known` are not decoded again.
+    pub(in crate::creator) fn refresh_metas(&mut self, new_uuid: NewUuid, known: &ImageMetricsCache) {
+        // A meta that cannot be written must give the same uuids each time.
+        let uuid_source_for = |file: &SourceFile| if file.is_meta_a_broken_link { Uuid::derived } else { new_uuid };
+        // Every uuid and image size comes first, because metas refer to other files.
         for (path, file) in &mut self.files {
             if file.meta.is_null() {
-                (file.meta, file.is_meta_edited) =
-                    (json!({ "ver": "1.0.0", "uuid": new_uuid(path), "subMetas": {} }), true);
+                file.meta = json!({ "ver": "1.0.0", "uuid": uuid_source_for(file)(path), "subMetas": {} });
+                merge_into(&mut file.meta, default_keys(file.class, path));
+                file.is_meta_edited = true;
             }
-            self.by_uuid.extend(file.uuid().map(|uuid| (uuid, path.clone())));
-            pending
-                .extend((!file.is_folder() && (file.is_meta_edited || has_changed(path, file))).then(|| path.clone()));
-        }
-        for path in pending {
-            let meta = self.completed(&path, new_uuid).map_err(|error| error.in_file(self.disk_path(&path)));
-            self.files.entry(path).and_modify(|file| match meta {
-                Ok(meta) => (file.is_meta_edited, file.meta) = (file.is_meta_edited || meta != file.meta, meta),
-                Err(fault) => file.fault = Some(fault),
-            });
-        }
-    }
-
-    fn completed(&self, path: &str, new_uuid: NewUuid) -> Result<Value> {
-        let file = &self.files[path];
-        let (mut meta, is_new) = (file.meta.clone(), file.is_meta_edited);
-        let defaults = match (class_by_extension(path), &*extension_of(path.as_ref())) {
-            ("cc.Texture2D", _) => {
-                self.measure_picture(path, &mut meta, new_uuid)?;
-                json!({ "type": "sprite", "wrapMode": "clamp", "filterMode": "bilinear" })
+            if let Some(uuid) = file.uuid() {
+                self.by_uuid.insert(uuid, path.clone());
             }
-            (_, "plist") => return self.measure_atlas(path, &mut meta, new_uuid).map(|()| meta),
-            (_, "fnt" | "json" | "skel") if is_new || file.refers_to_others() => {
-                return self.link_pages(path, &mut meta).map(|()| meta);
-            }
-            (_, "pac") => json!({
-                "maxWidth": 1024, "maxHeight": 1024, "padding": 2, "allowRotation": true, "forceSquared": false,
-                "powerOfTwo": true, "heuristices": "BestAreaFit", "format": "png", "quality": 80,
-                "contourBleed": false, "paddingBleed": false, "filterUnused": false,
-            }),
-            ("cc.AudioClip", _) => json!({ "downloadMode": 0 }),
-            ("cc.SceneAsset", _) => json!({ "asyncLoadAssets": false, "autoReleaseAssets": false }),
-            ("cc.Prefab", _) => json!({ "optimizationPolicy": "AUTO", "asyncLoadAssets": false }),
-            ("script", _) => json!({
-                "isPlugin": false, "loadPluginInWeb": true, "loadPluginInNative": true, "loadPluginInEditor": false,
-            }),
-            _ => Value::Null,
-        };
-        if is_new {
-            update(&mut meta, defaults);
         }
-        Ok(meta)
-    }
-
-    fn measure_picture(&self, path: &str, meta: &mut Value, new_uuid: NewUuid) -> Result<()> {
-        let (file, name) = (&self.files[path], without_extension(file_name(path)));
-        let image = Alpha::AsStored.read(file.location()?, self.decoding)?.image;
-        if meta.get("width").is_some() {
-            update(meta, json!({ "width": image.size().0, "height": image.size().1 }));
-        }
-        if file.is_meta_edited {
-            meta["subMetas"][name] = new_frame(new_uuid(&format!("{path}/{name}")), file.uuid());
-        }
-        for frame in meta["subMetas"].as_object_mut().into_iter().flat_map(|frames| frames.values_mut()) {
-            let (saved, size) = (Json::new(frame), vec2(image.size().0 as f32, image.size().1 as f32));
-            let has_same_size = vec2(saved.get("rawWidth").float()?, saved.get("rawHeight").float()?) == size;
-            let rect = match saved.get("trimType").optional_text()? {
-                Some("custom") if has_same_size => continue,
-                Some("auto") => trimmed(&image, saved.get("trimThreshold").float_or(1.0)?),
-                _ => None,
+        self.measure_images(known);
+        for path in self.files.keys().cloned().collect::<Vec<_>>() {
+            let file = &self.files[&path];
+            let mut refresh = MetaRefresh {
+                project: self,
+                path: &path,
+                file,
+                new_uuid: uuid_source_for(file),
+                meta: file.meta.clone(),
+                class: file.class,
+                frames: BTreeMap::new(),
+                replaced_value: None,
             };
-            let rect = rect.unwrap_or(Rect::at([0.0; 2], size));
-            let offset = vec2(rect.center().x - size.x / 2.0, size.y / 2.0 - rect.center().y);
-            update(frame, measures(&FrameShape { offset, source_size: size, ..FrameShape::new(rect) }));
+            let refresh_error = refresh.run().err().map(|error| error.in_file(self.disk_path(&path)));
+            let MetaRefresh { meta, class, frames, replaced_value, .. } = refresh;
+            if let Some(file) = self.files.get_mut(&path) {
+                file.is_meta_edited |= meta != file.meta;
+                file.meta = meta;
+                file.class = class;
+                file.frames = frames;
+                file.replaced_value = replaced_value;
+                file.refresh_error = file.refresh_error.take().or(refresh_error);
+            }
+        }
+    }
+
+    fn measure_images(&mut self, known: &ImageMetricsCache) {
+        let is_image = |file: &&mut SourceFile| file.class == "cc.Texture2D";
+        let images: Vec<_> = self.files.values_mut().filter(is_image).collect();
+        let requests = images.iter().filter_map(|image| {
+            let threshold = image.first_sub_meta().map_or(1.0, |frame| frame.get("trimThreshold").number_or(1.0));
+            Some(MeasureRequest { file: image.location().ok()?, threshold: threshold.ceil() as u8 })
+        });
+        let results = measure_all(&requests.collect::<Vec<_>>(), known, self.decoding);
+        for (image, result) in images.into_iter().zip(results) {
+            match result {
+                Ok(measured) => {
+                    image.metrics = Some(measured.metrics);
+                    self.image_metrics.insert(measured.key, measured.metrics);
+                }
+                Err(refresh_error) => image.refresh_error = Some(refresh_error),
+            }
+        }
+    }
+}
+
+impl<'a> MetaRefresh<'a> {
+    fn run(&mut self) -> Result<()> {
+        match (self.class, &*extension_of(self.path.as_ref())) {
+            ("cc.Texture2D", _) => self.refresh_image(),
+            ("cc.ParticleAsset", _) => self.refresh_plist()?,
+            ("cc.BitmapFont", _) => self.refresh_font()?,
+            ("cc.JsonAsset", _) | ("cc.Asset", "skel") => self.refresh_skeleton()?,
+            _ => {}
         }
         Ok(())
     }
 
-    /// A frame that has left the plist keeps its entry, so that it has its uuid if it comes back.
-    fn measure_atlas(&self, path: &str, meta: &mut Value, new_uuid: NewUuid) -> Result<()> {
-        let content = self.files[path].location()?.read(&self.limits)?;
-        if Plist::parse(&content, &self.limits)?.get("frames").present().is_none() {
+    fn refresh_image(&mut self) {
+        let saved = self.file.lenient_meta();
+        if saved.get("width").is_present()
+            && let Some(metrics) = self.file.metrics
+        {
+            let size = metrics.size();
+            merge_into(&mut self.meta, json!({ "width": json_number(size.x), "height": json_number(size.y) }));
+        }
+        let is_raw = saved.get("type").choice(&[("sprite", false), ("raw", true)]);
+        if is_raw {
+            return;
+        }
+        let mut keys: Vec<_> = saved.get("subMetas").entries().map(|(key, _)| key).collect();
+        if keys.is_empty() {
+            keys.push(without_extension(file_name(self.path)));
+        }
+        for key in keys {
+            let shape = self.file.metrics.map(|metrics| trimmed_shape(&metrics, saved.get("subMetas").get(key)));
+            self.set_frame(key, self.file.uuid(), shape.as_ref());
+        }
+    }
+
+    /// A frame that has left the plist is not an asset, but keeps its subMeta, so that it has the same uuid if it
+    /// returns.
+    fn refresh_plist(&mut self) -> Result<()> {
+        let saved = self.file.lenient_meta();
+        let limits = &self.project.limits;
+        let content = self.file.location()?.read(limits)?;
+        // The class is set before parsing, so that a damaged atlas is still reported as an atlas.
+        if saved.get("rawTextureUuid").is_present() {
+            self.class = "cc.SpriteAtlas";
+        }
+        if Plist::parse(&content, limits)?.get("frames").present().is_none() {
+            self.class = "cc.ParticleAsset";
             return Ok(());
         }
-        let atlas = Atlas::parse(&content, &self.limits)?;
-        let moved = self.with_uuid(Json::new(meta).get("rawTextureUuid")).map(|found| found.1);
-        let picture = self.picture_beside(path, &atlas.texture).or_else(|error| moved.ok_or(error))?;
-        let (width, height) = Alpha::AsStored.read(picture.location()?, self.decoding)?.image.size();
-        let size = json!({ "width": width, "height": height });
-        update(meta, json!({ "rawTextureUuid": picture.uuid(), "size": size, "type": "Texture Packer" }));
-        let mut frames = meta["subMetas"].as_object().cloned().unwrap_or_default();
-        for (name, shape) in &atlas.frames {
-            // As the editor names them.
-            let name = name.replace(['/', '\\'], "-");
-            let frame =
-                frames.entry(&name).or_insert_with(|| new_frame(new_uuid(&format!("{path}/{name}")), picture.uuid()));
-            update(frame, measures(shape));
-            update(frame, json!({ "rawTextureUuid": picture.uuid() }));
+        self.class = "cc.SpriteAtlas";
+        let atlas = Atlas::parse(&content, limits)?;
+        let image = self.find_image(&atlas.texture, saved.get("rawTextureUuid").uuid())?;
+        merge_into(&mut self.meta, json!({ "rawTextureUuid": image }));
+        if let Some(metrics) = self.project.file_with_uuid(image).and_then(|found| found.file.metrics) {
+            let size = metrics.size();
+            merge_into(
+                &mut self.meta,
+                json!({ "size": { "width": json_number(size.x), "height": json_number(size.y) } }),
+            );
         }
-        meta["subMetas"] = frames.into();
+        if !saved.get("rawTextureUuid").is_present() {
+            merge_into(&mut self.meta, json!({ "type": "Texture Packer" }));
+        }
+        let mut keys = FrameKeys::new(saved.get("subMetas"), atlas.frames.iter().map(|(name, _)| name.as_str()));
+        for (name, shape) in &atlas.frames {
+            let key = keys.claim(name, shape);
+            let is_current = matches_packed_frame(saved.get("subMetas").get(&key), shape);
+            self.set_frame(&key, Some(image), (!is_current).then_some(shape));
+            let name = if has_undecoded_bytes(&key) { key_for(name) } else { key.clone() };
+            self.frames.insert(key, SourceFrame { name, mesh: shape.mesh.clone() });
+        }
+        if let Some(frame) = self.frames.values().find(|frame| has_undecoded_bytes(&frame.name)) {
+            self.file.warn_of_undecoded(&format!("the name {:?}", frame.name));
+        }
         Ok(())
     }
 
-    /// For a font or a skeleton. One whose pictures have been moved or renamed keeps the uuids that it has.
-    fn link_pages(&self, path: &str, meta: &mut Value) -> Result<()> {
-        let is_font = class_by_extension(path) == "cc.BitmapFont";
-        match if is_font { self.font_keys(path) } else { self.skeleton_keys(path) } {
-            Err(error) if error.kind() == ErrorKind::NotFound && self.files[path].refers_to_others() => Ok(()),
-            keys => keys.map(|keys| update(meta, keys)),
+    /// Creates or updates the subMeta at `key`. With no `shape`, the saved shape is kept.
+    fn set_frame(&mut self, key: &str, texture: Option<Uuid>, shape: Option<&FrameShape>) {
+        let saved = self.file.lenient_meta().get("subMetas").get(key);
+        let uuid = saved.get("uuid").uuid();
+        if !self.meta["subMetas"].is_object() {
+            self.meta["subMetas"] = json!({});
+        }
+        let frame = &mut self.meta["subMetas"][key];
+        if !frame.is_object() {
+            *frame = new_sub_meta();
+        }
+        if uuid.is_none() {
+            merge_into(frame, json!({ "uuid": (self.new_uuid)(&format!("{}/{key}", self.path)) }));
+        }
+        merge_into(frame, json!({ "rawTextureUuid": texture }));
+        if let Some(shape) = shape {
+            merge_into(frame, measured_keys(shape));
+            let old = shape_in_sub_meta(saved);
+            if old.source_size == shape.source_size && (old.rect != shape.rect || old.offset != shape.offset) {
+                self.replaced_value.get_or_insert_with(|| describe_trimming(key, &old));
+            }
+        }
+        self.frames.insert(key.to_owned(), SourceFrame { name: key.to_owned(), mesh: None });
+    }
+
+    fn refresh_font(&mut self) -> Result<()> {
+        let saved = self.file.lenient_meta();
+        let limits = &self.project.limits;
+        let font = BitmapFont::parse(&self.file.location()?.read(limits)?, limits)?;
+        let page = font.pages.first().map_or("", String::as_str);
+        let image = self.find_image(page, saved.get("textureUuid").uuid())?;
+        merge_into(&mut self.meta, json!({ "textureUuid": image }));
+        if font.size != 0.0 && saved.get("fontSize").number().abs() != font.size.abs() {
+            merge_into(&mut self.meta, json!({ "fontSize": json_number(font.size) }));
+            let old = saved.get("fontSize");
+            self.replaced_value = old.is_present().then(|| format!("the fontSize {}", old.value()));
+        }
+        Ok(())
+    }
+
+    /// A JSON file or a `.skel` is a skeleton if it has bones, and has an atlas or is a skeleton according to its meta.
+    fn refresh_skeleton(&mut self) -> Result<()> {
+        let saved = self.file.lenient_meta();
+        let project = self.project;
+        let was_skeleton = saved.get("textures").is_present();
+        let atlas = project.atlas_of(self.path);
+        if atlas.is_none() && !was_skeleton {
+            return Ok(());
+        }
+        if self.class == "cc.JsonAsset" {
+            let content = read_json(self.file.location()?, &project.limits)?;
+            if !content["bones"].is_array() && !content["skeleton"].is_object() {
+                return Ok(());
+            }
+        }
+        self.class = "sp.SkeletonData";
+        let atlas = atlas.ok_or_else(|| Error::new(ErrorKind::NotFound, "its .atlas file is missing"))?;
+        let pages = crate::spine::page_names(&atlas.file.location()?.read(&project.limits)?)?;
+        let by_name = |page| {
+            project
+                .resolve_relative(atlas.path, page)
+                .or_else(|| project.resolve_relative(self.path, page))?
+                .file
+                .uuid()
+        };
+        let named: Vec<_> = pages.iter().map(|page| by_name(page)).collect();
+        let mut linked = saved.get("textures").items().map(Lenient::uuid);
+        let textures = pages.iter().zip(&named).map(|(page, &found)| {
+            // The meta's link is no fallback if another page has that image by name.
+            let linked = linked.next().flatten().filter(|&uuid| !named.contains(&Some(uuid)));
+            match found {
+                Some(image) => Ok(image),
+                None if pages.len() == 1 => self.find_image(page, linked),
+                None => linked.ok_or_else(|| image_not_found(page)),
+            }
+        });
+        let textures = textures.collect::<Result<Vec<_>>>()?;
+        merge_into(&mut self.meta, json!({ "textures": textures }));
+        if !was_skeleton || saved.get("atlas").is_present() {
+            merge_into(&mut self.meta, json!({ "atlas": atlas.file.uuid() }));
+        }
+        if !was_skeleton && !saved.get("scale").is_present() {
+            merge_into(&mut self.meta, json!({ "scale": 1 }));
+        }
+        Ok(())
+    }
+
+    /// The uuid of the single image that this file calls `name`. `linked` is the uuid in the meta. In order, it tries:
+    ///
+    /// 1. The image of that name.
+    /// 2. The linked image, which has been moved or renamed.
+    /// 3. The image that is named like this file, in case both were renamed alike.
+    /// 4. The linked uuid although no file has it, so that it is reported as missing.
+    fn find_image(&self, name: &str, linked: Option<Uuid>) -> Result<Uuid> {
+        let by_name = |name: &str| self.project.resolve_relative(self.path, name)?.file.uuid();
+        let same_stem = format!("{}.{}", without_extension(file_name(self.path)), extension_of(name.as_ref()));
+        let moved = linked.filter(|&uuid| self.project.file_with_uuid(uuid).is_some());
+        by_name(name).or(moved).or_else(|| by_name(&same_stem)).or(linked).ok_or_else(|| image_not_found(name))
+    }
+}
+
+fn image_not_found(name: &str) -> Error {
+    let advice = if has_undecoded_bytes(name) { format!(": {NOT_UTF_8_ADVICE}") } else { String::new() };
+    Error::new(ErrorKind::NotFound, format!("its picture {name:?} is not beside it{advice}"))
+}
+
+/// The keys that the editor puts in a new meta of this class.
+fn default_keys(class: &str, path: &str) -> Value {
+    match class {
+        "cc.Texture2D" => json!({ "type": "sprite", "wrapMode": "clamp", "filterMode": "bilinear" }),
+        "cc.SpriteAtlas" if extension_of(path.as_ref()) == "pac" => json!({
+            "maxWidth": 1024, "maxHeight": 1024, "padding": 2, "allowRotation": true, "forceSquared": false,
+            "powerOfTwo": true, "heuristices": "BestAreaFit", "format": "png", "quality": 80,
+            "contourBleed": false, "paddingBleed": false, "filterUnused": false,
+        }),
+        "cc.AudioClip" => json!({ "downloadMode": 0 }),
+        "cc.SceneAsset" => json!({ "asyncLoadAssets": false, "autoReleaseAssets": false }),
+        "cc.Prefab" => json!({ "optimizationPolicy": "AUTO", "asyncLoadAssets": false }),
+        "script" => json!({
+            "isPlugin": false, "loadPluginInWeb": true, "loadPluginInNative": true, "loadPluginInEditor": false,
+        }),
+        _ => Value::Null,
+    }
+}
+
+/// The sprite frame of a single image, trimmed as its subMeta `frame` asks.
+fn trimmed_shape(image: &ImageMetrics, frame: Lenient<'_>) -> FrameShape {
+    let saved = shape_in_sub_meta(frame);
+    let size = image.size();
+    let has_same_size = saved.source_size == size;
+    let was_whole = saved.rect == Rect::at([0.0; 2], saved.source_size);
+    let whole = Rect::at([0.0; 2], size);
+    let trim = if frame.get("width").is_present() && !frame.get("trimType").is_present() {
+        // The editor always writes a trim type, so this rectangle was written by the user.
+        Trim::Custom
+    } else {
+        frame.get("trimType").choice(&[("auto", Trim::Auto), ("custom", Trim::Custom), ("none", Trim::None)])
+    };
+    let rect = match trim {
+        Trim::Custom if has_same_size => return saved,
+        Trim::Custom if !was_whole => saved.rect.intersection(whole),
+        Trim::Auto if has_same_size && image.is_trimmed_to(saved.rect) => Some(saved.rect),
+        Trim::Auto => image.trimmed(),
+        Trim::Custom | Trim::None => None,
+    };
+    let rect = rect.unwrap_or(whole);
+    let offset = vec2(rect.center().x - size.x / 2.0, size.y / 2.0 - rect.center().y);
+    FrameShape { offset, source_size: size, ..FrameShape::new(rect) }
+}
+
+/// Merges the keys of `changes` into `object`, recursively. A number that is equal as an `f32` keeps its spelling.
+fn merge_into(object: &mut Value, changes: Value) {
+    let (Value::Object(fields), Value::Object(changes)) = (object, changes) else { return };
+    let as_f32 = |value: &Value| value.as_f64().map(|number| number as f32);
+    for (key, new) in changes {
+        match fields.get_mut(&key) {
+            Some(old) if old.is_object() && new.is_object() => merge_into(old, new),
+            Some(old) if old.is_number() && as_f32(old) == as_f32(&new) => {}
+            _ => _ = fields.insert(key, new),
         }
     }
-
-    fn font_keys(&self, path: &str) -> Result<Value> {
-        let font = BitmapFont::parse(&self.files[path].location()?.read(&self.limits)?, &self.limits)?;
-        let page = self.picture_beside(path, font.pages.first().map_or("", String::as_str))?;
-        Ok(json!({ "textureUuid": page.uuid(), "fontSize": number(font.size) }))
-    }
-
-    /// None for a file that has no `.atlas` beside it.
-    fn skeleton_keys(&self, path: &str) -> Result<Value> {
-        let Some(atlas) = self.atlas_beside(path) else { return Ok(Value::Null) };
-        let pages = crate::spine::page_names(&atlas.location()?.read(&self.limits)?)?;
-        let textures =
-            pages.iter().map(|page| Ok(self.picture_beside(path, page)?.uuid())).collect::<Result<Vec<_>>>()?;
-        let scale = self.files[path].meta.get("scale").cloned().unwrap_or(1.into());
-        Ok(json!({ "textures": textures, "atlas": atlas.uuid(), "scale": scale }))
-    }
-
-    pub(super) fn atlas_beside(&self, path: &str) -> Option<&SourceFile> {
-        let stem = without_extension(file_name(path));
-        ["atlas", "atlas.txt"].into_iter().find_map(|extension| self.beside(path, &format!("{stem}.{extension}")))
-    }
-
-    fn picture_beside(&self, path: &str, name: &str) -> Result<&SourceFile> {
-        self.beside(path, name)
-            .ok_or_else(|| Error::new(ErrorKind::NotFound, format!("its picture {name:?} is not beside it")))
-    }
-}
-
-fn new_frame(uuid: Uuid, texture: Option<Uuid>) -> Value {
-    json!({
-        "ver": "1.0.3", "uuid": uuid, "rawTextureUuid": texture, "trimType": "auto", "trimThreshold": 1,
-        "borderTop": 0, "borderBottom": 0, "borderLeft": 0, "borderRight": 0, "subMetas": {},
-    })
-}
-
-fn measures(FrameShape { rect, rotated, offset, source_size, .. }: &FrameShape) -> Value {
-    json!({
-        "rotated": rotated, "offsetX": number(offset.x), "offsetY": number(offset.y),
-        "trimX": number(rect.x), "trimY": number(rect.y), "width": number(rect.width), "height": number(rect.height),
-        "rawWidth": number(source_size.x), "rawHeight": number(source_size.y),
-    })
-}
-
-/// Written as the editor would: a whole one has no decimal point.
-pub(super) fn number(value: f32) -> Value {
-    if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
-}
-
-fn update(object: &mut Value, changes: Value) {
-    if let (Value::Object(fields), Value::Object(changes)) = (object, changes) {
-        fields.extend(changes);
-    }
-}
-
-/// `None` if no pixel is solid enough.
-fn trimmed(image: &Image, threshold: f32) -> Option<Rect> {
-    let rows = image.rgba().chunks_exact((image.size().0 as usize * 4).max(4)).zip(0u32..);
-    let ends = rows.filter_map(|(row, y)| {
-        let (pixels, is_solid) = (row.as_chunks::<4>().0, |pixel: &[u8; 4]| f32::from(pixel[3]) >= threshold);
-        let (left, right) = (pixels.iter().position(is_solid)?, pixels.iter().rposition(is_solid)?);
-        Some([vec2(left as f32, y as f32), vec2(right as f32 + 1.0, y as f32 + 1.0)])
-    });
-    Rect::around(ends.flatten())
 }

@@ -1,49 +1,81 @@
-//! A project's `assets/` folder: its files and their metas.
+//! A project's `assets/` folder: its source files and their metas.
 
 mod documents;
+mod frame_keys;
+mod frames;
+mod image_metrics;
 mod metas;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-pub(super) use documents::{class_by_extension, frame_document, frame_shape};
+pub(super) use documents::class_by_extension;
+pub(super) use frames::{frame_document, frame_shape};
+pub(super) use image_metrics::ImageMetricsCache;
 
 use super::Uuid;
-use super::database::{file_name, folder_of};
-use super::document::uuid_in;
+use super::database::{file_name, folder_of, without_extension};
+use super::document::referenced_uuid;
+use super::lenient::Lenient;
+use super::warnings::Warnings;
 use crate::base::{Error, ErrorKind, Result};
-use crate::io::{FileSystem, Json, Limits, Listed, Listing, Location, parse_json};
+use crate::io::{
+    File, FileSystem, Json, Limits, Listing, ListingEntry, Location, NOT_UTF_8_ADVICE, fold_name, has_undecoded_bytes,
+    parse_json,
+};
 use crate::video::Decoding;
-
-/// When each file was changed, by its path.
-pub(super) type Stamps = HashMap<String, u64>;
+use frames::SourceFrame;
+use image_metrics::ImageMetrics;
 
 pub(super) struct Project {
     pub(super) folder: PathBuf,
-    /// By their paths under `assets/`. Folders too.
+    /// Keyed by path under `assets/`. Folders are included.
     pub(super) files: BTreeMap<String, SourceFile>,
     pub(super) settings: BuilderSettings,
     pub(super) limits: Limits,
-    decoding: Decoding,
-    /// Files name each other in any letter case.
-    by_lower_case: HashMap<String, String>,
+    /// The metrics of all the images, once the metas have been refreshed.
+    pub(super) image_metrics: ImageMetricsCache,
+    pub(super) decoding: Decoding,
+    /// Maps a folded path to the real one. Files refer to each other in any letter case and Unicode normalization.
+    by_folded_path: HashMap<String, String>,
     by_uuid: HashMap<Uuid, String>,
 }
 
-pub(super) struct SourceFile {
-    /// `None` for a script or an effect of which only the meta is there.
-    pub(super) listed: Option<Listed>,
-    /// `Null` until it has one.
-    pub(super) meta: Value,
-    /// Whether `meta` differs from what is on disk.
-    pub(super) is_meta_edited: bool,
-    /// What kept its meta from being completed.
-    pub(super) fault: Option<Error>,
+/// A source file that a look-up has found, with its path under `assets/`.
+#[derive(Clone, Copy)]
+struct FoundFile<'a> {
+    path: &'a str,
+    file: &'a SourceFile,
 }
 
-/// From `settings/builder.json`.
+pub(super) struct SourceFile {
+    /// `None` for a script or an effect of which only the meta exists.
+    listed: Option<ListingEntry>,
+    /// The class of the file's asset. Until the metas are refreshed, it depends on the extension alone.
+    class: &'static str,
+    /// `Null` for a file with no meta, until the metas are refreshed.
+    pub(super) meta: Value,
+    pub(super) meta_path: PathBuf,
+    /// Whether `meta` differs from what is on disk.
+    pub(super) is_meta_edited: bool,
+    /// The real meta may be on a drive that is not mounted, so a broken link is never overwritten.
+    pub(super) is_meta_a_broken_link: bool,
+    /// The warnings about the meta.
+    warnings: Warnings,
+    /// `None` unless the file is an image.
+    metrics: Option<ImageMetrics>,
+    /// The sprite frames that the file contains, keyed as their subMetas are.
+    frames: BTreeMap<String, SourceFrame>,
+    /// A description of the first trimming or font size in the meta that did not match the file, and was replaced.
+    pub(super) replaced_value: Option<String>,
+    /// The error that kept the meta from being refreshed.
+    refresh_error: Option<Error>,
+}
+
+/// The project's build settings, from `settings/builder.json`.
 #[derive(Default)]
 pub(super) struct BuilderSettings {
     pub(super) start_scene: Option<Uuid>,
@@ -53,33 +85,74 @@ pub(super) struct BuilderSettings {
 }
 
 impl SourceFile {
-    pub(super) fn uuid(&self) -> Option<Uuid> {
-        uuid_in(self.json().get("uuid"))
+    fn read(path: &str, listing: &Listing, limits: &Limits) -> Result<Self> {
+        let listed = listing.get(path).cloned();
+        let meta_file = listing.get(&format!("{path}.meta")).map(|meta| &meta.location);
+        let meta_path = meta_file.map(|file| file.path.clone()).unwrap_or_else(|| {
+            let mut name =
+                listed.as_ref().map(|entry| entry.location.path.clone()).unwrap_or_default().into_os_string();
+            name.push(".meta");
+            name.into()
+        });
+        Ok(Self {
+            class: if listed.as_ref().is_some_and(|entry| entry.is_folder) {
+                "folder"
+            } else {
+                class_by_extension(path)
+            },
+            listed,
+            meta: meta_file.map(|file| read_meta(file, limits)).transpose()?.unwrap_or_default(),
+            is_meta_edited: false,
+            is_meta_a_broken_link: meta_file.is_none() && meta_path.is_symlink(),
+            warnings: Warnings::for_file(&meta_path),
+            meta_path,
+            metrics: None,
+            frames: BTreeMap::new(),
+            replaced_value: None,
+            refresh_error: None,
+        })
     }
 
-    pub(super) fn json(&self) -> Json<'_> {
-        Json::new(&self.meta)
+    pub(super) fn uuid(&self) -> Option<Uuid> {
+        referenced_uuid(Json::new(&self.meta).get("uuid"))
+    }
+
+    /// The meta, for reading with warnings and defaults.
+    pub(super) fn lenient_meta(&self) -> Lenient<'_> {
+        Lenient::new(Json::new(&self.meta), &self.warnings)
     }
 
     pub(super) fn is_folder(&self) -> bool {
-        self.listed.as_ref().is_some_and(|listed| listed.is_folder)
+        self.class == "folder"
     }
 
+    /// The file's modification time. 0 for a folder, whose time changes whenever a meta is written into it.
     pub(super) fn modified_ms(&self) -> u64 {
-        self.listed.as_ref().map_or(0, |listed| listed.modified_ms)
+        self.listed.as_ref().filter(|listed| !listed.is_folder).map_or(0, |listed| listed.modified_ms)
     }
 
-    /// With no record of a picture, only its size can tell that its meta is out of date.
-    pub(super) fn has_other_size(&self) -> bool {
-        let frame = self.json().get("subMetas").entries().ok().and_then(|mut all| all.next()).map(|entry| entry.1);
-        let saved = frame.and_then(|frame| frame.get("rawWidth").count().ok().zip(frame.get("rawHeight").count().ok()));
-        let size = saved.and(self.location().ok()).and_then(|file| image::image_dimensions(&file.path).ok());
-        size.is_some_and(|(width, height)| saved != Some((width as usize, height as usize)))
-    }
-
-    /// Whether its meta has the uuids of other files.
+    /// Whether the meta holds the uuids of other files.
     pub(super) fn refers_to_others(&self) -> bool {
-        self.json().any_of(&["rawTextureUuid", "textureUuid", "textures"]).present().is_some()
+        self.lenient_meta().any_of(&["rawTextureUuid", "textureUuid", "textures"]).is_present()
+    }
+
+    /// Warns that `part` of the file has bytes that are not valid in the file system's encoding.
+    fn warn_of_undecoded(&self, part: &str) {
+        let file = self.meta_path.with_extension("");
+        log::warn!("{}: {part} cannot be read: {NOT_UTF_8_ADVICE}", file.display());
+    }
+
+    /// Returns `text`, which was decoded from `content`, with a warning if some bytes could not be.
+    fn checked_text<'a>(&self, content: &File, text: Cow<'a, str>) -> Cow<'a, str> {
+        // A U+FFFD that the file really contains is not a decoding error.
+        if has_undecoded_bytes(&text) && str::from_utf8(content.bytes()).is_err() {
+            self.warn_of_undecoded("some of its text");
+        }
+        text
+    }
+
+    fn first_sub_meta(&self) -> Option<Lenient<'_>> {
+        self.lenient_meta().get("subMetas").entries().next().map(|(_, frame)| frame)
     }
 
     fn location(&self) -> Result<&Location> {
@@ -91,45 +164,29 @@ impl SourceFile {
 }
 
 impl Project {
-    pub(super) fn read(files: &FileSystem, folder: &Path) -> Result<Self> {
-        Self::from_listing(files, folder, &Self::list(files, folder)?)
-    }
-
-    pub(super) fn list(files: &FileSystem, folder: &Path) -> Result<Listing> {
-        refuse_version_3(files, folder)?;
-        if !files.exists(folder.join("project.json")) {
-            return Err(Error::new(ErrorKind::NotFound, "this is not a Creator project: it has no project.json")
-                .in_file(folder));
+    /// Reads the metas as they are on disk. Call [`refresh_metas`](Self::refresh_metas) before using them.
+    pub(super) fn read(file_system: &FileSystem, folder: &Path) -> Result<Self> {
+        reject_creator_3(file_system, folder)?;
+        if !file_system.exists(folder.join("project.json")) {
+            let cause = "this is not a Creator project: it has no project.json";
+            return Err(Error::new(ErrorKind::NotFound, cause).in_file(folder));
         }
-        let mut listing = files.list(&folder.join("assets"))?;
+        let mut listing = file_system.list(&folder.join("assets"))?;
         listing.retain(|path, _| !["thumbs.db", "desktop.ini"].contains(&&*file_name(path).to_lowercase()));
-        Ok(listing)
-    }
-
-    pub(super) fn from_listing(file_system: &FileSystem, folder: &Path, listing: &Listing) -> Result<Self> {
-        let (mut files, limits) = (BTreeMap::new(), file_system.limits());
-        for path in source_paths(listing) {
-            let meta =
-                listing.get(&format!("{path}.meta")).map(|meta| read_meta(&meta.location, &limits)).transpose()?;
-            let listed = listing.get(path).cloned();
-            files.insert(
-                path.to_owned(),
-                SourceFile { listed, meta: meta.unwrap_or_default(), is_meta_edited: false, fault: None },
-            );
-        }
+        let limits = file_system.limits();
+        let files =
+            source_paths(&listing).map(|path| Ok((path.to_owned(), SourceFile::read(path, &listing, &limits)?)));
+        let files: BTreeMap<_, _> = files.collect::<Result<_>>()?;
         Ok(Self {
             folder: folder.to_owned(),
-            by_lower_case: files.keys().map(|path| (path.to_lowercase(), path.clone())).collect(),
+            by_folded_path: files.keys().map(|path| (fold_name(path.as_ref()), path.clone())).collect(),
             by_uuid: HashMap::new(),
             files,
             settings: BuilderSettings::read(file_system, folder)?,
             limits,
+            image_metrics: ImageMetricsCache::new(),
             decoding: Decoding::of(file_system),
         })
-    }
-
-    pub(super) fn stamps(&self) -> Stamps {
-        self.files.iter().map(|(path, file)| (path.clone(), file.modified_ms())).collect()
     }
 
     pub(super) fn disk_path(&self, path: &str) -> PathBuf {
@@ -137,21 +194,48 @@ impl Project {
         listed.map_or_else(|| self.folder.join("assets").join(path), |listed| listed.location.path.clone())
     }
 
-    /// The file that the one at `path` calls `name`.
-    fn beside(&self, path: &str, name: &str) -> Option<&SourceFile> {
-        [&*name.replace('\\', "/"), file_name(name)].into_iter().find_map(|name| {
-            let path = format!("{}{name}", folder_of(path));
-            self.files.get(&path).or_else(|| self.files.get(self.by_lower_case.get(&path.to_lowercase())?))
+    /// The file that the file at `path` refers to as `name`: by that relative path, or else by its last part alone.
+    fn resolve_relative(&self, path: &str, name: &str) -> Option<FoundFile<'_>> {
+        [name, file_name(name)].into_iter().find_map(|name| {
+            let path = join_within_assets(folder_of(path), name)?;
+            let folded = || self.file_at(self.by_folded_path.get(&fold_name(path.as_ref()))?);
+            self.file_at(&path).or_else(folded).filter(|found| !found.file.is_folder())
         })
     }
 
-    fn with_uuid(&self, uuid: Json<'_>) -> Option<(&String, &SourceFile)> {
-        self.files.get_key_value(self.by_uuid.get(&uuid_in(uuid)?)?)
+    fn file_at(&self, path: &str) -> Option<FoundFile<'_>> {
+        self.files.get_key_value(path).map(|(path, file)| FoundFile { path, file })
+    }
+
+    fn file_with_uuid(&self, uuid: Uuid) -> Option<FoundFile<'_>> {
+        self.file_at(self.by_uuid.get(&uuid)?)
+    }
+
+    /// The atlas of the skeleton at `path`. One that was moved or renamed is found by the uuid in the skeleton's meta.
+    fn atlas_of(&self, path: &str) -> Option<FoundFile<'_>> {
+        let stem = without_extension(file_name(path));
+        let named = |ending: &str| self.resolve_relative(path, &format!("{stem}{ending}"));
+        let linked = || self.file_with_uuid(self.files[path].lenient_meta().get("atlas").uuid()?);
+        named(".atlas").or_else(linked).or_else(|| [".txt", ".atlas.txt", ""].into_iter().find_map(named))
     }
 }
 
-/// Whatever has or needs a meta. Scripts and effects are never read, so their metas are enough.
-pub(super) fn source_paths(listing: &Listing) -> impl Iterator<Item = &str> {
+/// Joins and normalizes two paths under `assets/`. `None` if `name` leads out of that folder.
+fn join_within_assets(folder: &str, name: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(name.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+/// The paths of the files and folders that have or need a meta. Scripts and effects are never read, so for those the
+/// meta alone is enough.
+fn source_paths(listing: &Listing) -> impl Iterator<Item = &str> {
     listing.keys().filter_map(|path| match path.strip_suffix(".meta") {
         Some(source) => {
             let is_unread = matches!(class_by_extension(source), "script" | "cc.EffectAsset");
@@ -161,23 +245,27 @@ pub(super) fn source_paths(listing: &Listing) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Fails unless the meta has a valid uuid.
 fn read_meta(file: &Location, limits: &Limits) -> Result<Value> {
     let meta = read_json(file, limits)?;
     let uuid = Json::new(&meta).get("uuid");
     let checked = uuid.text().and_then(|text| text.parse::<Uuid>().map_err(|error| uuid.locate(error)));
-    checked.map_err(|error| error.in_file(&file.path)).map(|_| meta)
+    checked.map_err(|error| error.in_file(&file.path))?;
+    Ok(meta)
 }
 
 pub(super) fn read_json(file: &Location, limits: &Limits) -> Result<Value> {
-    parse_json(&file.read(limits)?.text()).map_err(|error| error.in_file(&file.path))
+    parse_json(&file.read(limits)?.unicode_text()).map_err(|error| error.in_file(&file.path))
 }
 
-pub(super) fn refuse_version_3(files: &FileSystem, folder: &Path) -> Result<()> {
+pub(super) fn reject_creator_3(files: &FileSystem, folder: &Path) -> Result<()> {
     let read =
         |name| files.locate(&folder.join(name)).and_then(|file| read_json(&file, &files.limits())).unwrap_or(json!({}));
-    let (package, project) = (read("package.json"), read("project.json"));
+    let package = read("package.json");
+    let project = read("project.json");
     let versions = [Json::new(&package).get("creator").get("version"), Json::new(&project).get("version")];
-    let Some(version) = versions.into_iter().filter_map(|it| it.value().as_str()).find(|it| it.starts_with("3."))
+    let Some(version) =
+        versions.into_iter().filter_map(|json| json.value().as_str()).find(|text| text.starts_with("3."))
     else {
         return Ok(());
     };
@@ -188,14 +276,14 @@ pub(super) fn refuse_version_3(files: &FileSystem, folder: &Path) -> Result<()> 
 impl BuilderSettings {
     pub(super) fn read(files: &FileSystem, project: &Path) -> Result<Self> {
         let Ok(file) = files.locate(&project.join("settings/builder.json")) else { return Ok(Self::default()) };
-        let read = |json: Json<'_>| {
-            Ok(Self {
-                start_scene: uuid_in(json.get("startScene")),
-                excluded_scenes: json.get("excludeScenes").items()?.filter_map(uuid_in).collect(),
-                inlines_sprite_frames: json.get("inlineSpriteFrames").flag()?,
-                merges_start_scene: json.get("mergeStartScene").flag()?,
-            })
-        };
-        read(Json::new(&read_json(&file, &files.limits())?)).map_err(|error: Error| error.in_file(&file.path))
+        let content = read_json(&file, &files.limits())?;
+        let warnings = Warnings::for_file(file.path);
+        let saved = Lenient::new(Json::new(&content), &warnings);
+        Ok(Self {
+            start_scene: saved.get("startScene").text().and_then(Uuid::parse),
+            excluded_scenes: saved.get("excludeScenes").items().filter_map(Lenient::uuid).collect(),
+            inlines_sprite_frames: saved.get("inlineSpriteFrames").flag(),
+            merges_start_scene: saved.get("mergeStartScene").flag(),
+        })
     }
 }

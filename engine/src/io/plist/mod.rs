@@ -7,6 +7,7 @@ use super::{Element, File, from_base64};
 use crate::base::{Error, ErrorKind, Place, Rect, Result, Vec2, vec2};
 use crate::io::Limits;
 
+/// A value of a property list, with its position in the file for error messages.
 pub(crate) struct Plist {
     pub(crate) value: Value,
     place: Option<Place>,
@@ -22,6 +23,9 @@ pub(crate) enum Value {
     Dict(Vec<(String, Plist)>),
 }
 
+/// How many characters of a number are read. It bounds the quadratic search in [`leading_number`].
+const MAX_NUMBER_LENGTH: usize = 64;
+
 static MISSING: Plist = Plist { value: Value::Missing, place: None };
 
 impl Plist {
@@ -29,10 +33,10 @@ impl Plist {
         if file.bytes().starts_with(b"bplist") {
             return binary::parse(file.bytes(), limits);
         }
-        let root = Element::parse(&file.text(), limits)?;
-        match root.children.first().filter(|_| root.is("plist")) {
-            Some(value) => Self::from_xml(value),
-            None => Err(root.error("this is not a property list: it has no <plist> with a value")),
+        let root = Element::read(file, limits)?;
+        match root.children.first() {
+            Some(value) if root.is("plist") => Self::from_xml(value),
+            _ => Err(root.error("this is not a property list: it has no <plist> with a value")),
         }
     }
 
@@ -41,6 +45,11 @@ impl Plist {
         let value = match &*element.name.to_ascii_lowercase() {
             "true" => Value::Bool(true),
             "false" => Value::Bool(false),
+            "integer" | "real" if has_ambiguous_comma(element) => {
+                let cause =
+                    format!("the commas in {:.40} may group its digits; write it without them", element.text.trim());
+                return Err(element.error(cause));
+            }
             "integer" | "real" => Value::Number(leading_number(&element.text)),
             "string" | "date" => Value::Text(element.text.clone()),
             "data" => Value::Data(from_base64(&element.text).map_err(|error| error.at(place))?),
@@ -57,9 +66,9 @@ impl Plist {
         Ok(Self { value, place: Some(place) })
     }
 
-    /// Of a key that is given twice, the later value.
+    /// The value of `key` in a dictionary, or a missing value. If the key occurs twice, the later value wins.
     pub(crate) fn get(&self, key: &str) -> &Self {
-        self.entries().iter().rfind(|entry| entry.0 == key).map_or(&MISSING, |entry| &entry.1)
+        self.entries().iter().rfind(|(name, _)| name == key).map_or(&MISSING, |(_, value)| value)
     }
 
     pub(crate) fn present(&self) -> Option<&Self> {
@@ -78,12 +87,12 @@ impl Plist {
         if let Value::Text(text) = &self.value { text } else { "" }
     }
 
-    /// Always finite, also as an `f32`.
+    /// The value as a number. The result is 0 unless it is finite, also as an `f32`.
     pub(crate) fn number(&self) -> f64 {
         let number = match &self.value {
-            Value::Bool(truth) => f64::from(*truth),
+            Value::Bool(value) => f64::from(*value),
             Value::Number(number) => *number,
-            other => leading_number(if let Value::Text(text) = other { text } else { "" }),
+            _ => leading_number(self.text()),
         };
         if (number as f32).is_finite() { number } else { 0.0 }
     }
@@ -96,21 +105,21 @@ impl Plist {
         if let Value::Text(text) = &self.value { text != "0" && text != "false" } else { self.number() != 0.0 }
     }
 
-    /// From `{a,b}`.
+    /// Parses a string of the form `{x,y}`.
     pub(crate) fn point(&self) -> Result<Vec2> {
-        self.braced().map(|[x, y]| vec2(x, y))
+        self.numbers_in_braces().map(|[x, y]| vec2(x, y))
     }
 
-    /// From `{{x,y},{w,h}}`.
+    /// Parses a string of the form `{{x,y},{w,h}}`.
     pub(crate) fn rect(&self) -> Result<Rect> {
-        self.braced().map(|[x, y, width, height]| Rect::new(x, y, width, height))
+        self.numbers_in_braces().map(|[x, y, width, height]| Rect::new(x, y, width, height))
     }
 
-    /// The numbers of a string, whatever stands between them.
+    /// Parses a string of numbers separated by white space, commas or braces.
     pub(crate) fn numbers(&self) -> Result<Vec<f32>> {
         let words = self
             .text()
-            .split(|letter: char| letter.is_whitespace() || "{,}".contains(letter))
+            .split(|character: char| character.is_whitespace() || "{,}".contains(character))
             .filter(|word| !word.is_empty());
         let numbers = words.map(|word| word.parse().ok().filter(|number: &f32| number.is_finite()));
         numbers
@@ -118,7 +127,7 @@ impl Plist {
             .ok_or_else(|| self.error(format!("\"{:.60}\" is not a list of numbers", self.text())))
     }
 
-    fn braced<const COUNT: usize>(&self) -> Result<[f32; COUNT]> {
+    fn numbers_in_braces<const COUNT: usize>(&self) -> Result<[f32; COUNT]> {
         match self.numbers()?.try_into() {
             Ok(numbers) => Ok(numbers),
             Err(_) if self.text().is_empty() => Ok([0.0; COUNT]),
@@ -130,14 +139,26 @@ impl Plist {
         self.locate(Error::new(ErrorKind::Malformed, cause))
     }
 
+    /// Adds this value's position in the file to `error`.
     pub(crate) fn locate(&self, error: Error) -> Error {
-        self.place.into_iter().fold(error, Error::at)
+        match self.place {
+            Some(place) => error.at(place),
+            None => error,
+        }
     }
 }
 
-/// The number that `text` starts with, or 0, as C's `atof` gives.
+/// Whether a number has a comma that cannot be a decimal comma.
+fn has_ambiguous_comma(number: &Element) -> bool {
+    let separators = number.text.matches([',', '.']).count();
+    number.text.contains(',') && (number.is("integer") || separators > 1)
+}
+
+/// The number that `text` starts with, or 0, as C's `atof` gives. A comma is a decimal point, as editors write it under
+/// a German or Russian locale.
 fn leading_number(text: &str) -> f64 {
     let text = text.trim_start();
-    let length = text.bytes().take(64).take_while(|byte| b"+-.eE0123456789".contains(byte)).count();
-    (1..=length).rev().find_map(|end| text[..end].parse().ok()).unwrap_or(0.0)
+    let length = text.bytes().take(MAX_NUMBER_LENGTH).take_while(|byte| b"+-.,eE0123456789".contains(byte)).count();
+    let number = text[..length].replace(',', ".");
+    (1..=length).rev().find_map(|end| number[..end].parse().ok()).unwrap_or(0.0)
 }

@@ -1,44 +1,48 @@
-//! Putting together the parts of a file that is a tree of nodes.
+//! Flattening a file's node hierarchy into mesh parts, for glTF, X and 3DS.
+//!
+//! A static node's transform is baked into the vertices. A part below an animated node is bound rigidly to that node's
+//! joint.
 
-use std::cell::Cell;
-
-use cgmath::{InnerSpace, Matrix3};
+use cgmath::{InnerSpace, Matrix3, One};
 
 use crate::base::{Affine, Error, ErrorKind, Finite, Mat4, Result};
-use crate::io::Limits;
 use crate::mesh::{Influence, MeshPart};
 
-/// Counts the memory that a file comes to, since one that refers to the same data many times can be small.
-pub(super) struct Budget {
-    limits: Limits,
-    justified: usize,
-    spent: Cell<usize>,
+/// Where a node is, relative to the nearest animated joint at or above it.
+#[derive(Clone, Copy)]
+pub(super) struct Anchor {
+    /// `None` if neither the node nor any of its ancestors is animated.
+    pub(super) joint: Option<usize>,
+    /// From the node's space to that joint's space, or with no joint to the mesh's space.
+    pub(super) offset: Mat4,
 }
 
-impl Budget {
-    /// Enough for an index of one byte to become three whole vertices.
-    const GROWTH: usize = 256;
-
-    /// What `file_bytes` do not justify counts as unpacked.
-    pub(super) fn new(file_bytes: usize, limits: Limits) -> Self {
-        Self { limits, justified: file_bytes.saturating_mul(Self::GROWTH), spent: Cell::new(0) }
+impl Anchor {
+    /// The anchor of the mesh's own space, which is the parent of every root node.
+    pub(super) fn mesh_space() -> Self {
+        Self { joint: None, offset: Mat4::one() }
     }
 
-    /// Call it before making `count` values of `T`.
-    pub(super) fn spend<T>(&self, count: usize) -> Result<()> {
-        self.spent.set(self.spent.get().saturating_add(count.saturating_mul(size_of::<T>())));
-        self.limits.check_unpacked_bytes(self.spent.get().saturating_sub(self.justified) as u64)
+    /// The anchor of a node that is an animated joint itself.
+    pub(super) fn at_joint(joint: usize) -> Self {
+        Self { joint: Some(joint), offset: Mat4::one() }
+    }
+
+    /// The anchor of a static child that has the transform `local`.
+    pub(super) fn child(self, local: Mat4) -> Self {
+        Self { joint: self.joint, offset: self.offset * local }
     }
 }
 
-/// Moves a part and its morph targets for good. The order of the corners stays.
-pub(super) fn bake(part: &mut MeshPart, matrix: Mat4) -> Result<()> {
+/// Applies `matrix` to a part's vertices and morph targets. The winding order is unchanged, even if `matrix` mirrors.
+pub(super) fn bake_transform(part: &mut MeshPart, matrix: Mat4) -> Result<()> {
     let affine = Affine::from(matrix);
     if affine.is_identity() {
         return Ok(());
     }
     let matrix_of = |[x, y, z]: [_; 3]| Matrix3::from_cols(x, y, z);
-    let (linear, for_normals) = (matrix_of([0, 1, 2].map(|it| affine.column(it))), matrix_of(affine.normal_columns()));
+    let linear = matrix_of([0, 1, 2].map(|axis| affine.column(axis)));
+    let normal_matrix = matrix_of(affine.normal_matrix());
     for (index, vertex) in part.vertices.iter_mut().enumerate() {
         vertex.position = affine.apply(vertex.position);
         if !vertex.position.is_all_finite() {
@@ -47,18 +51,22 @@ pub(super) fn bake(part: &mut MeshPart, matrix: Mat4) -> Result<()> {
                 format!("vertex {index} is moved out of the range of numbers"),
             ));
         }
-        let length = (for_normals * vertex.normal).magnitude();
+        let length = (normal_matrix * vertex.normal).magnitude();
         if length.is_normal() {
             let offsets = part.morph_targets.iter_mut().filter_map(|target| target.normals.get_mut(index));
-            offsets.chain([&mut vertex.normal]).for_each(|normal| *normal = for_normals * *normal / length);
+            for normal in offsets.chain([&mut vertex.normal]) {
+                *normal = normal_matrix * *normal / length;
+            }
         }
     }
-    let offsets = part.morph_targets.iter_mut().flat_map(|target| &mut target.positions);
-    offsets.for_each(|offset| *offset = linear * *offset);
+    for offset in part.morph_targets.iter_mut().flat_map(|target| &mut target.positions) {
+        *offset = linear * *offset;
+    }
     Ok(())
 }
 
-/// Makes all of a part follow one binding.
-pub(super) fn attach(part: &mut MeshPart, binding: usize) {
-    part.influences = (0..part.vertices.len() as u32).map(|it| Influence::new(it, binding as u32, 1.0)).collect();
+/// Binds every vertex of `part` to `binding`, with a weight of 1.
+pub(super) fn bind_rigidly(part: &mut MeshPart, binding: usize) {
+    part.influences =
+        (0..part.vertices.len() as u32).map(|vertex| Influence::new(vertex, binding as u32, 1.0)).collect();
 }

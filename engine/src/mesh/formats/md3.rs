@@ -1,54 +1,88 @@
-//! Quake 3 models: surfaces with a whole shape for each frame, and tags, which become joints.
+//! The MD3 parser. A Quake 3 model has surfaces with vertex animation, whose frames become morph targets, and tags,
+//! which become joints.
 
 use std::f32::consts::TAU;
-use std::path::Path;
 
 use cgmath::{InnerSpace, Matrix3, One, SquareMatrix};
 
+use super::Omissions;
 use super::assembly::track_of_every_frame;
-use super::records::{counts, finite, long_index, signature, three, uv, version, y_up};
-use crate::base::{Mat4, Quat, Result, Vec3, unit, vec3};
+use super::binary::{
+    expect_signature, expect_version, read_counts, read_i32_index, read_three, read_uv, require_finite, z_up_to_y_up,
+};
+use super::quake_skins::{Skin, find_image};
+use crate::base::{Mat4, Quat, Result, Vec3, try_normalize, vec3};
 use crate::io::{File, FileSystem, Reader};
 use crate::mesh::{JointData, Keys, MaterialData, MeshData, MeshPart, MorphTarget, RigData, Track};
-use crate::video::Vertex;
+use crate::video::{Culling, Vertex};
 
 const NAME_BYTES: usize = 64;
+const IDENT_BYTES: usize = 4;
+const FLAGS_BYTES: usize = 4;
+/// A name, an origin and three axes.
+const TAG_BYTES: usize = NAME_BYTES + 48;
+const INDEX_BYTES: usize = 4;
+const UV_BYTES: usize = 8;
+const VERTEX_BYTES: usize = 8;
+/// Positions are fixed-point numbers with this many steps to a unit.
+const POSITION_STEPS_PER_UNIT: f32 = 64.0;
 
-pub(super) fn load(file: &File, files: &FileSystem) -> Result<MeshData> {
-    let whole = Reader::new(file.bytes());
+pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Result<MeshData> {
+    let whole = file.reader();
     let mut header = whole;
-    signature(&mut header, "IDP3", "an MD3 model")?;
-    version(&mut header, 15..=15)?;
-    header.take(NAME_BYTES + 4)?;
-    let at_counts = header;
-    let [frames, tag_count, surface_count, _, _, tags_at, surfaces_at, _] = counts(&mut header)?;
-    // A frame takes at least the 8 bytes of one vertex.
-    if !(1..=file.bytes().len() / 8).contains(&frames) {
-        return Err(at_counts.error(format!("a model of this size cannot have {frames} frames")));
+    expect_signature(&mut header, "IDP3", "an MD3 model")?;
+    expect_version(&mut header, 15..=15)?;
+    header.take(NAME_BYTES + FLAGS_BYTES)?;
+    let counts_start = header;
+    let [frame_count, tag_count, surface_count, _skin_count, _frames_offset, tags_offset, surfaces_offset, _end] =
+        read_counts(&mut header)?;
+    // A frame takes at least the bytes of one vertex.
+    if !(1..=file.bytes().len() / VERTEX_BYTES).contains(&frame_count) {
+        return Err(counts_start.error(format!("a model of this size cannot have {frame_count} frames")));
     }
 
-    let (mut mesh, mut tracks) = (MeshData::default(), Vec::new());
+    let mut mesh = MeshData::default();
+    let mut tracks = Vec::new();
     if tag_count > 0 {
-        let tags = whole.skipped(tags_at)?.records(tag_count.saturating_mul(frames), NAME_BYTES + 48, Tag::read)?;
+        let tags = whole.skipped(tags_offset)?.records(tag_count.saturating_mul(frame_count), TAG_BYTES, Tag::read)?;
         add_joints(&tags, tag_count, &mut mesh.rig, &mut tracks);
     }
-    let mut surfaces = whole.skipped(surfaces_at)?;
+    let skin = Skin::beside(file.path(), files);
+    let mut surfaces = whole.skipped(surfaces_offset)?;
     for _ in 0..surface_count {
-        if let Some((part, shader)) = read_surface(&mut surfaces, frames)? {
-            let name = Some(shader).filter(|shader| !shader.is_empty());
-            let texture = name.as_deref().map(|shader| picture_of(shader, file.path(), files));
+        if let Some(Surface { part, shader }) = read_surface(&mut surfaces, frame_count)? {
+            let shader = skin.shader_of(&part.name).unwrap_or(&shader);
             mesh.parts.push(MeshPart { material: Some(mesh.materials.len()), ..part });
-            mesh.materials.push(MaterialData { name, texture, ..MaterialData::default() });
+            mesh.materials.push(material_of(shader, file, files));
         }
     }
-    if frames > 1 {
-        tracks.push(track_of_every_frame(frames, Keys::Shapes(0)));
-        (mesh.rig.morph_weights, mesh.rig.animations) = (vec![0.0; frames], vec![tracks]);
+    if frame_count > 1 {
+        tracks.push(track_of_every_frame(frame_count, Keys::Shapes(0)));
+        mesh.rig.morph_weights = vec![0.0; frame_count];
+        mesh.rig.animations = vec![tracks];
+        if files.exists(file.path().with_file_name("animation.cfg")) {
+            omissions.add("the clips and frame rates in animation.cfg");
+        }
     }
     Ok(mesh)
 }
 
-/// A place to attach another model, in one frame.
+fn material_of(shader: &str, model: &File, files: &FileSystem) -> MaterialData {
+    let mut material = MaterialData::default();
+    if shader.is_empty() {
+        return material;
+    }
+    material.name = Some(shader.to_owned());
+    // A skin hides a surface with Quake's shader `common/nodraw`.
+    if shader.ends_with("common/nodraw") {
+        material.culling = Culling::Both;
+    } else {
+        material.texture = Some(find_image(shader, model.path(), files).unwrap_or_else(|| shader.to_owned()));
+    }
+    material
+}
+
+/// An attachment point for another model, in one frame.
 struct Tag {
     name: String,
     position: Vec3,
@@ -58,21 +92,25 @@ struct Tag {
 
 impl Tag {
     fn read(mut record: Reader<'_>) -> Result<Self> {
-        let (name, position, start) = (record.fixed_text(NAME_BYTES)?, y_up(record.vec3()?), record);
-        let [x, z, y] = three(|| record.vec3().map(y_up))?;
-        let mut scale = finite(start, vec3(x.magnitude(), y.magnitude(), z.magnitude()))?;
-        let [Some(x), Some(y), Some(z)] = [x, y, z].map(unit) else {
+        let name = record.fixed_text(NAME_BYTES)?;
+        let position = z_up_to_y_up(record.vec3()?);
+        let start = record;
+        let [x, z, y] = read_three(|| record.vec3().map(z_up_to_y_up))?;
+        let mut scale = require_finite(start, vec3(x.magnitude(), y.magnitude(), z.magnitude()))?;
+        let [Some(x), Some(y), Some(z)] = [x, y, z].map(try_normalize) else {
             return Ok(Self { name, position, rotation: Quat::one(), scale: vec3(1.0, 1.0, 1.0) });
         };
         let mut axes = Matrix3::from_cols(x, y, z);
         if axes.determinant() < 0.0 {
-            (axes.x, scale.x) = (-x, -scale.x);
+            // A rotation cannot mirror, so the mirroring moves into the scale.
+            axes.x = -x;
+            scale.x = -scale.x;
         }
         Ok(Self { name, position, rotation: Quat::from(axes).normalize(), scale })
     }
 }
 
-/// `tags` has `count` of them for each frame.
+/// Adds a joint and its tracks for each tag. `tags` holds `count` tags for each frame, frame after frame.
 fn add_joints(tags: &[Tag], count: usize, rig: &mut RigData, tracks: &mut Vec<Track>) {
     for (joint, Tag { name, position, rotation, scale }) in tags[..count].iter().enumerate() {
         let scale = Mat4::from_nonuniform_scale(scale.x, scale.y, scale.z);
@@ -88,55 +126,70 @@ fn add_joints(tags: &[Tag], count: usize, rig: &mut RigData, tracks: &mut Vec<Tr
     }
 }
 
-/// Passes a surface, and returns it with its shader's name if it has triangles.
-fn read_surface(surfaces: &mut Reader<'_>, frames: usize) -> Result<Option<(MeshPart, String)>> {
+struct Surface {
+    part: MeshPart,
+    /// The name of the surface's first shader, or "".
+    shader: String,
+}
+
+/// Reads one surface, and advances `surfaces` past it. `None` for a surface that has no triangles.
+fn read_surface(surfaces: &mut Reader<'_>, frame_count: usize) -> Result<Option<Surface>> {
     let mut header = *surfaces;
-    header.take(4)?;
+    header.take(IDENT_BYTES)?;
     let name = header.fixed_text(NAME_BYTES)?;
-    header.take(4)?;
-    let at_counts = header;
-    let [own_frames, shader_count, vertex_count, triangle_count] = counts(&mut header)?;
-    let [triangles_at, shaders_at, uvs_at, vertices_at, size] = counts(&mut header)?;
+    header.take(FLAGS_BYTES)?;
+    let counts_start = header;
+    let [surface_frame_count, shader_count, vertex_count, triangle_count] = read_counts(&mut header)?;
+    let [triangles_offset, shaders_offset, uvs_offset, vertices_offset, size] = read_counts(&mut header)?;
     if size < header.offset() - surfaces.offset() {
-        return Err(at_counts.error(format!("a surface of {size} bytes is smaller than its header")));
+        return Err(counts_start.error(format!("a surface of {size} bytes is smaller than its header")));
     }
     let surface = surfaces.take(size)?;
     if triangle_count == 0 {
         return Ok(None);
     }
-    if own_frames != frames {
-        return Err(at_counts.error(format!("a surface has {own_frames} frames, but the model has {frames}")));
+    if surface_frame_count != frame_count {
+        return Err(
+            counts_start.error(format!("a surface has {surface_frame_count} frames, but the model has {frame_count}"))
+        );
     }
 
-    let corner = |mut record| long_index(&mut record, vertex_count, "vertex").map(|index| index as u32);
-    let indices = surface.skipped(triangles_at)?.records(triangle_count.saturating_mul(3), 4, corner)?;
-    let shader = if shader_count > 0 { surface.skipped(shaders_at)?.fixed_text(NAME_BYTES)? } else { String::new() };
-    let uvs = surface.skipped(uvs_at)?.records(vertex_count, 8, |mut record| uv(&mut record))?;
-    let shapes = surface.skipped(vertices_at)?.records(vertex_count.saturating_mul(frames), 8, read_vertex)?;
+    let corner = |mut record| read_i32_index(&mut record, vertex_count, "vertex").map(|index| index as u32);
+    let indices = surface.skipped(triangles_offset)?.records(triangle_count.saturating_mul(3), INDEX_BYTES, corner)?;
+    let shader =
+        if shader_count > 0 { surface.skipped(shaders_offset)?.fixed_text(NAME_BYTES)? } else { String::new() };
+    let uvs = surface.skipped(uvs_offset)?.records(vertex_count, UV_BYTES, |mut record| read_uv(&mut record))?;
+    let frame_vertices = surface.skipped(vertices_offset)?.records(
+        vertex_count.saturating_mul(frame_count),
+        VERTEX_BYTES,
+        read_vertex,
+    )?;
 
-    let rest = &shapes[..vertex_count];
-    let vertices = rest.iter().zip(uvs).map(|(&(at, normal), uv)| Vertex::new(at).with_normal(normal).with_uv(uv));
+    let rest = &frame_vertices[..vertex_count];
+    let vertices =
+        rest.iter().zip(uvs).map(|(rest, uv)| Vertex::new(rest.position).with_normal(rest.normal).with_uv(uv));
     let mut part = MeshPart { name, ..MeshPart::new(vertices.collect(), indices) };
-    if frames > 1 {
-        part.morph_targets.extend(shapes.chunks(vertex_count).enumerate().map(|(weight, shape)| {
-            let (positions, normals) = shape.iter().zip(rest).map(|(to, from)| (to.0 - from.0, to.1 - from.1)).unzip();
+    if frame_count > 1 {
+        part.morph_targets.extend(frame_vertices.chunks(vertex_count).enumerate().map(|(weight, frame)| {
+            let offsets =
+                frame.iter().zip(rest).map(|(to, from)| (to.position - from.position, to.normal - from.normal));
+            let (positions, normals) = offsets.unzip();
             MorphTarget { weight, positions, normals }
         }));
     }
-    Ok(Some((part, shader)))
+    Ok(Some(Surface { part, shader }))
 }
 
-/// A position and a normal.
-fn read_vertex(mut record: Reader<'_>) -> Result<(Vec3, Vec3)> {
-    let position = Vec3::from(three(|| record.i16())?.map(f32::from)) / 64.0;
+/// One vertex in one frame.
+struct FrameVertex {
+    position: Vec3,
+    normal: Vec3,
+}
+
+fn read_vertex(mut record: Reader<'_>) -> Result<FrameVertex> {
+    let position = Vec3::from(read_three(|| record.i16())?.map(f32::from)) / POSITION_STEPS_PER_UNIT;
+    // The normal is stored in spherical coordinates, a byte for each angle.
     let [polar, azimuth] = record.array()?.map(|angle| f32::from(angle) * TAU / 255.0);
-    Ok((y_up(position), y_up(vec3(azimuth.cos() * polar.sin(), azimuth.sin() * polar.sin(), polar.cos()))))
-}
-
-/// As in Quake, a shader's name stands for a picture of any type, whatever extension it has.
-fn picture_of(shader: &str, model: &Path, files: &FileSystem) -> String {
-    let exists = |path: &Path| files.locate_beside(model, path).is_ok();
-    let mut others = ["tga", "jpg", "png"].into_iter().map(|extension| Path::new(shader).with_extension(extension));
-    let other = if exists(shader.as_ref()) { None } else { others.find(|path| exists(path)) };
-    other.map_or_else(|| shader.to_owned(), |path| path.to_string_lossy().into_owned())
+    let normal = vec3(azimuth.cos() * polar.sin(), azimuth.sin() * polar.sin(), polar.cos());
+    Ok(FrameVertex { position: z_up_to_y_up(position), normal: z_up_to_y_up(normal) })
 }

@@ -1,11 +1,18 @@
-//! MilkShape 3D models. As in Irrlicht there is one part for each material, which `.irr` files rely on.
+//! The MilkShape 3D (MS3D) parser. The format is right-handed, so z is negated and the winding order reversed.
+//!
+//! As in Irrlicht there is one part for each material. `.irr` files rely on that order.
 
 use std::collections::HashMap;
 
 use cgmath::{Rad, Rotation3};
 
-use super::assembly::{Skeleton, fill_in_normals};
-use super::records::{finite, lenient_f32, list, normal, rgba, short_index, signature, three, version};
+use super::Omissions;
+use super::assembly::{Keyframe, SkeletonBuilder, fill_in_normals};
+use super::binary::{
+    expect_signature, expect_version, read_f32_or_zero, read_list, read_normal, read_rgba, read_three, read_u16_index,
+    require_finite,
+};
+use super::derived_images::{DerivedImages, OpacityChannel};
 use crate::base::{Color, Mat4, Quat, Result, Vec3, vec3};
 use crate::io::{File, FileSystem, Reader};
 use crate::mesh::{Influence, JointData, Keys, MaterialData, MeshData, MeshPart};
@@ -13,162 +20,252 @@ use crate::video::{MaterialType, Vertex};
 
 const NAME_BYTES: usize = 32;
 const PATH_BYTES: usize = 128;
+const VERTEX_BYTES: usize = 15;
+const TRIANGLE_BYTES: usize = 70;
+const MATERIAL_BYTES: usize = 361;
+const KEYFRAME_BYTES: usize = 16;
+/// The bit of a material's mode that turns on sphere mapping.
+const SPHERE_MAP: u8 = 0x80;
 
-/// A position, which the corners of several triangles share.
-struct Point {
+/// An MS3D vertex: a position and its skin weights. Normals and texture coordinates belong to the triangles' corners.
+struct SharedVertex {
     position: Vec3,
-    /// Joints in the file's order, and their weights. A number past the last joint is none.
-    weights: [(Option<u8>, f32); 4],
+    weights: [JointWeight; 4],
+}
+
+#[derive(Clone, Copy)]
+struct JointWeight {
+    /// An index into the file's joints. One that is out of range counts as no joint.
+    joint: Option<u8>,
+    weight: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Corner {
+    /// An index into the shared vertices.
+    shared_index: usize,
+    /// Complete except for the colour, which comes from the material.
+    vertex: Vertex,
 }
 
 struct Triangle {
-    /// Each has its point's index, and a vertex that lacks only a colour.
-    corners: [(usize, Vertex); 3],
+    corners: [Corner; 3],
     material: Option<u8>,
 }
 
-pub(super) fn load(file: &File, _: &FileSystem) -> Result<MeshData> {
-    let mut reader = Reader::new(file.bytes());
-    signature(&mut reader, "MS3D000000", "a MilkShape model")?;
-    version(&mut reader, 3..=4)?;
-    let mut points = list(&mut reader, 15, |record| {
-        let mut record = record.skipped(1)?;
-        let (position, joint) = (mirrored(record.vec3()?), optional_index(&mut record)?);
-        Ok(Point { position, weights: [(joint, 1.0), (None, 0.0), (None, 0.0), (None, 0.0)] })
-    })?;
-    let mut triangles = list(&mut reader, 70, |record| read_triangle(record, &points))?;
-    for _ in 0..reader.u16()? {
-        reader.take(1 + NAME_BYTES)?;
-        let members = list(&mut reader, 2, |mut record| short_index(&mut record, triangles.len(), "triangle"))?;
-        let material = optional_index(&mut reader)?;
-        members.into_iter().for_each(|member| triangles[member].material = material);
-    }
-    let materials = list(&mut reader, 361, read_material)?;
+struct Material {
+    data: MaterialData,
+    /// The path of the material's alpha map.
+    alpha_map: Option<String>,
+}
+
+pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Result<MeshData> {
+    let mut reader = file.reader();
+    expect_signature(&mut reader, "MS3D000000", "a MilkShape model")?;
+    expect_version(&mut reader, 3..=4)?;
+    let mut vertices = read_list(&mut reader, VERTEX_BYTES, read_vertex)?;
+    let mut triangles = read_list(&mut reader, TRIANGLE_BYTES, |record| read_triangle(record, &vertices))?;
+    read_groups(&mut reader, &mut triangles)?;
+    let materials = read_list(&mut reader, MATERIAL_BYTES, |record| read_material(record, omissions))?;
+    let (mut materials, alpha_maps): (Vec<_>, Vec<_>) =
+        materials.into_iter().map(|material| (material.data, material.alpha_map)).unzip();
     let frames_per_second = reader.f32()?.max(1.0);
-    reader.take(8)?;
+    let _current_time_and_total_frames = reader.take(8)?;
     let joints = (0..reader.u16()?).map(|_| Joint::read(&mut reader, frames_per_second)).collect::<Result<Vec<_>>>()?;
-    // Exporters disagree about what follows, and the model is whole without it.
+    // Exporters disagree about the optional sections that follow, and the model is usable without them.
     if !joints.is_empty()
-        && let Err(error) = read_extra_weights(reader, &mut points)
+        && let Err(error) = read_extra_weights(reader, &mut vertices)
     {
         log::warn!("each vertex follows only one joint: {}", error.in_file(file.path()));
     }
 
-    let (skeleton, bindings) = build_skeleton(&joints)?;
-    let parts = build_parts(&triangles, &points, &materials, &bindings);
-    Ok(MeshData { parts, materials, rig: skeleton.into_rig(frames_per_second), ..MeshData::default() })
+    let mut skeleton = SkeletonBuilder::default();
+    let bindings = add_joints(&joints, &mut skeleton)?;
+    let parts = build_parts(&triangles, &vertices, &materials, &bindings);
+    let mut derived = DerivedImages::new(file.path(), files, omissions);
+    for index in parts.iter().filter_map(|part| part.material) {
+        if let Some(alpha_map) = &alpha_maps[index] {
+            derived.apply_opacity(&mut materials[index], alpha_map, OpacityChannel::Automatic);
+        }
+    }
+    let rig = skeleton.into_rig(frames_per_second);
+    Ok(MeshData { parts, materials, images: derived.into_images(), rig, ..MeshData::default() })
 }
 
-/// The byte is unsigned in models that have more than 127 joints, so only -1 is none.
+/// Reads a one-byte index. Models with more than 127 joints use the byte as unsigned, so only -1 means none.
 fn optional_index(reader: &mut Reader<'_>) -> Result<Option<u8>> {
-    Ok(Some(reader.u8()?).filter(|&index| index != u8::MAX))
+    let index = reader.u8()?;
+    Ok((index != u8::MAX).then_some(index))
 }
 
-fn mirrored(vector: Vec3) -> Vec3 {
+fn to_left_handed(vector: Vec3) -> Vec3 {
     vec3(vector.x, vector.y, -vector.z)
 }
 
-/// Euler angles of the file, as a rotation in the engine's space.
-fn rotation(angles: Vec3) -> Quat {
+/// Converts the file's Euler angles, in radians, to a rotation in the engine's space.
+fn rotation_from_euler(angles: Vec3) -> Quat {
     Quat::from_angle_z(Rad(angles.z)) * Quat::from_angle_y(Rad(-angles.y)) * Quat::from_angle_x(Rad(-angles.x))
 }
 
-fn read_triangle(mut record: Reader<'_>, points: &[Point]) -> Result<Triangle> {
-    record.take(2)?;
-    let indices = three(|| short_index(&mut record, points.len(), "vertex"))?;
-    let normals = three(|| normal(&mut record).map(mirrored))?;
-    let (u, v) = (three(|| lenient_f32(&mut record))?, three(|| lenient_f32(&mut record))?);
+fn read_vertex(mut record: Reader<'_>) -> Result<SharedVertex> {
+    let _flags = record.take(1)?;
+    let position = to_left_handed(record.vec3()?);
+    let mut weights = [JointWeight { joint: None, weight: 0.0 }; 4];
+    weights[0] = JointWeight { joint: optional_index(&mut record)?, weight: 1.0 };
+    Ok(SharedVertex { position, weights })
+}
+
+fn read_triangle(mut record: Reader<'_>, vertices: &[SharedVertex]) -> Result<Triangle> {
+    let _flags = record.take(2)?;
+    let indices = read_three(|| read_u16_index(&mut record, vertices.len(), "vertex"))?;
+    let normals = read_three(|| read_normal(&mut record).map(to_left_handed))?;
+    let u = read_three(|| read_f32_or_zero(&mut record))?;
+    let v = read_three(|| read_f32_or_zero(&mut record))?;
     let corners = [2, 1, 0].map(|corner| {
-        let vertex = Vertex::new(points[indices[corner]].position);
-        (indices[corner], vertex.with_normal(normals[corner]).with_uv([u[corner], v[corner]]))
+        let shared_index = indices[corner];
+        let vertex = Vertex::new(vertices[shared_index].position);
+        Corner { shared_index, vertex: vertex.with_normal(normals[corner]).with_uv([u[corner], v[corner]]) }
     });
     Ok(Triangle { corners, material: None })
 }
 
-fn read_material(mut record: Reader<'_>) -> Result<MaterialData> {
-    let name = Some(record.fixed_text(NAME_BYTES)?);
-    let ([ambient, diffuse, specular], emissive) = (three(|| rgba(&mut record))?, rgba(&mut record)?);
-    let (shininess, opacity) = (record.f32()?.clamp(0.0, 128.0), record.f32()?.clamp(0.0, 1.0));
-    record.take(1)?;
-    let (texture, alpha_map) = (record.fixed_text(PATH_BYTES)?, record.fixed_text(PATH_BYTES)?);
-    let texture = Some(texture.trim().to_owned()).filter(|path| !path.is_empty());
-    let material_type = match &texture {
-        Some(texture) if texture.eq_ignore_ascii_case(alpha_map.trim()) => MaterialType::Alpha,
-        _ if opacity < 1.0 => MaterialType::VertexAlpha,
-        _ => MaterialType::Solid,
-    };
-    let (diffuse, rest) = (diffuse.with_alpha(opacity), MaterialData::default());
-    Ok(MaterialData { name, texture, material_type, ambient, diffuse, specular, emissive, shininess, ..rest })
+/// Reads the groups, each of which assigns a material to its triangles.
+fn read_groups(reader: &mut Reader<'_>, triangles: &mut [Triangle]) -> Result<()> {
+    for _ in 0..reader.u16()? {
+        let _flags_and_name = reader.take(1 + NAME_BYTES)?;
+        let members =
+            read_list(reader, size_of::<u16>(), |mut record| read_u16_index(&mut record, triangles.len(), "triangle"))?;
+        let material = optional_index(reader)?;
+        for member in members {
+            triangles[member].material = material;
+        }
+    }
+    Ok(())
 }
 
-/// In the engine's space, with keys that no longer depend on the rest pose.
+fn read_material(mut record: Reader<'_>, omissions: &Omissions) -> Result<Material> {
+    let name = Some(record.fixed_text(NAME_BYTES)?);
+    let [ambient, diffuse, specular] = read_three(|| read_rgba(&mut record))?;
+    let emissive = read_rgba(&mut record)?;
+    let shininess = record.f32()?.clamp(0.0, 128.0);
+    let opacity = record.f32()?.clamp(0.0, 1.0);
+    let is_sphere_map = record.u8()? & SPHERE_MAP != 0;
+    let texture = read_path(&mut record)?;
+    let alpha_map = read_path(&mut record)?;
+    let material_type = if opacity < 1.0 {
+        MaterialType::VertexAlpha
+    } else if is_sphere_map && alpha_map.is_none() {
+        MaterialType::SphereMap
+    } else {
+        MaterialType::Solid
+    };
+    if is_sphere_map && material_type != MaterialType::SphereMap {
+        omissions.add("the sphere mapping of transparent materials");
+    }
+    let data = MaterialData {
+        name,
+        texture,
+        material_type,
+        ambient,
+        diffuse: diffuse.with_alpha(opacity),
+        specular,
+        emissive,
+        shininess,
+        ..MaterialData::default()
+    };
+    Ok(Material { data, alpha_map })
+}
+
+/// Reads a texture's path. `None` if the field is blank.
+fn read_path(record: &mut Reader<'_>) -> Result<Option<String>> {
+    let path = record.fixed_text(PATH_BYTES)?.trim().to_owned();
+    Ok((!path.is_empty()).then_some(path))
+}
+
+/// A joint in the engine's space. The file's keys are relative to the rest pose; these are relative to the parent.
 struct Joint<'a> {
-    place: Reader<'a>,
+    /// Where the joint starts in the file, for errors.
+    start: Reader<'a>,
     name: String,
-    parent: String,
+    parent_name: String,
     rest: Mat4,
-    rotations: Vec<(f32, Quat)>,
-    positions: Vec<(f32, Vec3)>,
+    rotations: Vec<Keyframe<Quat>>,
+    positions: Vec<Keyframe<Vec3>>,
 }
 
 impl<'a> Joint<'a> {
     fn read(reader: &mut Reader<'a>, frames_per_second: f32) -> Result<Self> {
-        let place = reader.take(1)?;
-        let (name, parent) = (reader.fixed_text(NAME_BYTES)?, reader.fixed_text(NAME_BYTES)?);
-        let (turn, position) = (rotation(reader.vec3()?), mirrored(reader.vec3()?));
-        let frame = |key: &mut Reader<'_>| -> Result<f32> {
-            let frame = finite(*key, key.f32()? * frames_per_second - 1.0)?;
-            // Keys are set on whole frames, which seconds do not hold exactly.
-            Ok(if (frame - frame.round()).abs() < 1e-3 { frame.round() } else { frame })
-        };
-        let (rotation_count, position_count) = (reader.u16()?.into(), reader.u16()?.into());
-        let rotations =
-            reader.records(rotation_count, 16, |mut key| Ok((frame(&mut key)?, turn * rotation(key.vec3()?))))?;
-        let positions = reader.records(position_count, 16, |mut key| {
-            Ok((frame(&mut key)?, finite(key, position + turn * mirrored(key.vec3()?))?))
+        // The first byte holds the editor's flags.
+        let start = reader.take(1)?;
+        let name = reader.fixed_text(NAME_BYTES)?;
+        let parent_name = reader.fixed_text(NAME_BYTES)?;
+        let rest_rotation = rotation_from_euler(reader.vec3()?);
+        let rest_position = to_left_handed(reader.vec3()?);
+        let rotation_count = reader.u16()?.into();
+        let position_count = reader.u16()?.into();
+        let rotations = reader.records(rotation_count, KEYFRAME_BYTES, |mut key| {
+            let frame = read_frame(&mut key, frames_per_second)?;
+            Ok(Keyframe { frame, value: rest_rotation * rotation_from_euler(key.vec3()?) })
         })?;
-        Ok(Self {
-            place,
-            name,
-            parent,
-            rest: Mat4::from_translation(position) * Mat4::from(turn),
-            rotations,
-            positions,
-        })
+        let positions = reader.records(position_count, KEYFRAME_BYTES, |mut key| {
+            let frame = read_frame(&mut key, frames_per_second)?;
+            Ok(Keyframe {
+                frame,
+                value: require_finite(key, rest_position + rest_rotation * to_left_handed(key.vec3()?))?,
+            })
+        })?;
+        let rest = Mat4::from_translation(rest_position) * Mat4::from(rest_rotation);
+        Ok(Self { start, name, parent_name, rest, rotations, positions })
     }
 }
 
-/// Puts parents first, and also returns the number that each joint then has.
-fn build_skeleton(joints: &[Joint<'_>]) -> Result<(Skeleton, Vec<Option<usize>>)> {
+/// Reads a key's time in seconds, and converts it to a frame. The file counts frames from 1, and the engine from 0.
+fn read_frame(key: &mut Reader<'_>, frames_per_second: f32) -> Result<f32> {
+    /// Keys are set on whole frames, which a time in seconds does not hold exactly.
+    const SNAP_FRAMES: f32 = 1e-3;
+    let frame = require_finite(*key, key.f32()? * frames_per_second - 1.0)?;
+    Ok(if (frame - frame.round()).abs() < SNAP_FRAMES { frame.round() } else { frame })
+}
+
+/// Adds `joints` to `skeleton`, parents first. Returns each joint's index in the skeleton, which is also its binding.
+fn add_joints(joints: &[Joint<'_>], skeleton: &mut SkeletonBuilder) -> Result<Vec<Option<usize>>> {
+    // Reversed, so that the first of several joints with one name wins.
     let named = joints.iter().enumerate().rev().filter(|(_, joint)| !joint.name.is_empty());
     let by_name: HashMap<&str, usize> = named.map(|(index, joint)| (joint.name.as_str(), index)).collect();
-    let parent_of = |index: usize| by_name.get(joints[index].parent.as_str()).copied();
-    let (mut skeleton, mut numbers) = (Skeleton::default(), vec![None; joints.len()]);
+    let parent_of = |index: usize| by_name.get(joints[index].parent_name.as_str()).copied();
+    let mut new_indices = vec![None; joints.len()];
     for (first, joint) in joints.iter().enumerate() {
         let ancestry = std::iter::successors(Some(first), |&index| parent_of(index));
-        let waiting: Vec<usize> =
-            ancestry.take_while(|&index| numbers[index].is_none()).take(joints.len() + 1).collect();
-        if waiting.len() > joints.len() {
-            return Err(joint.place.error(format!("the parents of the joint {:?} form a loop", joint.name)));
+        let pending: Vec<usize> =
+            ancestry.take_while(|&index| new_indices[index].is_none()).take(joints.len() + 1).collect();
+        if pending.len() > joints.len() {
+            return Err(joint.start.error(format!("the parents of the joint {:?} form a loop", joint.name)));
         }
-        for index in waiting.into_iter().rev() {
-            let (joint, parent) = (&joints[index], parent_of(index).and_then(|parent| numbers[parent]));
-            let number = skeleton.add_joint(joint.place, JointData::new(joint.name.clone(), parent, joint.rest))?;
-            skeleton.add_track(number, joint.positions.clone(), Keys::Position);
-            skeleton.add_track(number, joint.rotations.clone(), Keys::Rotation);
-            numbers[index] = Some(number);
+        for index in pending.into_iter().rev() {
+            let joint = &joints[index];
+            let parent = parent_of(index).and_then(|parent| new_indices[parent]);
+            let new_index = skeleton.add_joint(joint.start, JointData::new(joint.name.clone(), parent, joint.rest))?;
+            skeleton.add_track(new_index, joint.positions.clone(), Keys::Position);
+            skeleton.add_track(new_index, joint.rotations.clone(), Keys::Rotation);
+            new_indices[index] = Some(new_index);
         }
     }
-    Ok((skeleton, numbers))
+    Ok(new_indices)
 }
 
-/// Reads past the comments to the section that gives each point three more joints, if the file goes that far.
-fn read_extra_weights(mut reader: Reader<'_>, points: &mut [Point]) -> Result<()> {
+/// Reads the optional section that gives each vertex three more joints, after skipping the comments before it.
+fn read_extra_weights(mut reader: Reader<'_>, vertices: &mut [SharedVertex]) -> Result<()> {
+    struct ExtraWeights {
+        joints: [Option<u8>; 3],
+        /// The weights of the vertex's first joint and of the first two `joints`. The last joint has the remainder.
+        weights: [u8; 3],
+    }
+
     if reader.is_empty() {
         return Ok(());
     }
-    version(&mut reader, 1..=1)?;
-    // Those on groups, materials and joints start with an index, and that on the model does not.
+    expect_version(&mut reader, 1..=1)?;
+    // Comments on groups, materials and joints start with an index. The comment on the model does not.
     for index_bytes in [4, 4, 4, 0] {
         for _ in 0..reader.count()? {
             reader.take(index_bytes)?;
@@ -179,47 +276,59 @@ fn read_extra_weights(mut reader: Reader<'_>, points: &mut [Point]) -> Result<()
     if reader.is_empty() {
         return Ok(());
     }
-    version(&mut { reader }, 1..=3)?;
-    let edition = reader.count()?;
-    let whole = if edition == 1 { 255.0 } else { 100.0 };
-    let extras = reader.records(points.len(), 2 + 4 * edition, |mut record| {
-        Ok((three(|| optional_index(&mut record))?, record.array::<3>()?))
+    expect_version(&mut { reader }, 1..=3)?;
+    let sub_version = reader.count()?;
+    let full_weight = if sub_version == 1 { 255.0 } else { 100.0 };
+    // A record has 6 bytes in sub-version 1, and 4 more in each later one.
+    let extras = reader.records(vertices.len(), 2 + 4 * sub_version, |mut record| {
+        Ok(ExtraWeights { joints: read_three(|| optional_index(&mut record))?, weights: record.array()? })
     })?;
-    for (point, (joints, shares)) in points.iter_mut().zip(extras).filter(|(_, extra)| extra.1 != [0; 3]) {
-        // The shares are those of the point's own joint and the next two. The last joint has what is left.
-        let [a, b, c] = shares.map(f32::from);
-        let shares = [(point.weights[0].0, a), (joints[0], b), (joints[1], c), (joints[2], whole - a - b - c)];
-        point.weights = shares.map(|(joint, share)| (joint, share / whole));
+    for (vertex, extra) in vertices.iter_mut().zip(extras).filter(|(_, extra)| extra.weights != [0; 3]) {
+        let [a, b, c] = extra.weights.map(f32::from);
+        let weights = [a, b, c, full_weight - a - b - c];
+        let joints = [vertex.weights[0].joint, extra.joints[0], extra.joints[1], extra.joints[2]];
+        vertex.weights =
+            std::array::from_fn(|slot| JointWeight { joint: joints[slot], weight: weights[slot] / full_weight });
     }
     Ok(())
 }
 
+/// One part for each material that is in use, and then one for the triangles that have none.
 fn build_parts(
     triangles: &[Triangle],
-    points: &[Point],
+    vertices: &[SharedVertex],
     materials: &[MaterialData],
     bindings: &[Option<usize>],
 ) -> Vec<MeshPart> {
-    let choices = (0..materials.len()).map(Some).chain([None]);
-    let mut parts: Vec<MeshPart> = choices.map(|material| MeshPart { material, ..MeshPart::default() }).collect();
+    let part_materials = (0..materials.len()).map(Some).chain([None]);
+    let mut parts: Vec<MeshPart> =
+        part_materials.map(|material| MeshPart { material, ..MeshPart::default() }).collect();
     let mut vertex_of = HashMap::new();
     for triangle in triangles {
-        let slot = triangle.material.map_or(materials.len(), |index| materials.len().min(index.into()));
-        let (part, color) = (&mut parts[slot], materials.get(slot).map_or(Color::WHITE, |material| material.diffuse));
-        for (point, vertex @ Vertex { normal, uv, .. }) in triangle.corners {
-            let key = (slot, point, [normal.x, normal.y, normal.z, uv.x, uv.y].map(f32::to_bits));
-            part.indices.push(*vertex_of.entry(key).or_insert_with(|| {
-                let index = part.vertices.len() as u32;
-                part.vertices.push(vertex.with_color(color));
-                part.influences.extend(points[point].weights.into_iter().filter_map(|(joint, weight)| {
-                    let binding = (*bindings.get(usize::from(joint?))?)?;
-                    (weight > 0.0).then(|| Influence::new(index, binding as u32, weight))
-                }));
-                index
-            }));
+        let part_index = triangle.material.map_or(materials.len(), |index| materials.len().min(index.into()));
+        let part = &mut parts[part_index];
+        let color = materials.get(part_index).map_or(Color::WHITE, |material| material.diffuse);
+        for Corner { shared_index, vertex } in triangle.corners {
+            let attributes = [vertex.normal.x, vertex.normal.y, vertex.normal.z, vertex.uv.x, vertex.uv.y];
+            let index =
+                *vertex_of.entry((part_index, shared_index, attributes.map(f32::to_bits))).or_insert_with(|| {
+                    let index = part.vertices.len() as u32;
+                    part.vertices.push(vertex.with_color(color));
+                    for JointWeight { joint, weight } in vertices[shared_index].weights {
+                        if let Some(&Some(binding)) = joint.and_then(|joint| bindings.get(usize::from(joint)))
+                            && weight > 0.0
+                        {
+                            part.influences.push(Influence::new(index, binding as u32, weight));
+                        }
+                    }
+                    index
+                });
+            part.indices.push(index);
         }
     }
     parts.retain(|part| !part.indices.is_empty());
-    parts.iter_mut().for_each(fill_in_normals);
+    for part in &mut parts {
+        fill_in_normals(part);
+    }
     parts
 }

@@ -10,6 +10,7 @@ use crate::base::{Color, IntoVec2, IntoVec3, Vec2, Vec3, euler_to_quat};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GravityAffector(pub(crate) Pull);
 
+/// The two models of gravity: an acceleration, and Irrlicht's interpolation towards a terminal velocity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Pull {
     Accelerating(Vec3),
@@ -17,16 +18,17 @@ pub(crate) enum Pull {
 }
 
 impl GravityAffector {
-    /// Adds `acceleration` to their velocity in each second.
+    /// Accelerates particles by this many units a second, each second.
     pub fn new(acceleration: impl IntoVec3) -> Self {
-        Self(Pull::Accelerating(vector("GravityAffector::new", acceleration)))
+        Self(Pull::Accelerating(finite_or_zero("GravityAffector::new", acceleration)))
     }
 
-    /// Irrlicht's gravity, which also serves as wind: each particle's velocity goes evenly from what it was at birth
-    /// to `velocity`, which it has from the age `after_ms` on. It undoes what earlier affectors did to velocities.
+    /// Irrlicht's gravity, which also serves as wind. Each particle's velocity is interpolated linearly from its start
+    /// value to `velocity`, which it keeps from the age `after_ms` on. This overwrites what earlier affectors did to
+    /// velocities.
     #[doc(alias = "createGravityAffector")]
     pub fn settling(velocity: impl IntoVec3, after_ms: u32) -> Self {
-        Self(Pull::Settling { velocity: vector("GravityAffector::settling", velocity), after_ms })
+        Self(Pull::Settling { velocity: finite_or_zero("GravityAffector::settling", velocity), after_ms })
     }
 }
 
@@ -34,14 +36,16 @@ impl IParticleAffector for GravityAffector {
     fn affect(&mut self, particles: &mut [Particle], seconds: f32) {
         match self.0 {
             Pull::Accelerating(acceleration) => {
-                let gain = acceleration * seconds;
-                particles.iter_mut().for_each(|particle| particle.velocity += gain);
+                let velocity_change = acceleration * seconds;
+                for particle in particles {
+                    particle.velocity += velocity_change;
+                }
             }
             Pull::Settling { velocity, after_ms } => {
-                let share_a_ms = (after_ms.max(1) as f32).recip();
+                let fraction_per_ms = (after_ms.max(1) as f32).recip();
                 for particle in particles {
-                    let share = (particle.age_ms as f32 * share_a_ms).min(1.0);
-                    particle.velocity = particle.start_velocity().lerp(velocity, share);
+                    let fraction = (particle.age_ms as f32 * fraction_per_ms).min(1.0);
+                    particle.velocity = particle.start_velocity().lerp(velocity, fraction);
                 }
             }
         }
@@ -52,7 +56,7 @@ impl IParticleAffector for GravityAffector {
     }
 }
 
-/// Takes particles from their first colour to another as they die.
+/// Fades particles from their start colour to another as they die.
 #[doc(alias = "createFadeOutParticleAffector")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FadeAffector {
@@ -61,7 +65,8 @@ pub struct FadeAffector {
 }
 
 impl FadeAffector {
-    /// To `target`, over the `last_ms` of each life. An additive material ignores alpha, so there fade to black.
+    /// Fades to `target` over the last `last_ms` of each life. An additive material ignores alpha, so with one, fade to
+    /// black.
     pub fn new(target: Color, last_ms: u32) -> Self {
         Self { target: finite_or("FadeAffector::new", [target], [Color::TRANSPARENT])[0], last_ms }
     }
@@ -69,11 +74,12 @@ impl FadeAffector {
 
 impl IParticleAffector for FadeAffector {
     fn affect(&mut self, particles: &mut [Particle], _: f32) {
-        let (Self { target, last_ms }, share_a_ms) = (*self, (self.last_ms as f32).recip());
+        let Self { target, last_ms } = *self;
+        let fraction_per_ms = (last_ms as f32).recip();
         for particle in particles {
             let left_ms = particle.life_ms.saturating_sub(particle.age_ms);
             if left_ms < last_ms {
-                particle.color = target.lerp(particle.start_color(), left_ms as f32 * share_a_ms);
+                particle.color = target.lerp(particle.start_color(), left_ms as f32 * fraction_per_ms);
             }
         }
     }
@@ -83,13 +89,13 @@ impl IParticleAffector for FadeAffector {
     }
 }
 
-/// Makes particles grow or shrink evenly over their lives.
+/// Makes particles grow or shrink linearly over their lives.
 #[doc(alias = "createScaleParticleAffector")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ScaleAffector(pub(crate) Vec2);
 
 impl ScaleAffector {
-    /// By its death each has `growth` added to its width and height, which stop at 0.
+    /// Adds `growth` to each particle's width and height by the end of its life. A size stops at 0.
     pub fn new(growth: impl IntoVec2) -> Self {
         Self(finite_or("ScaleAffector::new", [growth.into_vec2()], [Vec2::zero()])[0])
     }
@@ -107,7 +113,7 @@ impl IParticleAffector for ScaleAffector {
     }
 }
 
-/// Carries particles round a point. To turn their quads, see [`with_spin`](super::ShapeEmitter::with_spin).
+/// Orbits particles around a point. To rotate their quads, see [`with_spin`](super::ShapeEmitter::with_spin).
 #[doc(alias = "createRotationAffector")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RotationAffector {
@@ -116,17 +122,20 @@ pub struct RotationAffector {
 }
 
 impl RotationAffector {
-    /// About the X, Y and Z axes through `pivot`, the way that nodes turn.
+    /// Rotates about the X, Y and Z axes through `pivot`, in the same sense and order as a node's rotation.
     pub fn new(pivot: impl IntoVec3, degrees_per_second: impl IntoVec3) -> Self {
         let name = "RotationAffector::new";
-        Self { pivot: vector(name, pivot), degrees_per_second: vector(name, degrees_per_second) }
+        Self { pivot: finite_or_zero(name, pivot), degrees_per_second: finite_or_zero(name, degrees_per_second) }
     }
 }
 
 impl IParticleAffector for RotationAffector {
     fn affect(&mut self, particles: &mut [Particle], seconds: f32) {
-        let (pivot, turn) = (self.pivot, Matrix3::from(euler_to_quat(self.degrees_per_second * seconds)));
-        particles.iter_mut().for_each(|particle| particle.position = pivot + turn * (particle.position - pivot));
+        let pivot = self.pivot;
+        let rotation = Matrix3::from(euler_to_quat(self.degrees_per_second * seconds));
+        for particle in particles {
+            particle.position = pivot + rotation * (particle.position - pivot);
+        }
     }
 
     fn create_clone(&self) -> Box<dyn IParticleAffector> {
@@ -134,7 +143,7 @@ impl IParticleAffector for RotationAffector {
     }
 }
 
-/// Draws particles to a point, or drives them from it.
+/// Attracts particles to a point, or repels them from it.
 #[doc(alias = "createAttractionAffector")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AttractionAffector {
@@ -144,13 +153,13 @@ pub struct AttractionAffector {
 }
 
 impl AttractionAffector {
-    /// Moves them `speed` units a second towards `point`, and never past it; below 0, away.
+    /// Moves particles `speed` units a second towards `point`, and never past it. A negative speed moves them away.
     pub fn new(point: impl IntoVec3, speed: f32) -> Self {
         let name = "AttractionAffector::new";
-        Self { point: vector(name, point), speed: finite_or(name, [speed], [0.0])[0], axes: [true; 3] }
+        Self { point: finite_or_zero(name, point), speed: finite_or(name, [speed], [0.0])[0], axes: [true; 3] }
     }
 
-    /// Moving them only along those of X, Y and Z that are true.
+    /// Moves particles only along the axes, of X, Y and Z, that are `true`.
     #[must_use]
     pub fn with_axes(self, axes: [bool; 3]) -> Self {
         Self { axes, ..self }
@@ -159,12 +168,13 @@ impl AttractionAffector {
 
 impl IParticleAffector for AttractionAffector {
     fn affect(&mut self, particles: &mut [Particle], seconds: f32) {
-        let (stride, axes) = (self.speed * seconds, Vec3::from(self.axes.map(f32::from)));
+        let step_length = self.speed * seconds;
+        let axes = Vec3::from(self.axes.map(f32::from));
         for particle in particles {
-            let way = self.point - particle.position;
-            let distance = way.magnitude();
+            let to_point = self.point - particle.position;
+            let distance = to_point.magnitude();
             if distance > 0.0 {
-                particle.position += way.mul_element_wise(axes) * (stride / distance).min(1.0);
+                particle.position += to_point.mul_element_wise(axes) * (step_length / distance).min(1.0);
             }
         }
     }
@@ -174,6 +184,6 @@ impl IParticleAffector for AttractionAffector {
     }
 }
 
-fn vector(setter: &str, vector: impl IntoVec3) -> Vec3 {
+fn finite_or_zero(setter: &str, vector: impl IntoVec3) -> Vec3 {
     finite_or(setter, [vector.into_vec3()], [Vec3::zero()])[0]
 }

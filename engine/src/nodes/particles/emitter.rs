@@ -2,20 +2,23 @@
 
 use cgmath::VectorSpace;
 
-use super::shape::{EmitterShape, spoke};
+use super::shape::{EmitterShape, random_perpendicular};
 use super::{IParticleEmitter, Particle};
-use crate::base::{Aabb, Color, Finite, Handle, IntoVec2, IntoVec3, Randomizer, Vec2, Vec3, accept, unit, vec2};
+use crate::base::{
+    Aabb, Color, Finite, Handle, IntoVec2, IntoVec3, Randomizer, Vec2, Vec3, check_finite, try_normalize, vec2,
+};
 use crate::mesh::Mesh;
 
-/// Emits particles evenly over a shape in the node's own space. Each gets values between a least and a most.
+/// Emits particles uniformly over a shape in the node's own space. Each particle gets random values between a minimum
+/// and a maximum.
 ///
-/// Unless told otherwise it sends up 5 to 10 a second at 30 units a second. They are white, 5 units square, and live
-/// for 2 to 4 seconds. A number that is not finite is a warning, and changes nothing.
+/// By default the emitter sends 5 to 10 particles a second upwards, at 30 units a second. They are white, 5 units
+/// square, and live for 2 to 4 seconds. A number that is not finite logs a warning, and changes nothing.
 #[derive(Clone, Debug)]
 pub struct ShapeEmitter {
     pub(crate) shape: EmitterShape,
     pub(crate) rate: [f32; 2],
-    /// Of length 1.
+    /// A unit vector.
     pub(crate) direction: Vec3,
     pub(crate) spread: f32,
     pub(crate) speed: [f32; 2],
@@ -27,53 +30,54 @@ pub struct ShapeEmitter {
 }
 
 impl ShapeEmitter {
-    /// From the node's origin.
+    /// Emits from the node's origin.
     #[doc(alias = "createPointEmitter")]
     pub fn point() -> Self {
-        Self::of(EmitterShape::Point)
+        Self::with_shape(EmitterShape::Point)
     }
 
-    /// From within the box between two opposite corners.
+    /// Emits from inside the box between two opposite corners.
     #[doc(alias = "createBoxEmitter")]
     pub fn cuboid(corner: impl IntoVec3, opposite: impl IntoVec3) -> Self {
-        Self::of(EmitterShape::Box(Aabb::new(corner, opposite)))
+        Self::with_shape(EmitterShape::Box(Aabb::new(corner, opposite)))
     }
 
-    /// From within a ball.
+    /// Emits from inside a sphere.
     #[doc(alias = "createSphereEmitter")]
     pub fn sphere(center: impl IntoVec3, radius: f32) -> Self {
-        Self::of(EmitterShape::Sphere { center: center.into_vec3(), radius })
+        Self::with_shape(EmitterShape::Sphere { center: center.into_vec3(), radius })
     }
 
-    /// From a level ring, whose band reaches half of `thickness` to each side of `radius`.
+    /// Emits from a horizontal ring, which extends half of `thickness` to each side of `radius`.
     #[doc(alias = "createRingEmitter")]
     pub fn ring(center: impl IntoVec3, radius: f32, thickness: f32) -> Self {
-        Self::of(EmitterShape::Ring { center: center.into_vec3(), radius, thickness })
+        Self::with_shape(EmitterShape::Ring { center: center.into_vec3(), radius, thickness })
     }
 
-    /// From within a cylinder that reaches `length` along `axis` from the middle of its base.
+    /// Emits from inside a cylinder that extends `length` along `axis` from the centre of its base.
     #[doc(alias = "createCylinderEmitter")]
     pub fn cylinder(base: impl IntoVec3, axis: impl IntoVec3, radius: f32, length: f32) -> Self {
-        let axis = unit(axis.into_vec3()).unwrap_or(Vec3::unit_y());
-        Self::of(EmitterShape::Cylinder { base: base.into_vec3(), axis, radius, length, is_hollow: false })
+        let axis = try_normalize(axis.into_vec3()).unwrap_or(Vec3::unit_y());
+        Self::with_shape(EmitterShape::Cylinder { base: base.into_vec3(), axis, radius, length, is_hollow: false })
     }
 
-    /// From the curved wall of such a cylinder.
+    /// Emits from the curved wall of a [`cylinder`](Self::cylinder).
     #[doc(alias = "setOutlineOnly")]
     pub fn tube(base: impl IntoVec3, axis: impl IntoVec3, radius: f32, length: f32) -> Self {
-        let axis = unit(axis.into_vec3()).unwrap_or(Vec3::unit_y());
-        Self::of(EmitterShape::Cylinder { base: base.into_vec3(), axis, radius, length, is_hollow: true })
+        let axis = try_normalize(axis.into_vec3()).unwrap_or(Vec3::unit_y());
+        Self::with_shape(EmitterShape::Cylinder { base: base.into_vec3(), axis, radius, length, is_hollow: true })
     }
 
-    /// From the surface of a mesh, which it grabs. Particles leave it at right angles, unless a direction is given.
+    /// Emits from the surface of a mesh, which the emitter grabs. Particles leave along the face normals, unless a
+    /// direction is given.
     #[doc(alias = "createMeshEmitter")]
     pub fn mesh(mesh: &Handle<Mesh>) -> Self {
-        Self::of(EmitterShape::surface_of(mesh, true))
+        Self::with_shape(EmitterShape::surface_of(mesh, true))
     }
 
-    fn of(shape: EmitterShape) -> Self {
+    fn with_shape(shape: EmitterShape) -> Self {
         Self {
-            shape: if accept("a ShapeEmitter", &shape) { shape } else { EmitterShape::Point },
+            shape: if check_finite("a ShapeEmitter", &shape) { shape } else { EmitterShape::Point },
             rate: [5.0, 10.0],
             direction: Vec3::unit_y(),
             spread: 0.0,
@@ -86,18 +90,19 @@ impl ShapeEmitter {
         }
     }
 
-    /// With this many particles a second. Give 0 for one that only [bursts](super::ParticleSystemNode::burst).
+    /// Sets the number of particles a second. Give 0 for an emitter that only
+    /// [bursts](super::ParticleSystemNode::burst).
     #[must_use]
-    pub fn with_rate(self, least: f32, most: f32) -> Self {
-        Self { rate: finite_or("ShapeEmitter::with_rate", [least, most], self.rate), ..self }
+    pub fn with_rate(self, min: f32, max: f32) -> Self {
+        Self { rate: finite_or("ShapeEmitter::with_rate", [min, max], self.rate), ..self }
     }
 
-    /// Sending them this way. Its length does not matter.
+    /// Sets the direction of emission. The vector's length does not matter.
     #[must_use]
     pub fn with_direction(mut self, direction: impl IntoVec3) -> Self {
         let direction = direction.into_vec3();
-        if accept("ShapeEmitter::with_direction", &direction) {
-            self.direction = unit(direction).unwrap_or(self.direction);
+        if check_finite("ShapeEmitter::with_direction", &direction) {
+            self.direction = try_normalize(direction).unwrap_or(self.direction);
             if let EmitterShape::Mesh { along_normals, .. } = &mut self.shape {
                 *along_normals = false;
             }
@@ -105,7 +110,7 @@ impl ShapeEmitter {
         self
     }
 
-    /// Sending them up to this many degrees off their direction: 180 is every way.
+    /// Lets particles leave up to this many degrees off the direction of emission. 180 is every way.
     #[doc(alias = "setMaxAngleDegrees")]
     #[must_use]
     pub fn with_spread(self, degrees: f32) -> Self {
@@ -113,40 +118,40 @@ impl ShapeEmitter {
         Self { spread, ..self }
     }
 
-    /// With speeds in units a second.
+    /// Sets the initial speed, in units a second.
     #[must_use]
-    pub fn with_speed(self, least: f32, most: f32) -> Self {
-        Self { speed: finite_or("ShapeEmitter::with_speed", [least, most], self.speed), ..self }
+    pub fn with_speed(self, min: f32, max: f32) -> Self {
+        Self { speed: finite_or("ShapeEmitter::with_speed", [min, max], self.speed), ..self }
     }
 
-    /// With lives this long.
+    /// Sets the lifetime.
     #[must_use]
-    pub fn with_life_ms(self, least: u32, most: u32) -> Self {
-        Self { life_ms: [least.min(most), least.max(most)], ..self }
+    pub fn with_life_ms(self, min: u32, max: u32) -> Self {
+        Self { life_ms: [min.min(max), min.max(max)], ..self }
     }
 
-    /// With widths and heights between these, which keep in proportion.
+    /// Sets the initial width and height. One random fraction interpolates both, so they keep in proportion.
     #[must_use]
-    pub fn with_size(self, least: impl IntoVec2, most: impl IntoVec2) -> Self {
-        Self { size: finite_or("ShapeEmitter::with_size", [least.into_vec2(), most.into_vec2()], self.size), ..self }
+    pub fn with_size(self, min: impl IntoVec2, max: impl IntoVec2) -> Self {
+        Self { size: finite_or("ShapeEmitter::with_size", [min.into_vec2(), max.into_vec2()], self.size), ..self }
     }
 
-    /// With mixtures of these two colours.
+    /// Gives each particle a random mix of these two colours.
     #[must_use]
     pub fn with_color(self, one: Color, other: Color) -> Self {
         Self { color: finite_or("ShapeEmitter::with_color", [one, other], self.color), ..self }
     }
 
-    /// With their quads turned by this many degrees anticlockwise at birth.
+    /// Sets the quads' initial rotation, in degrees anticlockwise.
     #[must_use]
-    pub fn with_angle(self, least: f32, most: f32) -> Self {
-        Self { angle: finite_or("ShapeEmitter::with_angle", [least, most], self.angle), ..self }
+    pub fn with_angle(self, min: f32, max: f32) -> Self {
+        Self { angle: finite_or("ShapeEmitter::with_angle", [min, max], self.angle), ..self }
     }
 
-    /// With their quads turning by this many degrees a second.
+    /// Sets the quads' angular velocity, in degrees a second.
     #[must_use]
-    pub fn with_spin(self, least: f32, most: f32) -> Self {
-        Self { spin: finite_or("ShapeEmitter::with_spin", [least, most], self.spin), ..self }
+    pub fn with_spin(self, min: f32, max: f32) -> Self {
+        Self { spin: finite_or("ShapeEmitter::with_spin", [min, max], self.spin), ..self }
     }
 }
 
@@ -156,16 +161,18 @@ impl IParticleEmitter for ShapeEmitter {
     }
 
     fn emit(&mut self, random: &Randomizer) -> Particle {
-        let (position, normal) = self.shape.pick(random);
-        let (axis, between) = (normal.unwrap_or(self.direction), |[least, most]: [f32; 2]| random.range(least..most));
-        // An even cosine is even over the cone's cap.
-        let cos = between([1.0, self.spread.to_radians().cos()]);
-        let direction = axis * cos + spoke(axis, random) * (1.0 - cos * cos).max(0.0).sqrt();
+        let in_range = |[min, max]: [f32; 2]| random.range(min..max);
+        let spawn = self.shape.sample(random);
+        let axis = spawn.direction.unwrap_or(self.direction);
+        // A uniformly distributed cosine gives directions that are uniform over the cone's cap.
+        let cos = in_range([1.0, self.spread.to_radians().cos()]);
+        let direction = axis * cos + random_perpendicular(axis, random) * (1.0 - cos * cos).max(0.0).sqrt();
         let life_ms = self.life_ms[0] + random.index((self.life_ms[1] - self.life_ms[0]) as usize) as u32;
-        let mut particle = Particle::new(position, direction * between(self.speed), life_ms);
+        let mut particle = Particle::new(spawn.position, direction * in_range(self.speed), life_ms);
         particle.size = self.size[0].lerp(self.size[1], random.fraction());
         particle.color = self.color[0].lerp(self.color[1], random.fraction());
-        (particle.angle, particle.spin) = (between(self.angle), between(self.spin));
+        particle.angle = in_range(self.angle);
+        particle.spin = in_range(self.spin);
         particle
     }
 
@@ -174,6 +181,7 @@ impl IParticleEmitter for ShapeEmitter {
     }
 }
 
+/// `new` if all its values are finite. Otherwise logs a warning that names `setter`, and returns `old`.
 pub(super) fn finite_or<T: Finite + Clone, const N: usize>(setter: &str, new: [T; N], old: [T; N]) -> [T; N] {
-    if new.iter().all(|value| accept(setter, value)) { new } else { old }
+    if new.iter().all(|value| check_finite(setter, value)) { new } else { old }
 }

@@ -5,28 +5,29 @@ use std::any::Any;
 use cgmath::InnerSpace;
 
 use crate::base::{Color, IntoVec3, Randomizer, Vec2, Vec3, vec2};
+use crate::scene::CloneMap;
 
 /// One particle of a [`ParticleSystemNode`](super::ParticleSystemNode).
 #[doc(alias = "SParticle")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Particle {
-    /// Where it is, in its system's [space](super::ParticleSpace).
+    /// The position in the system's [space](super::ParticleSpace).
     pub position: Vec3,
-    /// In units a second.
+    /// The velocity, in units a second.
     pub velocity: Vec3,
-    /// The colour of its corners.
+    /// The vertex colour of the particle's quad.
     pub color: Color,
-    /// Its width and height, in the world's units.
+    /// The quad's width and height, in world units.
     pub size: Vec2,
-    /// How far its quad is turned, in degrees anticlockwise.
+    /// The quad's rotation, in degrees anticlockwise.
     pub angle: f32,
-    /// How fast that turns, in degrees a second.
+    /// The quad's angular velocity, in degrees a second.
     pub spin: f32,
-    /// The age at which it dies. Set it to 0 to have it gone in the next step.
+    /// The age at which the particle dies. Set this to 0 to kill the particle in the next step.
     pub life_ms: u32,
     pub(super) age_ms: u32,
-    /// Where it was a step ago.
-    pub(super) previous: Vec3,
+    /// The position one step ago, which drawing interpolates from.
+    pub(super) previous_position: Vec3,
     start_velocity: Vec3,
     start_color: Color,
     start_size: Vec2,
@@ -35,8 +36,10 @@ pub struct Particle {
 impl Particle {
     /// A white particle, one unit square.
     pub fn new(position: impl IntoVec3, velocity: impl IntoVec3, life_ms: u32) -> Self {
-        let (position, velocity) = (position.into_vec3(), velocity.into_vec3());
-        let (color, size) = (Color::WHITE, vec2(1.0, 1.0));
+        let position = position.into_vec3();
+        let velocity = velocity.into_vec3();
+        let color = Color::WHITE;
+        let size = vec2(1.0, 1.0);
         Self {
             position,
             velocity,
@@ -46,62 +49,66 @@ impl Particle {
             spin: 0.0,
             life_ms,
             age_ms: 0,
-            previous: position,
+            previous_position: position,
             start_velocity: velocity,
             start_color: color,
             start_size: size,
         }
     }
 
-    /// For how long it has lived.
+    /// How long the particle has lived.
     pub fn age_ms(&self) -> u32 {
         self.age_ms
     }
 
-    /// How much of its life has gone, from 0 to 1.
+    /// The particle's age as a fraction of its lifetime, from 0 to 1.
     pub fn progress(&self) -> f32 {
         (self.age_ms as f32 / self.life_ms as f32).min(1.0)
     }
 
-    /// Its velocity at birth.
+    /// The velocity that the particle was spawned with.
     pub fn start_velocity(&self) -> Vec3 {
         self.start_velocity
     }
 
-    /// Its colour at birth.
+    /// The colour that the particle was spawned with.
     pub fn start_color(&self) -> Color {
         self.start_color
     }
 
-    /// Its size at birth.
+    /// The size that the particle was spawned with.
     pub fn start_size(&self) -> Vec2 {
         self.start_size
     }
 
-    pub(super) fn born(self, position: Vec3, velocity: Vec3) -> Self {
-        let (start_color, start_size) = (self.color, self.size);
+    /// The particle at age 0, with its position and velocity in the particles' space and its start values recorded.
+    pub(super) fn spawned(self, position: Vec3, velocity: Vec3) -> Self {
         Self {
             position,
-            previous: position,
+            previous_position: position,
             velocity,
             start_velocity: velocity,
             age_ms: 0,
-            start_color,
-            start_size,
+            start_color: self.color,
+            start_size: self.size,
             ..self
         }
     }
 
-    /// Whether it has a quad. Users' emitters and affectors may give it any numbers.
+    /// Whether the particle's numbers are finite. Custom emitters and affectors may write any values.
     pub(super) fn is_drawable(&self) -> bool {
-        (self.position.magnitude2() + self.previous.magnitude2() + self.size.magnitude2() + self.angle + self.spin)
+        (self.position.magnitude2()
+            + self.previous_position.magnitude2()
+            + self.size.magnitude2()
+            + self.angle
+            + self.spin)
             .is_finite()
     }
 }
 
-/// Makes a system's particles. Take all chance from `random`, so that each run is the same.
+/// Spawns a system's particles. Take all random numbers from `random`, so that each run is the same.
 pub trait IParticleEmitter: Any {
-    /// Particles a second. It is asked once in each step in which the system emits.
+    /// The number of particles a second. Called once in each step in which the system emits.
     fn rate(&mut self, random: &Randomizer) -> f32;
 
     /// A new particle, in the node's own space.
@@ -110,6 +117,11 @@ pub trait IParticleEmitter: Any {
 
     /// An independent copy, for when the node is duplicated. Usually `Box::new(self.clone())`.
     fn create_clone(&self) -> Box<dyn IParticleEmitter>;
+
+    /// Called on a clone during [`SceneNode::duplicate`](crate::scene::SceneNode::duplicate), once all the copies
+    /// exist. Pass each node that the emitter holds to [`CloneMap::remap`].
+    #[expect(unused_variables, reason = "the names are for implementers")]
+    fn remap_nodes(&mut self, map: &CloneMap) {}
 }
 
 /// Changes a system's particles as they live.
@@ -119,4 +131,9 @@ pub trait IParticleAffector: Any {
 
     /// An independent copy, for when the node is duplicated. Usually `Box::new(self.clone())`.
     fn create_clone(&self) -> Box<dyn IParticleAffector>;
+
+    /// Called on a clone during [`SceneNode::duplicate`](crate::scene::SceneNode::duplicate), once all the copies
+    /// exist. Pass each node that the affector holds to [`CloneMap::remap`].
+    #[expect(unused_variables, reason = "the names are for implementers")]
+    fn remap_nodes(&mut self, map: &CloneMap) {}
 }

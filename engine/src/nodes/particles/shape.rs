@@ -1,11 +1,11 @@
-//! Where the built-in emitters put their particles.
+//! The shapes that the built-in emitters spawn particles in.
 
 use std::f32::consts::TAU;
 use std::rc::Rc;
 
 use cgmath::InnerSpace;
 
-use crate::base::{Aabb, Finite, Handle, Randomizer, Vec3, perpendicular_to, unit, vec3};
+use crate::base::{Aabb, Finite, Handle, Randomizer, Vec3, perpendicular_to, try_normalize, vec3};
 use crate::mesh::Mesh;
 
 #[derive(Clone, Debug)]
@@ -22,46 +22,55 @@ pub(crate) enum EmitterShape {
 pub(crate) struct Face {
     corners: [Vec3; 3],
     normal: Vec3,
-    /// Of this face and all before it, in any unit.
-    area_so_far: f64,
+    /// The area of this face and all earlier ones, in any unit, for choosing a face by binary search.
+    cumulative_area: f64,
+}
+
+pub(super) struct SpawnPoint {
+    pub(super) position: Vec3,
+    /// The direction of emission, if the shape decides that and not the emitter.
+    pub(super) direction: Option<Vec3>,
 }
 
 impl EmitterShape {
     pub(super) fn surface_of(mesh: &Handle<Mesh>, along_normals: bool) -> Self {
-        let mut area_so_far = 0.0;
+        let mut cumulative_area = 0.0;
         let faces = mesh.buffers().iter().flat_map(|buffer| buffer.geometry().triangles()).filter_map(|triangle| {
             let corners = triangle.map(|vertex| vertex.position);
-            let across = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
-            let normal = unit(across)?;
-            area_so_far += across.map(f64::from).magnitude();
-            Some(Face { corners, normal, area_so_far })
+            let area_vector = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+            let normal = try_normalize(area_vector)?;
+            cumulative_area += area_vector.map(f64::from).magnitude();
+            Some(Face { corners, normal, cumulative_area })
         });
         Self::Mesh { mesh: mesh.grab(), faces: faces.collect(), along_normals }
     }
 
-    /// A point, evenly spread, and the way to leave it if the shape decides that.
-    pub(super) fn pick(&self, random: &Randomizer) -> (Vec3, Option<Vec3>) {
-        let point = match *self {
+    /// A random point, uniformly distributed over the shape.
+    pub(super) fn sample(&self, random: &Randomizer) -> SpawnPoint {
+        let position = match *self {
             Self::Point => vec3(0.0, 0.0, 0.0),
             Self::Box(bounds) => bounds.min().zip(bounds.max(), |min, max| random.range(min..max)),
             Self::Sphere { center, radius } => center + random.direction() * (radius * random.fraction().cbrt()),
             Self::Ring { center, radius, thickness } => {
                 let [inner, outer] = [-0.5, 0.5].map(|side| (radius + side * thickness).max(0.0).powi(2));
-                center + spoke(Vec3::unit_y(), random) * random.range(inner..outer).sqrt()
+                center + random_perpendicular(Vec3::unit_y(), random) * random.range(inner..outer).sqrt()
             }
             Self::Cylinder { base, axis, radius, length, is_hollow } => {
-                let reach = if is_hollow { radius } else { radius * random.fraction().sqrt() };
-                base + axis * random.range(0.0..length) + spoke(axis, random) * reach
+                let distance = if is_hollow { radius } else { radius * random.fraction().sqrt() };
+                base + axis * random.range(0.0..length) + random_perpendicular(axis, random) * distance
             }
             Self::Mesh { ref faces, along_normals, .. } => {
-                let area = faces.last().map_or(0.0, |last| last.area_so_far) * f64::from(random.fraction());
-                let face = faces.get(faces.partition_point(|face| face.area_so_far < area));
-                let Some(&Face { corners: [a, b, c], normal, .. }) = face else { return (vec3(0.0, 0.0, 0.0), None) };
-                let (out, across) = (random.fraction().sqrt(), random.fraction());
-                return (a + (b - a + (c - b) * across) * out, along_normals.then_some(normal));
+                let area = faces.last().map_or(0.0, |last| last.cumulative_area) * f64::from(random.fraction());
+                let face = faces.get(faces.partition_point(|face| face.cumulative_area < area));
+                let Some(&Face { corners: [a, b, c], normal, .. }) = face else { return Self::Point.sample(random) };
+                // The square root makes the distribution uniform over the triangle.
+                let from_a = random.fraction().sqrt();
+                let from_b_to_c = random.fraction();
+                let position = a + (b - a + (c - b) * from_b_to_c) * from_a;
+                return SpawnPoint { position, direction: along_normals.then_some(normal) };
             }
         };
-        (point, None)
+        SpawnPoint { position, direction: None }
     }
 }
 
@@ -77,8 +86,9 @@ impl Finite for EmitterShape {
     }
 }
 
-/// Any unit vector at right angles to the unit vector `axis`.
-pub(super) fn spoke(axis: Vec3, random: &Randomizer) -> Vec3 {
-    let (first, (sin, cos)) = (perpendicular_to(axis), random.range(0.0..TAU).sin_cos());
+/// A random unit vector at right angles to the unit vector `axis`.
+pub(super) fn random_perpendicular(axis: Vec3, random: &Randomizer) -> Vec3 {
+    let first = perpendicular_to(axis);
+    let (sin, cos) = random.range(0.0..TAU).sin_cos();
     first * cos + axis.cross(first) * sin
 }

@@ -2,33 +2,60 @@
 
 use std::path::{Path, PathBuf};
 
-use super::patch::{CELLS, Patch};
-use crate::base::{Aabb, Error, ErrorKind, Handle, Result, Vec3, unit, vec3};
-use crate::io::{File, FileSystem};
-use crate::video::{Decoding, Image, TextureFile};
+use super::patch::{PATCH_CELLS, Patch, SampleRect};
+use crate::base::{Aabb, Error, ErrorKind, Handle, Result, Vec3, try_normalize, vec3};
+use crate::io::{AssetFile, FileSystem, Location};
+use crate::video::{Image, TextureFile};
 
-/// So that rounding cannot put a point of the border outside. In cells.
-const MARGIN: f32 = 1e-3;
+/// Widens the map by this many cells, so that rounding cannot put a point of the border outside.
+const BORDER_MARGIN: f32 = 1e-3;
 
-/// Heights on a grid of any size, one unit apart along X and Z. It never changes, and any number of terrains share it.
+/// 16,384 by 16,384 samples, which take 1 GiB.
+const MAX_SAMPLES: u64 = 1 << 28;
+
+/// Heights on a grid, one unit apart along X and Z. A height map is immutable, and any number of terrains can share
+/// one.
 pub struct HeightMap {
     size: [u32; 2],
     heights: Vec<f32>,
-    /// The lowest and highest of each patch, by level and then row by row. Empty if there are no cells.
-    ranges: Vec<Vec<(f32, f32)>>,
+    /// The range of heights in each patch, by level and then row by row. Empty if the map has no cells.
+    ranges: Vec<Vec<HeightRange>>,
     file: Option<PathBuf>,
+    pub(crate) asset_file: Option<AssetFile>,
+}
+
+#[derive(Clone, Copy)]
+struct HeightRange {
+    min: f32,
+    max: f32,
+}
+
+impl HeightRange {
+    const EMPTY: Self = Self { min: f32::MAX, max: f32::MIN };
+
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+}
+
+/// The full-detail surface at one x and z.
+pub(super) struct GroundSample {
+    height: f32,
+    /// Points upwards, and is not normalised.
+    pub(super) normal: Vec3,
 }
 
 impl HeightMap {
-    /// From `width` heights along X for each of `depth` rows along Z.
+    /// A map from `depth` rows along Z, each of `width` heights along X.
     ///
     /// # Errors
-    /// The heights are not that many, or one is not finite.
+    /// The number of heights is not `width` times `depth`, it is more than 2²⁸, or a height is not finite.
     pub fn new(width: u32, depth: u32, heights: Vec<f32>) -> Result<Handle<Self>> {
         let invalid = |cause: String| Err(Error::new(ErrorKind::InvalidCall, cause));
         if heights.len() as u64 != u64::from(width) * u64::from(depth) {
             return invalid(format!("{} heights are not {depth} rows of {width}", heights.len()));
         }
+        sample_count(width, depth)?;
         if let Some(index) = heights.iter().position(|height| !height.is_finite()) {
             return invalid(format!(
                 "the height at {}, {} is not finite",
@@ -36,71 +63,83 @@ impl HeightMap {
                 index / width as usize
             ));
         }
-        Ok(Self::of([width, depth], heights, None))
+        Ok(Handle::new(Self::build([width, depth], heights)))
     }
 
-    /// With `height_at(x, z)` at each sample.
+    /// A map with `height_at(x, z)` at each sample.
     ///
     /// # Errors
-    /// A height is not finite.
+    /// The samples are more than 2²⁸ or than memory holds, or a height is not finite.
     pub fn from_fn(width: u32, depth: u32, mut height_at: impl FnMut(u32, u32) -> f32) -> Result<Handle<Self>> {
-        let places = (0..depth).flat_map(|z| (0..width).map(move |x| (x, z)));
-        Self::new(width, depth, places.map(|(x, z)| height_at(x, z)).collect())
+        let count = sample_count(width, depth)?;
+        let mut heights = Vec::new();
+        heights.try_reserve_exact(count as usize).map_err(|error| Error::new(ErrorKind::LimitExceeded, error))?;
+        heights.extend((0..count).map(|index| height_at(index % width, index / width)));
+        Self::new(width, depth, heights)
     }
 
-    /// From the pixels' lightness, 0 to 255. As in Irrlicht, the rows run along +Z and the columns along −X.
+    /// A map from the pixels' lightness, 0 to 255. As in Irrlicht, the rows run along +Z and the columns along −X.
     pub fn from_image(image: &Image) -> Handle<Self> {
-        Self::of_image(image, None)
+        Handle::new(Self::of_lightness(image))
     }
 
-    /// The same from a picture file, whose path it keeps.
+    /// As [`from_image`](Self::from_image), from an image file. The map keeps the file's path.
     ///
     /// # Errors
     /// As for [`Image::load`].
     pub fn load(files: &FileSystem, path: impl AsRef<Path>) -> Result<Handle<Self>> {
-        Self::decode(&files.read(path)?, files)
+        Self::read(files, &files.locate(path.as_ref())?)
     }
 
-    pub(crate) fn decode(file: &File, files: &FileSystem) -> Result<Handle<Self>> {
-        let picture = TextureFile::decode(file.bytes(), file.path(), Decoding::of(files))?;
-        Ok(Self::of_image(&picture.image, Some(file.path().to_owned())))
+    pub(crate) fn read(files: &FileSystem, file: &Location) -> Result<Handle<Self>> {
+        let map = Self::of_lightness(&TextureFile::read(files, file)?.image);
+        Ok(Handle::new(Self { file: Some(file.path.clone()), asset_file: Some(AssetFile::found(file)), ..map }))
     }
 
-    /// Stands in for a file that is not there.
-    pub(crate) fn empty(file: Option<PathBuf>) -> Handle<Self> {
-        Self::of([0, 0], Vec::new(), file)
+    pub(crate) fn empty() -> Handle<Self> {
+        Handle::new(Self::build([0, 0], Vec::new()))
     }
 
-    fn of_image(image: &Image, file: Option<PathBuf>) -> Handle<Self> {
+    /// An empty placeholder for a missing file. `path` is as the scene file `referrer` spells it.
+    pub(crate) fn in_place_of(referrer: &Path, path: &str) -> Handle<Self> {
+        Handle::new(Self {
+            file: Some(referrer.with_file_name(path.replace('\\', "/"))),
+            asset_file: Some(AssetFile::Missing(path.to_owned())),
+            ..Self::build([0, 0], Vec::new())
+        })
+    }
+
+    fn of_lightness(image: &Image) -> Self {
         let lightness = |&[r, g, b, _]: &[u8; 4]| f32::from(r.max(g).max(b)).midpoint(r.min(g).min(b).into());
         let rows = image.rgba().as_chunks().0.chunks(image.size().0.max(1) as usize);
-        Self::of(image.size().into(), rows.flat_map(|row| row.iter().rev().map(lightness)).collect(), file)
+        Self::build(image.size().into(), rows.flat_map(|row| row.iter().rev().map(lightness)).collect())
     }
 
-    fn of(size: [u32; 2], heights: Vec<f32>, file: Option<PathBuf>) -> Handle<Self> {
-        let mut map = Self { size, heights, ranges: Vec::new(), file };
+    fn build(size: [u32; 2], heights: Vec<f32>) -> Self {
+        let mut map = Self { size, heights, ranges: Vec::new(), file: None, asset_file: None };
         while !map.cells().contains(&0) && map.ranges.last().is_none_or(|coarsest| coarsest.len() > 1) {
             let level = map.ranges.len() as u32;
             let [columns, rows] = map.patches_at(level);
-            let patches = (0..rows).flat_map(|z| (0..columns).map(move |x| Patch { level, place: [x, z] }));
-            let ranges = patches.map(|patch| map.measure(patch)).collect();
+            let patches = (0..rows).flat_map(|z| (0..columns).map(move |x| Patch { level, coords: [x, z] }));
+            let ranges = patches.map(|patch| map.measure_range(patch)).collect();
             map.ranges.push(ranges);
         }
-        Handle::new(map)
+        map
     }
 
-    fn measure(&self, patch: Patch) -> (f32, f32) {
-        let widen = |all: (f32, f32), one: (f32, f32)| (all.0.min(one.0), all.1.max(one.1));
+    /// The lowest and highest sample of a patch. The ranges of all finer levels must be known.
+    fn measure_range(&self, patch: Patch) -> HeightRange {
         if patch.level > 0 {
-            let quarters = patch.quarters().into_iter().filter(|&quarter| self.has(quarter));
-            return quarters.map(|quarter| self.range_of(quarter)).fold((f32::MAX, f32::MIN), widen);
+            let children = patch.children().into_iter().filter(|&child| self.contains(child));
+            return children.map(|child| self.range_of(child)).fold(HeightRange::EMPTY, HeightRange::union);
         }
-        let [[left, near], [right, far]] = patch.corners(self.cells());
-        let heights = (near..=far).flat_map(|z| &self.heights[self.index([left, z])..=self.index([right, z])]);
-        heights.map(|&height| (height, height)).fold((f32::MAX, f32::MIN), widen)
+        let SampleRect { first, last } = patch.samples(self.cells());
+        let heights =
+            (first[1]..=last[1]).flat_map(|z| &self.heights[self.index([first[0], z])..=self.index([last[0], z])]);
+        heights.map(|&height| HeightRange { min: height, max: height }).fold(HeightRange::EMPTY, HeightRange::union)
     }
 
-    /// Its samples along X and along Z.
+    /// The number of samples along X and along Z.
     pub fn size(&self) -> (u32, u32) {
         self.size.into()
     }
@@ -110,87 +149,112 @@ impl HeightMap {
         &self.heights
     }
 
-    /// The picture that it was loaded from, if it was.
+    /// The image file that the map was loaded from, if any.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
 
+    /// The number of cells along X and along Z, which is one less than the number of samples.
     pub(super) fn cells(&self) -> [u32; 2] {
         self.size.map(|samples| samples.saturating_sub(1))
     }
 
-    /// The one patch that covers it, unless it has no cells.
-    pub(super) fn whole(&self) -> Option<Patch> {
-        Some(Patch { level: self.ranges.len().checked_sub(1)? as u32, place: [0, 0] })
+    /// The one patch that covers the whole map. `None` if the map has no cells.
+    pub(super) fn root_patch(&self) -> Option<Patch> {
+        Some(Patch { level: self.ranges.len().checked_sub(1)? as u32, coords: [0, 0] })
     }
 
-    pub(super) fn has(&self, patch: Patch) -> bool {
+    pub(super) fn contains(&self, patch: Patch) -> bool {
         let [columns, rows] = self.patches_at(patch.level);
-        patch.place[0] < columns && patch.place[1] < rows
+        patch.coords[0] < columns && patch.coords[1] < rows
     }
 
     pub(super) fn bounds_of(&self, patch: Patch) -> Aabb {
-        let ([[left, near], [right, far]], (low, high)) = (patch.corners(self.cells()), self.range_of(patch));
-        Aabb::new([left as f32, low, near as f32], [right as f32, high, far as f32])
+        let SampleRect { first, last } = patch.samples(self.cells());
+        let HeightRange { min, max } = self.range_of(patch);
+        Aabb::new([first[0] as f32, min, first[1] as f32], [last[0] as f32, max, last[1] as f32])
     }
 
-    pub(super) fn point(&self, place: [u32; 2]) -> Vec3 {
-        vec3(place[0] as f32, self.heights[self.index(place)], place[1] as f32)
+    pub(super) fn point(&self, coords: [u32; 2]) -> Vec3 {
+        vec3(coords[0] as f32, self.heights[self.index(coords)], coords[1] as f32)
     }
 
-    /// From the samples next to it, whatever the level of detail, so that shading has no seams.
+    /// The normal from the adjacent samples, whatever the level of detail, so that shading has no seams.
     pub(super) fn smooth_normal(&self, [x, z]: [u32; 2]) -> Vec3 {
         let [last_x, last_z] = self.cells();
         let along_x = self.point([last_x.min(x + 1), z]) - self.point([x.saturating_sub(1), z]);
         let along_z = self.point([x, last_z.min(z + 1)]) - self.point([x, z.saturating_sub(1)]);
-        unit(along_z.cross(along_x)).unwrap_or(Vec3::unit_y())
+        try_normalize(along_z.cross(along_x)).unwrap_or(Vec3::unit_y())
     }
 
-    /// The height and the upward normal, of any length, of the triangle that is nearest to being under `point`.
-    pub(super) fn facet_under(&self, point: Vec3) -> (f32, Vec3) {
+    /// The surface of the triangle under `point`, or of the nearest one if `point` is outside the map.
+    pub(super) fn ground_under(&self, point: Vec3) -> GroundSample {
         let [columns, rows] = self.cells();
-        let (x, z) = ((point.x as u32).min(columns - 1), (point.z as u32).min(rows - 1));
-        let (across, along) = (point.x - x as f32, point.z - z as f32);
-        let height = |right, ahead| self.point([x + right, z + ahead]).y;
-        let (slope_x, slope_z) = if across > along {
-            (height(1, 0) - height(0, 0), height(1, 1) - height(1, 0))
+        let x = (point.x as u32).min(columns - 1);
+        let z = (point.z as u32).min(rows - 1);
+        let fraction_x = point.x - x as f32;
+        let fraction_z = point.z - z as f32;
+        let corner = |step_x, step_z| self.point([x + step_x, z + step_z]).y;
+        // A cell is split into two triangles along its diagonal from (0, 0) to (1, 1).
+        let (slope_x, slope_z) = if fraction_x > fraction_z {
+            (corner(1, 0) - corner(0, 0), corner(1, 1) - corner(1, 0))
         } else {
-            (height(1, 1) - height(0, 1), height(0, 1) - height(0, 0))
+            (corner(1, 1) - corner(0, 1), corner(0, 1) - corner(0, 0))
         };
-        (height(0, 0) + slope_x * across + slope_z * along, vec3(-slope_x, 1.0, -slope_z))
+        GroundSample {
+            height: corner(0, 0) + slope_x * fraction_x + slope_z * fraction_z,
+            normal: vec3(-slope_x, 1.0, -slope_z),
+        }
     }
 
     /// The greatest t at which the line `origin + t · direction` meets the surface.
-    pub(super) fn last_crossing(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
-        let (bounds, margin) = (self.bounds_of(self.whole()?), vec3(MARGIN, 1.0, MARGIN));
-        let (low, high, mut start, mut end) = (bounds.min() - margin, bounds.max() + margin, f32::MIN, f32::MAX);
+    pub(super) fn last_intersection(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
+        let inside = self.clip_line(origin, direction)?;
+        // Triangle edges lie where x, z or x - z is a whole number. Between two, the height above the surface is linear.
+        let max_edges = self.size[0] as usize + self.size[1] as usize;
+        let mut breakpoints = inside.to_vec();
+        for (start, rate) in
+            [(origin.x, direction.x), (origin.z, direction.z), (origin.x - origin.z, direction.x - direction.z)]
+        {
+            let [a, b] = inside.map(|t| start + t * rate);
+            let edges = (a.min(b).floor() as i64..a.max(b).floor() as i64).take(max_edges);
+            breakpoints.extend(edges.map(|below| ((below + 1) as f32 - start) / rate));
+        }
+        breakpoints.sort_by(|a, b| b.total_cmp(a));
+
+        let clearance_at = |t: f32| {
+            let point = origin + direction * t;
+            point.y - self.ground_under(point).height
+        };
+        for segment in breakpoints.windows(2) {
+            let first = clearance_at(segment[0]);
+            let second = clearance_at(segment[1]);
+            if first * second <= 0.0 {
+                let fraction = if first == second { 0.0 } else { first / (first - second) };
+                return Some(segment[0] + (segment[1] - segment[0]) * fraction);
+            }
+        }
+        None
+    }
+
+    /// The least and the greatest t at which the line `origin + t · direction` is inside the map's bounds: a slab test.
+    fn clip_line(&self, origin: Vec3, direction: Vec3) -> Option<[f32; 2]> {
+        let bounds = self.bounds_of(self.root_patch()?);
+        let margin = vec3(BORDER_MARGIN, 1.0, BORDER_MARGIN);
+        let min = bounds.min() - margin;
+        let max = bounds.max() + margin;
+        let mut enter = f32::MIN;
+        let mut exit = f32::MAX;
         for axis in 0..3 {
             if direction[axis] != 0.0 {
-                let [a, b] = [low, high].map(|side| (side[axis] - origin[axis]) / direction[axis]);
-                (start, end) = (start.max(a.min(b)), end.min(a.max(b)));
-            } else if !(low[axis]..=high[axis]).contains(&origin[axis]) {
+                let [a, b] = [min, max].map(|side| (side[axis] - origin[axis]) / direction[axis]);
+                enter = enter.max(a.min(b));
+                exit = exit.min(a.max(b));
+            } else if !(min[axis]..=max[axis]).contains(&origin[axis]) {
                 return None;
             }
         }
-        if start > end {
-            return None;
-        }
-        // Between the triangles' edges, where x, z or their difference is whole, the gap to the surface is linear.
-        let (mut stops, most_edges) = (vec![start, end], (self.size[0] as usize) + self.size[1] as usize);
-        for (at, rate) in
-            [(origin.x, direction.x), (origin.z, direction.z), (origin.x - origin.z, direction.x - direction.z)]
-        {
-            let [a, b] = [start, end].map(|t| at + t * rate);
-            let edges = (a.min(b).floor() as i64..a.max(b).floor() as i64).take(most_edges);
-            stops.extend(edges.map(|before| ((before + 1) as f32 - at) / rate));
-        }
-        stops.sort_by(|a, b| b.total_cmp(a));
-        stops.windows(2).find_map(|pair| {
-            let [first, second] =
-                [pair[0], pair[1]].map(|t| origin + direction * t).map(|point| point.y - self.facet_under(point).0);
-            let share = if first == second { 0.0 } else { first / (first - second) };
-            (first * second <= 0.0).then(|| pair[0] + (pair[1] - pair[0]) * share)
-        })
+        if enter > exit { None } else { Some([enter, exit]) }
     }
 
     fn index(&self, [x, z]: [u32; 2]) -> usize {
@@ -198,12 +262,21 @@ impl HeightMap {
     }
 
     fn patches_at(&self, level: u32) -> [u32; 2] {
-        self.cells().map(|cells| cells.div_ceil(CELLS << level))
+        self.cells().map(|cells| cells.div_ceil(PATCH_CELLS << level))
     }
 
-    fn range_of(&self, Patch { level, place: [x, z] }: Patch) -> (f32, f32) {
+    fn range_of(&self, Patch { level, coords: [x, z] }: Patch) -> HeightRange {
         self.ranges[level as usize][z as usize * self.patches_at(level)[0] as usize + x as usize]
     }
+}
+
+fn sample_count(width: u32, depth: u32) -> Result<u32> {
+    let count = u64::from(width) * u64::from(depth);
+    if count > MAX_SAMPLES {
+        let cause = format!("{depth} rows of {width} heights are more than the {MAX_SAMPLES} that a height map holds");
+        return Err(Error::new(ErrorKind::LimitExceeded, cause));
+    }
+    Ok(count as u32)
 }
 
 impl std::fmt::Debug for HeightMap {

@@ -1,4 +1,4 @@
-//! What listeners hear, and what they are told beside it.
+//! Listeners, and the arguments of their callbacks.
 
 use std::any::Any;
 use std::cell::Cell;
@@ -6,19 +6,19 @@ use std::cell::Cell;
 use crate::base::{Event, TouchPhase, Vec2, Vec3};
 use crate::scene::{Lifecycle, SceneManager, SceneNode};
 
-/// One finger's part in an event.
+/// The state of one finger in a touch event.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touch {
-    /// The same from when the finger lands until it lifts. The mouse's is `u64::MAX`.
+    /// The same from when the finger lands until it lifts. The mouse has the id `u64::MAX`.
     pub id: u64,
-    /// What it did.
+    /// What the finger did.
     pub phase: TouchPhase,
-    /// Where it is, in the window's pixels. See [`SceneNode::window_to_node`].
+    /// Where the finger is, in the window's pixels. See [`SceneNode::window_to_node`].
     pub position: Vec2,
-    /// Where it was in its last event.
+    /// Where the finger was in its previous event.
     pub previous_position: Vec2,
-    /// Where it landed.
+    /// Where the finger landed.
     pub start_position: Vec2,
 }
 
@@ -26,13 +26,13 @@ pub struct Touch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FrameStage {
-    /// The schedules and the animators have run.
+    /// The schedules, the animators and the kinds' updaters have run, and the queued nodes have been removed.
     #[doc(alias = "EVENT_AFTER_UPDATE")]
     AfterUpdate,
     /// The layers have been visited, and nothing has been drawn yet.
     #[doc(alias = "EVENT_AFTER_VISIT")]
     AfterVisit,
-    /// All has been drawn.
+    /// Everything has been drawn.
     #[doc(alias = "EVENT_AFTER_DRAW")]
     AfterDraw,
 }
@@ -46,25 +46,26 @@ pub struct Dispatch<'a> {
 }
 
 impl Dispatch<'_> {
-    /// The node that the listener was added to, if it was.
+    /// The node that the listener was added to, or `None` for a listener with a fixed priority.
     #[doc(alias = "getCurrentTarget")]
     pub fn node(&self) -> Option<&SceneNode> {
         self.node
     }
 
-    /// The scene.
+    /// The scene that is dispatching the event.
     pub fn scene(&self) -> &SceneManager {
         self.scene
     }
 
-    /// Consumes the event: no later listener hears it, and no animator.
+    /// Consumes the event: no later listener gets it, and no animator.
     pub fn stop_propagation(&self) {
         self.is_stopped.set(true);
     }
 }
 
+/// What a listener is called with.
 #[derive(Clone, Copy)]
-pub(super) enum Notice<'a> {
+pub(super) enum Payload<'a> {
     Touch(&'a Touch),
     Touches(&'a [Touch]),
     Event(&'a Event),
@@ -72,7 +73,7 @@ pub(super) enum Notice<'a> {
     Lifecycle(Lifecycle),
 }
 
-/// Listeners are kept apart by this, so that an event only costs those that may want it.
+/// The sort of event that a listener wants. Listeners are stored by topic, so an event costs nothing for the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Topic {
     Touch,
@@ -100,26 +101,26 @@ impl Topic {
     }
 }
 
-/// Returns whether it claims a touch.
-pub(super) type Callback = Box<dyn FnMut(Notice<'_>, &Dispatch<'_>) -> bool>;
+/// Returns whether the listener claims a touch.
+pub(super) type Callback = Box<dyn FnMut(Payload<'_>, &Dispatch<'_>) -> bool>;
 
 /// A callback for one sort of event, to add to an [`EventDispatcher`](super::EventDispatcher).
 #[doc(alias = "EventListener")]
-#[must_use = "a listener hears nothing until it is added to a dispatcher"]
+#[must_use = "a listener is not called until it is added to a dispatcher"]
 pub struct Listener {
     pub(super) topic: Topic,
     pub(super) swallows: bool,
     pub(super) callback: Callback,
 }
 
-/// A listener that hands `$callback` the notices which match a pattern, and claims nothing.
-macro_rules! hearing {
-    ($topic:ident, $callback:ident, $pattern:pat => $heard:expr) => {
-        Self::new(Topic::$topic, move |notice, dispatch| {
-            if let $pattern = notice
-                && let Some(heard) = $heard
+/// A listener that passes `$argument` to `$callback` for each payload that matches `$pattern`, and claims no touch.
+macro_rules! listener {
+    ($topic:ident, $callback:ident, $pattern:pat => $argument:expr) => {
+        Self::new(Topic::$topic, move |payload, dispatch| {
+            if let $pattern = payload
+                && let Some(argument) = $argument
             {
-                $callback(heard, dispatch);
+                $callback(argument, dispatch);
             }
             false
         })
@@ -127,66 +128,69 @@ macro_rules! hearing {
 }
 
 impl Listener {
-    /// Hears touches one by one. It claims a touch by returning `true` as that begins, and only then hears the rest of
-    /// it, wherever it goes. Nothing tests whether the node was hit: ask [`SceneNode::hit_test`].
+    /// Listens for touches one by one.
+    ///
+    /// The callback claims a touch by returning `true` as the touch begins. Only then does it get the rest of that
+    /// touch, wherever the finger goes. Nothing tests whether the node was hit: use [`SceneNode::hit_test`].
     #[doc(alias = "EventListenerTouchOneByOne")]
     pub fn touch(mut callback: impl FnMut(&Touch, &Dispatch<'_>) -> bool + 'static) -> Self {
         Self::new(
             Topic::Touch,
-            move |notice, dispatch| matches!(notice, Notice::Touch(touch) if callback(touch, dispatch)),
+            move |payload, dispatch| matches!(payload, Payload::Touch(touch) if callback(touch, dispatch)),
         )
     }
 
-    /// Keeps the touches that it claims from all later listeners.
+    /// Makes a touch listener keep the touches that it claims from all later listeners.
     #[doc(alias = "setSwallowTouches")]
     pub fn swallowing(self) -> Self {
         Self { swallows: true, ..self }
     }
 
-    /// Hears the touches that come together and were not swallowed, after all one-by-one listeners.
+    /// Listens for batches of simultaneous touches, less those that a one-by-one listener has swallowed.
     #[doc(alias = "EventListenerTouchAllAtOnce")]
     pub fn touches(mut callback: impl FnMut(&[Touch], &Dispatch<'_>) + 'static) -> Self {
-        hearing!(Touches, callback, Notice::Touches(touches) => Some(touches))
+        listener!(Touches, callback, Payload::Touches(touches) => Some(touches))
     }
 
-    /// Hears `KeyDown`, `KeyRepeat`, `KeyUp` and `Text`.
+    /// Listens for `KeyDown`, `KeyRepeat`, `KeyUp` and `Text`.
     pub fn keyboard(mut callback: impl FnMut(&Event, &Dispatch<'_>) + 'static) -> Self {
-        hearing!(Keyboard, callback, Notice::Event(event) => Some(event))
+        listener!(Keyboard, callback, Payload::Event(event) => Some(event))
     }
 
-    /// Hears the mouse's moves, buttons and wheel.
+    /// Listens for the mouse's moves, buttons and wheel.
     pub fn mouse(mut callback: impl FnMut(&Event, &Dispatch<'_>) + 'static) -> Self {
-        hearing!(Mouse, callback, Notice::Event(event) => Some(event))
+        listener!(Mouse, callback, Payload::Event(event) => Some(event))
     }
 
-    /// Hears [`Event::Acceleration`].
+    /// Listens for [`Event::Acceleration`].
     pub fn acceleration(mut callback: impl FnMut(Vec3, &Dispatch<'_>) + 'static) -> Self {
-        hearing!(Acceleration, callback, Notice::Event(Event::Acceleration(acceleration)) => Some(*acceleration))
+        listener!(Acceleration, callback, Payload::Event(Event::Acceleration(acceleration)) => Some(*acceleration))
     }
 
-    /// Hears whether the window has the focus, when that changes.
+    /// Listens for changes of the window's focus. The callback is given whether the window has the focus.
     pub fn focus(mut callback: impl FnMut(bool, &Dispatch<'_>) + 'static) -> Self {
-        hearing!(Focus, callback, Notice::Event(event) => Some(*event == Event::FocusGained))
+        listener!(Focus, callback, Payload::Event(event) => Some(*event == Event::FocusGained))
     }
 
-    /// Hears each [`Event::custom`] that holds a `T`.
+    /// Listens for each [`Event::custom`] that holds a `T`.
     #[doc(alias = "EventListenerCustom")]
     pub fn custom<T: Any>(mut callback: impl FnMut(&T, &Dispatch<'_>) + 'static) -> Self {
-        hearing!(Custom, callback, Notice::Event(Event::Custom(custom)) => custom.get())
+        listener!(Custom, callback, Payload::Event(Event::Custom(custom)) => custom.get())
     }
 
-    /// Hears the stages of each of the scene's frames.
+    /// Listens for the stages of each of the scene's frames.
     pub fn frame(mut callback: impl FnMut(FrameStage, &Dispatch<'_>) + 'static) -> Self {
-        hearing!(Frame, callback, Notice::Frame(stage) => Some(stage))
+        listener!(Frame, callback, Payload::Frame(stage) => Some(stage))
     }
 
-    /// Hears its node enter and leave the running scene. If the node is there already, it hears that at once.
+    /// Listens for its node entering and leaving the running scene. If the node is in that scene already, the callback
+    /// is called at once.
     #[doc(alias = "onEnter", alias = "onExit")]
     pub fn lifecycle(mut callback: impl FnMut(Lifecycle, &Dispatch<'_>) + 'static) -> Self {
-        hearing!(Lifecycle, callback, Notice::Lifecycle(stage) => Some(stage))
+        listener!(Lifecycle, callback, Payload::Lifecycle(stage) => Some(stage))
     }
 
-    fn new(topic: Topic, callback: impl FnMut(Notice<'_>, &Dispatch<'_>) -> bool + 'static) -> Self {
+    fn new(topic: Topic, callback: impl FnMut(Payload<'_>, &Dispatch<'_>) -> bool + 'static) -> Self {
         Self { topic, swallows: false, callback: Box::new(callback) }
     }
 }

@@ -1,226 +1,171 @@
-//! Listeners, and the order in which they hear an event.
+//! Event listeners, and the order in which they get an event.
 
+mod lifecycle;
 mod listener;
-mod notifications;
+mod registry;
 mod touches;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use listener::{Dispatch, FrameStage, Listener, Touch};
+pub use registry::ListenerId;
 
-use super::lifecycle::Presence;
 use super::{SceneManager, SceneNode, WeakNode};
-use crate::base::Event;
-use listener::{Callback, Notice, Topic};
+use crate::base::{Event, for_each_despite_panics};
+use listener::{Payload, Topic};
+use registry::{Entry, Registry};
 
-/// Names a listener that has been added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ListenerId(Topic, u64);
-
-/// A scene's listeners. They hear what the device's receiver has not consumed, before the animators do.
+/// A scene's listeners. They get the events that the device's receiver has not consumed, before the animators do.
 ///
-/// First come those of a fixed priority below 0, then those of nodes, the topmost first, and then those above 0. A
-/// node's listeners do not own it; they are skipped while it is paused or outside the scene, but not while it is
-/// hidden, and end with it.
+/// Listeners are called in this order:
 ///
-/// A callback may add and remove listeners: a removed one is never called again, and a new one hears the next event.
+/// 1. Those with a fixed priority below 0.
+/// 2. Those of nodes, starting with the node that is drawn on top.
+/// 3. Those with a fixed priority of 0 or more.
+///
+/// A node's listeners do not keep it alive, and are dropped with it. They are skipped while the node is paused or
+/// outside the scene, but not while it is hidden.
+///
+/// A callback may add and remove listeners. A removed listener is never called again, and a new one gets the next
+/// event.
 pub struct EventDispatcher {
-    book: Rc<RefCell<Book>>,
+    registry: Rc<RefCell<Registry>>,
     mouse_is_touch: Cell<bool>,
-    /// Input is held back while the director shows a transition.
+    /// Set by the director during a transition. Listeners then get no input events.
     pub(crate) is_suspended: Cell<bool>,
-    /// As they last were, by id.
-    fingers: RefCell<HashMap<u64, Touch>>,
-}
-
-#[derive(Default)]
-struct Book {
-    by_topic: HashMap<Topic, BTreeMap<u64, Rc<Entry>>>,
-    /// By serial. A node stays here as long as it lives, having been told once to strike itself off.
-    by_node: HashMap<u32, Vec<ListenerId>>,
-    added: u64,
-}
-
-struct Entry {
-    node: Option<WeakNode>,
-    priority: i32,
-    swallows: bool,
-    is_enabled: Cell<bool>,
-    is_removed: Cell<bool>,
-    claims: RefCell<Vec<u64>>,
-    /// What a lifecycle listener has been told.
-    presence: Cell<Presence>,
-    callback: RefCell<Callback>,
-}
-
-impl Book {
-    fn get(&self, id: ListenerId) -> Option<&Rc<Entry>> {
-        self.by_topic.get(&id.0)?.get(&id.1)
-    }
-
-    /// The entries hold user code, so they must be dropped after the book has been closed.
-    #[must_use]
-    fn remove(&mut self, ids: impl IntoIterator<Item = ListenerId>) -> Vec<Rc<Entry>> {
-        let entries = ids.into_iter().filter_map(|id| self.by_topic.get_mut(&id.0)?.remove(&id.1));
-        entries.inspect(|entry| entry.is_removed.set(true)).collect()
-    }
+    /// The latest state of each touch that has begun and not ended, by id.
+    active_touches: RefCell<HashMap<u64, Touch>>,
 }
 
 impl EventDispatcher {
-    /// Adds a listener that has its node's place in the picture.
+    /// Adds a listener whose priority follows the drawing order of `node`.
     #[doc(alias = "addEventListenerWithSceneGraphPriority")]
     pub fn add_to_node(&self, node: &SceneNode, listener: Listener) -> ListenerId {
-        let (id, serial) = (self.add(listener, Some(node.downgrade()), 0), node.serial());
-        let mut book = self.book.borrow_mut();
-        let earlier = book.by_node.remove(&serial);
-        let kept =
-            earlier.iter().flatten().copied().filter(|&earlier| book.get(earlier).is_some()).chain([id]).collect();
-        book.by_node.insert(serial, kept);
-        drop(book);
-        if earlier.is_none() {
-            let book = Rc::downgrade(&self.book);
-            node.on_destroy(move || drop(book.upgrade().map(|book| strike_off_node(&mut book.borrow_mut(), serial))));
+        let node_id = node.object_id();
+        let id = self.registry.borrow_mut().add(listener, Some(node.downgrade()), 0);
+        let is_first = self.registry.borrow_mut().link_to_node(id, node_id);
+        if is_first {
+            let registry = Rc::downgrade(&self.registry);
+            node.on_destroy(move || {
+                let Some(registry) = registry.upgrade() else { return };
+                let _removed = registry.borrow_mut().forget_node(node_id);
+            });
         }
-        if id.0 == Topic::Lifecycle {
-            node.announce_presence();
+        if id.topic == Topic::Lifecycle {
+            node.notify_lifecycle();
         }
         id
     }
 
-    /// Adds a listener that stays until it is removed. Lower priorities hear first, and 0 comes just after the nodes.
+    /// Adds a listener that stays until it is removed. Lower priorities are called first, and 0 just after the nodes.
     #[doc(alias = "addEventListenerWithFixedPriority")]
     pub fn add_with_priority(&self, priority: i32, listener: Listener) -> ListenerId {
-        self.add(listener, None, priority)
+        self.registry.borrow_mut().add(listener, None, priority)
     }
 
-    /// Drops a listener, and says whether it was there.
+    /// Drops a listener, and returns whether the dispatcher had it.
     #[doc(alias = "removeEventListener")]
     pub fn remove(&self, id: ListenerId) -> bool {
-        let removed = self.book.borrow_mut().remove([id]);
-        !removed.is_empty()
+        let removed = self.registry.borrow_mut().remove(id);
+        removed.is_some()
     }
 
     /// Drops all the listeners of `node`.
     #[doc(alias = "removeEventListenersForTarget")]
     pub fn remove_from_node(&self, node: &SceneNode) {
-        let ids = self.book.borrow().by_node.get(&node.serial()).cloned();
-        let _removed = self.book.borrow_mut().remove(ids.unwrap_or_default());
+        let _removed = self.registry.borrow_mut().remove_from_node(node.object_id());
     }
 
     /// Drops every listener.
     pub fn remove_all(&self) {
-        let topics = std::mem::take(&mut self.book.borrow_mut().by_topic);
-        topics.values().flat_map(BTreeMap::values).for_each(|entry| entry.is_removed.set(true));
+        let removed = self.registry.borrow_mut().remove_all();
+        for_each_despite_panics(removed, drop);
     }
 
-    /// Has a listener skipped, or heard again.
+    /// Enables or disables a listener. A disabled listener is skipped.
     pub fn set_enabled(&self, id: ListenerId, enabled: bool) {
-        self.book.borrow().get(id).inspect(|entry| entry.is_enabled.set(enabled));
+        if let Some(entry) = self.registry.borrow().get(id) {
+            entry.is_enabled.set(enabled);
+        }
     }
 
-    /// Whether the left button also acts as a finger for touch listeners, as it does unless this is set.
+    /// Sets whether the left mouse button also acts as a finger for touch listeners. It does by default.
     pub fn set_mouse_as_touch(&self, mouse_is_touch: bool) {
         self.mouse_is_touch.set(mouse_is_touch);
     }
 }
 
-fn strike_off_node(book: &mut Book, serial: u32) -> Vec<Rc<Entry>> {
-    let ids = book.by_node.remove(&serial);
-    book.remove(ids.unwrap_or_default())
-}
-
 impl EventDispatcher {
     pub(super) fn new() -> Self {
         Self {
-            book: Rc::default(),
+            registry: Rc::default(),
             mouse_is_touch: Cell::new(true),
             is_suspended: Cell::new(false),
-            fingers: RefCell::default(),
+            active_touches: RefCell::default(),
         }
     }
 
-    /// Takes what the listeners consume out of `events`: one event, or touches that came together.
+    /// Dispatches `events`, which are one event or a batch of touches, and removes those that listeners consume.
     pub(super) fn offer(&self, scene: &SceneManager, events: &mut Vec<Event>) {
         self.offer_touches(scene, events);
-        events.retain(|event| {
-            let topic = Topic::of(event)
-                .filter(|topic| !self.is_suspended.get() || matches!(topic, Topic::Custom | Topic::Focus));
-            !topic.is_some_and(|topic| self.tell_all(scene, topic, Notice::Event(event)))
-        });
+        events.retain(|event| !self.offer_event(scene, event));
     }
 
-    pub(super) fn announce(&self, scene: &SceneManager, stage: FrameStage) {
-        self.tell_all(scene, Topic::Frame, Notice::Frame(stage));
+    /// Returns whether a listener consumed `event`.
+    fn offer_event(&self, scene: &SceneManager, event: &Event) -> bool {
+        let Some(topic) = Topic::of(event) else { return false };
+        let is_input = !matches!(topic, Topic::Custom | Topic::Focus);
+        if is_input && self.is_suspended.get() {
+            return false;
+        }
+        self.dispatch(scene, topic, Payload::Event(event))
     }
 
-    fn add(
-        &self,
-        Listener { topic, swallows, callback }: Listener,
-        node: Option<WeakNode>,
-        priority: i32,
-    ) -> ListenerId {
-        let (is_enabled, presence, (is_removed, claims)) =
-            (Cell::new(true), Cell::new(Presence::Out), Default::default());
-        let entry =
-            Entry { node, priority, swallows, is_enabled, is_removed, claims, presence, callback: callback.into() };
-        let book = &mut *self.book.borrow_mut();
-        book.added += 1;
-        book.by_topic.entry(topic).or_default().insert(book.added, entry.into());
-        ListenerId(topic, book.added)
+    pub(super) fn notify_stage(&self, scene: &SceneManager, stage: FrameStage) {
+        self.dispatch(scene, Topic::Frame, Payload::Frame(stage));
     }
 
-    /// Returns whether one stopped it.
-    fn tell_all(&self, scene: &SceneManager, topic: Topic, notice: Notice<'_>) -> bool {
+    /// Calls the listeners for `topic` in order, and returns whether one stopped the propagation.
+    fn dispatch(&self, scene: &SceneManager, topic: Topic, payload: Payload<'_>) -> bool {
         let is_stopped = Cell::new(false);
-        self.in_order(topic)
-            .iter()
-            .take_while(|_| !is_stopped.get())
-            .for_each(|entry| _ = entry.tell(scene, notice, &is_stopped));
-        is_stopped.get()
+        for entry in &self.sorted_listeners(topic) {
+            entry.call(scene, payload, &is_stopped);
+            if is_stopped.get() {
+                return true;
+            }
+        }
+        false
     }
 
-    fn in_order(&self, topic: Topic) -> Vec<Rc<Entry>> {
-        let mut entries: Vec<_> =
-            self.book.borrow().by_topic.get(&topic).into_iter().flat_map(BTreeMap::values).cloned().collect();
+    fn sorted_listeners(&self, topic: Topic) -> Vec<Rc<Entry>> {
+        let mut entries: Vec<_> = self.registry.borrow().of_topic(topic).cloned().collect();
         entries.sort_by_cached_key(|entry| {
-            let depth_in_picture = entry.node.as_ref().and_then(WeakNode::upgrade).map(|node| {
-                node.with_store(|store, slot| {
-                    // This makes the bits of a float sort as the float does.
-                    let bits = store.planar(slot).global_z.to_bits().cast_signed();
-                    (store.visit_key(store.layer_of(slot)), bits ^ ((bits >> 31) & i32::MAX), store.visit_key(slot))
-                })
-            });
-            (entry.priority, std::cmp::Reverse(depth_in_picture))
+            let node = entry.node.as_ref().and_then(WeakNode::upgrade);
+            (entry.priority, Reverse(node.as_ref().map(draw_order_key)))
         });
         entries
     }
 }
 
-impl Entry {
-    /// Returns whether it claims a touch. Says nothing to a listener that is to be skipped.
-    fn tell(&self, scene: &SceneManager, notice: Notice<'_>, is_stopped: &Cell<bool>) -> bool {
-        let node = self.node.as_ref().map(WeakNode::upgrade);
-        let is_running =
-            |node: &SceneNode| matches!(notice, Notice::Lifecycle(_)) || (node.is_in_scene() && !node.is_frozen());
-        if self.is_removed.get()
-            || !self.is_enabled.get()
-            || node.as_ref().is_some_and(|node| !node.as_ref().is_some_and(is_running))
-        {
-            return false;
-        }
-        let dispatch = Dispatch { scene, node: node.as_ref().and_then(Option::as_ref), is_stopped };
-        self.callback.try_borrow_mut().is_ok_and(|mut callback| callback(notice, &dispatch)) && !self.is_removed.get()
-    }
+/// A key that sorts nodes as they are drawn: by layer, then by global z, then by paint order within the layer.
+fn draw_order_key(node: &SceneNode) -> impl Ord + use<> {
+    node.with_store(|store, slot| {
+        let layer = store.paint_order_key(store.layer_of(slot));
+        (layer, sortable_bits(store.node_2d(slot).global_z), store.paint_order_key(slot))
+    })
+}
+
+/// An integer that sorts as `value` does under [`f32::total_cmp`].
+fn sortable_bits(value: f32) -> i32 {
+    let bits = value.to_bits().cast_signed();
+    bits ^ ((bits >> 31) & i32::MAX)
 }
 
 impl std::fmt::Debug for EventDispatcher {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "EventDispatcher({} listeners)",
-            self.book.borrow().by_topic.values().map(BTreeMap::len).sum::<usize>()
-        )
+        write!(f, "EventDispatcher({} listeners)", self.registry.borrow().len())
     }
 }

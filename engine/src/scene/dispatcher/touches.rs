@@ -1,77 +1,97 @@
-//! Claiming and swallowing touches.
+//! Dispatching touches: one by one to the listeners that claim them, and then together to the others.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::listener::{Notice, Topic};
-use super::{Entry, EventDispatcher, Touch};
+use super::EventDispatcher;
+use super::listener::{Payload, Topic, Touch};
+use super::registry::Entry;
 use crate::base::{Event, MouseButton, TouchPhase};
 use crate::scene::SceneManager;
 
-const MOUSE: u64 = u64::MAX;
+/// The touch id of the left mouse button.
+const MOUSE_ID: u64 = u64::MAX;
 
 impl EventDispatcher {
-    /// A touch that is swallowed or stopped is taken out of `events`, and so is the mouse event that stood for one.
+    /// Removes from `events` each touch that is swallowed or stopped, and each mouse event that stood for such a touch.
     pub(super) fn offer_touches(&self, scene: &SceneManager, events: &mut Vec<Event>) {
-        let touches: Vec<Touch> = events.iter().filter_map(|event| self.follow_finger(event)).collect();
+        let touches: Vec<Touch> = events.iter().filter_map(|event| self.track_touch(event)).collect();
         if touches.is_empty() {
             return;
         }
-        let (listeners, is_stopped) = (self.in_order(Topic::Touch), Cell::new(false));
-        let is_heard = |_: &&Touch| !self.is_suspended.get() && !is_stopped.get();
-        let free: Vec<Touch> = touches
-            .iter()
-            .filter(|touch| !(is_heard(touch) && is_swallowed(touch, &listeners, scene, &is_stopped)))
-            .copied()
-            .collect();
-        for touch in touches.iter().filter(|touch| has_lifted(touch.phase)) {
-            listeners.iter().for_each(|entry| entry.claims.borrow_mut().retain(|&id| id != touch.id));
+        let listeners = self.sorted_listeners(Topic::Touch);
+        let is_stopped = Cell::new(false);
+        let mut unswallowed = Vec::new();
+        for touch in &touches {
+            let is_swallowed = !self.is_suspended.get() && offer_one_by_one(touch, &listeners, scene, &is_stopped);
+            if !is_swallowed {
+                unswallowed.push(*touch);
+            }
         }
-        if is_stopped.get()
-            || (free.first().is_some_and(|touch| is_heard(&touch))
-                && self.tell_all(scene, Topic::Touches, Notice::Touches(&free)))
-        {
-            return events.clear();
+        for touch in touches.iter().filter(|touch| has_ended(touch.phase)) {
+            for listener in &listeners {
+                listener.claimed_touches.borrow_mut().retain(|&id| id != touch.id);
+            }
         }
-        let id_of = |event: &Event| if let Event::Touch { id, .. } = event { *id } else { MOUSE };
-        events.retain(|event| free.iter().any(|touch| touch.id == id_of(event)));
+
+        if !is_stopped.get() && !self.is_suspended.get() && !unswallowed.is_empty() {
+            is_stopped.set(self.dispatch(scene, Topic::Touches, Payload::Touches(&unswallowed)));
+        }
+        if is_stopped.get() {
+            events.clear();
+        } else {
+            let id_of = |event: &Event| if let Event::Touch { id, .. } = event { *id } else { MOUSE_ID };
+            events.retain(|event| unswallowed.iter().any(|touch| touch.id == id_of(event)));
+        }
     }
 
-    fn follow_finger(&self, event: &Event) -> Option<Touch> {
+    /// Updates `active_touches` with `event`. Returns `None` if the event is no part of a touch that has begun.
+    fn track_touch(&self, event: &Event) -> Option<Touch> {
         let (id, phase, position) = match *event {
             Event::Touch { id, phase, position } => (id, phase, position),
             Event::MouseDown(MouseButton::Left, position) if self.mouse_is_touch.get() => {
-                (MOUSE, TouchPhase::Began, position)
+                (MOUSE_ID, TouchPhase::Began, position)
             }
-            Event::MouseMoved(position) => (MOUSE, TouchPhase::Moved, position),
-            Event::MouseUp(MouseButton::Left, position) => (MOUSE, TouchPhase::Ended, position),
+            Event::MouseMoved(position) => (MOUSE_ID, TouchPhase::Moved, position),
+            Event::MouseUp(MouseButton::Left, position) => (MOUSE_ID, TouchPhase::Ended, position),
             _ => return None,
         };
-        let mut fingers = self.fingers.borrow_mut();
-        let touch = match (fingers.remove(&id), phase) {
-            (_, TouchPhase::Began) => {
-                Touch { id, phase, position, previous_position: position, start_position: position }
-            }
-            (last, _) => last.map(|last| Touch { phase, position, previous_position: last.position, ..last })?,
+        let mut active_touches = self.active_touches.borrow_mut();
+        let touch = if phase == TouchPhase::Began {
+            Touch { id, phase, position, previous_position: position, start_position: position }
+        } else {
+            let last = active_touches.remove(&id)?;
+            Touch { phase, position, previous_position: last.position, ..last }
         };
-        fingers.extend((!has_lifted(phase)).then_some((id, touch)));
+        if !has_ended(phase) {
+            active_touches.insert(id, touch);
+        }
         Some(touch)
     }
 }
 
-fn has_lifted(phase: TouchPhase) -> bool {
+fn has_ended(phase: TouchPhase) -> bool {
     matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled)
 }
 
-fn is_swallowed(touch: &Touch, listeners: &[Rc<Entry>], scene: &SceneManager, is_stopped: &Cell<bool>) -> bool {
-    listeners.iter().take_while(|_| !is_stopped.get()).any(|entry| {
-        let mut claims = entry.claims.borrow_mut();
-        if touch.phase == TouchPhase::Began {
-            claims.retain(|&id| id != touch.id);
-            claims.extend(entry.tell(scene, Notice::Touch(touch), is_stopped).then_some(touch.id));
-        } else if claims.contains(&touch.id) {
-            entry.tell(scene, Notice::Touch(touch), is_stopped);
+/// Offers a new touch to each listener, and any other to those that claimed it. Returns whether one swallowed it.
+fn offer_one_by_one(touch: &Touch, listeners: &[Rc<Entry>], scene: &SceneManager, is_stopped: &Cell<bool>) -> bool {
+    for listener in listeners {
+        if is_stopped.get() {
+            break;
         }
-        entry.swallows && claims.contains(&touch.id)
-    })
+        let mut claimed = listener.claimed_touches.borrow_mut();
+        if touch.phase == TouchPhase::Began {
+            claimed.retain(|&id| id != touch.id);
+            if listener.call(scene, Payload::Touch(touch), is_stopped) {
+                claimed.push(touch.id);
+            }
+        } else if claimed.contains(&touch.id) {
+            listener.call(scene, Payload::Touch(touch), is_stopped);
+        }
+        if listener.swallows && claimed.contains(&touch.id) {
+            return true;
+        }
+    }
+    false
 }

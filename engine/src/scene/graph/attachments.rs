@@ -1,179 +1,353 @@
 //! Which animators each node holds, and what time it is for each.
+//!
+//! A pass is one run over all animators, for all the stages of a frame or for an event. Passes are numbered, and an attachment that is
+//! added during one carries its number, so that it waits for the next.
+
+use std::cell::Cell;
 
 use smallvec::SmallVec;
 
-use super::{Slot, Store};
-use crate::scene::Animator;
+use super::bit_set::BitSet;
+use super::ordered_set::OrderedSet;
+use super::pure_animators::{PureAnimators, PureEntry, PureList};
+use super::sparse::Sparse;
+use super::states::{InheritedState, StateChange};
+use super::tree::{NONE, Slot, Tree};
+use super::tree_order::TreeOrder;
+use crate::scene::{Animator, UpdateStage};
 
-pub(super) type Attachments = SmallVec<[Attachment; 2]>;
+/// The animators of one node, in the order in which they were added.
+pub(super) type AttachmentList = SmallVec<[Attachment; 2]>;
+
+/// Lower than the sequence number of any attachment.
+pub(in crate::scene) const BEFORE_FIRST: u64 = 0;
 
 /// One animator on one node.
 pub(in crate::scene) struct Attachment {
     pub(in crate::scene) animator: Animator,
     start_ms: u64,
-    /// All the time spent paused or outside the scene. The clock is subtracted as a pause begins and added as it ends.
-    lag_ms: i64,
-    /// The pass in which it was added, or in which its node entered the scene. It is not due in that one.
-    pass: u32,
-    /// Greater than that of each before it on its node.
-    pub(in crate::scene) rank: u64,
-    phase: Phase,
-    /// Whether it is known to ignore every event.
-    is_deaf: bool,
+    /// The total time that the node has spent paused or outside the scene since `start_ms`. The clock is subtracted as
+    /// such a stretch begins and added as it ends.
+    paused_ms: i64,
+    /// The pass in which the animator was added, or in which its node entered the scene. It is not due in that pass.
+    added_in_pass: u32,
+    /// Rises along a node's list. Unlike an index, it stays valid when an earlier attachment is removed.
+    pub(in crate::scene) sequence: u64,
+    status: Status,
+    /// `None` for a pure animator, which runs from `Attachments::pure` and is in no stage's list.
+    stage: Option<UpdateStage>,
+    /// Whether the animator is known to use the default `on_event`.
+    ignores_events: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
-    /// Its node has not been in the scene since it was added.
+enum Status {
+    /// The node has not been in the scene since the animator was added.
     Waiting,
-    /// It has a start time, but has not been told.
+    /// The animator has a start time, but `on_attach` has not been called.
     Scheduled,
     /// `on_attach` has been called.
-    Running,
+    Started,
 }
 
-/// An attachment whose turn has come.
-pub(in crate::scene) struct Due {
+/// A copy of what a pass needs from an attachment, for use after the store's borrow has ended.
+pub(in crate::scene) struct DueAnimator {
     pub(in crate::scene) animator: Animator,
-    pub(in crate::scene) lag_ms: i64,
-    pub(in crate::scene) is_running: bool,
-    pub(in crate::scene) rank: u64,
+    pub(in crate::scene) paused_ms: i64,
+    pub(in crate::scene) has_started: bool,
+    pub(in crate::scene) sequence: u64,
 }
 
 impl Attachment {
-    pub(in crate::scene) fn is_running(&self) -> bool {
-        self.phase == Phase::Running
+    /// Whether `on_attach` has been called.
+    pub(in crate::scene) fn has_started(&self) -> bool {
+        self.status == Status::Started
     }
 
-    pub(super) fn enter_scene(&mut self, now_ms: u64, pass: u32, paused: bool) {
-        self.pass = pass;
-        if self.phase == Phase::Waiting {
-            (self.phase, self.start_ms, self.lag_ms) = (Phase::Scheduled, now_ms, 0);
+    fn is_pure(&self) -> bool {
+        self.stage.is_none()
+    }
+
+    /// Puts the attachment's node on the list of the attachment's stage, or takes it off.
+    #[inline]
+    fn set_listed(&self, animated: &mut [OrderedSet], slot: Slot, is_listed: bool) {
+        if let Some(stage) = self.stage {
+            animated[stage as usize].set(slot, is_listed);
+        }
+    }
+
+    fn enter_scene(&mut self, now_ms: u64, pass: u32, paused: bool) {
+        self.added_in_pass = pass;
+        if self.status == Status::Waiting {
+            self.status = Status::Scheduled;
+            self.start_ms = now_ms;
+            self.paused_ms = 0;
             if paused {
                 self.set_paused(now_ms, true);
             }
         }
     }
 
-    pub(super) fn set_paused(&mut self, now_ms: u64, paused: bool) {
+    fn set_paused(&mut self, now_ms: u64, paused: bool) {
         let now_ms = now_ms.cast_signed();
-        self.lag_ms = if paused { self.lag_ms.wrapping_sub(now_ms) } else { self.lag_ms.wrapping_add(now_ms) };
+        self.paused_ms = if paused { self.paused_ms.wrapping_sub(now_ms) } else { self.paused_ms.wrapping_add(now_ms) };
     }
 }
 
-impl Store {
-    pub(in crate::scene) fn attachments(&self, slot: Slot) -> &[Attachment] {
-        self.attachments.get(slot).map_or(&[], Attachments::as_slice)
+/// The animators of all nodes.
+#[derive(Default)]
+pub(in crate::scene) struct Attachments {
+    pub(super) lists: Sparse<AttachmentList>,
+    /// For each stage, the nodes that are in the scene and have an animator in that stage.
+    animated: [OrderedSet; UpdateStage::ALL.len()],
+    pub(in crate::scene) pure: PureAnimators,
+    /// The node for which an animator was last called. One animator may serve many nodes, so that it is running does
+    /// not tell for which.
+    pub(in crate::scene) running_slot: Cell<Slot>,
+    /// The nodes that have an animator which is not known to ignore events.
+    wants_events: BitSet,
+    /// The number of the latest pass.
+    pass: u32,
+}
+
+impl Attachments {
+    pub(super) fn grow_to(&mut self, capacity: usize) {
+        let Self { lists: _, animated, pure, running_slot: _, wants_events, pass: _ } = self;
+        for nodes in animated {
+            nodes.grow_to(capacity);
+        }
+        pure.grow_to(capacity);
+        wants_events.grow_to(capacity);
     }
 
-    pub(in crate::scene) fn position_of(&self, slot: Slot, animator: &Animator) -> Option<usize> {
-        self.attachments(slot).iter().position(|attachment| attachment.animator == *animator)
+    #[inline(always)]
+    pub(in crate::scene) fn of(&self, slot: Slot) -> &[Attachment] {
+        self.lists.get(slot).map_or(&[], AttachmentList::as_slice)
     }
 
-    /// As `position_of`, and with no search through all of them if it still has this rank.
-    pub(in crate::scene) fn position_at(&self, slot: Slot, animator: &Animator, rank: u64) -> Option<usize> {
-        let attachments = self.attachments(slot);
-        let index = attachments.binary_search_by_key(&rank, |attachment| attachment.rank).ok();
-        index.filter(|&index| attachments[index].animator == *animator).or_else(|| self.position_of(slot, animator))
+    /// The index of `animator` in the node's list.
+    pub(in crate::scene) fn index_of(&self, slot: Slot, animator: &Animator) -> Option<usize> {
+        self.of(slot).iter().position(|attachment| attachment.animator == *animator)
     }
 
-    /// Grabs `animator`, unless the node has it already.
-    pub(in crate::scene) fn attach(&mut self, slot: Slot, animator: &Animator) {
-        if animator.reference_count() > 1 && self.position_of(slot, animator).is_some() {
+    /// As `index_of`, but by binary search if the animator still has the number `sequence`.
+    pub(in crate::scene) fn index_with_hint(&self, slot: Slot, animator: &Animator, sequence: u64) -> Option<usize> {
+        let list = self.of(slot);
+        match list.binary_search_by_key(&sequence, |attachment| attachment.sequence) {
+            Ok(index) if list[index].animator == *animator => Some(index),
+            _ => self.index_of(slot, animator),
+        }
+    }
+
+    pub(super) fn attach(&mut self, slot: Slot, animator: &Animator, state: InheritedState, now_ms: u64) {
+        // An animator whose only owner is the caller is on no node, which saves the search.
+        if animator.reference_count() > 1 && self.index_of(slot, animator).is_some() {
             return;
         }
-        let (now_ms, paused) = (self.clock.get(), self.frozen.contains(slot));
+        let stage = animator.stage();
+        let is_pure = stage == UpdateStage::Main && animator.pure_function().is_some();
         let mut attachment = Attachment {
             animator: animator.grab(),
             start_ms: 0,
-            lag_ms: 0,
-            pass: self.pass,
-            rank: self.attachments(slot).last().map_or(1, |last| last.rank + 1),
-            phase: Phase::Waiting,
-            is_deaf: false,
+            paused_ms: 0,
+            added_in_pass: self.pass,
+            sequence: self.of(slot).last().map_or(BEFORE_FIRST, |last| last.sequence) + 1,
+            status: Status::Waiting,
+            stage: if is_pure { None } else { Some(stage) },
+            ignores_events: is_pure,
         };
-        if self.in_scene.contains(slot) {
-            attachment.enter_scene(now_ms, self.pass, paused);
-            self.order.set_wanted(slot, true);
+        if state.in_scene {
+            attachment.enter_scene(now_ms, self.pass, state.paused);
+            attachment.set_listed(&mut self.animated, slot, true);
         }
-        self.attachments.reach(slot, Attachments::new).push(attachment);
-        self.hearing.insert(slot);
+        self.lists.get_or_grow(slot, AttachmentList::new).push(attachment);
+        if is_pure {
+            self.pure.mark_outdated(slot);
+        } else {
+            self.wants_events.insert(slot);
+        }
     }
 
-    pub(in crate::scene) fn mark_deaf(&mut self, slot: Slot, animator: &Animator, rank: u64) {
-        let index = self.position_at(slot, animator, rank);
-        let Some((index, attachments)) = index.zip(self.attachments.get_mut(slot)) else { return };
-        attachments[index].is_deaf = true;
-        self.hearing.set(slot, attachments.iter().rev().any(|attachment| !attachment.is_deaf));
-    }
-
-    /// As `begin_pass`, for an event: gives the nodes that have an animator which may hear it.
-    pub(in crate::scene) fn begin_hearing(&mut self) -> Vec<Slot> {
-        self.pass = self.pass.wrapping_add(1);
-        self.order.among(&self.tree, &self.hearing)
-    }
-
-    pub(in crate::scene) fn detach(&mut self, slot: Slot, animator: &Animator) -> Option<Attachment> {
-        let index = self.position_of(slot, animator)?;
-        let attachment = self.attachments.get_mut(slot)?.remove(index);
-        self.upheavals += 1;
-        if self.attachments(slot).is_empty() {
-            self.order.set_wanted(slot, false);
+    pub(super) fn detach(&mut self, slot: Slot, animator: &Animator) -> Option<Attachment> {
+        let index = self.index_of(slot, animator)?;
+        let list = self.lists.get_mut(slot)?;
+        let attachment = list.remove(index);
+        if !list.iter().any(|other| other.stage == attachment.stage) {
+            attachment.set_listed(&mut self.animated, slot, false);
+        }
+        if attachment.is_pure() {
+            self.derive_pure_list(slot);
         }
         Some(attachment)
     }
 
-    pub(in crate::scene) fn detach_all(&mut self, slot: Slot) -> Attachments {
-        self.order.set_wanted(slot, false);
-        self.hearing.remove(slot);
-        self.upheavals += 1;
-        self.attachments.get_mut(slot).map(std::mem::take).unwrap_or_default()
+    pub(super) fn detach_all(&mut self, slot: Slot) -> AttachmentList {
+        let Self { lists, animated, pure, running_slot: _, wants_events, pass: _ } = self;
+        let list = lists.get_mut(slot).map(std::mem::take).unwrap_or_default();
+        for attachment in &list {
+            attachment.set_listed(animated, slot, false);
+        }
+        if pure.contains(slot) {
+            pure.set_list(slot, PureList::new());
+        }
+        wants_events.remove(slot);
+        list
     }
 
-    /// Marks the attachment as running. Returns its start time if it was not, which is `or_ms` if it had none yet.
-    pub(in crate::scene) fn start(&mut self, slot: Slot, index: usize, or_ms: u64) -> Option<u64> {
-        let attachment = self.attachments.get_mut(slot)?.get_mut(index)?;
-        match std::mem::replace(&mut attachment.phase, Phase::Running) {
-            Phase::Waiting => Some(or_ms),
-            Phase::Scheduled => Some(attachment.start_ms),
-            Phase::Running => None,
+    /// Notes that the node has a new position in tree order.
+    #[inline]
+    pub(super) fn mark_moved(&mut self, slot: Slot) {
+        if self.of(slot).is_empty() {
+            return;
+        }
+        for nodes in &mut self.animated {
+            nodes.mark_moved(slot);
         }
     }
 
-    /// Makes every attachment due, and lends out the animated nodes in tree order.
-    pub(in crate::scene) fn begin_pass(&mut self) -> Vec<Slot> {
-        self.pass = self.pass.wrapping_add(1);
-        self.order.update(&self.tree);
-        std::mem::take(&mut self.order.slots)
+    /// Whether one of the node's animators is in the middle of a callback for that node.
+    pub(super) fn is_running_on(&self, slot: Slot) -> bool {
+        self.running_slot.get() == slot && self.of(slot).iter().any(|attachment| attachment.animator.is_running())
     }
 
-    pub(in crate::scene) fn end_pass(&mut self, slots: Vec<Slot>) {
-        self.order.slots = slots;
+    /// Gives a new node, which is outside the scene, the animators that it had in another store.
+    pub(super) fn adopt(&mut self, slot: Slot, list: AttachmentList) {
+        if list.iter().any(Attachment::is_pure) {
+            self.pure.mark_outdated(slot);
+        }
+        *self.lists.get_or_grow(slot, AttachmentList::new) = list;
+        self.wants_events.insert(slot);
     }
 
-    /// Whether the node is in the scene, and neither hidden nor paused.
+    /// Stops or restarts time for the node's animators, and schedules them as the node enters the scene.
     #[inline]
-    pub(in crate::scene) fn is_active(&self, slot: Slot) -> bool {
-        self.active.contains(slot)
+    pub(super) fn on_state_change(&mut self, slot: Slot, StateChange { before, after }: StateChange, now_ms: u64) {
+        let Some(list) = self.lists.get_mut(slot).filter(|list| !list.is_empty()) else { return };
+        if before.stops_animator_time() != after.stops_animator_time() {
+            for attachment in list.iter_mut() {
+                attachment.set_paused(now_ms, after.stops_animator_time());
+            }
+        }
+        if before.in_scene != after.in_scene {
+            for attachment in list {
+                attachment.set_listed(&mut self.animated, slot, after.in_scene);
+                if after.in_scene {
+                    attachment.enter_scene(now_ms, self.pass, after.paused);
+                }
+            }
+        }
+        if before != after && self.pure.contains(slot) {
+            self.derive_pure_list(slot);
+        }
     }
 
-    /// The node's next turn in this pass after the attachment that has the rank `done`, or for 0 its first.
-    pub(in crate::scene) fn next_due(&self, slot: Slot, done: u64) -> Option<Due> {
-        let attachments = self.is_active(slot).then(|| self.attachments(slot))?;
-        let left = &attachments[attachments.partition_point(|attachment| attachment.rank <= done)..];
-        let due = left.iter().find(|attachment| attachment.pass != self.pass)?;
-        Some(Due { animator: due.animator.grab(), lag_ms: due.lag_ms, is_running: due.is_running(), rank: due.rank })
+    /// Copies the node's pure animators that are due into `pure`. Those that are not yet due follow in the next frame.
+    #[inline(never)]
+    fn derive_pure_list(&mut self, slot: Slot) {
+        let mut list = PureList::new();
+        let mut is_complete = true;
+        for attachment in self.of(slot).iter().filter(|attachment| attachment.is_pure()) {
+            match attachment.animator.pure_function() {
+                Some(function) if attachment.added_in_pass != self.pass => {
+                    list.push(PureEntry { function, paused_ms: attachment.paused_ms });
+                }
+                _ => is_complete = false,
+            }
+        }
+        self.pure.set_list(slot, list);
+        if !is_complete {
+            self.pure.mark_outdated(slot);
+        }
     }
 
-    /// The node's animators, if it has no more than fit in the array itself.
+    /// Marks an attachment as started. Returns the time to pass to `on_attach`, or `None` if it had started before.
+    ///
+    /// That time is `default_start_ms` if the node has never been in the scene with this animator.
+    pub(in crate::scene) fn start(&mut self, slot: Slot, index: usize, default_start_ms: u64) -> Option<u64> {
+        let attachment = self.lists.get_mut(slot)?.get_mut(index)?;
+        match std::mem::replace(&mut attachment.status, Status::Started) {
+            Status::Waiting => Some(default_start_ms),
+            Status::Scheduled => Some(attachment.start_ms),
+            Status::Started => None,
+        }
+    }
+
+    /// Notes that `animator` ignores all events. Event passes skip a node once all its animators do.
+    pub(in crate::scene) fn mark_ignores_events(&mut self, slot: Slot, animator: &Animator, sequence: u64) {
+        let Some(index) = self.index_with_hint(slot, animator, sequence) else { return };
+        let Some(list) = self.lists.get_mut(slot) else { return };
+        list[index].ignores_events = true;
+        // Animators are marked first to last, so a search from the back ends at once.
+        self.wants_events.set(slot, list.iter().rev().any(|attachment| !attachment.ignores_events));
+    }
+
+    pub(super) fn begin_stage(&mut self, stage: UpdateStage, tree: &Tree, order: &mut TreeOrder) -> Vec<Slot> {
+        self.animated[stage as usize].lend_list(tree, order)
+    }
+
+    pub(in crate::scene) fn end_stage(&mut self, stage: UpdateStage, slots: Vec<Slot>) {
+        self.animated[stage as usize].return_list(slots);
+        self.running_slot.set(NONE);
+    }
+
+    pub(super) fn nodes_wanting_events(&mut self, stage: UpdateStage, tree: &Tree, order: &mut TreeOrder) -> Vec<Slot> {
+        self.animated[stage as usize].intersection(tree, order, &self.wants_events)
+    }
+
+    /// Makes every animator due, the pure ones too.
+    pub(in crate::scene) fn begin_frame(&mut self) {
+        self.begin_pass();
+        for word in 0..self.pure.word_count() {
+            for slot in self.pure.take_outdated(word) {
+                self.derive_pure_list(slot);
+            }
+        }
+    }
+
+    /// Makes every animator due, except for the pure ones, which get no events.
+    pub(in crate::scene) fn begin_pass(&mut self) {
+        // When the number wraps, old attachments must not seem to have been added in the new pass.
+        if self.pass == u32::MAX {
+            self.pass = 0;
+            for attachment in self.lists.as_mut_slice().iter_mut().flatten() {
+                attachment.added_in_pass = 0;
+            }
+        }
+        self.pass += 1;
+    }
+
+    /// The node's first animator in `stage` that is due in this pass and has a sequence number above `after_sequence`.
+    pub(in crate::scene) fn next_due(
+        &self,
+        slot: Slot,
+        stage: UpdateStage,
+        after_sequence: u64,
+    ) -> Option<DueAnimator> {
+        let list = self.of(slot);
+        let remaining = &list[list.partition_point(|attachment| attachment.sequence <= after_sequence)..];
+        let due = remaining
+            .iter()
+            .find(|attachment| attachment.stage == Some(stage) && attachment.added_in_pass != self.pass)?;
+        Some(DueAnimator {
+            animator: due.animator.grab(),
+            paused_ms: due.paused_ms,
+            has_started: due.has_started(),
+            sequence: due.sequence,
+        })
+    }
+
+    /// The node's animators, if they are stored inline, which means that there are at most two.
     #[inline(always)]
-    pub(in crate::scene) fn few_attachments(&self, slot: Slot) -> Option<&[Attachment]> {
-        self.attachments.get(slot).filter(|attachments| !attachments.spilled()).map(Attachments::as_slice)
+    pub(in crate::scene) fn inline_list(&self, slot: Slot) -> Option<&[Attachment]> {
+        self.lists.get(slot).filter(|list| !list.spilled()).map(AttachmentList::as_slice)
     }
 
-    /// Whether it is due, and needs nothing but a call with the timer's time.
+    /// Whether `attachment` is due in `stage`, and needs nothing but `animate_node` with the timer's own time.
     #[inline(always)]
-    pub(in crate::scene) fn is_routine(&self, attachment: &Attachment) -> bool {
-        attachment.is_running() && attachment.lag_ms == 0 && attachment.pass != self.pass
+    pub(in crate::scene) fn suits_fast_path(&self, attachment: &Attachment, stage: UpdateStage) -> bool {
+        attachment.has_started()
+            && attachment.stage == Some(stage)
+            && attachment.paused_ms == 0
+            && attachment.added_in_pass != self.pass
     }
 }

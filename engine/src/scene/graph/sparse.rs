@@ -1,6 +1,6 @@
-//! An array for what most nodes lack.
+//! A column for a property that most nodes leave at its default.
 
-use super::Slot;
+use super::tree::Slot;
 
 /// A value for each slot, which takes memory only as far as the last slot that was ever given one.
 pub(super) struct Sparse<T>(Vec<T>);
@@ -16,27 +16,35 @@ impl<T> Sparse<T> {
         self.0.get_mut(slot as usize)
     }
 
-    /// Makes room as far as `slot`, and fills it with `blank`.
-    pub(super) fn reach(&mut self, slot: Slot, blank: impl FnMut() -> T) -> &mut T {
+    /// The value for `slot`. If the column is too short, it first grows, filled with `default`.
+    pub(super) fn get_or_grow(&mut self, slot: Slot, default: impl FnMut() -> T) -> &mut T {
         if self.0.len() <= slot as usize {
-            self.0.resize_with(slot as usize + 1, blank);
+            self.0.resize_with(slot as usize + 1, default);
         }
         &mut self.0[slot as usize]
     }
 
-    /// Storing `blank` never makes room.
-    #[inline]
-    pub(super) fn set(&mut self, slot: Slot, value: T, blank: T)
+    /// Stores `value`. The column does not grow just to store `default`.
+    ///
+    /// Inlined, so that resetting a slot compiles to one bounds check. `marshlight bench churn` shows the cost.
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: Slot, value: T, default: T)
     where
         T: Clone + PartialEq,
     {
-        if (slot as usize) < self.0.len() || value != blank {
-            *self.reach(slot, || blank.clone()) = value;
+        if let Some(stored) = self.get_mut(slot) {
+            *stored = value;
+        } else if value != default {
+            *self.get_or_grow(slot, || default.clone()) = value;
         }
     }
 
     pub(super) fn as_slice(&self) -> &[T] {
         &self.0
+    }
+
+    pub(super) fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.0
     }
 }
 

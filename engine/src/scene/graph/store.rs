@@ -1,204 +1,203 @@
-//! The arrays themselves: taking and freeing slots, linking them, and the state that children inherit.
+//! All the arrays of a graph, in one part for each job, and the operations that touch several parts.
+//!
+//! To add data to nodes, add a column to the part whose job it is. Each part, and `Store` itself, destructures all its
+//! fields in `grow_to`, `vacate` and `snapshot`, so the compiler asks what each of those does with the new column.
+//! Never write `..` in those patterns.
 
-use super::attachments::Attachments;
-use super::batches::Batches;
-use super::bit_set::BitSet;
-use super::order::Order;
-use super::planar::Planar;
+use std::cmp::Ordering;
+
+use super::attachments::{Attachment, AttachmentList, Attachments};
+use super::drawables::{DrawableSnapshot, Drawables};
+use super::extras::{Extras, ExtrasSnapshot};
+use super::node_2d::Node2d;
+use super::released::Released;
+use super::slots::Slots;
 use super::sparse::Sparse;
-use super::transforms::{Slant, Transforms};
-use super::tree::Tree;
-use super::visible::Visible;
-use super::{NONE, Slot};
-use crate::base::{Aabb, Clock, Color, Transform, WeakHandle};
-use crate::mesh::Mesh;
-use crate::scene::SceneNode;
+use super::states::{StateSnapshot, States, Visibility};
+use super::transforms::{BLOCK_SLOTS, TransformSnapshot, Transforms};
+use super::tree::{Slot, Tree};
+use super::tree_order::TreeOrder;
+use super::updaters::Updaters;
+use crate::base::{Clock, WeakHandle};
 use crate::scene::node::NodeCore;
-use crate::scene::remarks::Remarks;
-use crate::video::Material;
-
-/// Called as a node is destroyed.
-type Farewell = Box<dyn FnOnce()>;
-
-const NO_ID: i32 = -1;
+use crate::scene::{Animator, SceneNode, UpdateStage};
 
 #[derive(Default)]
 pub(in crate::scene) struct Store {
+    pub(in crate::scene) slots: Slots,
     pub(in crate::scene) tree: Tree,
+    order: TreeOrder,
+    pub(in crate::scene) states: States,
     pub(in crate::scene) transforms: Transforms,
-    pub(super) order: Order,
-    pub(super) batches: Batches,
-    pub(super) visible: Visible,
-    pub(super) attachments: Sparse<Attachments>,
-    /// These override the first so many of the mesh's.
-    pub(super) materials: Sparse<Box<[Material]>>,
-    /// Alpha is the opacity.
-    pub(super) tints: Sparse<Color>,
-    pub(super) planars: Sparse<Planar>,
-    /// All the time spent paused. The clock is subtracted as a pause begins and added as it ends.
-    lags_ms: Sparse<u64>,
-    farewells: Sparse<Vec<Farewell>>,
-    ids: Sparse<i32>,
-    remarks: Sparse<Option<Remarks>>,
-    pub(super) nodes: Vec<Option<WeakHandle<NodeCore>>>,
-    /// The handle that each node's parent holds.
-    pub(super) owned: Vec<Option<SceneNode>>,
-    vacant: Vec<Slot>,
-    root: Slot,
-
-    /// A node's own switches.
-    hidden: BitSet,
-    paused: BitSet,
-    /// Hidden by an action, so its own animators go on: one of them may be about to show it again.
-    veiled: BitSet,
-    /// What follows from them and from the ancestors'.
-    pub(super) in_scene: BitSet,
-    pub(super) shown: BitSet,
-    pub(super) frozen: BitSet,
-    /// Shown and not frozen.
-    pub(super) active: BitSet,
-    /// Has an animator that may want events.
-    pub(super) hearing: BitSet,
-
-    /// How a node is drawn.
-    pub(super) meshes: BitSet,
-    pub(super) self_drawn: BitSet,
-    pub(super) unbounded: BitSet,
-    pub(super) faded: BitSet,
-    pub(super) layers: BitSet,
-    /// Of a kind that has an updater.
-    pub(super) updated: BitSet,
-    /// Below a layer, and so left out of the 3D scene.
-    pub(super) in_layer: BitSet,
-
-    pub(super) clock: Clock,
-    pub(super) pass: u32,
-    /// Counts what may change whose turn is next: detaching, moving in the tree, hiding and pausing.
-    pub(in crate::scene) upheavals: u64,
+    pub(in crate::scene) animators: Attachments,
+    pub(in crate::scene) updaters: Updaters,
+    pub(super) drawables: Drawables,
+    pub(super) nodes_2d: Sparse<Node2d>,
+    pub(super) extras: Extras,
+    clock: Clock,
+    /// Rises with every change that may alter which animator runs next: a node is linked, unlinked, hidden, shown,
+    /// paused or resumed, or an animator is detached.
+    pub(in crate::scene) structure_version: u64,
 }
 
-/// What a node's kind has said about drawing it.
-#[derive(Clone, Default)]
-pub(in crate::scene) struct Appearance {
-    pub(in crate::scene) mesh: Option<WeakHandle<Mesh>>,
-    pub(in crate::scene) draws_itself: bool,
-    pub(in crate::scene) is_layer: bool,
-    pub(in crate::scene) updates: bool,
-    pub(in crate::scene) bounds: Option<Aabb>,
-}
-
-/// A node's own state but for its animators, for copying it or for moving it to another store.
+/// A node's local state, without its kind and its animators, for copying it or moving it to another store.
 pub(in crate::scene) struct Snapshot {
-    transform: Transform,
-    slant: Slant,
-    planar: Planar,
-    materials: Box<[Material]>,
-    tint: Color,
-    id: i32,
-    remarks: Option<Remarks>,
-    visible: bool,
-    paused: bool,
+    states: StateSnapshot,
+    transforms: TransformSnapshot,
+    drawables: DrawableSnapshot,
+    node_2d: Node2d,
+    extras: ExtrasSnapshot,
 }
 
+/// Taking, freeing and copying slots.
 impl Store {
     pub(super) fn new(clock: Clock) -> Self {
         let mut store = Self { clock, ..Self::default() };
-        store.grow();
-        store.vacant.retain(|&slot| slot != NONE);
+        store.grow_to(BLOCK_SLOTS);
         store
     }
 
-    fn grow(&mut self) {
-        let (old, slots) = (self.capacity(), self.capacity() + 4);
-        self.tree.grow_to(slots);
-        self.transforms.grow_to(slots);
-        self.order.grow_to(slots);
-        self.batches.grow_to(slots);
-        self.nodes.resize(slots, None);
-        self.owned.resize_with(slots, || None);
-        let states = [&mut self.hidden, &mut self.paused, &mut self.in_scene, &mut self.shown, &mut self.frozen];
-        let others = [&mut self.veiled, &mut self.active, &mut self.hearing, &mut self.layers, &mut self.in_layer];
-        let drawing = [&mut self.meshes, &mut self.self_drawn, &mut self.unbounded, &mut self.faded, &mut self.updated];
-        states.into_iter().chain(drawing).chain(others).for_each(|set| set.grow_to(slots));
-        self.vacant.extend((old as Slot..slots as Slot).rev());
-    }
-
-    /// How many nodes it holds.
-    pub(in crate::scene) fn len(&self) -> usize {
-        self.capacity() - self.vacant.len() - 1
-    }
-
-    /// How many slots it has.
-    pub(in crate::scene) fn capacity(&self) -> usize {
-        self.nodes.len()
+    fn grow_to(&mut self, capacity: usize) {
+        let Self {
+            slots,
+            tree,
+            order,
+            states,
+            transforms,
+            animators,
+            updaters,
+            drawables,
+            nodes_2d: _,
+            extras,
+            clock: _,
+            structure_version: _,
+        } = self;
+        slots.grow_to(capacity);
+        tree.grow_to(capacity);
+        order.grow_to(capacity);
+        states.grow_to(capacity);
+        transforms.grow_to(capacity);
+        animators.grow_to(capacity);
+        updaters.grow_to(capacity);
+        drawables.grow_to(capacity);
+        extras.grow_to(capacity);
     }
 
     /// Gives `node` a slot, as an empty node with no parent.
     pub(in crate::scene) fn occupy(&mut self, node: WeakHandle<NodeCore>) -> Slot {
-        if self.vacant.is_empty() {
-            self.grow();
+        if self.slots.is_full() {
+            self.grow_to(self.capacity() + BLOCK_SLOTS);
         }
-        let slot = self.vacant.pop().unwrap_or(NONE);
-        self.nodes[slot as usize] = Some(node);
+        let slot = self.slots.occupy(node);
         self.transforms.reset(slot);
         slot
     }
 
     /// Frees the slot of a node that has no parent, no children and no animators.
-    pub(in crate::scene) fn vacate(&mut self, slot: Slot) {
-        self.nodes[slot as usize] = None;
-        self.batches.assign(slot, None, &[]);
-        self.materials.set(slot, Box::default(), Box::default());
-        self.set_id(slot, NO_ID);
-        self.set_remarks(slot, None);
-        self.planars.set(slot, Planar::BLANK, Planar::BLANK);
-        self.lags_ms.set(slot, 0, 0);
-        self.layers.remove(slot);
-        self.updated.remove(slot);
-        self.veiled.remove(slot);
-        self.set_tint(slot, Color::WHITE);
-        if slot == self.root {
-            self.root = NONE;
+    pub(in crate::scene) fn vacate(&mut self, slot: Slot, released: &mut Released) {
+        // Such a node has left nothing in `tree`, `order` or `animators`, and `occupy` resets the slot's transform.
+        let Self {
+            slots,
+            tree: _,
+            order: _,
+            states,
+            transforms: _,
+            animators: _,
+            updaters,
+            drawables,
+            nodes_2d,
+            extras,
+            clock: _,
+            structure_version: _,
+        } = self;
+        slots.vacate(slot);
+        states.vacate(slot);
+        updaters.vacate(slot);
+        drawables.vacate(slot, released);
+        nodes_2d.set(slot, Node2d::BLANK, Node2d::BLANK);
+        extras.vacate(slot);
+    }
+
+    pub(in crate::scene) fn snapshot(&self, slot: Slot) -> Snapshot {
+        // The caller links the copy, and gives it its animators and its kind, which brings the updater.
+        let Self {
+            slots: _,
+            tree: _,
+            order: _,
+            states,
+            transforms,
+            animators: _,
+            updaters: _,
+            drawables,
+            nodes_2d: _,
+            extras,
+            clock: _,
+            structure_version: _,
+        } = self;
+        Snapshot {
+            states: states.snapshot(slot),
+            transforms: transforms.snapshot(slot),
+            drawables: drawables.snapshot(slot),
+            node_2d: Node2d { reordered: 0, ..*self.node_2d(slot) },
+            extras: extras.snapshot(slot),
         }
-        for state in [&mut self.hidden, &mut self.paused, &mut self.in_scene, &mut self.shown, &mut self.frozen] {
-            state.remove(slot);
-        }
-        self.active.remove(slot);
-        self.vacant.push(slot);
     }
 
-    pub(in crate::scene) fn make_root(&mut self, slot: Slot) {
-        self.root = slot;
-        self.inherit(slot);
+    pub(in crate::scene) fn restore(&mut self, slot: Slot, snapshot: Snapshot, released: &mut Released) {
+        let Snapshot { states, transforms, drawables, node_2d, extras } = snapshot;
+        self.transforms.restore(&self.tree, slot, transforms);
+        self.drawables.restore(slot, drawables, released);
+        self.nodes_2d.set(slot, node_2d, Node2d::BLANK);
+        self.extras.restore(slot, extras);
+        self.states.restore(slot, states);
+        self.propagate_state(slot);
     }
 
-    pub(in crate::scene) fn is_root(&self, slot: Slot) -> bool {
-        slot == self.root
+    /// Moves a node that has no parent and no children to the store `target`, and returns its slot there.
+    pub(in crate::scene) fn transfer(&mut self, node: &SceneNode, target: &mut Self, released: &mut Released) -> Slot {
+        let slot = node.slot();
+        let target_slot = target.occupy(node.0.downgrade());
+        let snapshot = self.snapshot(slot);
+        // A pause ends on this store's clock, and `restore` begins it again on the target's.
+        self.set_paused(slot, false);
+        target.animators.adopt(target_slot, self.detach_all(slot));
+        self.extras.transfer(slot, &mut target.extras, target_slot);
+        target.set_kind_traits(target_slot, self.kind_traits(slot));
+        target.restore(target_slot, snapshot, released);
+        self.vacate(slot, released);
+        target_slot
     }
 
-    /// A new handle to the node in `slot`. It is never the last, so it may be dropped at any time.
-    #[inline(never)]
+    /// The number of nodes.
+    pub(in crate::scene) fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The number of slots, free or not.
+    pub(in crate::scene) fn capacity(&self) -> usize {
+        self.slots.capacity()
+    }
+
+    /// A new handle to the node in `slot`. It is not the last, so it may be dropped during the same borrow.
+    #[inline(always)]
     pub(in crate::scene) fn node(&self, slot: Slot) -> Option<SceneNode> {
-        self.nodes[slot as usize].as_ref()?.upgrade().map(SceneNode)
-    }
-
-    /// As `node`, and quicker where there is a parent.
-    #[inline(always)]
-    pub(in crate::scene) fn child(&self, slot: Slot) -> Option<SceneNode> {
-        match &self.owned[slot as usize] {
-            Some(node) => Some(node.grab()),
-            None => self.node(slot),
-        }
-    }
-
-    /// The handle that the node's parent holds.
-    #[inline(always)]
-    pub(in crate::scene) fn owned(&self, slot: Slot) -> Option<&SceneNode> {
-        self.owned[slot as usize].as_ref()
+        self.slots.node(slot)
     }
 
     pub(in crate::scene) fn all_nodes(&self) -> Vec<SceneNode> {
         (0..self.capacity() as Slot).filter_map(|slot| self.node(slot)).collect()
+    }
+}
+
+/// The hierarchy.
+impl Store {
+    pub(in crate::scene) fn make_root(&mut self, slot: Slot) {
+        self.states.root = slot;
+        self.propagate_state(slot);
+    }
+
+    pub(in crate::scene) fn is_root(&self, slot: Slot) -> bool {
+        slot == self.states.root
     }
 
     /// Makes `child` the last child of `parent`, which grabs it. The caller has ruled out a cycle.
@@ -206,178 +205,140 @@ impl Store {
         let slot = child.slot();
         self.tree.unlink(slot);
         self.tree.link(parent, slot);
-        self.owned[slot as usize].get_or_insert_with(|| child.grab());
-        self.settle(slot);
+        self.slots.grab_for_parent(child);
+        self.on_parent_changed(slot);
         self.follow_parent(slot);
     }
 
-    /// Returns the handle that the parent held.
+    /// Takes the node from its parent, and returns the handle that the parent held, which may be the last.
     #[must_use]
     pub(in crate::scene) fn unlink(&mut self, slot: Slot) -> Option<SceneNode> {
-        let node = self.owned[slot as usize].take()?;
+        let node = self.slots.take_from_parent(slot)?;
         self.tree.unlink(slot);
-        self.settle(slot);
+        self.on_parent_changed(slot);
         Some(node)
     }
 
-    fn settle(&mut self, moved: Slot) {
-        self.transforms.invalidate(&self.tree, moved);
-        self.order.displace(&self.tree, moved);
-        self.inherit(moved);
+    fn on_parent_changed(&mut self, top: Slot) {
+        self.transforms.invalidate(&self.tree, top);
+        self.order.invalidate(&self.tree, top, |slot| {
+            self.animators.mark_moved(slot);
+            self.updaters.nodes.mark_moved(slot);
+        });
+        self.propagate_state(top);
     }
 
-    /// Passes a change of state down from `top`, as far as it makes a difference.
-    fn inherit(&mut self, top: Slot) {
-        let now_ms = self.clock.get();
-        self.upheavals += 1;
-        self.tree.walk(top, |slot| {
-            let (parent, is_root) = (self.tree.parent(slot), slot == self.root);
-            let in_scene = is_root || self.in_scene.contains(parent);
-            let shown = (is_root || self.shown.contains(parent)) && !self.hidden.contains(slot);
-            let frozen = self.frozen.contains(parent) || self.paused.contains(slot);
+    /// Compares two nodes by tree order, in O(log depth).
+    pub(in crate::scene) fn cmp_tree_order(&mut self, a: Slot, b: Slot) -> Ordering {
+        self.order.index(&self.tree, a);
+        self.order.index(&self.tree, b);
+        self.order.compare(&self.tree, a, b)
+    }
+}
 
-            let attachments = self.attachments.get_mut(slot).map_or(&mut [][..], Attachments::as_mut_slice);
-            let was_held = self.frozen.contains(slot) || !self.in_scene.contains(slot);
-            if was_held != (frozen || !in_scene) {
-                attachments.iter_mut().for_each(|attachment| attachment.set_paused(now_ms, !was_held));
-            }
-            let froze_or_thawed = self.frozen.set(slot, frozen) != frozen;
-            if froze_or_thawed {
-                let lag_ms = self.lags_ms.reach(slot, || 0);
-                *lag_ms = if frozen { lag_ms.wrapping_sub(now_ms) } else { lag_ms.wrapping_add(now_ms) };
-            }
-            let came_or_went = self.in_scene.set(slot, in_scene) != in_scene;
-            if came_or_went && !attachments.is_empty() {
-                self.order.set_wanted(slot, in_scene);
-            }
-            if came_or_went && in_scene {
-                attachments.iter_mut().for_each(|attachment| attachment.enter_scene(now_ms, self.pass, frozen));
-            }
-            let is_awake = shown || (self.veiled.contains(slot) && self.shown.contains(parent));
-            self.active.set(slot, is_awake && !frozen);
-            let in_layer = self.layers.contains(parent) || self.in_layer.contains(parent);
-            (self.in_layer.set(slot, in_layer) != in_layer)
-                | (self.shown.set(slot, shown) != shown)
-                | froze_or_thawed
-                | came_or_went
+/// The state that children inherit.
+impl Store {
+    /// Recomputes the inherited state of `top` and its descendants, and stops below any node that did not change.
+    fn propagate_state(&mut self, top: Slot) {
+        let now_ms = self.clock.get();
+        self.structure_version += 1;
+        self.tree.walk(top, |slot| {
+            let parent = self.tree.parent(slot);
+            let change = self.states.inherit(slot, parent, now_ms);
+            self.animators.on_state_change(slot, change, now_ms);
+            let layer_changed = self.drawables.inherit_layer(slot, parent);
+            let follower_changed = self.updaters.inherit_follower(slot, parent);
+            layer_changed || follower_changed || change.before != change.after
         });
     }
 
-    pub(in crate::scene) fn id(&self, slot: Slot) -> i32 {
-        self.ids.get(slot).copied().unwrap_or(NO_ID)
-    }
-
-    pub(in crate::scene) fn set_id(&mut self, slot: Slot, id: i32) {
-        self.ids.set(slot, id, NO_ID);
-    }
-
-    pub(in crate::scene) fn remarks(&self, slot: Slot) -> Option<Remarks> {
-        self.remarks.get(slot)?.clone()
-    }
-
-    pub(in crate::scene) fn set_remarks(&mut self, slot: Slot, remarks: Option<Remarks>) {
-        if remarks.is_some() || self.remarks.get(slot).is_some() {
-            *self.remarks.reach(slot, || None) = remarks;
-        }
-    }
-
-    pub(in crate::scene) fn is_frozen(&self, slot: Slot) -> bool {
-        self.frozen.contains(slot)
-    }
-
-    pub(in crate::scene) fn own_time_ms(&self, slot: Slot) -> u64 {
-        let now_ms = if self.is_frozen(slot) { 0 } else { self.clock.get() };
-        now_ms.saturating_add_signed(self.lags_ms.get(slot).map_or(0, |lag_ms| lag_ms.cast_signed().wrapping_neg()))
-    }
-
-    pub(in crate::scene) fn add_farewell(&mut self, slot: Slot, farewell: Farewell) {
-        self.farewells.reach(slot, Vec::new).push(farewell);
-    }
-
-    pub(in crate::scene) fn take_farewells(&mut self, slot: Slot) -> Vec<Farewell> {
-        self.farewells.get_mut(slot).map(std::mem::take).unwrap_or_default()
-    }
-
-    pub(in crate::scene) fn has_farewell(&self, slot: Slot) -> bool {
-        self.farewells.get(slot).is_some_and(|farewells| !farewells.is_empty())
-    }
-
-    /// Whether any node has ever had a listener or a schedule.
-    pub(in crate::scene) fn has_farewells(&self) -> bool {
-        !self.farewells.as_slice().is_empty()
+    /// Tells the descendants of `slot` that it has become a 2D layer, or has stopped being one.
+    #[cold]
+    pub(super) fn layer_flag_changed(&mut self, slot: Slot) {
+        self.tree.walk(slot, |below| below == slot || self.drawables.inherit_layer(below, self.tree.parent(below)));
     }
 
     pub(in crate::scene) fn is_in_scene(&self, slot: Slot) -> bool {
-        self.in_scene.contains(slot)
-    }
-
-    pub(in crate::scene) fn is_shown(&self, slot: Slot) -> bool {
-        self.shown.contains(slot)
+        self.states.is_in_scene(slot)
     }
 
     pub(in crate::scene) fn is_visible(&self, slot: Slot) -> bool {
-        !self.hidden.contains(slot)
+        !self.states.is_hidden(slot)
+    }
+
+    pub(in crate::scene) fn is_visible_in_tree(&self, slot: Slot) -> bool {
+        self.states.visible_in_tree.contains(slot)
     }
 
     pub(in crate::scene) fn set_visible(&mut self, slot: Slot, visible: bool) {
-        self.set_veiled(slot, visible, false);
+        let visibility = if visible {
+            Visibility::Visible
+        } else if self.animators.is_running_on(slot) && !self.states.is_hidden_from_outside(slot) {
+            Visibility::HiddenByAnimator
+        } else {
+            Visibility::Hidden
+        };
+        self.set_visibility(slot, visibility);
     }
 
-    pub(in crate::scene) fn set_veiled(&mut self, slot: Slot, visible: bool, by_action: bool) {
-        self.veiled.set(slot, by_action && !visible);
-        self.hidden.set(slot, !visible);
-        self.inherit(slot);
+    pub(in crate::scene) fn set_visibility(&mut self, slot: Slot, visibility: Visibility) {
+        self.states.set_visibility(slot, visibility);
+        self.propagate_state(slot);
     }
 
     pub(in crate::scene) fn is_paused(&self, slot: Slot) -> bool {
-        self.paused.contains(slot)
+        self.states.is_paused(slot)
+    }
+
+    pub(in crate::scene) fn is_paused_in_tree(&self, slot: Slot) -> bool {
+        self.states.is_paused_in_tree(slot)
     }
 
     pub(in crate::scene) fn set_paused(&mut self, slot: Slot, paused: bool) {
-        self.paused.set(slot, paused);
-        self.inherit(slot);
+        self.states.set_paused(slot, paused);
+        self.propagate_state(slot);
     }
 
-    pub(in crate::scene) fn snapshot(&self, slot: Slot) -> Snapshot {
-        let (transform, tint) = (self.transforms.relative(slot), self.tint(slot));
-        let (visible, paused) = (self.is_visible(slot), self.is_paused(slot));
-        Snapshot {
-            transform,
-            slant: self.transforms.slant(slot),
-            planar: Planar { reordered: 0, ..*self.planar(slot) },
-            materials: self.own_materials(slot).into(),
-            tint,
-            id: self.id(slot),
-            remarks: self.remarks(slot),
-            visible,
-            paused,
-        }
+    /// The timer's time less the time that the node has spent paused.
+    pub(in crate::scene) fn local_time_ms(&self, slot: Slot) -> u64 {
+        self.states.local_time_ms(slot, self.clock.get())
+    }
+}
+
+/// Animators and updaters.
+impl Store {
+    /// The node's animators, in the order in which they were added.
+    pub(in crate::scene) fn attachments(&self, slot: Slot) -> &[Attachment] {
+        self.animators.of(slot)
     }
 
-    pub(in crate::scene) fn restore(&mut self, slot: Slot, snapshot: Snapshot) {
-        self.transforms.set_relative(&self.tree, slot, snapshot.transform);
-        self.transforms.set_slant(&self.tree, slot, snapshot.slant);
-        self.planars.set(slot, snapshot.planar, Planar::BLANK);
-        self.set_materials(slot, snapshot.materials);
-        self.set_tint(slot, snapshot.tint);
-        self.set_id(slot, snapshot.id);
-        self.set_remarks(slot, snapshot.remarks);
-        self.set_visible(slot, snapshot.visible);
-        self.set_paused(slot, snapshot.paused);
+    /// Grabs `animator` for the node, unless the node has it already.
+    pub(in crate::scene) fn attach(&mut self, slot: Slot, animator: &Animator) {
+        self.animators.attach(slot, animator, self.states.inherited(slot), self.clock.get());
     }
 
-    /// Moves a node that has no parent and no children to another store, and returns its slot there.
-    pub(in crate::scene) fn transfer(&mut self, node: &SceneNode, to: &mut Self) -> Slot {
-        let (from, slot) = (node.slot(), to.occupy(node.0.downgrade()));
-        let snapshot = self.snapshot(from);
-        // The pause ends on this store's clock, and begins again on the other's.
-        self.set_paused(from, false);
-        *to.attachments.reach(slot, Attachments::new) = self.detach_all(from);
-        self.take_farewells(from).into_iter().for_each(|farewell| to.add_farewell(slot, farewell));
-        to.hearing.insert(slot);
-        to.set_appearance(slot, self.appearance(from));
-        to.restore(slot, snapshot);
-        self.vacate(from);
-        slot
+    pub(in crate::scene) fn detach(&mut self, slot: Slot, animator: &Animator) -> Option<Attachment> {
+        self.structure_version += 1;
+        self.animators.detach(slot, animator)
+    }
+
+    pub(in crate::scene) fn detach_all(&mut self, slot: Slot) -> AttachmentList {
+        self.structure_version += 1;
+        self.animators.detach_all(slot)
+    }
+
+    /// Lends out the nodes that have an animator in `stage`, in tree order, until [`Attachments::end_stage`].
+    pub(in crate::scene) fn begin_stage(&mut self, stage: UpdateStage) -> Vec<Slot> {
+        self.animators.begin_stage(stage, &self.tree, &mut self.order)
+    }
+
+    /// The nodes that have an animator in `stage`, and one that may want events, in tree order.
+    pub(in crate::scene) fn nodes_wanting_events(&mut self, stage: UpdateStage) -> Vec<Slot> {
+        self.animators.nodes_wanting_events(stage, &self.tree, &mut self.order)
+    }
+
+    /// Makes every updater due, and lends out their nodes in tree order until [`Updaters::end_pass`].
+    pub(in crate::scene) fn begin_updater_pass(&mut self) -> Vec<Slot> {
+        self.updaters.begin_pass(&self.tree, &mut self.order)
     }
 }

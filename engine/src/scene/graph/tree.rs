@@ -1,32 +1,35 @@
-//! Who is whose child. Linking and unlinking take constant time.
+//! The hierarchy, as first-child and sibling links. Linking and unlinking take constant time, and no walk recurses.
 
 use crate::base::prefetch_item;
 
-/// A node's place in the arrays.
+/// A node's index in the store's arrays.
 pub(in crate::scene) type Slot = u32;
 
-/// Slot 0 holds no node. As the parent of those that have none, it spares the hot loops a branch.
+/// Slot 0, which holds no node. It is the parent of every node that has none, which spares the hot loops a branch.
 pub(in crate::scene) const NONE: Slot = 0;
+
+/// Two siblings count as adjacent in memory if their slots differ by no more than this.
+const MAX_ADJACENT_SLOTS: Slot = 64;
 
 #[derive(Default)]
 pub(in crate::scene) struct Tree {
     pub(super) parents: Vec<Slot>,
     pub(super) first_children: Vec<Slot>,
     next_siblings: Vec<Slot>,
-    /// A first child's is its parent's last child.
+    /// For a first child, this holds the parent's last child.
     previous_siblings: Vec<Slot>,
-    /// Rises with each link made, so it orders siblings without a walk.
-    arrivals: Vec<u64>,
-    pub(in crate::scene) links_made: u64,
+    /// When each node was linked to its parent. The number rises with each link, so it orders siblings without a walk.
+    sequences: Vec<u64>,
+    pub(in crate::scene) last_sequence: u64,
 }
 
 impl Tree {
-    pub(super) fn grow_to(&mut self, slots: usize) {
-        for links in [&mut self.parents, &mut self.first_children, &mut self.next_siblings, &mut self.previous_siblings]
-        {
-            links.resize(slots, NONE);
+    pub(super) fn grow_to(&mut self, capacity: usize) {
+        let Self { parents, first_children, next_siblings, previous_siblings, sequences, last_sequence: _ } = self;
+        for links in [parents, first_children, next_siblings, previous_siblings] {
+            links.resize(capacity, NONE);
         }
-        self.arrivals.resize(slots, 0);
+        sequences.resize(capacity, 0);
     }
 
     #[inline]
@@ -39,23 +42,24 @@ impl Tree {
         self.first_children[slot as usize]
     }
 
-    pub(super) fn arrival(&self, slot: Slot) -> u64 {
-        self.arrivals[slot as usize]
+    pub(super) fn sequence(&self, slot: Slot) -> u64 {
+        self.sequences[slot as usize]
     }
 
     pub(in crate::scene) fn children(&self, slot: Slot) -> impl Iterator<Item = Slot> {
         chain(&self.next_siblings, self.first_child(slot))
     }
 
-    /// Whether its first two children, if it has two, are close in memory: a guess at how its whole subtree lies.
-    pub(super) fn has_children_in_a_row(&self, slot: Slot) -> bool {
+    /// Whether the node's first two children, if it has two, are close in memory. That is a guess at the layout of its
+    /// whole subtree.
+    pub(super) fn has_adjacent_children(&self, slot: Slot) -> bool {
         let first = self.first_child(slot);
         let second = self.next_siblings[first as usize];
-        second == NONE || second.abs_diff(first) <= 64
+        second == NONE || second.abs_diff(first) <= MAX_ADJACENT_SLOTS
     }
 
     /// `slot` and then its ancestors.
-    pub(in crate::scene) fn lineage(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+    pub(in crate::scene) fn self_and_ancestors(&self, slot: Slot) -> impl Iterator<Item = Slot> {
         chain(&self.parents, slot)
     }
 
@@ -64,7 +68,7 @@ impl Tree {
         for links in [&self.parents, &self.first_children, &self.next_siblings, &self.previous_siblings] {
             prefetch_item(links, slot as usize);
         }
-        prefetch_item(&self.arrivals, slot as usize);
+        prefetch_item(&self.sequences, slot as usize);
     }
 
     /// Makes `child`, which has no parent, the last child of `parent`.
@@ -79,8 +83,8 @@ impl Tree {
             self.previous_siblings[child as usize] = last;
         }
         self.parents[child as usize] = parent;
-        self.links_made += 1;
-        self.arrivals[child as usize] = self.links_made;
+        self.last_sequence += 1;
+        self.sequences[child as usize] = self.last_sequence;
     }
 
     pub(super) fn unlink(&mut self, child: Slot) {
@@ -88,7 +92,8 @@ impl Tree {
         if parent == NONE {
             return;
         }
-        let (first, previous) = (self.first_child(parent), self.previous_siblings[child as usize]);
+        let first = self.first_child(parent);
+        let previous = self.previous_siblings[child as usize];
         let next = std::mem::replace(&mut self.next_siblings[child as usize], NONE);
         if child == first {
             self.first_children[parent as usize] = next;
@@ -98,7 +103,7 @@ impl Tree {
         self.previous_siblings[if next == NONE { first } else { next } as usize] = previous;
     }
 
-    /// Visits `top` and its descendants in tree order, and skips those of a node for which `visit` says `false`.
+    /// Visits `top` and its descendants in tree order. If `visit` returns `false`, that node's descendants are skipped.
     #[inline]
     pub(in crate::scene) fn walk(&self, top: Slot, mut visit: impl FnMut(Slot) -> bool) {
         let mut slot = top;
@@ -117,28 +122,38 @@ impl Tree {
         }
     }
 
-    /// Visits the descendants of `top` in no set order, and skips those of a node for which `is_dam` says `true`.
+    /// Visits the descendants of `top` in no set order. If `skips_children` returns `true`, that node's descendants are
+    /// skipped. `queue` is scratch space.
     ///
-    /// Where relatives lie far apart this is several times quicker than `walk`, and elsewhere slower. It follows many
-    /// links at once and does not branch on them, so their waits for memory overlap.
+    /// Where relatives lie far apart in memory this is faster than `walk`, and elsewhere slower. It follows many links at
+    /// once and does not branch on them, so their cache misses overlap.
     #[inline]
-    pub(super) fn flood(&self, top: Slot, queue: &mut Vec<Slot>, mut is_dam: impl FnMut(Slot) -> bool) {
+    pub(super) fn walk_unordered(
+        &self,
+        top: Slot,
+        queue: &mut Vec<Slot>,
+        mut skips_children: impl FnMut(Slot) -> bool,
+    ) {
         queue.resize(self.parents.len() + 1, NONE);
         let queue = queue.as_mut_slice();
         queue[0] = self.first_child(top);
-        let (mut next, mut end) = (0, usize::from(queue[0] != NONE));
+        let mut next = 0;
+        let mut end = usize::from(queue[0] != NONE);
         while next < end {
             let slot = queue[next];
             next += 1;
-            let (sibling, child) = (self.next_siblings[slot as usize], self.first_child(slot));
+            let sibling = self.next_siblings[slot as usize];
+            let child = self.first_child(slot);
+            // Each link is always written, and only counted if it is wanted.
             queue[end] = sibling;
             end += usize::from(sibling != NONE);
             queue[end] = child;
-            end += usize::from(!is_dam(slot) & (child != NONE));
+            end += usize::from(!skips_children(slot) & (child != NONE));
         }
     }
 }
 
+/// Follows `links` from `first` until `NONE`.
 fn chain(links: &[Slot], first: Slot) -> impl Iterator<Item = Slot> {
     std::iter::successors(Some(first), |&slot| Some(links[slot as usize])).take_while(|&slot| slot != NONE)
 }

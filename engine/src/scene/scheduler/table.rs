@@ -1,132 +1,166 @@
-//! The scheduler's books. Nothing here runs user code: what is struck off is returned, to be dropped afterwards.
+//! The schedules, in the order in which they run and by target.
+//!
+//! A schedule's callback is user code, and so is its `Drop`. So the methods that remove schedules return them, and the
+//! caller drops them after it has stopped borrowing the table.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Bound;
 use std::rc::Rc;
 
-use super::{Target, Tick, Timing};
-use crate::scene::WeakNode;
+use super::tick::Callback;
+use super::timing::{Target, TargetId, Timing};
+use crate::scene::{SceneNode, WeakNode};
 
-/// Updates come first, by priority, and then timers, by when their target first got one. Ties go by age.
+/// Sorts schedules into the order in which they run.
+///
+/// Updates come first, by priority. Timers follow, grouped by target, in the order in which the targets got their first
+/// timer. Ties go to the older schedule.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Turn {
-    Update { priority: i32, age: u64 },
-    Timer { target_age: u64, age: u64 },
+pub(super) enum RunOrder {
+    Update { priority: i32, sequence: u64 },
+    Timer { target_sequence: u64, sequence: u64 },
 }
 
-pub(super) type Callback = Box<dyn FnMut(&Tick<'_>)>;
-
+/// A timer, or a target's per-frame update.
 pub(super) struct Schedule {
-    pub(super) owner: Rc<Owner>,
-    /// `None` for the target's update.
+    pub(super) target: Rc<TargetState>,
+    /// `None` for an update.
     pub(super) key: Option<String>,
-    pub(super) age: u64,
-    /// What is left of it.
+    /// Rises with each schedule that is added.
+    pub(super) sequence: u64,
+    /// The firings that remain.
     pub(super) timing: Cell<Timing>,
-    /// The owner's time when `elapsed_ms` was last added to.
-    pub(super) seen_ms: Cell<u64>,
-    pub(super) elapsed_ms: Cell<f64>,
-    pub(super) is_struck_off: Cell<bool>,
+    /// The target's time when `accumulated_ms` was last added to.
+    pub(super) last_time_ms: Cell<u64>,
+    /// The scaled time that has passed and has not been spent on firings.
+    pub(super) accumulated_ms: Cell<f64>,
+    /// The scheduler may still hold a removed schedule, if it was running, and must not fire it again.
+    pub(super) is_removed: Cell<bool>,
     pub(super) callback: RefCell<Callback>,
 }
 
-pub(super) struct Owner {
-    pub(super) id: u64,
-    pub(super) node: Option<WeakNode>,
-    /// Its time when it was paused.
+/// What the schedules of one target share.
+pub(super) struct TargetState {
+    pub(super) id: TargetId,
+    node: Option<WeakNode>,
+    /// The target's time when it was paused, or `None` if it is not paused.
     pub(super) paused_at_ms: Cell<Option<u64>>,
 }
 
-struct Account {
-    owner: Rc<Owner>,
-    first_timer_age: Option<u64>,
-    turns: HashMap<Option<String>, Turn>,
+impl TargetState {
+    pub(super) fn node(&self) -> Option<SceneNode> {
+        self.node.as_ref()?.upgrade()
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.paused_at_ms.get().is_some()
+    }
+}
+
+struct TargetEntry {
+    state: Rc<TargetState>,
+    first_timer_sequence: Option<u64>,
+    /// Where each of the target's schedules is in `Table::schedules`, by key.
+    schedules: HashMap<Option<String>, RunOrder>,
 }
 
 #[derive(Default)]
 pub(super) struct Table {
-    pub(super) schedules: BTreeMap<Turn, Rc<Schedule>>,
-    accounts: HashMap<u64, Account>,
-    pub(super) age: u64,
+    schedules: BTreeMap<RunOrder, Rc<Schedule>>,
+    targets: HashMap<TargetId, TargetEntry>,
+    pub(super) last_sequence: u64,
 }
 
 impl Table {
-    /// Also says whether the target is new to the books.
-    pub(super) fn open(&mut self, target: Target) -> (Rc<Owner>, bool) {
-        let is_new = !self.accounts.contains_key(&target.id);
-        let account = self.accounts.entry(target.id).or_insert_with(|| {
-            let owner = Rc::new(Owner { id: target.id, node: target.node, paused_at_ms: Cell::new(None) });
-            Account { owner, first_timer_age: None, turns: HashMap::new() }
-        });
-        (Rc::clone(&account.owner), is_new)
+    pub(super) fn len(&self) -> usize {
+        self.schedules.len()
     }
 
-    /// Returns the schedule that had its key. `priority` is for an update.
+    pub(super) fn target(&self, id: TargetId) -> Option<&Rc<TargetState>> {
+        self.targets.get(&id).map(|entry| &entry.state)
+    }
+
+    /// Adds a target that is not in the table.
+    pub(super) fn add_target(&mut self, Target { id, node }: Target) -> Rc<TargetState> {
+        let state = Rc::new(TargetState { id, node, paused_at_ms: Cell::new(None) });
+        let entry = TargetEntry { state: Rc::clone(&state), first_timer_sequence: None, schedules: HashMap::new() };
+        self.targets.insert(id, entry);
+        state
+    }
+
+    pub(super) fn next_sequence(&mut self) -> u64 {
+        self.last_sequence += 1;
+        self.last_sequence
+    }
+
+    /// Adds `schedule`, and returns the one that it replaces. `priority` only matters for an update.
     #[must_use]
     pub(super) fn add(&mut self, schedule: Schedule, priority: i32) -> Option<Rc<Schedule>> {
-        let Some(account) = self.accounts.get_mut(&schedule.owner.id) else { return Some(schedule.into()) };
-        let (age, old_turn) = (schedule.age, account.turns.get(&schedule.key).copied());
-        let turn = match schedule.key {
-            None => Turn::Update { priority, age },
-            Some(_) => Turn::Timer { target_age: *account.first_timer_age.get_or_insert(age), age },
+        let Some(target) = self.targets.get_mut(&schedule.target.id) else { return Some(schedule.into()) };
+        let sequence = schedule.sequence;
+        let order = match schedule.key {
+            None => RunOrder::Update { priority, sequence },
+            Some(_) => {
+                RunOrder::Timer { target_sequence: *target.first_timer_sequence.get_or_insert(sequence), sequence }
+            }
         };
-        account.turns.insert(schedule.key.clone(), turn);
-        self.schedules.insert(turn, schedule.into());
-        self.strike_off(old_turn?)
+        let replaced = target.schedules.insert(schedule.key.clone(), order);
+        self.schedules.insert(order, schedule.into());
+        self.remove_at(replaced?)
     }
 
-    pub(super) fn find(&self, target: u64, key: Option<&str>) -> Option<&Rc<Schedule>> {
-        self.schedules.get(self.accounts.get(&target)?.turns.get(&key.map(str::to_owned))?)
+    pub(super) fn find(&self, target: TargetId, key: Option<&str>) -> Option<&Rc<Schedule>> {
+        self.schedules.get(self.targets.get(&target)?.schedules.get(&key.map(str::to_owned))?)
     }
 
-    pub(super) fn owner(&self, target: u64) -> Option<&Owner> {
-        self.accounts.get(&target).map(|account| &*account.owner)
+    /// The first schedule that runs after `cursor`, or with `None` the first of all. Moves `cursor` to it.
+    pub(super) fn next_after(&self, cursor: &mut Option<RunOrder>) -> Option<Rc<Schedule>> {
+        let start = cursor.map_or(Bound::Unbounded, Bound::Excluded);
+        let (&order, schedule) = self.schedules.range((start, Bound::Unbounded)).next()?;
+        *cursor = Some(order);
+        Some(Rc::clone(schedule))
     }
 
-    pub(super) fn schedules_of(&self, target: u64) -> impl Iterator<Item = &Rc<Schedule>> {
-        self.accounts
-            .get(&target)
-            .into_iter()
-            .flat_map(|account| account.turns.values())
-            .filter_map(|turn| self.schedules.get(turn))
+    pub(super) fn schedules_of(&self, target: TargetId) -> impl Iterator<Item = &Rc<Schedule>> {
+        let orders = self.targets.get(&target).into_iter().flat_map(|entry| entry.schedules.values());
+        orders.filter_map(|order| self.schedules.get(order))
     }
 
     #[must_use]
-    pub(super) fn remove(&mut self, target: u64, key: Option<&str>) -> Option<Rc<Schedule>> {
-        let account = self.accounts.get_mut(&target)?;
-        let turn = account.turns.remove(&key.map(str::to_owned))?;
-        // A node's account lasts as long as the node, which has been told once to close it.
-        if account.turns.is_empty() && account.owner.node.is_none() && account.owner.paused_at_ms.get().is_none() {
-            self.accounts.remove(&target);
+    pub(super) fn remove(&mut self, target: TargetId, key: Option<&str>) -> Option<Rc<Schedule>> {
+        let entry = self.targets.get_mut(&target)?;
+        let order = entry.schedules.remove(&key.map(str::to_owned))?;
+        // A node stays in the table as long as it lives, so that it gets only one destroy callback.
+        if entry.schedules.is_empty() && entry.state.node.is_none() && !entry.state.is_paused() {
+            self.targets.remove(&target);
         }
-        self.strike_off(turn)
+        self.remove_at(order)
     }
 
     #[must_use]
-    pub(super) fn remove_all(&mut self, target: u64) -> Vec<Rc<Schedule>> {
+    pub(super) fn remove_schedules_of(&mut self, target: TargetId) -> Vec<Rc<Schedule>> {
         let keys: Vec<_> = self.schedules_of(target).map(|schedule| schedule.key.clone()).collect();
         keys.iter().filter_map(|key| self.remove(target, key.as_deref())).collect()
     }
 
+    /// Removes the schedules of a node that is being destroyed, and the node's own entry.
     #[must_use]
-    pub(super) fn close(&mut self, target: u64) -> Vec<Rc<Schedule>> {
-        let schedules = self.remove_all(target);
-        self.accounts.remove(&target);
+    pub(super) fn remove_target(&mut self, target: TargetId) -> Vec<Rc<Schedule>> {
+        let schedules = self.remove_schedules_of(target);
+        self.targets.remove(&target);
         schedules
     }
 
     #[must_use]
     pub(super) fn clear(&mut self) -> Vec<Rc<Schedule>> {
-        self.accounts
-            .keys()
-            .copied()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .flat_map(|target| self.remove_all(target))
-            .collect()
+        let targets: Vec<_> = self.targets.keys().copied().collect();
+        targets.into_iter().flat_map(|target| self.remove_schedules_of(target)).collect()
     }
 
-    fn strike_off(&mut self, turn: Turn) -> Option<Rc<Schedule>> {
-        self.schedules.remove(&turn).inspect(|schedule| schedule.is_struck_off.set(true))
+    fn remove_at(&mut self, order: RunOrder) -> Option<Rc<Schedule>> {
+        let schedule = self.schedules.remove(&order)?;
+        schedule.is_removed.set(true);
+        Some(schedule)
     }
 }

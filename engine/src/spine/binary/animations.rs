@@ -2,16 +2,20 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::Layout;
-use super::constraints::{packed_ik_flags, read_ik_flags, read_packed_ik_values};
+use super::constraints::{packed_ik_flags, read_ik_flags, read_ik_values, read_packed_ik_values};
 use super::input::Input;
+use super::layout::Layout;
 use crate::base::Result;
 use crate::spine::bone::{Channel, Inherit};
 use crate::spine::data::{
-    Builder, ConstraintKind, Displacements, Key, Keyed, Mixes, PATH_POSITION, PATH_SPACING, Playback, SequenceKey,
-    Span, TimelineBuilder,
+    Builder, ConstraintKind, DeformKey, DrawOrderOffset, Interpolation, Keyframe, MixChannels, PATH_POSITION,
+    PATH_SPACING, SLIDER_MIX, SLIDER_TIME, SequenceKey, SequenceMode, StepKey, Timeline, TimelineBuilder,
 };
 use crate::spine::version::Version;
+
+const CURVE_LINEAR: u8 = 0;
+const CURVE_STEPPED: u8 = 1;
+const CURVE_BEZIER: u8 = 2;
 
 type Values = SmallVec<[f32; 7]>;
 
@@ -20,77 +24,117 @@ struct Reader<'a> {
     timelines: TimelineBuilder<'a>,
 }
 
+/// Reads one animation. Its sections have no tags, so they must be read in exactly this order.
 pub(super) fn read(input: &mut Input<'_>, layout: Layout, builder: &mut Builder) -> Result<()> {
-    let (bones, slots, skins) = (builder.data.bones.len(), builder.data.slots.len(), builder.data.skins.len());
-    let mut reader = Reader { layout, timelines: TimelineBuilder::new(builder, input.text()?) };
-    if reader.is_4() {
-        input.count()?;
+    let bone_count = builder.data.bones.len();
+    let slot_count = builder.data.slots.len();
+    let skin_count = builder.data.skins.len();
+    let mut reader = Reader { layout, timelines: TimelineBuilder::new(builder, &input.text()?) };
+    if reader.is_version_4() {
+        let _timeline_count = input.count()?;
     }
-    input.each(|input| input.index("slot", slots).and_then(|slot| input.each(|input| reader.slot(input, slot))))?;
-    input.each(|input| input.index("bone", bones).and_then(|bone| input.each(|input| reader.bone(input, bone))))?;
-    input.each(|input| reader.ik(input))?;
-    input.each(|input| {
-        let constraint = layout.read_constraint(input, ConstraintKind::Transform)?;
-        reader.mixes(input, constraint, Mixes::of_transform(reader.is_4()))
+    input.read_each(|input| {
+        let slot = input.index("slot", slot_count)?;
+        input.read_each(|input| reader.slot_timeline(input, slot))
     })?;
-    input.each(|input| {
-        let constraint = layout.read_constraint(input, ConstraintKind::Path)?;
-        input.each(|input| reader.path(input, constraint))
+    input.read_each(|input| {
+        let bone = input.index("bone", bone_count)?;
+        input.read_each(|input| reader.bone_timeline(input, bone))
+    })?;
+    input.read_each(|input| reader.ik_timeline(input))?;
+    input.read_each(|input| {
+        let constraint = reader.constraint(input, ConstraintKind::Transform)?;
+        reader.mixes_timeline(input, constraint, MixChannels::of_transform(reader.is_version_4()))
+    })?;
+    input.read_each(|input| {
+        let constraint = reader.constraint(input, ConstraintKind::Path)?;
+        input.read_each(|input| reader.path_timeline(input, constraint))
     })?;
     if layout.packs_flags() {
-        input.each(|input| {
-            let index = input.count()?.checked_sub(1);
-            let constraint = index.map(|index| layout.constraint(input, ConstraintKind::Physics, index)).transpose()?;
-            input.each(|input| reader.physics(input, constraint))
+        input.read_each(|input| {
+            let data = &reader.timelines.builder.data;
+            // Indices count from 1, and 0 marks a global timeline.
+            let constraint = match input.count()?.checked_sub(1) {
+                Some(index) => Some(layout.constraint(input, data, ConstraintKind::Physics, index)?),
+                None => None,
+            };
+            input.read_each(|input| reader.physics_timeline(input, constraint))
         })?;
     }
-    input.each(|input| {
-        let skin = input.index("skin", skins)?;
-        input.each(|input| {
-            input.index("slot", slots).and_then(|slot| input.each(|input| reader.attachment(input, skin, slot)))
+    if layout.since(Version::V4_3) {
+        input.read_each(|input| {
+            let constraint = reader.constraint(input, ConstraintKind::Slider)?;
+            input.read_each(|input| reader.slider_timeline(input, constraint))
+        })?;
+    }
+    input.read_each(|input| {
+        let skin = input.index("skin", skin_count)?;
+        input.read_each(|input| {
+            let slot = input.index("slot", slot_count)?;
+            input.read_each(|input| reader.attachment_timeline(input, skin, slot))
         })
     })?;
-    let orders = timed(input, |input| input.list(|input| Ok((input.index("slot", slots)?, input.varint()?))))?;
-    reader.timelines.add_draw_order(None, orders)?;
+    reader.draw_order(input, None)?;
+    if layout.since(Version::V4_3) {
+        input.read_each(|input| {
+            let folder = input.list(|input| input.index("slot", slot_count))?;
+            reader.draw_order(input, Some(folder))
+        })?;
+    }
     reader.events(input)?;
+    if layout.since(Version::V4_3) {
+        // The animation's colour in the editor.
+        layout.skip_nonessential(input, 4)?;
+    }
     reader.timelines.finish();
     Ok(())
 }
 
 impl Reader<'_> {
-    fn is_4(&self) -> bool {
-        self.layout.version >= Version::V4_0
+    fn is_version_4(&self) -> bool {
+        self.layout.since(Version::V4_0)
     }
 
-    fn slot(&mut self, input: &mut Input<'_>, slot: usize) -> Result<()> {
-        let places: &[u8] = match (input.byte()?, self.is_4()) {
+    fn constraint(&self, input: &mut Input<'_>, kind: ConstraintKind) -> Result<usize> {
+        self.layout.read_constraint(input, &self.timelines.builder.data, kind)
+    }
+
+    fn slot_timeline(&mut self, input: &mut Input<'_>, slot: usize) -> Result<()> {
+        // The type is attachment, RGBA, RGB, RGBA and dark, RGB and dark, or alpha. `channels` index
+        // `SlotData::colors`.
+        let channels: &[u8] = match (input.byte()?, self.is_version_4()) {
             (0, _) => {
-                let keys =
-                    timed(input, |input| Ok(input.shared_text()?.map(|key| self.timelines.builder.key(slot, key))))?;
-                return self.timelines.steps(keys).map(|keys| self.timelines.add(Keyed::Attachment { slot, keys }));
+                let builder = &mut *self.timelines.builder;
+                let keys = read_step_keys(input, |input| {
+                    Ok(input.string_ref()?.map(|name| builder.intern_placeholder(slot, &name)))
+                })?;
+                let keys = self.timelines.step_keys(keys)?;
+                self.timelines.add(Timeline::Attachment { slot, keys });
+                return Ok(());
             }
             (1, _) => &[0, 1, 2, 3],
             (2, false) | (3, true) => &[0, 1, 2, 3, 4, 5, 6],
             (2, true) => &[0, 1, 2],
             (4, true) => &[0, 1, 2, 4, 5, 6],
             (5, true) => &[3],
-            (other, _) => return Err(unknown(input, other)),
+            (other, _) => return Err(unknown_timeline(input, other)),
         };
-        // In 3.8 a byte of padding comes before the dark colour.
-        let read = |input: &mut Input<'_>, place| {
-            input.take(usize::from(place == 4 && !self.is_4())).and_then(|_| input.fraction())
+        let read_channel = |input: &mut Input<'_>, channel: u8| {
+            const DARK_RED: u8 = 4;
+            if channel == DARK_RED && !self.is_version_4() {
+                let _padding = input.byte()?;
+            }
+            input.unorm8()
         };
-        let keys = self.curved(
-            input,
-            places.len(),
-            |input| places.iter().map(|&place| read(input, place)).collect(),
-            |_| Ok(()),
-        )?;
-        self.timelines.add_colors(slot, places, &keys)
+        let read_colors =
+            |input: &mut Input<'_>| channels.iter().map(|&channel| read_channel(input, channel)).collect();
+        let keys = self.keyframes(input, channels.len(), read_colors, |_| Ok(()))?;
+        self.timelines.add_colors(slot, channels, &keys)
     }
 
-    fn bone(&mut self, input: &mut Input<'_>, bone: usize) -> Result<()> {
+    fn bone_timeline(&mut self, input: &mut Input<'_>, bone: usize) -> Result<()> {
         use Channel::*;
+        /// The channels of each type of timeline from 4.0 on.
         const KINDS: [&[Channel]; 10] = [
             &[Rotation],
             &[X, Y],
@@ -103,109 +147,151 @@ impl Reader<'_> {
             &[ShearX],
             &[ShearY],
         ];
-        let channels = match (input.byte()?, self.is_4()) {
+        /// Before 4.0 there are only rotate, translate, scale and shear. These are their indices in `KINDS`.
+        const KINDS_BEFORE_4: [usize; 4] = [0, 1, 4, 7];
+        let channels = match (input.byte()?, self.is_version_4()) {
             (10, true) => {
-                let keys = timed(input, |input| input.choice("inherit mode", &Inherit::NAMES))?;
-                return self.timelines.steps(keys).map(|keys| self.timelines.add(Keyed::Inherit { bone, keys }));
+                let keys = read_step_keys(input, |input| input.choice("inherit mode", &Inherit::NAMES))?;
+                let keys = self.timelines.step_keys(keys)?;
+                self.timelines.add(Timeline::Inherit { bone, keys });
+                return Ok(());
             }
             (kind @ ..10, true) => KINDS[usize::from(kind)],
-            (kind @ ..4, false) => KINDS[[0, 1, 4, 7][usize::from(kind)]],
-            (other, _) => return Err(unknown(input, other)),
+            (kind @ ..4, false) => KINDS[KINDS_BEFORE_4[usize::from(kind)]],
+            (other, _) => return Err(unknown_timeline(input, other)),
         };
-        let keys = self.floats(input, channels.len())?;
+        let keys = self.float_keyframes(input, channels.len())?;
         self.timelines.add_bone(bone, channels, &keys)
     }
 
-    fn ik(&mut self, input: &mut Input<'_>) -> Result<()> {
-        let (constraint, mut switches) = (self.layout.read_constraint(input, ConstraintKind::Ik)?, Vec::new());
+    fn ik_timeline(&mut self, input: &mut Input<'_>) -> Result<()> {
+        let constraint = self.constraint(input, ConstraintKind::Ik)?;
+        let mut ik_flags = Vec::new();
         let keys = if self.layout.packs_flags() {
-            let (count, _beziers, mut keys) = (input.count()?, input.count()?, Vec::<Key>::new());
+            let count = input.count()?;
+            let _bezier_count = input.count()?;
+            let mut keys = Vec::<Keyframe>::new();
             for _ in 0..count {
-                let (flags, time) = (input.flags()?, input.float()?);
+                let flags = input.flags()?;
+                let time = input.float()?;
                 let values = Values::from_slice(&read_packed_ik_values(input, flags, 0)?);
-                if let Some(last) = keys.last_mut() {
-                    last.span = self.span_of(input, if flags.has(6) { 1 } else { 2 * u8::from(flags.has(7)) }, 2)?;
+                if let Some(previous) = keys.last_mut() {
+                    let curve_type = match (flags.has(6), flags.has(7)) {
+                        (true, _) => CURVE_STEPPED,
+                        (false, true) => CURVE_BEZIER,
+                        (false, false) => CURVE_LINEAR,
+                    };
+                    previous.interpolation = self.read_interpolation(input, curve_type, 2)?;
                 }
-                keys.push(Key { time, values, span: Span::Linear });
-                switches.push(packed_ik_flags(flags, 3));
+                keys.push(Keyframe { time, values, interpolation: Interpolation::Linear });
+                ik_flags.push(packed_ik_flags(flags, 3));
             }
             keys
         } else {
-            self.curved(
+            self.keyframes(
                 input,
                 2,
-                |input| read_values(input, 2),
-                |input| read_ik_flags(input).map(|flags| switches.push(flags)),
+                |input| read_ik_values(input, self.layout).map(|values| Values::from_slice(&values)),
+                |input| read_ik_flags(input, self.layout).map(|flags| ik_flags.push(flags)),
             )?
         };
-        let switches = self.timelines.steps(keys.iter().map(|key| key.time).zip(switches).collect())?;
-        self.timelines.add(Keyed::IkFlags { constraint, keys: switches });
-        self.timelines.add_mixes(constraint, &Mixes(&[0, 1]), &keys)
+        let ik_flags = self.timelines.step_keys_at(&keys, ik_flags)?;
+        self.timelines.add(Timeline::IkFlags { constraint, keys: ik_flags });
+        self.timelines.add_mixes(constraint, &MixChannels::IK, &keys)
     }
 
-    fn mixes(&mut self, input: &mut Input<'_>, constraint: usize, mixes: Mixes) -> Result<()> {
-        self.floats(input, mixes.channels()).and_then(|keys| self.timelines.add_mixes(constraint, &mixes, &keys))
+    fn mixes_timeline(&mut self, input: &mut Input<'_>, constraint: usize, mixes: MixChannels) -> Result<()> {
+        let keys = self.float_keyframes(input, mixes.channel_count())?;
+        self.timelines.add_mixes(constraint, &mixes, &keys)
     }
 
-    fn path(&mut self, input: &mut Input<'_>, constraint: usize) -> Result<()> {
+    fn path_timeline(&mut self, input: &mut Input<'_>, constraint: usize) -> Result<()> {
         match input.byte()? {
-            0 => self.dial(input, Some(constraint), PATH_POSITION),
-            1 => self.dial(input, Some(constraint), PATH_SPACING),
-            2 => self.mixes(input, constraint, Mixes::of_path(self.is_4())),
-            other => Err(unknown(input, other)),
+            0 => self.value_timeline(input, Some(constraint), PATH_POSITION),
+            1 => self.value_timeline(input, Some(constraint), PATH_SPACING),
+            2 => self.mixes_timeline(input, constraint, MixChannels::of_path(self.is_version_4())),
+            other => Err(unknown_timeline(input, other)),
         }
     }
 
-    fn physics(&mut self, input: &mut Input<'_>, constraint: Option<usize>) -> Result<()> {
+    fn physics_timeline(&mut self, input: &mut Input<'_>, constraint: Option<usize>) -> Result<()> {
+        // The types follow `PHYSICS_VALUE_NAMES`, except that 3 is unused. 8 is a reset.
         match input.byte()? {
-            kind @ 0..=2 => self.dial(input, constraint, kind.into()),
-            kind @ 4..=7 => self.dial(input, constraint, usize::from(kind) - 1),
-            8 => self.timelines.add_resets(constraint, input.list(Input::float)?),
-            other => Err(unknown(input, other)),
+            kind @ 0..=2 => self.value_timeline(input, constraint, kind.into()),
+            kind @ 4..=7 => self.value_timeline(input, constraint, usize::from(kind) - 1),
+            8 => self.timelines.add_physics_resets(constraint, input.list(Input::float)?),
+            other => Err(unknown_timeline(input, other)),
         }
     }
 
-    fn dial(&mut self, input: &mut Input<'_>, constraint: Option<usize>, dial: usize) -> Result<()> {
-        self.floats(input, 1).and_then(|keys| self.timelines.add_dial(constraint, dial, &keys))
+    fn slider_timeline(&mut self, input: &mut Input<'_>, constraint: usize) -> Result<()> {
+        match input.byte()? {
+            0 => self.value_timeline(input, Some(constraint), SLIDER_TIME),
+            1 => self.value_timeline(input, Some(constraint), SLIDER_MIX),
+            other => Err(unknown_timeline(input, other)),
+        }
     }
 
-    fn attachment(&mut self, input: &mut Input<'_>, skin: usize, slot: usize) -> Result<()> {
-        let attachment =
-            self.timelines.builder.attachment(Some(skin), slot, input.shared_text()?.unwrap_or_default())?;
-        match if self.layout.version >= Version::V4_1 { input.byte()? } else { 0 } {
-            0 => {
-                let mut shifts = Vec::new();
-                let read_shifts = |input: &mut Input<'_>| {
-                    let length = input.count()?;
-                    let offset = if length > 0 { input.count()? } else { 0 };
-                    input.repeat(length, Input::float).map(|values| shifts.push(Displacements { offset, values }))
-                };
-                let spans = self.curved(input, 1, |_| Ok(smallvec![0.0]), read_shifts)?;
-                self.timelines.add_deform(attachment, &spans, shifts)
-            }
-            1 => {
-                let keys = timed(input, |input| {
-                    let word = input.word(4)? as usize;
-                    Ok(SequenceKey {
-                        playback: input.pick("sequence mode", &Playback::NAMES, word % 16)?,
-                        index: word / 16,
-                        delay: input.float()?,
-                    })
-                })?;
-                self.timelines.steps(keys).map(|keys| self.timelines.add(Keyed::Sequence { attachment, keys }))
-            }
-            other => Err(unknown(input, other)),
+    fn value_timeline(&mut self, input: &mut Input<'_>, constraint: Option<usize>, value_index: usize) -> Result<()> {
+        let keys = self.float_keyframes(input, 1)?;
+        self.timelines.add_constraint_value(constraint, value_index, &keys)
+    }
+
+    fn attachment_timeline(&mut self, input: &mut Input<'_>, skin: usize, slot: usize) -> Result<()> {
+        let placeholder = input.string_ref()?.unwrap_or_default();
+        let attachment = self.timelines.builder.find_attachment(Some(skin), slot, &placeholder)?;
+        // Before 4.1 there are only deform timelines, and no type byte.
+        let kind = if self.layout.since(Version::V4_1) { input.byte()? } else { 0 };
+        match kind {
+            0 => self.deform_timeline(input, attachment),
+            1 => self.sequence_timeline(input, attachment),
+            other => Err(unknown_timeline(input, other)),
         }
+    }
+
+    fn deform_timeline(&mut self, input: &mut Input<'_>, attachment: usize) -> Result<()> {
+        let mut deform_keys = Vec::new();
+        let read_deform_key = |input: &mut Input<'_>| {
+            let length = input.count()?;
+            let start = if length > 0 { input.count()? } else { 0 };
+            deform_keys.push(DeformKey { start, offsets: input.repeat(length, Input::float)? });
+            Ok(())
+        };
+        let keyframes = self.keyframes(input, 1, |_| Ok(smallvec![0.0]), read_deform_key)?;
+        self.timelines.add_deform(attachment, &keyframes, deform_keys)
+    }
+
+    fn sequence_timeline(&mut self, input: &mut Input<'_>, attachment: usize) -> Result<()> {
+        let keys = read_step_keys(input, |input| {
+            // The low four bits are the mode, and the others are the frame.
+            let packed = input.big_endian(4)? as usize;
+            let mode = input.pick("sequence mode", &SequenceMode::NAMES, packed & 0xF)?;
+            Ok(SequenceKey { mode, index: packed >> 4, delay: input.float()? })
+        })?;
+        let keys = self.timelines.step_keys(keys)?;
+        self.timelines.add(Timeline::Sequence { attachment, keys });
+        Ok(())
+    }
+
+    fn draw_order(&mut self, input: &mut Input<'_>, folder: Option<Vec<usize>>) -> Result<()> {
+        let slot_count = folder.as_ref().map_or(self.timelines.builder.data.slots.len(), Vec::len);
+        let read_offset = |input: &mut Input<'_>| {
+            Ok(DrawOrderOffset { setup_index: input.index("slot", slot_count)?, offset: input.varint()? })
+        };
+        let keys = read_step_keys(input, |input| input.list(read_offset))?;
+        self.timelines.add_draw_order(folder, keys)
     }
 
     fn events(&mut self, input: &mut Input<'_>) -> Result<()> {
-        let keys = timed(input, |input| {
-            let mut event = self.timelines.event(input.index("event", self.timelines.builder.data.events.len())?)?;
-            (event.int, event.float) = (input.zigzag()?, input.float()?);
+        let keys = read_step_keys(input, |input| {
+            let index = input.index("event", self.timelines.builder.data.events.len())?;
+            let mut event = self.timelines.clone_event(index)?;
+            event.int = input.zigzag()?;
+            event.float = input.float()?;
             if (self.layout.packs_flags() || input.flag()?)
                 && let Some(text) = input.optional_text()?
             {
-                text.clone_into(&mut event.string);
+                event.string = text.into_owned();
             }
             if event.audio.is_some() {
                 [event.volume, event.balance] = input.floats()?;
@@ -215,45 +301,53 @@ impl Reader<'_> {
         self.timelines.set_events(keys)
     }
 
-    fn floats(&self, input: &mut Input<'_>, channels: usize) -> Result<Vec<Key>> {
-        self.curved(input, channels, |input| read_values(input, channels), |_| Ok(()))
+    fn float_keyframes(&self, input: &mut Input<'_>, channels: usize) -> Result<Vec<Keyframe>> {
+        self.keyframes(input, channels, |input| read_values(input, channels), |_| Ok(()))
     }
 
-    /// Each key is a time, its `values` and its `rest`. In 3.8 the span that leaves it follows; later, the span that
-    /// arrives at it comes before the rest.
-    fn curved(
+    /// The keyframes of an interpolated timeline. Each is a time, what `read_values` reads, and what `read_extra`
+    /// reads. Before 4.0 the curve to the next key follows those. From 4.0 on, the curve from the previous key comes
+    /// between the values and the extra part.
+    fn keyframes(
         &self,
         input: &mut Input<'_>,
         channels: usize,
-        values: impl Fn(&mut Input<'_>) -> Result<Values>,
-        mut rest: impl FnMut(&mut Input<'_>) -> Result<()>,
-    ) -> Result<Vec<Key>> {
-        let (count, mut keys) = (input.count()?, Vec::<Key>::new());
-        let span = |input: &mut Input<'_>| input.byte().and_then(|kind| self.span_of(input, kind, channels));
-        if self.is_4() {
-            input.count()?;
+        read_values: impl Fn(&mut Input<'_>) -> Result<Values>,
+        mut read_extra: impl FnMut(&mut Input<'_>) -> Result<()>,
+    ) -> Result<Vec<Keyframe>> {
+        let read_curve = |input: &mut Input<'_>| {
+            let curve_type = input.byte()?;
+            self.read_interpolation(input, curve_type, channels)
+        };
+        let count = input.count()?;
+        if self.is_version_4() {
+            let _bezier_count = input.count()?;
         }
+        let mut keys = Vec::<Keyframe>::new();
         for index in 0..count {
-            let (time, values) = (input.float()?, values(input)?);
-            if let Some(last) = keys.last_mut().filter(|_| self.is_4()) {
-                last.span = span(input)?;
+            let time = input.float()?;
+            let values = read_values(input)?;
+            if self.is_version_4()
+                && let Some(previous) = keys.last_mut()
+            {
+                previous.interpolation = read_curve(input)?;
             }
-            rest(input)?;
-            keys.push(Key {
-                time,
-                values,
-                span: if !self.is_4() && index + 1 < count { span(input)? } else { Span::Linear },
-            });
+            read_extra(input)?;
+            let curve_follows = !self.is_version_4() && index + 1 < count;
+            let interpolation = if curve_follows { read_curve(input)? } else { Interpolation::Linear };
+            keys.push(Keyframe { time, values, interpolation });
         }
         Ok(keys)
     }
 
-    fn span_of(&self, input: &mut Input<'_>, kind: u8, channels: usize) -> Result<Span> {
-        match kind {
-            0 => Ok(Span::Linear),
-            1 => Ok(Span::Stepped),
-            2 if self.is_4() => input.repeat(channels, Input::floats).map(Span::Absolute),
-            2 => input.floats().map(Span::Relative),
+    fn read_interpolation(&self, input: &mut Input<'_>, curve_type: u8, channels: usize) -> Result<Interpolation> {
+        match curve_type {
+            CURVE_LINEAR => Ok(Interpolation::Linear),
+            CURVE_STEPPED => Ok(Interpolation::Stepped),
+            CURVE_BEZIER if self.is_version_4() => {
+                input.repeat(channels, Input::floats).map(Interpolation::AbsoluteBezier)
+            }
+            CURVE_BEZIER => input.floats().map(Interpolation::RelativeBezier),
             other => Err(input.error(format!("there is no curve type {other}"))),
         }
     }
@@ -263,10 +357,14 @@ fn read_values(input: &mut Input<'_>, count: usize) -> Result<Values> {
     (0..count).map(|_| input.float()).collect()
 }
 
-fn timed<'a, T>(input: &mut Input<'a>, mut read: impl FnMut(&mut Input<'a>) -> Result<T>) -> Result<Vec<(f32, T)>> {
-    input.list(|input| Ok((input.float()?, read(input)?)))
+/// A count, and that many keys. Each is a time followed by what `read` reads.
+fn read_step_keys<'a, T>(
+    input: &mut Input<'a>,
+    mut read: impl FnMut(&mut Input<'a>) -> Result<T>,
+) -> Result<Vec<StepKey<T>>> {
+    input.list(|input| Ok(StepKey { time: input.float()?, value: read(input)? }))
 }
 
-fn unknown(input: &Input<'_>, kind: u8) -> crate::base::Error {
+fn unknown_timeline(input: &Input<'_>, kind: u8) -> crate::base::Error {
     input.error(format!("there is no timeline type {kind} here"))
 }

@@ -1,40 +1,49 @@
-//! Playing an animation at a moment that a bone or a dial chooses.
+//! Sliders: constraints that apply an animation at a time chosen by a bone or by a keyed value.
 
-use super::transform::Source;
-use crate::spine::data::{Dials, Slider};
-use crate::spine::keying::{Keying, Memo, Role, Stage};
-use crate::spine::outfit::Outfit;
+use super::transform::SourceBone;
+use crate::spine::apply::{ApplyParams, MixRole, PoseWriter, TimelineState};
+use crate::spine::data::{ConstraintPose, Slider};
 use crate::spine::pose::Pose;
-use crate::spine::rig::Bones;
+use crate::spine::skins::SkinState;
+use crate::spine::solver_bones::SolverBones;
 
 impl Slider {
-    /// `pose` lasts only for this frame.
-    pub(in crate::spine) fn run(&self, bones: &mut Bones<'_>, dials: &Dials, pose: &mut Pose, outfit: &Outfit) {
-        let ([weight, own_time, ..], animation) = (dials.values, &bones.data.animations[self.animation]);
+    /// Applies the animation to `bones.applied` and to `slider_pose`, both of which last only for this frame.
+    pub(in crate::spine) fn solve(
+        &self,
+        bones: &mut SolverBones<'_>,
+        pose: &ConstraintPose,
+        slider_pose: &mut Pose,
+        skin_state: &SkinState,
+    ) {
+        let [weight, keyed_time, ..] = pose.values;
         if weight == 0.0 {
             return;
         }
-        let time = self.knob.as_ref().map_or(own_time, |knob| {
-            let source = if knob.is_local {
-                Source::Local(bones.local(knob.bone))
-            } else {
-                Source::World(bones.world[knob.bone])
-            };
-            knob.to + (source.read(knob.channel, &[0.0; 6]) - knob.from) * knob.scale
-        });
+        let animation = &bones.data.animations[self.animation];
+        let time = match &self.bone_input {
+            Some(input) => {
+                let value = SourceBone::of(bones, input.bone, input.is_local).read(input.channel, &[0.0; 6]);
+                input.to + (value - input.from) * input.scale
+            }
+            None => keyed_time,
+        };
         let time =
             if self.loops && animation.duration > 0.0 { time.rem_euclid(animation.duration) } else { time.max(0.0) };
-        let keying = Keying {
+        let params = ApplyParams {
             time,
             weight,
-            role: Role::Slider,
+            role: MixRole::Slider,
             is_additive: self.is_additive,
             from_setup: false,
-            restores: false,
+            restores_setup: false,
         };
-        std::mem::swap(&mut pose.bones, bones.applied);
-        let mut stage = Stage { data: bones.data, outfit, pose };
-        animation.timelines.iter().for_each(|timeline| stage.apply(timeline, &keying, &mut Memo::default()));
-        std::mem::swap(&mut pose.bones, bones.applied);
+        // Timelines write into a pose, so the applied transforms are lent to one.
+        std::mem::swap(&mut slider_pose.bones, bones.applied);
+        let mut writer = PoseWriter { data: bones.data, skin_state, pose: slider_pose };
+        for timeline in &animation.timelines {
+            writer.apply(timeline, &params, &mut TimelineState::default());
+        }
+        std::mem::swap(&mut slider_pose.bones, bones.applied);
     }
 }

@@ -1,60 +1,92 @@
-//! What both readers do with what they have read: naming keys, linking meshes, and finding atlas regions.
+//! The half of loading that the JSON and binary readers share: interning placeholder names, resolving linked meshes,
+//! and finding atlas regions.
 
+use std::path::Path;
 use std::rc::Rc;
 
-use super::{Action, Attachment, Body, Constraint, KeyId, Points, SkeletonData, Skin, none_named};
-use crate::base::{Error, ErrorKind, Result};
+use super::{
+    Attachment, AttachmentContent, Constraint, ConstraintSettings, Frame, PlaceholderId, Sequence, SkeletonData, Skin,
+    Vertices, legacy, not_found,
+};
+use crate::base::{Error, ErrorKind, Result, Vec2};
 use crate::io::Limits;
 use crate::spine::atlas::Atlas;
 use crate::spine::version::{Rules, Version};
 
-/// Links to links are followed this far.
-const LONGEST_LINK: usize = 16;
+/// The longest chain of linked meshes whose parents are linked meshes too.
+const MAX_LINK_DEPTH: usize = 16;
+
+/// A concave clipping polygon is triangulated in every frame, in time that grows with the square of its vertex count.
+const MAX_CLIPPING_VERTICES: usize = 4096;
+
+/// The widest zero padding of a sequence's frame numbers, so that a damaged file cannot ask for a huge name.
+const MAX_SEQUENCE_DIGITS: usize = 99;
 
 pub(in crate::spine) struct Builder {
     pub(in crate::spine) data: SkeletonData,
     limits: Limits,
+    /// The total that `charge_bytes` has counted.
     expanded_bytes: u64,
-    keys: u32,
-    links: Vec<(usize, Link)>,
+    placeholder_count: u32,
+    /// Sorted by attachment.
+    unresolved_links: Vec<UnresolvedLink>,
 }
 
-/// Where a linked mesh gets its shape from.
-pub(in crate::spine) struct Link {
+/// A linked mesh that has yet to be given its parent's geometry.
+struct UnresolvedLink {
+    attachment: usize,
+    link: MeshLink,
+}
+
+/// Names the parent mesh from which a linked mesh takes its vertices, UVs and triangles.
+pub(in crate::spine) struct MeshLink {
     /// `None` for the default skin.
     pub(in crate::spine) skin: Option<usize>,
     pub(in crate::spine) slot: usize,
-    pub(in crate::spine) key: String,
-    pub(in crate::spine) follows_timelines: bool,
+    pub(in crate::spine) placeholder: String,
+    pub(in crate::spine) inherits_timelines: bool,
 }
 
 impl Builder {
-    pub(in crate::spine) fn new(version: Version, written_by: Option<&str>, atlas: Atlas, limits: Limits) -> Self {
-        let (written_by, rules) = (written_by.map(str::to_owned), Rules::of(version));
-        let data =
-            SkeletonData { version, written_by, rules, atlas, reference_scale: 100.0, ..SkeletonData::default() };
-        Self { data, limits, expanded_bytes: 0, keys: 0, links: Vec::new() }
+    pub(in crate::spine) fn new(
+        file: &Path,
+        version: Version,
+        editor_version: Option<&str>,
+        atlas: Atlas,
+        limits: Limits,
+    ) -> Self {
+        let data = SkeletonData {
+            file: file.to_owned(),
+            version,
+            editor_version: editor_version.map(str::to_owned),
+            rules: Rules::of(version),
+            atlas,
+            reference_scale: 100.0,
+            ..SkeletonData::default()
+        };
+        Self { data, limits, expanded_bytes: 0, placeholder_count: 0, unresolved_links: Vec::new() }
     }
 
-    /// Counts memory for which the file has no bytes of its own.
-    pub(in crate::spine) fn spend(&mut self, bytes: usize) -> Result<()> {
+    /// Counts memory against the limit on unpacked bytes. Call it wherever a few bytes of a file expand into many.
+    pub(in crate::spine) fn charge_bytes(&mut self, bytes: usize) -> Result<()> {
         self.expanded_bytes = self.expanded_bytes.saturating_add(bytes as u64);
         self.limits.check_unpacked_bytes(self.expanded_bytes)
     }
 
-    pub(in crate::spine) fn key(&mut self, slot: usize, name: &str) -> KeyId {
-        *self.data.slots[slot].keys.entry(name.to_owned()).or_insert_with(|| {
-            self.keys += 1;
-            KeyId(self.keys)
+    /// The id of a slot's placeholder, which is created if the name is new.
+    pub(in crate::spine) fn intern_placeholder(&mut self, slot: usize, name: &str) -> PlaceholderId {
+        *self.data.slots[slot].placeholders.entry(name.to_owned()).or_insert_with(|| {
+            self.placeholder_count += 1;
+            PlaceholderId(self.placeholder_count)
         })
     }
 
     pub(in crate::spine) fn add_constraint(&mut self, constraint: Constraint) -> Result<()> {
-        if matches!(constraint.action, Action::Ik { .. }) && !(1..=2).contains(&constraint.bones.len()) {
+        if matches!(constraint.settings, ConstraintSettings::Ik { .. }) && !(1..=2).contains(&constraint.bones.len()) {
             return Err(malformed(format!("the IK constraint {:?} must have one bone or two", constraint.name)));
         }
-        // Each may have all the bones computed again.
-        self.spend(self.data.bones.len() * size_of::<u64>())?;
+        // Each constraint may add a step for every bone to the update order.
+        self.charge_bytes(self.data.bones.len() * size_of::<u64>())?;
         self.data.constraints.push(constraint);
         Ok(())
     }
@@ -69,107 +101,163 @@ impl Builder {
 
     pub(in crate::spine) fn add_attachment(
         &mut self,
-        (skin, slot, key): (usize, usize, &str),
+        skin: usize,
+        slot: usize,
+        placeholder: &str,
         name: &str,
-        body: Body,
-        link: Option<Link>,
+        content: AttachmentContent,
+        link: Option<MeshLink>,
     ) -> Result<()> {
-        check(&body).map_err(|cause| malformed(format!("the attachment {name:?} {cause}")))?;
-        let (index, key) = (self.data.attachments.len(), self.key(slot, key));
-        self.data.skins[skin].attachments.insert(key, index);
+        validate(&content).map_err(|cause| malformed(format!("the attachment {name:?} {cause}")))?;
+        let index = self.data.attachments.len();
+        let placeholder = self.intern_placeholder(slot, placeholder);
+        self.data.skins[skin].attachments.insert(placeholder, index);
         self.data.attachments.push(Attachment {
             name: name.to_owned(),
             slot,
-            body,
-            leader: index,
-            led_slots: vec![slot],
+            content,
+            timeline_source: index,
+            timeline_slots: vec![slot],
         });
-        self.links.extend(link.map(|link| (index, link)));
+        if let Some(link) = link {
+            self.unresolved_links.push(UnresolvedLink { attachment: index, link });
+        }
         Ok(())
     }
 
-    pub(in crate::spine) fn attachment(&self, skin: Option<usize>, slot: usize, key: &str) -> Result<usize> {
-        let (skin, slot) =
-            (skin.or(self.data.default_skin).and_then(|skin| self.data.skins.get(skin)), &self.data.slots[slot]);
-        let found = skin.zip(slot.keys.get(key)).and_then(|(skin, key)| skin.attachments.get(key));
-        let skin = skin.map_or("default", |skin| &skin.name);
-        found
-            .copied()
-            .ok_or_else(|| none_named(&format!("attachment of the slot {:?} in the skin {skin:?}", slot.name), key))
+    /// The index of the attachment that `skin` has under a slot's placeholder. `None` stands for the default skin.
+    pub(in crate::spine) fn find_attachment(
+        &self,
+        skin: Option<usize>,
+        slot: usize,
+        placeholder: &str,
+    ) -> Result<usize> {
+        let skin = skin.or(self.data.default_skin).and_then(|skin| self.data.skins.get(skin));
+        let slot = &self.data.slots[slot];
+        if let Some(skin) = skin
+            && let Some(id) = slot.placeholders.get(placeholder)
+            && let Some(&attachment) = skin.attachments.get(id)
+        {
+            return Ok(attachment);
+        }
+        let skin_name = skin.map_or("default", |skin| &skin.name);
+        Err(not_found(&format!("attachment of the slot {:?} in the skin {skin_name:?}", slot.name), placeholder))
     }
 
-    /// For when all the skins have been read.
+    /// Resolves linked meshes and finds every attachment's atlas regions. Call it once all the skins have been read.
     pub(in crate::spine) fn finish_attachments(&mut self) -> Result<()> {
-        let links = std::mem::take(&mut self.links);
-        let source_of = |link: &Link| self.attachment(link.skin, link.slot, &link.key);
-        let sources: Vec<_> = links.iter().map(|(_, link)| source_of(link)).collect::<Result<_>>()?;
-        let link_of = |attachment: usize| links.binary_search_by_key(&attachment, |link| link.0).ok();
-        for ((index, link), &source) in links.iter().zip(&sources) {
-            let chain = std::iter::successors(Some(source), |&from| link_of(from).map(|at| sources[at]));
-            let origin = chain.take(LONGEST_LINK).find(|&from| link_of(from).is_none());
-            let Some((origin, Body::Mesh(shape, _))) = origin.map(|at| (at, &self.data.attachments[at].body)) else {
-                return Err(malformed(format!("a linked mesh has the parent {:?}, which is no mesh", link.key)));
+        self.resolve_links()?;
+        for attachment in 0..self.data.attachments.len() {
+            self.find_regions(attachment)?;
+        }
+        Ok(())
+    }
+
+    fn resolve_links(&mut self) -> Result<()> {
+        let links = std::mem::take(&mut self.unresolved_links);
+        let parent_of = |link: &MeshLink| self.find_attachment(link.skin, link.slot, &link.placeholder);
+        let parents: Vec<_> = links.iter().map(|unresolved| parent_of(&unresolved.link)).collect::<Result<_>>()?;
+        let link_index_of = |attachment: usize| links.binary_search_by_key(&attachment, |link| link.attachment).ok();
+        for (UnresolvedLink { attachment, link }, &parent) in links.iter().zip(&parents) {
+            // The source is the first mesh up the chain of parents that is not linked itself.
+            let chain = std::iter::successors(Some(parent), |&mesh| link_index_of(mesh).map(|index| parents[index]));
+            let source = chain.take(MAX_LINK_DEPTH).find(|&mesh| link_index_of(mesh).is_none());
+            let source_content = source.map(|source| &self.data.attachments[source].content);
+            let (Some(source), Some(AttachmentContent::Mesh(source_mesh, _))) = (source, source_content) else {
+                return Err(malformed(format!(
+                    "a linked mesh has the parent {:?}, which is no mesh",
+                    link.placeholder
+                )));
             };
-            let (shape, attachment) = (Rc::clone(shape), &mut self.data.attachments[*index]);
-            if let Body::Mesh(own, _) = &mut attachment.body {
-                *own = shape;
+            let source_mesh = Rc::clone(source_mesh);
+            let attachment = &mut self.data.attachments[*attachment];
+            if let AttachmentContent::Mesh(mesh, _) = &mut attachment.content {
+                *mesh = source_mesh;
             }
-            if link.follows_timelines {
-                attachment.leader = origin;
-                let (slot, slots) = (attachment.slot, &mut self.data.attachments[origin].led_slots);
-                slots.extend(Some(slot).filter(|slot| !slots.contains(slot)));
+            if link.inherits_timelines {
+                attachment.timeline_source = source;
+                let slot = attachment.slot;
+                let timeline_slots = &mut self.data.attachments[source].timeline_slots;
+                if !timeline_slots.contains(&slot) {
+                    timeline_slots.push(slot);
+                }
             }
         }
-        (0..self.data.attachments.len()).try_for_each(|index| self.find_regions(index))
+        Ok(())
     }
 
-    fn find_regions(&mut self, index: usize) -> Result<()> {
-        let body = &self.data.attachments[index].body;
-        let Some(look) = body.look() else { return Ok(()) };
-        let (path, sequence) = (look.path.clone(), look.sequence);
-        let count = sequence.map_or(1, |sequence| sequence.count.max(1));
-        self.spend(count.saturating_mul(body.points().map_or(4, Points::len) * 8 + 64))?;
+    /// Fills in `Appearance::frames` of a region or mesh attachment.
+    fn find_regions(&mut self, attachment: usize) -> Result<()> {
+        /// About what a `Frame` takes without its texture coordinates.
+        const FRAME_BYTES: usize = 64;
 
-        let (atlas, body) = (&self.data.atlas, &mut self.data.attachments[index].body);
-        let ignores_trimming = self.data.rules.meshes_ignore_trimming && matches!(body, Body::Mesh(..));
-        let frames = (0..count).map(|frame| {
-            let name = sequence.map_or(path.clone(), |it| format!("{path}{:01$}", it.start + frame, it.digits.min(99)));
-            let region = atlas.find(&name).ok_or_else(|| {
-                let file = atlas.file.as_ref().map_or("the atlas".into(), |file| file.to_string_lossy());
-                none_named(&format!("region of {file}"), &name)
-            })?;
+        let content = &self.data.attachments[attachment].content;
+        let Some(appearance) = content.appearance() else { return Ok(()) };
+        let path = appearance.path.clone();
+        let sequence = appearance.sequence;
+        let frame_count = sequence.map_or(1, |sequence| sequence.count.max(1));
+        let vertex_count = content.vertices().map_or(4, Vertices::len);
+        self.charge_bytes(frame_count.saturating_mul(vertex_count * size_of::<Vec2>() + FRAME_BYTES))?;
+
+        let atlas = &self.data.atlas;
+        let content = &mut self.data.attachments[attachment].content;
+        let ignores_trimming = self.data.rules.meshes_ignore_trimming && matches!(content, AttachmentContent::Mesh(..));
+        let frames = (0..frame_count).map(|frame| {
+            let name = match sequence {
+                Some(Sequence { start, digits, .. }) => {
+                    format!("{path}{:01$}", start + frame, digits.min(MAX_SEQUENCE_DIGITS))
+                }
+                None => path.clone(),
+            };
+            let region = atlas.find(&name)?;
             let packing = atlas.regions[region].packing;
-            Ok((region, body.fitted_to(if ignores_trimming { packing.untrimmed() } else { packing })))
+            let packing = if ignores_trimming { packing.untrimmed() } else { packing };
+            Ok(Frame { region, mapping: content.map_to_region(packing) })
         });
         let frames = frames.collect::<Result<_>>()?;
-        if let Body::Region(_, look) | Body::Mesh(_, look) = body {
-            look.frames = frames;
+        if let AttachmentContent::Region(_, appearance) | AttachmentContent::Mesh(_, appearance) = content {
+            appearance.frames = frames;
         }
         Ok(())
     }
 
-    pub(in crate::spine) fn finish(mut self) -> SkeletonData {
-        for constraint in &mut self.data.constraints {
-            if let Action::Slider(slider) = &constraint.action {
-                constraint.bones =
-                    self.data.animations[slider.animation].timelines.iter().filter_map(|it| it.bone()).collect();
-                constraint.bones.dedup();
+    /// Gives each slider the bones that its animation keys, and adapts a 3.4 export. Call it after the animations.
+    pub(in crate::spine) fn finish(mut self) -> Result<SkeletonData> {
+        for index in 0..self.data.constraints.len() {
+            if let ConstraintSettings::Slider(slider) = &self.data.constraints[index].settings {
+                let timelines = &self.data.animations[slider.animation].timelines;
+                let mut bones: Vec<_> = timelines.iter().filter_map(|timeline| timeline.bone()).collect();
+                bones.dedup();
+                // Each slider applies all of its animation's timelines in every frame.
+                self.charge_bytes(timelines.len() * size_of::<usize>())?;
+                self.data.constraints[index].bones = bones;
             }
         }
-        self.data
+        if self.data.version == Version::V3_4 {
+            legacy::order_constraints(&mut self.data);
+            legacy::warn_of_partial_inheritance(&self.data);
+        }
+        Ok(self.data)
     }
 }
 
-fn check(body: &Body) -> Result<(), &'static str> {
-    match body {
-        Body::Mesh(mesh, _) if mesh.points.len() != mesh.uvs.len() => Err("has other vertices than uvs"),
-        Body::Mesh(mesh, _)
-            if mesh.triangles.len() % 3 != 0 || mesh.triangles.iter().any(|&it| it as usize >= mesh.uvs.len()) =>
+/// Checks what drawing relies on. The error completes a sentence that starts with the attachment's name.
+fn validate(content: &AttachmentContent) -> Result<(), &'static str> {
+    match content {
+        AttachmentContent::Mesh(mesh, _) if mesh.vertices.len() != mesh.uvs.len() => Err("has other vertices than uvs"),
+        AttachmentContent::Mesh(mesh, _)
+            if mesh.triangles.len() % 3 != 0
+                || mesh.triangles.iter().any(|&index| index as usize >= mesh.uvs.len()) =>
         {
             Err("has a triangle that is not three of its vertices")
         }
-        Body::Path { points, lengths, .. } if points.len() % 3 != 0 || lengths.len() < points.len() / 3 => {
+        AttachmentContent::Path { vertices, lengths, .. }
+            if vertices.len() % 3 != 0 || lengths.len() < vertices.len() / 3 =>
+        {
             Err("does not have three vertices and a length for each of its points")
+        }
+        AttachmentContent::Clipping { vertices, .. } if vertices.len() > MAX_CLIPPING_VERTICES => {
+            Err("has more than the 4096 vertices that a clipping polygon may have")
         }
         _ => Ok(()),
     }

@@ -1,9 +1,13 @@
-//! The one model that every version's reader makes. All indices in it have been checked.
+//! Skeleton data: the one model that the readers of every version and format produce.
+//!
+//! Its parts refer to each other by index. Loading checks every index, so playback does not.
 
 mod attachment;
 mod builder;
 mod constraint;
 mod curve;
+mod legacy;
+mod scaling;
 mod timeline;
 mod timeline_builder;
 
@@ -13,27 +17,32 @@ pub use attachment::AttachmentKind;
 pub use constraint::ConstraintKind;
 pub use timeline::AnimationData;
 
-pub(super) use attachment::{Attachment, Body, Influence, Look, Mesh, Picture, Points, Quad, Sequence};
-pub(super) use builder::{Builder, Link};
+pub(super) use attachment::{
+    Appearance, Attachment, AttachmentContent, Frame, Influence, Mesh, Quad, RegionMapping, Sequence, Vertices,
+};
+pub(super) use builder::{Builder, MeshLink};
 pub(super) use constraint::*;
-pub(super) use curve::{Curve, Key, Span};
-pub(super) use timeline::{Displacements, Keyed, Playback, SequenceKey, Steps, Subject};
-pub(super) use timeline_builder::{Mixes, TimelineBuilder};
+pub(super) use curve::{Curve, Interpolation, Keyframe};
+pub(super) use timeline::{DeformKey, ScalarProperty, SequenceKey, SequenceMode, StepKey, StepKeys, Timeline};
+pub(super) use timeline_builder::{DrawOrderOffset, MixChannels, TimelineBuilder};
 
 use super::atlas::{Atlas, AtlasPage};
-use super::bone::Local;
+use super::bone::LocalTransform;
 use super::version::{Rules, Version};
 use crate::base::{Error, ErrorKind, Handle, Result};
 use crate::video::{BlendFunc, Texture};
 
-/// What a skeleton file and its atlas hold. It never changes, so any number of [`Skeleton`](super::Skeleton)s share one.
+/// The content of a skeleton file and its atlas. It never changes, so any number of [`Skeleton`](super::Skeleton)s can
+/// share it.
 #[derive(Default)]
 pub struct SkeletonData {
     pub(super) version: Version,
-    pub(super) written_by: Option<String>,
+    /// The full version string of the file, if it has one.
+    pub(super) editor_version: Option<String>,
     pub(super) rules: Rules,
+    /// The length, in the skeleton's units, against which physics measures wind and gravity.
     pub(super) reference_scale: f32,
-    /// Parents first.
+    /// Parents come before their children.
     pub(super) bones: Vec<BoneData>,
     pub(super) slots: Vec<SlotData>,
     pub(super) constraints: Vec<Constraint>,
@@ -43,7 +52,7 @@ pub struct SkeletonData {
     pub(super) events: Vec<EventData>,
     pub(super) animations: Vec<AnimationData>,
     pub(super) atlas: Atlas,
-    /// One for each page, or none.
+    /// One for each atlas page. The readers leave this empty, and it stays so for data that is loaded without a device.
     pub(super) textures: Vec<Handle<Texture>>,
     pub(super) file: std::path::PathBuf,
 }
@@ -54,63 +63,66 @@ pub struct BoneData {
     pub(super) name: String,
     pub(super) parent: Option<usize>,
     pub(super) length: f32,
-    pub(super) setup: Local,
-    pub(super) needs_skin: bool,
+    pub(super) setup: LocalTransform,
+    /// Whether the bone is active only while a skin that lists it, or one of its descendants, is in use.
+    pub(super) skin_required: bool,
 }
 
 impl BoneData {
-    /// Its name.
+    /// The bone's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Its parent's place among the bones.
+    /// The index of the parent in [`SkeletonData::bones`]. `None` for a root.
     pub fn parent(&self) -> Option<usize> {
         self.parent
     }
 
-    /// Its length along its own x axis.
+    /// The bone's length along its own x axis.
     pub fn length(&self) -> f32 {
         self.length
     }
 }
 
-/// A place on a bone that shows one attachment at a time.
+/// A slot in the setup pose. A slot belongs to a bone, and shows at most one attachment at a time.
 #[derive(Debug)]
 pub struct SlotData {
     pub(super) name: String,
     pub(super) bone: usize,
-    /// Red, green, blue and alpha, and then the dark colour's red, green and blue.
+    /// The tint's red, green, blue and alpha, followed by the dark colour's red, green and blue.
     pub(super) colors: [f32; 7],
+    /// Whether the slot uses two-colour tinting, which the editor calls tint black.
     pub(super) has_dark: bool,
     pub(super) blend: BlendMode,
-    pub(super) key: Option<KeyId>,
-    /// The names that this slot's attachments go by in skins and timelines.
-    pub(super) keys: FxHashMap<String, KeyId>,
+    pub(super) setup_placeholder: Option<PlaceholderId>,
+    /// The names under which skins and timelines refer to this slot's attachments.
+    pub(super) placeholders: FxHashMap<String, PlaceholderId>,
 }
 
-/// Stands for a slot and one of its keys.
+/// An interned skin placeholder: a slot together with a name, for which each skin may have an attachment. The public
+/// API calls that name a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct KeyId(u32);
+pub(super) struct PlaceholderId(u32);
 
 impl SlotData {
-    /// Its name.
+    /// The slot's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Its bone's place among the bones.
+    /// The index of the slot's bone in [`SkeletonData::bones`].
     pub fn bone(&self) -> usize {
         self.bone
     }
 
-    /// How it is combined with what is behind it.
+    /// How the slot is blended with what is behind it.
     pub fn blend_mode(&self) -> BlendMode {
         self.blend
     }
 }
 
-/// How a slot is combined with what is behind it.
+/// How a slot is blended with what is behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names explain themselves")]
@@ -129,21 +141,28 @@ impl BlendMode {
         ("screen", Self::Screen),
     ];
 
-    /// `None` for the node's own.
+    /// `None` for `Normal`, which uses the node's blend function.
     pub(super) fn function(self) -> Option<BlendFunc> {
-        [None, Some(BlendFunc::ADDITIVE), Some(BlendFunc::MULTIPLY), Some(BlendFunc::SCREEN)][self as usize]
+        match self {
+            Self::Normal => None,
+            Self::Additive => Some(BlendFunc::ADDITIVE),
+            Self::Multiply => Some(BlendFunc::MULTIPLY),
+            Self::Screen => Some(BlendFunc::SCREEN),
+        }
     }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Skin {
     pub(super) name: String,
-    pub(super) attachments: FxHashMap<KeyId, usize>,
+    /// Indices into `SkeletonData::attachments`.
+    pub(super) attachments: FxHashMap<PlaceholderId, usize>,
+    /// The bones and the constraints that the skin activates.
     pub(super) bones: Vec<usize>,
     pub(super) constraints: Vec<usize>,
 }
 
-/// An event, with its own values or with those of a key that fires it.
+/// An event: either its setup values, or the values of a key that fires it.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names are the editor's")]
@@ -158,49 +177,49 @@ pub struct EventData {
 }
 
 impl SkeletonData {
-    /// The version that the file gives, such as `4.2.22`.
+    /// The version of the editor that exported the file, such as `4.2.22`. `None` if the file does not say.
     pub fn version(&self) -> Option<&str> {
-        self.written_by.as_deref()
+        self.editor_version.as_deref()
     }
 
-    /// The version by whose rules it is played, such as `4.2`.
+    /// The version whose rules play this skeleton, such as `4.2`.
     pub fn rules_version(&self) -> &'static str {
-        self.version.name()
+        self.version.rules_name()
     }
 
-    /// Its bones, parents first.
+    /// The bones, with parents before their children.
     pub fn bones(&self) -> &[BoneData] {
         &self.bones
     }
 
-    /// Its slots, from back to front in the setup pose.
+    /// The slots in the setup pose's draw order, from back to front.
     pub fn slots(&self) -> &[SlotData] {
         &self.slots
     }
 
-    /// Its animations.
+    /// The animations, in the file's order.
     pub fn animations(&self) -> &[AnimationData] {
         &self.animations
     }
 
-    /// Its events.
+    /// The events, with their setup values.
     pub fn events(&self) -> &[EventData] {
         &self.events
     }
 
-    /// The pages of its atlas.
+    /// The pages of the atlas.
     pub fn pages(&self) -> &[AtlasPage] {
         &self.atlas.pages
     }
 
-    /// The names of its skins.
+    /// The names of the skins.
     pub fn skins(&self) -> impl Iterator<Item = &str> {
         self.skins.iter().map(|skin| &*skin.name)
     }
 
-    /// The names of its constraints of one kind.
+    /// The names of the constraints of one type.
     pub fn constraints(&self, kind: ConstraintKind) -> impl Iterator<Item = &str> {
-        self.constraints.iter().filter(move |it| it.kind() == kind).map(|it| &*it.name)
+        self.constraints.iter().filter(move |constraint| constraint.kind() == kind).map(|constraint| &*constraint.name)
     }
 
     pub(super) fn find_bone(&self, name: &str) -> Result<usize> {
@@ -219,19 +238,20 @@ impl SkeletonData {
         self.find("animation", self.animations.iter().map(AnimationData::name), name)
     }
 
-    pub(super) fn find_key(&self, slot: usize, name: &str) -> Result<KeyId> {
-        let SlotData { name: slot, keys, .. } = &self.slots[slot];
-        keys.get(name)
+    pub(super) fn find_placeholder(&self, slot: usize, name: &str) -> Result<PlaceholderId> {
+        let SlotData { name: slot, placeholders, .. } = &self.slots[slot];
+        placeholders
+            .get(name)
             .copied()
-            .ok_or_else(|| none_named(&format!("attachment of the slot {slot:?}"), name).in_file(&self.file))
+            .ok_or_else(|| not_found(&format!("attachment of the slot {slot:?}"), name).in_file(&self.file))
     }
 
     fn find<'a>(&self, what: &str, mut names: impl Iterator<Item = &'a str>, name: &str) -> Result<usize> {
-        names.position(|own| own == name).ok_or_else(|| none_named(what, name).in_file(&self.file))
+        names.position(|candidate| candidate == name).ok_or_else(|| not_found(what, name).in_file(&self.file))
     }
 }
 
-pub(super) fn none_named(what: &str, name: &str) -> Error {
+pub(super) fn not_found(what: &str, name: &str) -> Error {
     Error::new(ErrorKind::NotFound, format!("no {what} is named {name:?}"))
 }
 

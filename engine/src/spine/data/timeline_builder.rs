@@ -1,28 +1,45 @@
-//! Turning the keys that a reader found into an animation.
+//! Building an animation's timelines from the keyframes that the JSON or binary reader found.
+
+use rustc_hash::FxHashSet;
 
 use super::builder::malformed;
-use super::{Action, AnimationData, Builder, Curve, Displacements, EventData, Key, Keyed, Points, Steps, Subject};
+use super::timeline::PhysicsReset;
+use super::{
+    AnimationData, Builder, ConstraintSettings, Curve, DeformKey, EventData, Keyframe, ScalarProperty, StepKey,
+    StepKeys, Timeline, Vertices,
+};
 use crate::base::Result;
-use crate::spine::bone::{Channel, wrap};
+use crate::spine::bone::{Channel, wrap_degrees};
 
 pub(in crate::spine) struct TimelineBuilder<'a> {
     pub(in crate::spine) builder: &'a mut Builder,
     animation: AnimationData,
 }
 
-/// For each mix of a constraint, the channel of a key that holds it. Before 4.0, x and y share one.
-pub(in crate::spine) struct Mixes(pub(in crate::spine) &'static [usize]);
+/// One slot's move in a draw order key.
+pub(in crate::spine) struct DrawOrderOffset {
+    /// The slot's index in the folder or, with no folder, in the setup draw order.
+    pub(in crate::spine) setup_index: usize,
+    /// How many positions the slot moves towards the front.
+    pub(in crate::spine) offset: i32,
+}
 
-impl Mixes {
-    pub(in crate::spine) fn of_transform(axes_are_apart: bool) -> Self {
-        Self(if axes_are_apart { &[0, 1, 2, 3, 4, 5] } else { &[0, 1, 1, 2, 2, 3] })
+/// For each mix of a constraint, the channel of a keyframe that holds it. Before 4.0, x and y share one channel.
+pub(in crate::spine) struct MixChannels(pub(in crate::spine) &'static [usize]);
+
+impl MixChannels {
+    /// The mix and the softness.
+    pub(in crate::spine) const IK: Self = Self(&[0, 1]);
+
+    pub(in crate::spine) fn of_transform(has_separate_axes: bool) -> Self {
+        Self(if has_separate_axes { &[0, 1, 2, 3, 4, 5] } else { &[0, 1, 1, 2, 2, 3] })
     }
 
-    pub(in crate::spine) fn of_path(axes_are_apart: bool) -> Self {
-        Self(&Self::of_transform(axes_are_apart).0[..3])
+    pub(in crate::spine) fn of_path(has_separate_axes: bool) -> Self {
+        Self(&Self::of_transform(has_separate_axes).0[..3])
     }
 
-    pub(in crate::spine) fn channels(&self) -> usize {
+    pub(in crate::spine) fn channel_count(&self) -> usize {
         self.0.last().map_or(0, |last| last + 1)
     }
 }
@@ -37,135 +54,180 @@ impl<'a> TimelineBuilder<'a> {
         self.builder.data.animations.push(self.animation);
     }
 
-    pub(in crate::spine) fn add(&mut self, timeline: Keyed) {
+    pub(in crate::spine) fn add(&mut self, timeline: Timeline) {
         self.animation.properties.insert(timeline.property());
         self.animation.timelines.push(timeline);
     }
 
-    pub(in crate::spine) fn steps<T>(&mut self, keys: Vec<(f32, T)>) -> Result<Steps<T>> {
-        self.note_times(keys.iter().map(|key| key.0)).map(|()| Steps(keys))
+    /// Checks the keys' order, and extends the animation's duration to cover them.
+    pub(in crate::spine) fn step_keys<T>(&mut self, keys: Vec<StepKey<T>>) -> Result<StepKeys<T>> {
+        self.register_times(keys.iter().map(|key| key.time))?;
+        Ok(StepKeys(keys))
     }
 
-    pub(in crate::spine) fn add_bone(&mut self, bone: usize, channels: &[Channel], keys: &[Key]) -> Result<()> {
-        channels
-            .iter()
-            .enumerate()
-            .try_for_each(|(at, &channel)| self.add_number(Subject::Bone(bone as u32, channel), keys, at))
+    /// `channels` says which channel of the bone each value of a keyframe is for.
+    pub(in crate::spine) fn add_bone(&mut self, bone: usize, channels: &[Channel], keys: &[Keyframe]) -> Result<()> {
+        for (key_channel, &channel) in channels.iter().enumerate() {
+            self.add_scalar(ScalarProperty::Bone { bone: bone as u32, channel }, keys, key_channel)?;
+        }
+        Ok(())
     }
 
-    pub(in crate::spine) fn add_colors(&mut self, slot: usize, places: &[u8], keys: &[Key]) -> Result<()> {
-        places
-            .iter()
-            .enumerate()
-            .try_for_each(|(at, &place)| self.add_number(Subject::Color(slot as u32, place), keys, at))
+    /// `channels` says which index of `SlotData::colors` each value of a keyframe is for.
+    pub(in crate::spine) fn add_colors(&mut self, slot: usize, channels: &[u8], keys: &[Keyframe]) -> Result<()> {
+        for (key_channel, &channel) in channels.iter().enumerate() {
+            self.add_scalar(ScalarProperty::SlotColor { slot: slot as u32, channel }, keys, key_channel)?;
+        }
+        Ok(())
     }
 
     pub(in crate::spine) fn add_mixes(
         &mut self,
         constraint: usize,
-        Mixes(channels): &Mixes,
-        keys: &[Key],
+        channels: &MixChannels,
+        keys: &[Keyframe],
     ) -> Result<()> {
-        channels
-            .iter()
-            .zip(0..)
-            .try_for_each(|(&at, dial)| self.add_number(Subject::Dial(constraint as u32, dial), keys, at))
-    }
-
-    /// With no constraint, for all the physics constraints that take that dial globally.
-    pub(in crate::spine) fn add_dial(&mut self, constraint: Option<usize>, dial: usize, keys: &[Key]) -> Result<()> {
-        self.note_times(keys.iter().map(|key| key.time))?;
-        let is_global = |action: &Action| matches!(action, Action::Physics(physics) if physics.is_global[dial]);
-        let all = self.builder.data.constraints.iter().enumerate().filter(|(_, it)| is_global(&it.action));
-        let constraints = constraint.map_or_else(|| all.map(|(index, _)| index).collect(), |index| vec![index]);
-        constraints.into_iter().try_for_each(|index| self.add_number(Subject::Dial(index as u32, dial as u8), keys, 0))
-    }
-
-    /// Each of `spans` has one value, which does not matter.
-    pub(in crate::spine) fn add_deform(
-        &mut self,
-        attachment: usize,
-        spans: &[Key],
-        shifts: Vec<Displacements>,
-    ) -> Result<()> {
-        let length = self.builder.data.attachments[attachment].body.points().map_or(0, Points::deform_len);
-        if shifts.iter().any(|shifts| shifts.offset + shifts.values.len() > length) {
-            return Err(malformed(format!("a deform key goes past its attachment's {length} numbers")));
+        for (&key_channel, value_index) in channels.0.iter().zip(0..) {
+            let property = ScalarProperty::Constraint { constraint: constraint as u32, value_index };
+            self.add_scalar(property, keys, key_channel)?;
         }
-        let keys = self.steps(spans.iter().map(|key| key.time).zip(shifts).collect())?;
-        self.add(Keyed::Deform { attachment, keys, progress: Curve::new(spans, 0, |_, _| [0.0, 1.0]) });
         Ok(())
     }
 
-    /// A key lists the slots that move, each as its place in the folder or among all slots, and by how much.
+    /// Keys one value of a constraint. With no `constraint` the timeline is global, and keys every physics constraint
+    /// that has the global flag for that value.
+    pub(in crate::spine) fn add_constraint_value(
+        &mut self,
+        constraint: Option<usize>,
+        value_index: usize,
+        keys: &[Keyframe],
+    ) -> Result<()> {
+        self.register_times(keys.iter().map(|key| key.time))?;
+        let all = &self.builder.data.constraints;
+        let is_global = |&index: &usize| match &all[index].settings {
+            ConstraintSettings::Physics(physics) => physics.is_global[value_index],
+            _ => false,
+        };
+        let constraints = match constraint {
+            Some(index) => vec![index],
+            None => (0..all.len()).filter(is_global).collect(),
+        };
+        for index in constraints {
+            let property = ScalarProperty::Constraint { constraint: index as u32, value_index: value_index as u8 };
+            self.add_scalar(property, keys, 0)?;
+        }
+        Ok(())
+    }
+
+    /// `keyframes` gives the time and the interpolation of each of `deform_keys`. Each keyframe must have one value,
+    /// which is ignored.
+    pub(in crate::spine) fn add_deform(
+        &mut self,
+        attachment: usize,
+        keyframes: &[Keyframe],
+        deform_keys: Vec<DeformKey>,
+    ) -> Result<()> {
+        let length = self.builder.data.attachments[attachment].content.vertices().map_or(0, Vertices::deform_len);
+        if deform_keys.iter().any(|key| key.start + key.offsets.len() > length) {
+            return Err(malformed(format!("a deform key goes past its attachment's {length} numbers")));
+        }
+        let keys = self.step_keys_at(keyframes, deform_keys)?;
+        self.add(Timeline::Deform { attachment, keys, progress: Curve::new(keyframes, 0, |_, _| [0.0, 1.0]) });
+        Ok(())
+    }
+
+    /// As `step_keys`, for one value at the time of each keyframe.
+    pub(in crate::spine) fn step_keys_at<T>(&mut self, keyframes: &[Keyframe], values: Vec<T>) -> Result<StepKeys<T>> {
+        self.step_keys(keyframes.iter().zip(values).map(|(key, value)| StepKey { time: key.time, value }).collect())
+    }
+
+    /// Each key lists only the slots that move. `folder` limits the timeline to those slots.
     pub(in crate::spine) fn add_draw_order(
         &mut self,
         folder: Option<Vec<usize>>,
-        keys: Vec<(f32, Vec<(usize, i32)>)>,
+        keys: Vec<StepKey<Vec<DrawOrderOffset>>>,
     ) -> Result<()> {
         if keys.is_empty() {
             return Ok(());
         }
         let slots = folder.clone().unwrap_or_else(|| (0..self.builder.data.slots.len()).collect());
-        self.builder.spend(keys.len().saturating_mul(size_of_val(&*slots)))?;
-        let arrange = |(time, moves): (f32, Vec<(usize, i32)>)| {
-            let (mut order, mut unmoved) =
-                (vec![None; slots.len()], slots.iter().copied().map(Some).collect::<Vec<_>>());
-            for (from, offset) in moves {
-                let place = order.get_mut(from.checked_add_signed(offset as isize)?).filter(|place| place.is_none())?;
-                *place = Some(unmoved.get_mut(from)?.take()?);
-            }
-            let mut unmoved = unmoved.into_iter().flatten();
-            Some((time, order.into_iter().filter_map(|slot| slot.or_else(|| unmoved.next())).collect()))
-        };
-        let keys = keys.into_iter().map(arrange).collect::<Option<_>>();
-        let keys = self.steps(keys.ok_or_else(|| malformed("a draw order key moves a slot to no free place"))?)?;
-        self.add(Keyed::DrawOrder { folder: folder.map(Vec::into_boxed_slice), keys });
+        self.builder.charge_bytes(keys.len().saturating_mul(size_of_val(&*slots)))?;
+        if folder.is_some() && slots.iter().collect::<FxHashSet<_>>().len() < slots.len() {
+            return Err(malformed("a draw order folder lists a slot twice"));
+        }
+        let keys = keys.iter().map(|key| Some(StepKey { time: key.time, value: reordered(&slots, &key.value)? }));
+        let keys =
+            keys.collect::<Option<_>>().ok_or_else(|| malformed("a draw order key moves a slot to no free place"))?;
+        let keys = self.step_keys(keys)?;
+        self.add(Timeline::DrawOrder { folder: folder.map(Vec::into_boxed_slice), keys });
         Ok(())
     }
 
-    /// A copy of an event, for a key to change.
-    pub(in crate::spine) fn event(&mut self, index: usize) -> Result<EventData> {
+    /// A copy of an event's setup values, for an event key to override.
+    pub(in crate::spine) fn clone_event(&mut self, index: usize) -> Result<EventData> {
         let event = self.builder.data.events[index].clone();
         self.builder
-            .spend(event.name.len() + event.string.len() + event.audio.as_ref().map_or(0, String::len))
-            .map(|()| event)
+            .charge_bytes(event.name.len() + event.string.len() + event.audio.as_ref().map_or(0, String::len))?;
+        Ok(event)
     }
 
-    pub(in crate::spine) fn set_events(&mut self, keys: Vec<(f32, EventData)>) -> Result<()> {
-        self.steps(keys).map(|keys| self.animation.events = keys)
+    pub(in crate::spine) fn set_events(&mut self, keys: Vec<StepKey<EventData>>) -> Result<()> {
+        self.animation.events = self.step_keys(keys)?;
+        Ok(())
     }
 
-    pub(in crate::spine) fn add_resets(&mut self, constraint: Option<usize>, times: Vec<f32>) -> Result<()> {
-        self.animation.resets.extend(times.iter().map(|&time| (time, constraint)));
-        self.note_times(times.into_iter())
+    /// With no `constraint`, the keys reset all physics constraints.
+    pub(in crate::spine) fn add_physics_resets(&mut self, constraint: Option<usize>, times: Vec<f32>) -> Result<()> {
+        self.animation.physics_resets.extend(times.iter().map(|&time| PhysicsReset { time, constraint }));
+        self.register_times(times.into_iter())
     }
 
-    fn add_number(&mut self, subject: Subject, keys: &[Key], channel: usize) -> Result<()> {
-        self.note_times(keys.iter().map(|key| key.time))?;
+    fn add_scalar(&mut self, property: ScalarProperty, keys: &[Keyframe], key_channel: usize) -> Result<()> {
+        self.register_times(keys.iter().map(|key| key.time))?;
         let data = &self.builder.data;
-        let is_short =
-            data.rules.rotation_keys_go_the_short_way && matches!(subject, Subject::Bone(_, Channel::Rotation));
-        let curve = Curve::new(keys, channel, |from, to| [from, if is_short { from + wrap(to - from) } else { to }]);
-        let (setup, curve) = match subject {
-            Subject::Bone(bone, channel) => {
+        let is_rotation = matches!(property, ScalarProperty::Bone { channel: Channel::Rotation, .. });
+        let takes_shortest_path = is_rotation && data.rules.rotation_keys_take_shortest_path;
+        let mut curve = Curve::new(keys, key_channel, |from, to| {
+            if takes_shortest_path { [from, from + wrap_degrees(to - from)] } else { [from, to] }
+        });
+        let setup = match property {
+            ScalarProperty::Bone { bone, channel } => {
+                // A file's bone keys are relative to the setup pose: scales multiply it, and the others add to it.
                 let setup = data.bones[bone as usize].setup[channel];
-                (setup, if channel.is_scale() { curve.scaled(setup, 0.0) } else { curve.scaled(1.0, setup) })
+                curve = if channel.is_scale() { curve.scaled(setup, 0.0) } else { curve.scaled(1.0, setup) };
+                setup
             }
-            Subject::Color(slot, place) => (data.slots[slot as usize].colors[usize::from(place)], curve),
-            Subject::Dial(constraint, dial) => {
-                (data.constraints[constraint as usize].setup.values[usize::from(dial)], curve)
+            ScalarProperty::SlotColor { slot, channel } => data.slots[slot as usize].colors[usize::from(channel)],
+            ScalarProperty::Constraint { constraint, value_index } => {
+                data.constraints[constraint as usize].setup.values[usize::from(value_index)]
             }
         };
-        self.builder.spend(curve.bytes())?;
+        self.builder.charge_bytes(curve.heap_bytes())?;
         if !keys.is_empty() {
-            self.add(Keyed::Number { subject, setup, curve });
+            self.add(Timeline::Scalar { property, setup, curve });
         }
         Ok(())
     }
 
-    fn note_times(&mut self, times: impl Iterator<Item = f32> + Clone) -> Result<()> {
+    /// Extends the animation's duration to cover `times`, and fails unless they are sorted.
+    fn register_times(&mut self, times: impl Iterator<Item = f32> + Clone) -> Result<()> {
         self.animation.duration = times.clone().fold(self.animation.duration, f32::max);
         if times.is_sorted() { Ok(()) } else { Err(malformed("the keys of a timeline are not in order of time")) }
     }
+}
+
+/// Moves some of `slots` by their offsets. The others fill the free positions in their setup order. `None` if a slot
+/// moves twice, out of range, or to a position that is taken.
+fn reordered(slots: &[usize], offsets: &[DrawOrderOffset]) -> Option<Vec<usize>> {
+    let mut order = vec![None; slots.len()];
+    let mut unmoved: Vec<_> = slots.iter().copied().map(Some).collect();
+    for &DrawOrderOffset { setup_index, offset } in offsets {
+        let destination = order.get_mut(setup_index.checked_add_signed(offset as isize)?)?;
+        if destination.is_some() {
+            return None;
+        }
+        *destination = Some(unmoved.get_mut(setup_index)?.take()?);
+    }
+    let mut unmoved = unmoved.into_iter().flatten();
+    Some(order.into_iter().filter_map(|slot| slot.or_else(|| unmoved.next())).collect())
 }

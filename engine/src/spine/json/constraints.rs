@@ -5,8 +5,9 @@ use crate::base::Result;
 use crate::io::Json;
 use crate::spine::bone::Channel;
 use crate::spine::data::{
-    Action, Builder, Constraint, ConstraintKind, Dials, Girth, Heading, IkFlags, Knob, Mapping, PHYSICS_DIALS, Path,
-    Physics, Slider, Spacing, Transform,
+    BoneInput, Builder, Constraint, ConstraintKind, ConstraintPose, ConstraintSettings, IkFlags, Mapping,
+    PHYSICS_VALUE_NAMES, PathConstraint, PhysicsConstraint, RotateMode, ScaleYMode, Slider, SpacingMode,
+    TransformConstraint,
 };
 use crate::spine::version::Version;
 
@@ -18,23 +19,22 @@ pub(super) const KINDS: [(&str, ConstraintKind); 5] = [
     ("slider", ConstraintKind::Slider),
 ];
 
-const CHANNELS: [(&str, Channel); 6] = [
-    ("rotate", Channel::Rotation),
-    ("x", Channel::X),
-    ("y", Channel::Y),
-    ("scaleX", Channel::ScaleX),
-    ("scaleY", Channel::ScaleY),
-    ("shearY", Channel::ShearY),
-];
+/// The part of a constraint that depends on its type.
+struct TypeFields {
+    setup: ConstraintPose,
+    settings: ConstraintSettings,
+}
 
+/// 4.3 has one array of all constraints, and earlier versions have an array for each type.
 pub(super) fn read_all<'a>(root: Json<'a>, names: &mut Names<'a>, builder: &mut Builder) -> Result<()> {
     let mut listed = root.get("constraints").list(|json| Ok((json.get("type").choice(&KINDS)?, json)))?;
     for (key, kind) in KINDS {
         listed.extend(root.get(key).items()?.map(|json| (kind, json)));
     }
     for ((kind, json), index) in listed.into_iter().zip(0..) {
-        let (name, version) = (json.get("name").text()?, builder.data.version);
-        let (setup, action) = match kind {
+        let name = json.get("name").text()?;
+        let version = builder.data.version;
+        let TypeFields { setup, settings } = match kind {
             ConstraintKind::Ik => read_ik(json, names),
             ConstraintKind::Transform => read_transform(json, names, version),
             ConstraintKind::Path => read_path(json, names, version),
@@ -46,24 +46,26 @@ pub(super) fn read_all<'a>(root: Json<'a>, names: &mut Names<'a>, builder: &mut 
             (ConstraintKind::Physics, _) | (_, None) => vec![names.bone(json.get("bone"))?],
             (_, Some(bones)) => bones.list(|bone| names.bone(bone))?,
         };
-        let (order, needs_skin) = (json.get("order").integer_or(0)?, json.get("skin").flag()?);
-        let constraint = Constraint { name: name.to_owned(), order, needs_skin, bones, setup, action };
+        let order = json.get("order").integer_or(0)?;
+        let skin_required = json.get("skin").flag()?;
+        let constraint = Constraint { name: name.to_owned(), order, skin_required, bones, setup, settings };
         builder.add_constraint(constraint).map_err(|error| json.locate(error))?;
         names.constraints[kind as usize].insert(name, index);
     }
     Ok(())
 }
 
-pub(super) fn read_ik_dials(json: Json<'_>) -> Result<Dials> {
+pub(super) fn read_ik_pose(json: Json<'_>) -> Result<ConstraintPose> {
     let ik = IkFlags {
-        bends_positively: json.get("bendPositive").flag_or(true)?,
-        compresses: json.get("compress").flag()?,
-        stretches: json.get("stretch").flag()?,
+        bend_positive: json.get("bendPositive").flag_or(true)?,
+        compress: json.get("compress").flag()?,
+        stretch: json.get("stretch").flag()?,
     };
-    Ok(Dials { ik, ..Dials::new(read_floats(json, [("mix", 1.0), ("softness", 0.0)])?) })
+    Ok(ConstraintPose { ik, ..ConstraintPose::new(read_floats(json, [("mix", 1.0), ("softness", 0.0)])?) })
 }
 
-/// In the order of `Channel`. `y_default` is given an x channel and its mix.
+/// The mixes of a transform or path constraint, in the order of `Channel`. `y_default` gives the default of a y mix,
+/// from the matching x channel and that channel's mix.
 pub(super) fn read_mixes(
     json: Json<'_>,
     version: Version,
@@ -80,20 +82,22 @@ pub(super) fn read_mixes(
     Ok([rotation, x, y, scale_x, scale_y, shear])
 }
 
-fn read_girth(json: Json<'_>) -> Result<Girth> {
-    let girths = [("none", Girth::Kept), ("uniform", Girth::Uniform), ("volume", Girth::Volume)];
-    if json.get("uniform").flag()? { Ok(Girth::Uniform) } else { json.get("scaleY").choice(&girths) }
+fn read_scale_y_mode(json: Json<'_>) -> Result<ScaleYMode> {
+    if json.get("uniform").flag()? { Ok(ScaleYMode::Uniform) } else { json.get("scaleY").choice(&ScaleYMode::NAMES) }
 }
 
-fn read_ik(json: Json<'_>, names: &Names<'_>) -> Result<(Dials, Action)> {
-    Ok((read_ik_dials(json)?, Action::Ik { target: names.bone(json.get("target"))?, girth: read_girth(json)? }))
+fn read_ik(json: Json<'_>, names: &Names<'_>) -> Result<TypeFields> {
+    let setup = read_ik_pose(json)?;
+    let target = names.bone(json.get("target"))?;
+    Ok(TypeFields { setup, settings: ConstraintSettings::Ik { target, scale_y_mode: read_scale_y_mode(json)? } })
 }
 
-fn read_transform(json: Json<'_>, names: &Names<'_>, version: Version) -> Result<(Dials, Action)> {
-    let mappings = (version >= Version::V4_3).then(|| read_mappings(json)).transpose()?;
-    let is_written = |channel| mappings.as_ref().is_none_or(|mappings| mappings.iter().any(|it| it.to == channel));
+fn read_transform(json: Json<'_>, names: &Names<'_>, version: Version) -> Result<TypeFields> {
+    let mappings = if version >= Version::V4_3 { Some(read_mappings(json)?) } else { None };
+    let is_written =
+        |channel| mappings.as_ref().is_none_or(|mappings| mappings.iter().any(|mapping| mapping.to == channel));
     let mixes = read_mixes(json, version, |channel, mix| if is_written(channel) { mix } else { 0.0 })?;
-    let transform = Transform {
+    let transform = TransformConstraint {
         source: names.bone(json.any_of(&["target", "source"]))?,
         offsets: read_floats(json, ["rotation", "x", "y", "scaleX", "scaleY", "shearY"].map(|key| (key, 0.0)))?,
         reads_local: json.any_of(&["local", "localSource"]).flag()?,
@@ -101,71 +105,78 @@ fn read_transform(json: Json<'_>, names: &Names<'_>, version: Version) -> Result
         is_additive: json.any_of(&["relative", "additive"]).flag()?,
         mappings,
     };
-    Ok((Dials::new(mixes), Action::Transform(transform)))
+    Ok(TypeFields { setup: ConstraintPose::new(mixes), settings: ConstraintSettings::Transform(transform) })
 }
 
 fn read_mappings(json: Json<'_>) -> Result<Vec<Mapping>> {
-    let channel = |name: &str, at: Json<'_>| {
-        CHANNELS.iter().find(|it| it.0 == name).map(|it| it.1).ok_or_else(|| at.error("this is no property of a bone"))
+    let channel = |name: &str, json: Json<'_>| match Channel::PROPERTIES.iter().find(|(known, _)| *known == name) {
+        Some(&(_, channel)) => Ok(channel),
+        None => Err(json.error("this is no property of a bone")),
     };
-    let (mut mappings, clamps) = (Vec::new(), json.get("clamp").flag()?);
+    let clamps = json.get("clamp").flag()?;
+    let mut mappings = Vec::new();
     for (from_name, from) in json.get("properties").entries()? {
         for (to_name, to) in from.get("to").entries()? {
             let [to_offset, scale, limit] = read_floats(to, [("offset", 0.0), ("scale", 1.0), ("max", 1.0)])?;
-            let (from_offset, limit) = (from.get("offset").float()?, clamps.then_some(limit));
+            let from_offset = from.get("offset").float()?;
             mappings.push(Mapping {
                 from: channel(from_name, from)?,
                 from_offset,
                 to: channel(to_name, to)?,
                 to_offset,
                 scale,
-                limit,
+                limit: clamps.then_some(limit),
             });
         }
     }
     Ok(mappings)
 }
 
-fn read_path(json: Json<'_>, names: &Names<'_>, version: Version) -> Result<(Dials, Action)> {
+fn read_path(json: Json<'_>, names: &Names<'_>, version: Version) -> Result<TypeFields> {
     let [rotation, x, y, ..] = read_mixes(json, version, |_, mix| mix)?;
-    let path = Path {
+    let path = PathConstraint {
         slot: names.slot(json.any_of(&["target", "slot"]))?,
-        position_is_fraction: json.get("positionMode").choice(&[("percent", true), ("fixed", false)])?,
-        spacing: json.get("spacingMode").choice(&Spacing::NAMES)?,
-        heading: json.get("rotateMode").choice(&Heading::NAMES)?,
-        degrees: json.get("rotation").float()?,
+        position_is_percent: json.get("positionMode").choice(&[("percent", true), ("fixed", false)])?,
+        spacing_mode: json.get("spacingMode").choice(&SpacingMode::NAMES)?,
+        rotate_mode: json.get("rotateMode").choice(&RotateMode::NAMES)?,
+        offset_degrees: json.get("rotation").float()?,
     };
-    Ok((Dials::new([rotation, x, y, json.get("position").float()?, json.get("spacing").float()?]), Action::Path(path)))
+    let setup = ConstraintPose::new([rotation, x, y, json.get("position").float()?, json.get("spacing").float()?]);
+    Ok(TypeFields { setup, settings: ConstraintSettings::Path(path) })
 }
 
-fn read_physics(json: Json<'_>, version: Version) -> Result<(Dials, Action)> {
+fn read_physics(json: Json<'_>, version: Version) -> Result<TypeFields> {
     let (inertia, damping) = if version >= Version::V4_3 { (0.5, 0.85) } else { (1.0, 1.0) };
-    let (mut values, mut is_global) = ([inertia, 100.0, damping, 1.0, 0.0, 0.0, 1.0], [false; 7]);
-    for (dial, name) in PHYSICS_DIALS.into_iter().enumerate() {
-        values[dial] = json.get(name).float_or(values[dial])?;
-        is_global[dial] = json.get(&format!("{name}Global")).flag()?;
+    // The defaults, in the order of `PHYSICS_VALUE_NAMES`.
+    let mut values = [inertia, 100.0, damping, 1.0, 0.0, 0.0, 1.0];
+    let mut is_global = [false; 7];
+    for (value_index, name) in PHYSICS_VALUE_NAMES.into_iter().enumerate() {
+        values[value_index] = json.get(name).float_or(values[value_index])?;
+        is_global[value_index] = json.get(&format!("{name}Global")).flag()?;
     }
-    let physics = Physics {
+    let physics = PhysicsConstraint {
         amounts: read_floats(json, ["x", "y", "rotate", "scaleX", "shearX"].map(|key| (key, 0.0)))?,
         limit: json.get("limit").float_or(5000.0)?,
-        steps_a_second: json.get("fps").float_or(60.0)? as u8,
+        steps_per_second: json.get("fps").float_or(60.0)? as u8,
         is_global,
-        girth: read_girth(json)?,
+        scale_y_mode: read_scale_y_mode(json)?,
     };
-    Ok((Dials::new(values), Action::Physics(physics)))
+    Ok(TypeFields { setup: ConstraintPose::new(values), settings: ConstraintSettings::Physics(physics) })
 }
 
-fn read_slider(json: Json<'_>, names: &Names<'_>) -> Result<(Dials, Action)> {
-    let knob = |bone| {
+fn read_slider(json: Json<'_>, names: &Names<'_>) -> Result<TypeFields> {
+    let bone_input = |bone| {
         let [from, to, scale] = read_floats(json, [("from", 0.0), ("to", 0.0), ("scale", 1.0)])?;
-        let (channel, is_local) = (json.get("property").choice(&CHANNELS)?, json.get("local").flag()?);
-        names.bone(bone).map(|bone| Knob { bone, channel, is_local, from, to, scale })
+        let channel = json.get("property").choice(&Channel::PROPERTIES)?;
+        let is_local = json.get("local").flag()?;
+        names.bone(bone).map(|bone| BoneInput { bone, channel, is_local, from, to, scale })
     };
     let slider = Slider {
         animation: look_up(&names.animations, "animation", json.get("animation").text()?, json)?,
         is_additive: json.get("additive").flag()?,
         loops: json.get("loop").flag()?,
-        knob: json.get("bone").present().map(knob).transpose()?,
+        bone_input: json.get("bone").present().map(bone_input).transpose()?,
     };
-    Ok((Dials::new(read_floats(json, [("mix", 1.0), ("time", 0.0)])?), Action::Slider(slider)))
+    let setup = ConstraintPose::new(read_floats(json, [("mix", 1.0), ("time", 0.0)])?);
+    Ok(TypeFields { setup, settings: ConstraintSettings::Slider(slider) })
 }

@@ -1,37 +1,38 @@
-//! Reading JSON exports. Where versions differ only in spelling, every spelling is taken.
+//! The reader of JSON exports. Where versions differ only in the name of a field, every name is accepted.
 
 mod animations;
 mod constraints;
 mod skins;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use serde_json::Value;
 
 use super::atlas::Atlas;
-use super::bone::{Channel, Inherit, Local};
-use super::data::{BlendMode, BoneData, Builder, ConstraintKind, EventData, SkeletonData, SlotData, none_named};
-use super::version::{Version, numbers_of, unsupported};
+use super::bone::{Channel, Inherit, LocalTransform};
+use super::data::{BlendMode, BoneData, Builder, ConstraintKind, EventData, SkeletonData, SlotData, not_found};
+use super::version::{Version, VersionNumber, unsupported};
 use crate::base::Result;
 use crate::io::{Json, Limits};
 
-/// The places of what has been read so far.
+/// The index of each named item that has been read so far. JSON exports refer to items by name.
 #[derive(Default)]
 struct Names<'a> {
-    bones: Table<'a>,
-    slots: Table<'a>,
-    skins: Table<'a>,
-    events: Table<'a>,
-    animations: Table<'a>,
-    /// One for each `ConstraintKind`.
-    constraints: [Table<'a>; 5],
+    bones: NameTable<'a>,
+    slots: NameTable<'a>,
+    skins: NameTable<'a>,
+    events: NameTable<'a>,
+    animations: NameTable<'a>,
+    /// Indexed by `ConstraintKind`.
+    constraints: [NameTable<'a>; 5],
 }
 
-type Table<'a> = HashMap<&'a str, usize>;
+type NameTable<'a> = HashMap<&'a str, usize>;
 
-fn look_up(table: &Table<'_>, what: &str, name: &str, at: Json<'_>) -> Result<usize> {
-    table.get(name).copied().ok_or_else(|| at.locate(none_named(what, name)))
+/// The index for `name`. An error calls the item a `what`, and is located at the value `at`.
+fn look_up(table: &NameTable<'_>, what: &str, name: &str, at: Json<'_>) -> Result<usize> {
+    table.get(name).copied().ok_or_else(|| at.locate(not_found(what, name)))
 }
 
 impl Names<'_> {
@@ -48,23 +49,29 @@ impl Names<'_> {
     }
 }
 
+/// A file with no version number is of 2.1. An unknown 2.x or 3.x is played as the nearest version, with a warning.
 pub(super) fn version_of(root: &Value, file: &Path) -> Result<Version> {
     let root = Json::new(root);
     if !root.get("bones").value().is_array() {
         return Err(root.error("this is not a Spine skeleton: it has no list of `bones`"));
     }
     let text = root.get("skeleton").get("spine").optional_text()?.unwrap_or_default();
-    let Some(numbers) = numbers_of(text) else { return Ok(Version::V2_1) };
-    let version = Version::nearest(numbers).ok_or_else(|| unsupported(text))?;
-    if Version::exactly(numbers).is_none() {
-        log::warn!("{}: this export of Spine {text} is played by the rules of {}", file.display(), version.name());
+    let Some(number) = VersionNumber::parse(text) else { return Ok(Version::V2_1) };
+    let version = Version::nearest(number).ok_or_else(|| unsupported(text))?;
+    if Version::exactly(number).is_none() {
+        log::warn!(
+            "{}: this export of Spine {text} is played by the rules of {}",
+            file.display(),
+            version.rules_name()
+        );
     }
     Ok(version)
 }
 
-pub(super) fn read(root: &Value, version: Version, atlas: Atlas, limits: Limits) -> Result<SkeletonData> {
-    let (root, mut names) = (Json::new(root), Names::default());
-    let mut builder = Builder::new(version, root.get("skeleton").get("spine").optional_text()?, atlas, limits);
+pub(super) fn read(root: &Value, file: &Path, version: Version, atlas: Atlas, limits: Limits) -> Result<SkeletonData> {
+    let root = Json::new(root);
+    let mut names = Names::default();
+    let mut builder = Builder::new(file, version, root.get("skeleton").get("spine").optional_text()?, atlas, limits);
     builder.data.reference_scale = root.get("skeleton").get("referenceScale").float_or(100.0)?;
     for (bone, index) in root.get("bones").items()?.zip(0..) {
         builder.data.bones.push(read_bone(bone, &names)?);
@@ -72,52 +79,64 @@ pub(super) fn read(root: &Value, version: Version, atlas: Atlas, limits: Limits)
     }
     for (slot, index) in root.get("slots").items()?.zip(0..) {
         builder.data.slots.push(read_slot(slot, &names)?);
-        builder.data.slots[index].key = slot.get("attachment").optional_text()?.map(|key| builder.key(index, key));
+        if let Some(placeholder) = slot.get("attachment").optional_text()? {
+            builder.data.slots[index].setup_placeholder = Some(builder.intern_placeholder(index, placeholder));
+        }
         names.slots.entry(slot.get("name").text()?).or_insert(index);
     }
     for ((name, event), index) in root.get("events").entries()?.zip(0..) {
         let audio = event.get("audio").optional_text()?.map(str::to_owned);
-        let plain = EventData { name: name.to_owned(), audio, volume: 1.0, ..EventData::default() };
-        builder.data.events.push(read_event(event, plain)?);
+        let defaults = EventData { name: name.to_owned(), audio, volume: 1.0, ..EventData::default() };
+        builder.data.events.push(read_event(event, defaults)?);
         names.events.insert(name, index);
     }
-    names.animations = root.get("animations").entries()?.map(|entry| entry.0).zip(0..).collect();
+    names.animations = root.get("animations").entries()?.map(|(name, _)| name).zip(0..).collect();
     constraints::read_all(root, &mut names, &mut builder)?;
     skins::read_all(root.get("skins"), &mut names, &mut builder)?;
+    let mut unknown_sections = BTreeSet::new();
     for (name, animation) in root.get("animations").entries()? {
         animations::read(name, animation, &names, &mut builder)?;
+        let sections = animation.entries()?.map(|(section, _)| section);
+        unknown_sections.extend(sections.filter(|section| !animations::SECTIONS.contains(section)));
     }
-    Ok(builder.finish())
+    if !unknown_sections.is_empty() {
+        log::warn!("{}: these parts of its animations are not read: {unknown_sections:?}", file.display());
+    }
+    builder.finish()
 }
 
 fn read_bone(json: Json<'_>, names: &Names<'_>) -> Result<BoneData> {
     use Channel::*;
-    let mut setup = Local::REST;
-    for (key, channel) in ["rotation", "x", "y", "scaleX", "scaleY", "shearX", "shearY"]
-        .into_iter()
-        .zip([Rotation, X, Y, ScaleX, ScaleY, ShearX, ShearY])
-    {
+    let mut setup = LocalTransform::IDENTITY;
+    let fields = [
+        ("rotation", Rotation),
+        ("x", X),
+        ("y", Y),
+        ("scaleX", ScaleX),
+        ("scaleY", ScaleY),
+        ("shearX", ShearX),
+        ("shearY", ShearY),
+    ];
+    for (key, channel) in fields {
         setup[channel] = json.get(key).float_or(setup[channel])?;
     }
     setup.flips = [json.get("flipX").flag()?, json.get("flipY").flag()?];
     setup.inherit = match (json.get("inheritRotation").flag_or(true)?, json.get("inheritScale").flag_or(true)?) {
         (true, true) => json.any_of(&["inherit", "transform"]).choice(&Inherit::NAMES)?,
-        (true, false) => Inherit::NoScale,
-        (false, true) => Inherit::NoRotationOrReflection,
-        (false, false) => Inherit::OnlyTranslation,
+        (rotation, scale) => Inherit::from_flags(rotation, scale),
     };
     Ok(BoneData {
         name: json.get("name").text()?.to_owned(),
         parent: json.get("parent").present().map(|parent| names.bone(parent)).transpose()?,
         length: json.get("length").float()?,
-        needs_skin: json.get("skin").flag()?,
+        skin_required: json.get("skin").flag()?,
         setup,
     })
 }
 
 fn read_slot(json: Json<'_>, names: &Names<'_>) -> Result<SlotData> {
-    let ([r, g, b, a], dark) =
-        (read_color(json.get("color"))?, json.get("dark").present().map(read_color).transpose()?);
+    let [r, g, b, a] = read_color(json.get("color"))?;
+    let dark = json.get("dark").present().map(read_color).transpose()?;
     let [dark_r, dark_g, dark_b, _] = dark.unwrap_or_default();
     Ok(SlotData {
         name: json.get("name").text()?.to_owned(),
@@ -129,8 +148,8 @@ fn read_slot(json: Json<'_>, names: &Names<'_>) -> Result<SlotData> {
         } else {
             json.get("blend").choice(&BlendMode::NAMES)?
         },
-        key: None,
-        keys: HashMap::default(),
+        setup_placeholder: None,
+        placeholders: HashMap::default(),
     })
 }
 
@@ -145,7 +164,7 @@ fn read_event(json: Json<'_>, defaults: EventData) -> Result<EventData> {
     })
 }
 
-/// White if it is absent.
+/// A colour written as `RRGGBB` or `RRGGBBAA`. White if it is absent.
 fn read_color(json: Json<'_>) -> Result<[f32; 4]> {
     let digits = json.optional_text()?.unwrap_or("ffffff").trim_start_matches('#');
     let rgba = match (digits.len(), u32::from_str_radix(digits, 16)) {
@@ -156,7 +175,7 @@ fn read_color(json: Json<'_>) -> Result<[f32; 4]> {
     Ok(rgba.to_be_bytes().map(|byte| f32::from(byte) / 255.0))
 }
 
-/// Numbers under their keys, with their defaults.
+/// Reads several numbers. Each of `fields` is a key and its default.
 fn read_floats<'a, const COUNT: usize>(json: Json<'a>, fields: [(&'a str, f32); COUNT]) -> Result<[f32; COUNT]> {
     let mut numbers = [0.0; COUNT];
     for (number, (key, default)) in numbers.iter_mut().zip(fields) {

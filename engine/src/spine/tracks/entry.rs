@@ -1,10 +1,16 @@
-//! One playing of an animation, and what it tells of itself.
+//! A track entry: one playback of an animation, with its clock and the events that it fires.
 
 use super::Play;
-use super::fading::Claim;
-use crate::spine::constraints::Springs;
+use super::mixing::TimelineMix;
+use crate::spine::constraints::PhysicsState;
 use crate::spine::data::{AnimationData, EventData, SkeletonData};
-use crate::spine::version::Fading;
+use crate::spine::version::MixMode;
+
+/// The furthest that a clock moves in one frame, about 35 years. Past 2^53 ms an `f64` cannot count milliseconds.
+const MAX_STEP_MS: f64 = (1_u64 << 40) as f64;
+
+/// A time in seconds that lies before every key.
+const BEFORE_FIRST_KEY: f32 = -1.0;
 
 /// Something that happened to an animation on a track.
 #[derive(Clone, Copy, Debug)]
@@ -18,56 +24,57 @@ pub struct TrackEvent<'a> {
     pub kind: TrackEventKind<'a>,
 }
 
-/// What can happen to an animation.
+/// What can happen to an animation on a track.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum TrackEventKind<'a> {
-    /// It has become its track's current one.
+    /// The animation has become its track's current one.
     Start,
-    /// Another has taken its place, and it is fading out.
+    /// Another animation has replaced this one, which is mixing out.
     Interrupt,
-    /// It has reached its end, or that of a round, even while it fades out.
+    /// The animation has reached its end, or the end of a loop. This also fires while it mixes out.
     Complete,
-    /// It will not be applied again.
+    /// The animation will not be applied again.
     End,
-    /// It has passed an event key.
+    /// The animation has passed an event key.
     Key(&'a EventData),
 }
 
-/// A `TrackEvent` that borrows nothing.
+/// A stored `TrackEvent`, with indices in place of references.
 #[derive(Clone, Copy)]
-pub(in crate::spine) struct Notice {
+pub(in crate::spine) struct EventRecord {
     track: usize,
     animation: Option<usize>,
-    what: What,
+    kind: RecordKind,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum What {
+pub(super) enum RecordKind {
     Start,
     Interrupt,
     Complete,
     End,
+    /// An index into the animation's event keys.
     Key(usize),
 }
 
-impl Notice {
-    /// `None` if it is about the empty animation.
+impl EventRecord {
+    /// `None` for an event of the empty animation, which users are not told of.
     pub(in crate::spine) fn event(self, data: &SkeletonData) -> Option<TrackEvent<'_>> {
         let animation = &data.animations[self.animation?];
-        let kind = match self.what {
-            What::Start => TrackEventKind::Start,
-            What::Interrupt => TrackEventKind::Interrupt,
-            What::Complete => TrackEventKind::Complete,
-            What::End => TrackEventKind::End,
-            What::Key(index) => TrackEventKind::Key(&animation.events.0[index].1),
+        let kind = match self.kind {
+            RecordKind::Start => TrackEventKind::Start,
+            RecordKind::Interrupt => TrackEventKind::Interrupt,
+            RecordKind::Complete => TrackEventKind::Complete,
+            RecordKind::End => TrackEventKind::End,
+            RecordKind::Key(index) => TrackEventKind::Key(&animation.events.0[index].value),
         };
         Some(TrackEvent { track: self.track, animation: &animation.name, kind })
     }
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Entry {
+pub(super) struct TrackEntry {
     track: usize,
     /// `None` for the empty animation.
     pub(super) animation: Option<usize>,
@@ -75,33 +82,39 @@ pub(super) struct Entry {
     pub(super) speed: f64,
     pub(super) alpha: f32,
     pub(super) is_additive: bool,
+    /// The playback time, which runs on past the end of the animation and of each loop.
     pub(super) clock_ms: f64,
-    /// The clock at which it starts.
+    /// The value that `clock_ms` started with.
     pub(super) start_ms: f64,
-    /// While it is queued: the clock of the entry before it at which it starts.
+    /// For a queued entry: the clock of the previous entry at which this one starts.
     pub(super) delay_ms: f64,
+    /// The duration of the mix from the previous entry to this one.
     pub(super) mix_ms: f64,
-    pub(super) fade_ms: f64,
-    /// How far it had faded in when it was replaced.
-    pub(super) share: f32,
-    /// The clock up to which its events have been fired.
-    heard_ms: Option<f64>,
+    /// How long that mix has been running.
+    pub(super) mix_elapsed_ms: f64,
+    /// How far this entry had mixed in, from 0 to 1, when it was replaced.
+    pub(super) interrupted_progress: f32,
+    /// The clock up to which events have fired. `None` until the first firing, so that a key at time 0 fires too.
+    fired_until_ms: Option<f64>,
     pub(super) was_applied: bool,
     pub(super) was_interrupted: bool,
-    /// Whether it has been applied with its fade over.
-    pub(super) has_faded_in: bool,
-    /// Whether any of its timelines had a weight when it was last applied as an outgoing entry.
+    /// Whether the entry has been applied with its mix complete.
+    pub(super) is_mix_done: bool,
+    /// Whether any timeline had a weight when the entry was last applied as an outgoing one.
     pub(super) has_weight: bool,
-    /// One for each timeline.
-    pub(super) claims: Vec<Claim>,
+    /// One for each timeline of the animation.
+    pub(super) timeline_mixes: Vec<TimelineMix>,
 }
 
-impl Entry {
+impl TrackEntry {
     pub(super) fn new(play: &Play<'_>, animation: Option<usize>, mix_ms: f64, data: &SkeletonData) -> Self {
-        let start_ms = play.start_ms as f64;
-        // One that starts at or past its only end has still to be heard reaching it.
-        let end_ms = animation.map(|index| data.animations[index].duration_ms()).filter(|_| !play.loops);
-        let heard_ms = end_ms.filter(|&end_ms| start_ms >= end_ms).map_or(start_ms, |end_ms| end_ms - 1.0);
+        let start_ms = (play.start_ms as f64).min(MAX_STEP_MS);
+        let animation_data = animation.map(|index| &data.animations[index]);
+        let fired_until_ms = match animation_data.map(AnimationData::duration_ms) {
+            // An animation that starts at or past its only end must still fire `Complete`.
+            Some(end_ms) if !play.loops && start_ms >= end_ms => end_ms - 1.0,
+            _ => start_ms,
+        };
         Self {
             track: play.track,
             animation,
@@ -111,9 +124,9 @@ impl Entry {
             is_additive: play.is_additive && play.track > 0 && data.rules.has_additive_tracks,
             clock_ms: start_ms,
             start_ms,
-            heard_ms: (play.start_ms > 0).then_some(heard_ms),
+            fired_until_ms: (play.start_ms > 0).then_some(fired_until_ms),
             mix_ms,
-            claims: vec![Claim::default(); animation.map_or(0, |index| data.animations[index].timelines.len())],
+            timeline_mixes: vec![TimelineMix::default(); animation_data.map_or(0, |data| data.timelines.len())],
             ..Self::default()
         }
     }
@@ -122,37 +135,49 @@ impl Entry {
         self.animation.map(|index| &data.animations[index])
     }
 
-    pub(super) fn notice(&self, what: What) -> Notice {
-        Notice { track: self.track, animation: self.animation, what }
+    pub(super) fn record(&self, kind: RecordKind) -> EventRecord {
+        EventRecord { track: self.track, animation: self.animation, kind }
     }
 
+    /// Moves the mix timer, which ignores the entry's speed, and with `moves_clock` the clock too.
     pub(super) fn advance(&mut self, elapsed_ms: f64, moves_clock: bool) {
-        self.fade_ms = (self.fade_ms + elapsed_ms).max(0.0);
-        self.clock_ms = (self.clock_ms + if moves_clock { elapsed_ms * self.speed } else { 0.0 }).max(0.0);
+        self.mix_elapsed_ms = (self.mix_elapsed_ms + elapsed_ms.clamp(-MAX_STEP_MS, MAX_STEP_MS)).max(0.0);
+        if moves_clock {
+            self.move_clock(elapsed_ms);
+        }
     }
 
-    pub(super) fn start_fading_out(&mut self, progress: f32) {
-        (self.share, self.has_weight) = (progress, true);
-        self.claims.iter_mut().for_each(|claim| claim.memo.turn = 0.0);
+    pub(super) fn move_clock(&mut self, elapsed_ms: f64) {
+        let step_ms = (elapsed_ms * self.speed).clamp(-MAX_STEP_MS, MAX_STEP_MS);
+        self.clock_ms = (self.clock_ms + step_ms).max(0.0);
     }
 
-    /// The time in its animation, in seconds.
+    /// `progress` is how far the entry has mixed in.
+    pub(super) fn start_mixing_out(&mut self, progress: f32) {
+        self.interrupted_progress = progress;
+        self.has_weight = true;
+        for mix in &mut self.timeline_mixes {
+            mix.state.rotation_delta = 0.0;
+        }
+    }
+
+    /// The time within the animation, in seconds.
     pub(super) fn time(&self, animation: &AnimationData) -> f32 {
         self.time_at(self.clock_ms, animation)
     }
 
-    /// That time when it was last heard, or before any key if it has not been.
-    pub(super) fn heard_time(&self, animation: &AnimationData) -> f32 {
-        self.heard_ms.map_or(-1.0, |heard_ms| self.time_at(heard_ms, animation))
+    /// The time within the animation up to which events have fired, in seconds.
+    pub(super) fn last_fired_time(&self, animation: &AnimationData) -> f32 {
+        self.fired_until_ms.map_or(BEFORE_FIRST_KEY, |clock_ms| self.time_at(clock_ms, animation))
     }
 
     fn time_at(&self, clock_ms: f64, animation: &AnimationData) -> f32 {
         let duration_ms = animation.duration_ms();
-        (if self.loops && duration_ms > 0.0 { clock_ms % duration_ms } else { clock_ms.min(duration_ms) } / 1000.0)
-            as f32
+        let time_ms = if self.loops && duration_ms > 0.0 { clock_ms % duration_ms } else { clock_ms.min(duration_ms) };
+        (time_ms / 1000.0) as f32
     }
 
-    /// The clock at which it next reaches its end, or has.
+    /// The clock at the end of the current loop or of the animation. Once that end has passed, the present clock.
     pub(super) fn end_ms(&self, data: &SkeletonData) -> f64 {
         match self.data(data).map_or(0.0, AnimationData::duration_ms) {
             duration_ms if self.loops && duration_ms > 0.0 => {
@@ -162,51 +187,77 @@ impl Entry {
         }
     }
 
-    /// Whether its track has no more use for it.
+    /// Whether the track can drop this entry when nothing follows it. Only 2.1 drops an animation at its end; later
+    /// versions hold its last pose.
     pub(super) fn is_over(&self, data: &SkeletonData) -> bool {
-        let has_ended = |animation: &AnimationData| !self.loops && self.heard_time(animation) >= animation.duration;
+        let has_ended =
+            |animation: &AnimationData| !self.loops && self.last_fired_time(animation) >= animation.duration;
         self.was_applied
-            && self.data(data).is_none_or(|animation| data.rules.fading == Fading::Overlay && has_ended(animation))
+            && self.data(data).is_none_or(|animation| data.rules.mix_mode == MixMode::Overlay && has_ended(animation))
     }
 
-    /// Fires what it has passed since the last call. Time that it has played before, the clock having been set back,
-    /// fires nothing.
-    pub(super) fn fire(&mut self, animation: &AnimationData, notices: &mut Vec<Notice>, springs: &mut [Springs]) {
-        if self.heard_ms.is_some_and(|heard_ms| self.clock_ms <= heard_ms) {
+    /// Fires the event keys, the physics resets and the completion that the clock has passed since the last call. After
+    /// the clock has been set back, time that was played before fires nothing.
+    pub(super) fn fire_events(
+        &mut self,
+        animation: &AnimationData,
+        events: &mut Vec<EventRecord>,
+        physics: &mut [PhysicsState],
+    ) {
+        if self.fired_until_ms.is_some_and(|fired_until_ms| self.clock_ms <= fired_until_ms) {
             return;
         }
-        let (before, now) = (self.heard_time(animation), self.time(animation));
-        let completes = self.completes(animation, [before, now]);
-        let spans = if now < before { [(before, f32::MAX), (-1.0, now)] } else { [(before, now), (now, now)] };
-        for ((from, to), completes) in spans.into_iter().zip([completes, false]) {
-            notices.extend(
-                (animation.events.passed(from)..animation.events.passed(to)).map(|index| self.notice(What::Key(index))),
-            );
-            notices.extend(completes.then(|| self.notice(What::Complete)));
-            for (_, constraint) in animation.resets.iter().filter(|reset| from < reset.0 && reset.0 <= to) {
-                let chosen =
-                    springs.iter_mut().zip(0..).filter(|(_, index)| constraint.is_none_or(|own| own == *index));
-                chosen.for_each(|(springs, _)| *springs = Springs::default());
+        let before = self.last_fired_time(animation);
+        let now = self.time(animation);
+        let has_wrapped = now < before;
+        self.fire_keys(animation, before, if has_wrapped { f32::MAX } else { now }, events, physics);
+        if self.has_completed(animation, before, now) {
+            events.push(self.record(RecordKind::Complete));
+        }
+        if has_wrapped {
+            self.fire_keys(animation, BEFORE_FIRST_KEY, now, events, physics);
+        }
+        self.fired_until_ms = Some(self.clock_ms);
+    }
+
+    /// Fires the event keys and the physics resets that lie after the time `from`, and at or before `to`.
+    #[inline]
+    fn fire_keys(
+        &self,
+        animation: &AnimationData,
+        from: f32,
+        to: f32,
+        events: &mut Vec<EventRecord>,
+        physics: &mut [PhysicsState],
+    ) {
+        for index in animation.events.count_until(from)..animation.events.count_until(to) {
+            events.push(self.record(RecordKind::Key(index)));
+        }
+        for reset in animation.physics_resets.iter().filter(|reset| from < reset.time && reset.time <= to) {
+            for (index, state) in physics.iter_mut().enumerate() {
+                if reset.constraint.is_none_or(|constraint| constraint == index) {
+                    *state = PhysicsState::default();
+                }
             }
         }
-        self.heard_ms = Some(self.clock_ms);
     }
 
-    /// As `fire`, for one that is fading out: its keys stay silent.
-    pub(super) fn fire_outgoing(&mut self, animation: &AnimationData, notices: &mut Vec<Notice>) {
-        if self.heard_ms.is_none_or(|heard_ms| heard_ms < self.clock_ms) {
-            let completes = self.completes(animation, [self.heard_time(animation), self.time(animation)]);
-            notices.extend(completes.then(|| self.notice(What::Complete)));
-            self.heard_ms = Some(self.clock_ms);
+    /// As `fire_events`, for an entry that is mixing out. Only its completion fires, and its keys do not.
+    pub(super) fn fire_outgoing_events(&mut self, animation: &AnimationData, events: &mut Vec<EventRecord>) {
+        if self.fired_until_ms.is_none_or(|fired_until_ms| fired_until_ms < self.clock_ms) {
+            if self.has_completed(animation, self.last_fired_time(animation), self.time(animation)) {
+                events.push(self.record(RecordKind::Complete));
+            }
+            self.fired_until_ms = Some(self.clock_ms);
         }
     }
 
-    /// Whether it has reached an end since it was last heard.
+    /// Whether the entry has reached the end of the animation, or of a loop, between the times `before` and `now`.
     #[inline]
-    fn completes(&self, animation: &AnimationData, [before, now]: [f32; 2]) -> bool {
-        let round = |clock_ms: f64| (clock_ms / animation.duration_ms()).floor();
+    fn has_completed(&self, animation: &AnimationData, before: f32, now: f32) -> bool {
+        let loop_count = |clock_ms: f64| (clock_ms / animation.duration_ms()).floor();
         if self.loops {
-            round(self.clock_ms) > round(self.heard_ms.unwrap_or(0.0))
+            loop_count(self.clock_ms) > loop_count(self.fired_until_ms.unwrap_or(0.0))
         } else {
             before < now && now >= animation.duration
         }

@@ -1,131 +1,155 @@
-//! Which animations play, fade and wait.
+//! Animation tracks: which animations are playing, mixing out and queued.
 
 mod entry;
-mod fading;
-mod orders;
+mod mixing;
+mod play;
 
 use std::collections::VecDeque;
 
 pub use entry::{TrackEvent, TrackEventKind};
-pub use orders::Play;
+pub use play::Play;
 
-pub(super) use entry::Notice;
+pub(super) use entry::EventRecord;
 
 use super::data::SkeletonData;
-use super::version::Fading;
-use entry::{Entry, What};
+use super::version::MixMode;
+use entry::{RecordKind, TrackEntry};
+use mixing::SlotKeyedBy;
 
-/// Animations that are replaced faster than they fade pile up, to this many on a track.
-const LONGEST_CHAIN: usize = 32;
+/// The most entries on a track at once. They pile up when animations are replaced faster than they mix out.
+const MAX_CHAIN_LENGTH: usize = 32;
 
 #[derive(Clone, Default)]
 pub(super) struct Tracks {
-    /// By rising number.
+    /// Sorted by number.
     tracks: Vec<Track>,
-    /// What has happened and not been told yet.
-    pub(super) notices: Vec<Notice>,
+    /// The events since the last pose.
+    pub(super) events: Vec<EventRecord>,
     default_mix_ms: f64,
-    /// From one animation to another.
-    mixes_ms: Vec<([usize; 2], f64)>,
-    /// Whether each timeline's claim on its property is up to date.
-    has_claims: bool,
-    /// Whether they have been applied since their clocks moved or the skeleton was changed. Applying them again would
-    /// not be harmless: an additive track may build on the last pose.
+    mix_durations: Vec<MixDuration>,
+    /// Whether every entry's `timeline_mixes` are up to date.
+    are_mixes_current: bool,
+    /// Whether the tracks have been applied since their clocks moved or the skeleton was edited. Applying them twice is
+    /// not harmless, because an additive track may build on the last pose.
     pub(super) are_applied: bool,
-    /// The slots whose attachments have been keyed in this frame, and whether by a current entry.
-    keyed_slots: Vec<Option<bool>>,
+    /// Indexed by slot. Empty unless an entry is mixing out and `Rules::outgoing_attachment_keys_apply`.
+    keyed_slots: Vec<SlotKeyedBy>,
+}
+
+/// How long the mix from one animation to another takes.
+#[derive(Clone, Copy)]
+struct MixDuration {
+    from: usize,
+    to: usize,
+    mix_ms: f64,
 }
 
 #[derive(Clone)]
 struct Track {
     number: usize,
-    /// Those that are fading out, oldest first, and last the current one.
-    chain: Vec<Entry>,
-    queue: VecDeque<Entry>,
+    /// The entries that are mixing out, oldest first, followed by the current entry.
+    chain: Vec<TrackEntry>,
+    queue: VecDeque<TrackEntry>,
 }
 
 impl Tracks {
     pub(super) fn advance(&mut self, data: &SkeletonData, elapsed_ms: f64) {
-        let (fading, told) = (data.rules.fading, self.notices.len());
+        let mix_mode = data.rules.mix_mode;
+        let event_count = self.events.len();
         for track in &mut self.tracks {
-            track.drop_faded(&mut self.notices);
-            track.advance(elapsed_ms, fading, &mut self.notices);
+            track.drop_mixed_out(&mut self.events);
+            track.advance(elapsed_ms, mix_mode, &mut self.events);
         }
-        self.tracks.retain(|track| {
-            let is_over = track.queue.is_empty() && matches!(&*track.chain, [only] if only.is_over(data));
-            self.notices.extend(track.chain.last().filter(|_| is_over).map(|entry| entry.notice(What::End)));
-            !is_over
+        self.tracks.retain(|track| match &*track.chain {
+            [only] if track.queue.is_empty() && only.is_over(data) => {
+                self.events.push(only.record(RecordKind::End));
+                false
+            }
+            _ => true,
         });
-        // Each entry that comes or goes gives notice.
-        self.has_claims &= self.notices.len() == told;
-        self.are_applied &= self.has_claims && elapsed_ms == 0.0;
+        // Every entry that starts or ends adds an event, so no new event means that the chains are unchanged.
+        self.are_mixes_current &= self.events.len() == event_count;
+        self.are_applied &= self.are_mixes_current && elapsed_ms == 0.0;
     }
 
     fn track(&self, number: usize) -> Option<&Track> {
         self.tracks.iter().find(|track| track.number == number)
     }
 
+    /// The track with this number, which is created if there is none.
     fn track_mut(&mut self, number: usize) -> &mut Track {
-        let place = self.tracks.partition_point(|track| track.number < number);
+        let index = self.tracks.partition_point(|track| track.number < number);
         if self.track(number).is_none() {
-            self.tracks.insert(place, Track { number, chain: Vec::new(), queue: VecDeque::new() });
+            self.tracks.insert(index, Track { number, chain: Vec::new(), queue: VecDeque::new() });
         }
-        &mut self.tracks[place]
+        &mut self.tracks[index]
     }
 }
 
 impl Track {
-    fn drop_faded(&mut self, notices: &mut Vec<Notice>) {
-        let (before, are_all_done) = (self.chain.len(), self.chain.iter().skip(1).all(|entry| entry.has_faded_in));
-        for index in (1..before).rev() {
-            let (old, new) = (&self.chain[index - 1], &self.chain[index]);
-            if new.has_faded_in && (are_all_done || !old.has_weight || new.mix_ms == 0.0) {
-                notices.push(self.chain.remove(index - 1).notice(What::End));
+    /// Removes the outgoing entries whose mix is over. One that still holds a weight stays until every mix is over.
+    fn drop_mixed_out(&mut self, events: &mut Vec<EventRecord>) {
+        let are_all_done = self.chain.iter().skip(1).all(|entry| entry.is_mix_done);
+        for index in (1..self.chain.len()).rev() {
+            let old = &self.chain[index - 1];
+            let new = &self.chain[index];
+            if new.is_mix_done && (are_all_done || !old.has_weight || new.mix_ms == 0.0) {
+                events.push(self.chain.remove(index - 1).record(RecordKind::End));
             }
         }
     }
 
-    fn advance(&mut self, elapsed_ms: f64, fading: Fading, notices: &mut Vec<Notice>) {
-        let due = self.chain.last().zip(self.queue.front()).and_then(|(current, next)| {
-            let excess_ms = current.clock_ms - next.delay_ms;
-            (excess_ms >= 0.0).then(|| if current.speed > 0.0 { excess_ms / current.speed } else { 0.0 })
-        });
+    fn advance(&mut self, elapsed_ms: f64, mix_mode: MixMode, events: &mut Vec<EventRecord>) {
+        let overdue_ms = self.queue_overdue_ms();
         for index in 0..self.chain.len() {
-            // One that only lingers, for what it holds, stands still.
-            let lingers = self.chain.get(index + 1).is_some_and(|next| next.has_faded_in);
-            self.chain[index].advance(elapsed_ms, !lingers);
+            // The clock stops for an entry that has mixed out and stays only for the timelines that it holds.
+            let is_only_holding = self.chain.get(index + 1).is_some_and(|next| next.is_mix_done);
+            self.chain[index].advance(elapsed_ms, !is_only_holding);
         }
-        if let Some(excess_ms) = due.filter(|_| elapsed_ms > 0.0)
+        if elapsed_ms > 0.0
+            && let Some(overdue_ms) = overdue_ms
             && let Some(mut next) = self.queue.pop_front()
         {
-            next.clock_ms += excess_ms * next.speed;
-            next.advance(if fading == Fading::Overlay { 0.0 } else { elapsed_ms }, true);
-            self.start(next, fading, notices);
+            next.move_clock(overdue_ms);
+            next.advance(if mix_mode == MixMode::Overlay { 0.0 } else { elapsed_ms }, true);
+            self.start(next, mix_mode, events);
         }
     }
 
-    fn start(&mut self, entry: Entry, fading: Fading, notices: &mut Vec<Notice>) {
-        let progress = self.chain.len().checked_sub(1).map_or(1.0, |last| self.progress_of(last));
+    /// How long ago the first queued entry should have started. `None` if there is none, or it is not due yet.
+    fn queue_overdue_ms(&self) -> Option<f64> {
+        let next = self.queue.front()?;
+        let current = self.chain.last()?;
+        let excess_ms = current.clock_ms - next.delay_ms;
+        let overdue_ms = if current.speed > 0.0 { excess_ms / current.speed } else { 0.0 };
+        (excess_ms >= 0.0).then_some(overdue_ms)
+    }
+
+    /// Makes `entry` the current one.
+    fn start(&mut self, entry: TrackEntry, mix_mode: MixMode, events: &mut Vec<EventRecord>) {
+        let progress = self.chain.len().checked_sub(1).map_or(1.0, |last| self.mix_progress(last));
         if let Some(old) = self.chain.last_mut() {
-            old.start_fading_out(progress);
-            if !std::mem::replace(&mut old.was_interrupted, true) {
-                notices.push(old.notice(What::Interrupt));
+            old.start_mixing_out(progress);
+            if !old.was_interrupted {
+                old.was_interrupted = true;
+                events.push(old.record(RecordKind::Interrupt));
             }
         }
-        let doomed = match (fading, self.chain.len()) {
-            (Fading::Overlay, count) if entry.mix_ms == 0.0 => 0..count,
-            (Fading::Overlay, 2) if progress < 0.5 => 1..2,
-            (Fading::Overlay, 2) | (_, LONGEST_CHAIN) => 0..1,
+        // `Overlay` keeps one outgoing entry at most: whichever of the two had more weight.
+        let dropped = match (mix_mode, self.chain.len()) {
+            (MixMode::Overlay, count) if entry.mix_ms == 0.0 => 0..count,
+            (MixMode::Overlay, 2) if progress < 0.5 => 1..2,
+            (MixMode::Overlay, 2) | (_, MAX_CHAIN_LENGTH) => 0..1,
             _ => 0..0,
         };
-        notices.extend(self.chain.drain(doomed).map(|old| old.notice(What::End)));
-        notices.push(entry.notice(What::Start));
+        events.extend(self.chain.drain(dropped).map(|old| old.record(RecordKind::End)));
+        events.push(entry.record(RecordKind::Start));
         self.chain.push(entry);
     }
 
-    /// How far an entry of the chain has faded in.
-    fn progress_of(&self, index: usize) -> f32 {
-        let Entry { fade_ms, mix_ms, .. } = self.chain[index];
-        if index == 0 || mix_ms == 0.0 { 1.0 } else { (fade_ms / mix_ms).min(1.0) as f32 }
+    /// How far the entry at `index` in the chain has mixed in, from 0 to 1.
+    fn mix_progress(&self, index: usize) -> f32 {
+        let TrackEntry { mix_elapsed_ms, mix_ms, .. } = self.chain[index];
+        if index == 0 || mix_ms == 0.0 { 1.0 } else { (mix_elapsed_ms / mix_ms).min(1.0) as f32 }
     }
 }

@@ -1,78 +1,121 @@
-//! TexturePacker's and Aseprite's JSON atlases.
+//! Parses JSON atlases: TexturePacker's hash and array formats, its variants for Phaser and PixiJS, and Aseprite's.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
 
-use super::{Atlas, AtlasFormat};
-use crate::base::{Error, ErrorKind, Rect, Result, Vec2, vec2};
+use super::aseprite::{self, Slice, Tag};
+use super::data::{Atlas, AtlasFormat, AtlasPage, is_alpha_only, polygon_mesh};
+use super::json_values::{JsonRect, UniqueNames, lenient_number};
+use crate::base::{Error, ErrorKind, Finite, Place, Rect, Result, vec2};
 use crate::io::{Limits, parse_json};
 use crate::sprite::FrameShape;
 
 #[derive(Deserialize)]
 struct Root {
-    frames: Frames,
+    frames: Option<Frames>,
+    /// The pages of Phaser's multi-atlas format.
+    #[serde(default)]
+    textures: Vec<Page>,
     #[serde(default)]
     meta: Meta,
     #[serde(default)]
     animations: BTreeMap<String, Vec<String>>,
 }
 
+#[derive(Deserialize)]
+struct Page {
+    frames: Frames,
+    #[serde(default)]
+    image: String,
+    #[serde(default)]
+    format: Value,
+    #[serde(default)]
+    scale: Value,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Meta {
     image: String,
+    format: Value,
+    scale: Value,
+    #[serde(alias = "premultipliedAlpha")]
+    premultiply_alpha: Value,
     frame_tags: Vec<Tag>,
-}
-
-#[derive(Deserialize)]
-struct Tag {
-    name: String,
-    from: usize,
-    to: usize,
-    #[serde(default)]
-    direction: Direction,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Direction {
-    #[default]
-    Forward,
-    Reverse,
-    Pingpong,
-    PingpongReverse,
+    #[serde(deserialize_with = "or_default")]
+    slices: Vec<Slice>,
+    #[serde(rename = "related_multi_packs", deserialize_with = "or_default")]
+    related_multi_packs: Vec<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Frame {
-    #[serde(default)]
-    filename: String,
-    frame: Numbers,
+    filename: Option<String>,
+    frame: JsonRect,
     #[serde(default)]
     rotated: bool,
-    source_size: Option<Numbers>,
+    source_size: Option<JsonRect>,
     #[serde(default)]
-    sprite_source_size: Numbers,
-    pivot: Option<Numbers>,
-    anchor: Option<Numbers>,
+    sprite_source_size: JsonRect,
+    pivot: Option<JsonRect>,
+    anchor: Option<JsonRect>,
     duration: Option<f32>,
+    #[serde(default)]
+    vertices: Option<Coordinates>,
+    #[serde(default, rename = "verticesUV")]
+    vertices_uv: Option<Coordinates>,
+    #[serde(default)]
+    triangles: Option<Coordinates>,
+    /// Phaser's nine-slice: the centre rectangle.
+    #[serde(default, deserialize_with = "or_default")]
+    scale9_borders: Option<JsonRect>,
+    /// PixiJS's nine-slice: the four borders.
+    #[serde(default, deserialize_with = "or_default")]
+    borders: Option<Borders>,
 }
 
-/// A point, a size, or both.
+/// Deserialises a value, or gives the default if it has another shape. Other tools use the same keys for unrelated
+/// data.
+fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(deserializer: D) -> Result<T, D::Error> {
+    Ok(serde_json::from_value(Value::deserialize(deserializer)?).unwrap_or_default())
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a list of numbers, or of pairs or triples of them")]
+enum Coordinates {
+    Grouped(Vec<Vec<f32>>),
+    Flat(Vec<f32>),
+}
+
+impl Coordinates {
+    fn flat(list: Option<&Self>) -> Vec<f32> {
+        match list {
+            Some(Self::Grouped(groups)) => groups.concat(),
+            Some(Self::Flat(numbers)) => numbers.clone(),
+            None => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
-struct Numbers {
-    x: f32,
-    y: f32,
-    w: f32,
-    h: f32,
+struct Borders {
+    left: f32,
+    top: f32,
+    right: f32,
+    bottom: f32,
 }
 
-/// In the file's order, which tags count by.
-struct Frames(AtlasFormat, Vec<Frame>);
+/// The frames of a page in the file's order, which Aseprite's tags and slices index.
+struct Frames {
+    format: AtlasFormat,
+    list: Vec<Frame>,
+}
 
 impl<'de> Deserialize<'de> for Frames {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -91,50 +134,90 @@ impl<'de> Visitor<'de> for FramesVisitor {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut frames: A) -> Result<Frames, A::Error> {
         let frames: Vec<Frame> = std::iter::from_fn(|| frames.next_element().transpose()).collect::<Result<_, _>>()?;
-        if frames.iter().any(|frame| frame.filename.is_empty()) {
+        if frames.iter().any(|frame| frame.filename.is_none()) {
             return Err(serde::de::Error::missing_field("filename"));
         }
-        Ok(Frames(AtlasFormat::JsonArray, frames))
+        Ok(Frames { format: AtlasFormat::JsonArray, list: frames })
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut frames: A) -> Result<Frames, A::Error> {
-        let entries = std::iter::from_fn(|| frames.next_entry().transpose());
-        let named = entries.map(|entry| entry.map(|(filename, frame)| Frame { filename, ..frame }));
-        Ok(Frames(AtlasFormat::JsonHash, named.collect::<Result<_, _>>()?))
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Frames, A::Error> {
+        let mut list = Vec::new();
+        while let Some((filename, frame)) = entries.next_entry()? {
+            list.push(Frame { filename: Some(filename), ..frame });
+        }
+        Ok(Frames { format: AtlasFormat::JsonHash, list })
     }
 }
 
-pub(super) fn parse(text: &str, limits: &Limits) -> Result<Atlas> {
-    let Root { frames: Frames(format, frames), meta, animations } = parse_json(text)?;
-    let (mut atlas, mut name_bytes) = (Atlas { sequences: animations, ..Atlas::new(format, &meta.image) }, 0);
-    for Tag { name, from, to, direction } in meta.frame_tags {
-        let cause = || format!("the tag {name:?} goes from frame {from} to {to}, but there are {}", frames.len());
-        let tagged = frames.get(from..to.saturating_add(1)).ok_or_else(|| Error::new(ErrorKind::Malformed, cause()))?;
-        // A few bytes of tag stand for any number of names.
-        name_bytes += tagged.iter().map(|frame| (frame.filename.len() + size_of::<String>()) as u64).sum::<u64>();
-        limits.check_unpacked_bytes(name_bytes)?;
-        let mut names: Vec<String> = tagged.iter().map(|frame| frame.filename.clone()).collect();
-        if matches!(direction, Direction::Reverse | Direction::PingpongReverse) {
-            names.reverse();
-        }
-        if matches!(direction, Direction::Pingpong | Direction::PingpongReverse) {
-            names.extend(names.iter().skip(1).rev().skip(1).cloned().collect::<Vec<_>>());
-        }
-        atlas.sequences.insert(name, names);
+/// Whether `text` is meant as an atlas. Invalid JSON counts if it mentions `"frames"`.
+pub(super) fn is_atlas(text: &str) -> bool {
+    let has_frames_at_root =
+        |root: BTreeMap<String, IgnoredAny>| root.contains_key("frames") || root.contains_key("textures");
+    let is_object = text.trim_start().starts_with('{');
+    is_object && text.contains("\"frames\"") && serde_json::from_str(text).map_or(true, has_frames_at_root)
+}
+
+pub(super) fn parse(text: &str, path: &Path, limits: &Limits) -> Result<Atlas> {
+    let Root { frames, textures: mut pages, meta, animations } = parse_json(text)?;
+    if let Some(frames) = frames {
+        pages.insert(0, Page { frames, image: meta.image, format: meta.format, scale: meta.scale });
     }
-    atlas.frames = frames.into_iter().map(|frame| (frame.filename.clone(), shape(&frame))).collect();
+    let Some(Page { frames: Frames { format, .. }, .. }) = pages.first() else {
+        return Err(Error::malformed(Place::Line(1), "this is not an atlas: it has no `frames` or `textures`"));
+    };
+    let mut atlas = Atlas { sequences: animations, related_files: meta.related_multi_packs, ..Atlas::new(*format) };
+    let mut names = UniqueNames::default();
+    for page in &pages {
+        names.reserve(page.frames.list.iter().filter_map(|frame| frame.filename.clone()));
+    }
+    for Page { frames, image, format, scale } in pages {
+        let first = atlas.frames.len();
+        for frame in frames.list {
+            let name = names.make_unique(frame.filename.as_deref().unwrap_or_default());
+            atlas.frames.push((name, frame_shape(&frame)?));
+        }
+        atlas.pages.push(AtlasPage {
+            premultiplied: meta.premultiply_alpha == true,
+            is_alpha_only: format.as_str().is_some_and(is_alpha_only),
+            scale: lenient_number(&scale).filter(|&scale| scale > 0.0).unwrap_or(1.0),
+            ..AtlasPage::new(&image, first..atlas.frames.len())
+        });
+    }
+    aseprite::add_tags(&mut atlas, meta.frame_tags, path, limits)?;
+    aseprite::add_slices(&mut atlas, meta.slices, &mut names, limits)?;
     Ok(atlas)
 }
 
-fn shape(frame: &Frame) -> FrameShape {
-    let (Numbers { x, y, w, h }, corner) = (frame.frame, frame.sprite_source_size);
-    let source_size: Vec2 = frame.source_size.map_or(vec2(w, h), |size| vec2(size.w, size.h));
-    FrameShape {
+fn frame_shape(frame: &Frame) -> Result<FrameShape> {
+    let frame_error = |cause: &str| {
+        let name = frame.filename.as_deref().unwrap_or_default();
+        Error::new(ErrorKind::Malformed, format!("the frame {name:?} {cause}"))
+    };
+    let JsonRect { x, y, w, h } = frame.frame;
+    let trimmed = frame.sprite_source_size;
+    let source_size = frame.source_size.map_or(vec2(w, h), |size| vec2(size.w, size.h));
+    let mut shape = FrameShape {
         rotated: frame.rotated,
-        offset: vec2(corner.x + (w - source_size.x) / 2.0, (source_size.y - h) / 2.0 - corner.y),
+        offset: vec2(trimmed.x + (w - source_size.x) / 2.0, (source_size.y - h) / 2.0 - trimmed.y),
         source_size,
         anchor: frame.pivot.or(frame.anchor).map(|pivot| vec2(pivot.x, 1.0 - pivot.y)),
         duration_ms: frame.duration,
         ..FrameShape::new(Rect::new(x, y, w, h))
+    };
+    if !(shape.rect.max() + shape.offset + source_size).is_all_finite() {
+        return Err(frame_error("has a number that is too large"));
     }
+    if let Some(center) = frame.scale9_borders {
+        shape.borders = center.borders_in(source_size);
+    } else if let Some(Borders { left, top, right, bottom }) = frame.borders {
+        shape.borders = [left, bottom, right, top];
+    }
+    let [vertices, texels, indices] =
+        [&frame.vertices, &frame.vertices_uv, &frame.triangles].map(|list| Coordinates::flat(list.as_ref()));
+    if !vertices.is_empty() && !indices.is_empty() {
+        let mesh = polygon_mesh(&vertices, &texels, &indices, source_size.y);
+        shape.mesh =
+            Some(mesh.ok_or_else(|| frame_error("has vertices, verticesUV and triangles that do not fit together"))?);
+    }
+    Ok(shape)
 }

@@ -1,45 +1,26 @@
-//! Atlas files, as plain data.
+//! Sprite atlases (sprite sheets): cocos2d's property lists, and the JSON of TexturePacker and Aseprite.
+//!
+//! The parsers give an [`Atlas`], which is plain data. Only `textures` loads textures, when the frame cache adds an
+//! atlas.
 
+mod aseprite;
+mod data;
 mod json;
+mod json_values;
 mod plist;
+mod textures;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::FrameShape;
+pub(super) use data::Repeat;
+pub use data::{Atlas, AtlasFormat, AtlasPage};
+pub(super) use textures::locate_texture;
+
 use crate::base::Result;
-use crate::io::{File, FileSystem, Limits, Plist};
-
-/// The dialect of an atlas file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum AtlasFormat {
-    /// cocos2d's property list, in its format 0 to 3.
-    Plist(u8),
-    /// TexturePacker's or Aseprite's JSON, with the frames in an object.
-    JsonHash,
-    /// The same, with the frames in an array.
-    JsonArray,
-}
-
-/// What an atlas file says. To draw from one, see [`SpriteFrameCache::add_file`](super::SpriteFrameCache::add_file).
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Atlas {
-    /// Its dialect.
-    pub format: AtlasFormat,
-    /// The texture as the file names it, or else the file's own name with `.png`.
-    pub texture: String,
-    /// The names and the frames, in the file's order.
-    pub frames: Vec<(String, FrameShape)>,
-    /// The frame's name for each of its other names.
-    pub aliases: BTreeMap<String, String>,
-    /// The frames' names for each tag or animation.
-    pub sequences: BTreeMap<String, Vec<String>>,
-}
+use crate::io::{File, FileSystem, Limits, Plist, extension_of};
 
 impl Atlas {
-    /// Reads a plist or JSON atlas, but not its texture.
+    /// Reads a plist or JSON atlas, but not its textures.
     ///
     /// # Errors
     /// The file is missing, malformed, or of an unknown format.
@@ -47,32 +28,34 @@ impl Atlas {
         Self::parse(&files.read(path)?, &files.limits())
     }
 
+    /// Whether `file` is meant as an atlas. A damaged atlas counts, so that it fails with an atlas's error.
+    pub(crate) fn is_atlas(file: &File) -> bool {
+        match &*extension_of(file.path()) {
+            "json" => json::is_atlas(&file.unicode_text()),
+            "plist" => {
+                Plist::parse(file, &Limits::default()).map_or(true, |root| root.get("frames").present().is_some())
+            }
+            _ => false,
+        }
+    }
+
     pub(crate) fn parse(file: &File, limits: &Limits) -> Result<Self> {
-        let is_json = crate::io::extension_of(file.path()) == "json";
+        let is_json = extension_of(file.path()) == "json";
         let parsed = if is_json {
-            json::parse(&file.text(), limits)
+            json::parse(&file.unicode_text(), file.path(), limits)
         } else {
             Plist::parse(file, limits).and_then(|root| plist::parse(&root))
         };
         let mut atlas = parsed.map_err(|error| error.in_file(file.path()))?;
-        if atlas.texture.is_empty() {
-            atlas.texture = file.path().with_extension("png").file_name().unwrap_or_default().to_string_lossy().into();
+        for page in atlas.pages.iter_mut().filter(|page| page.texture.is_empty()) {
+            page.texture = file.path().with_extension("png").file_name().unwrap_or_default().to_string_lossy().into();
         }
+        atlas.texture = atlas.pages.first().map(|page| page.texture.clone()).unwrap_or_default();
         Ok(atlas)
-    }
-
-    fn new(format: AtlasFormat, texture: &str) -> Self {
-        Self {
-            format,
-            texture: texture.to_owned(),
-            frames: Vec::new(),
-            aliases: BTreeMap::new(),
-            sequences: BTreeMap::new(),
-        }
     }
 }
 
-/// What a `.plist` file holds.
+/// The type of content in a `.plist` file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names explain themselves")]
@@ -83,7 +66,7 @@ pub enum PlistKind {
 }
 
 impl PlistKind {
-    /// Tells by the file's keys.
+    /// Detects the content from the keys at the file's root.
     ///
     /// # Errors
     /// The file is missing or malformed, or is of none of these kinds.
@@ -91,7 +74,7 @@ impl PlistKind {
         let file = files.read(path)?;
         let kind = Plist::parse(&file, &files.limits()).and_then(|root| {
             let kinds = [("frames", Self::Atlas), ("animations", Self::Animations), ("maxParticles", Self::Particles)];
-            let kind = kinds.into_iter().find(|kind| root.get(kind.0).present().is_some()).map(|kind| kind.1);
+            let kind = kinds.into_iter().find(|(key, _)| root.get(key).present().is_some()).map(|(_, kind)| kind);
             kind.ok_or_else(|| root.error("this has no `frames`, `animations` or `maxParticles`"))
         });
         kind.map_err(|error| error.in_file(file.path()))

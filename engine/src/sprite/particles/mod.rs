@@ -1,9 +1,10 @@
-//! Particle emitters, as cocos2d-x and Particle Designer describe them.
+//! 2D particle emitters, with the model and the plist format of cocos2d-x and Particle Designer.
 
 mod emitter;
+mod plist;
 mod settings;
-mod system;
+mod simulation;
 
 pub use emitter::{Emitter, EmitterNode};
 pub use settings::{EmitterMode, ParticleSettings, ParticleTexture, Spread};
-pub use system::{EmitterParticle, EmitterSimulation};
+pub use simulation::{EmitterParticle, EmitterSimulation};

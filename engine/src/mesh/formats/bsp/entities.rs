@@ -1,26 +1,34 @@
-//! A level's entities: blocks of quoted keys and values.
+//! The entity lump: text in which each entity is a block in braces of quoted keys and values.
 
 use std::collections::BTreeMap;
 
 use crate::base::{Result, vec3};
 use crate::io::Reader;
 use crate::mesh::Marker;
+use crate::mesh::formats::tokenizer::parse_decimal;
 
+/// The next byte of the text that is not whitespace.
+struct Symbol<'a> {
+    start: Reader<'a>,
+    byte: u8,
+}
+
+/// Parses the entity lump into one marker for each entity.
 pub(super) fn read(mut text: Reader<'_>) -> Result<Vec<Marker>> {
     let mut markers = Vec::new();
-    while let Some((start, sign)) = next_sign(&mut text) {
-        if sign != b'{' {
+    while let Some(Symbol { start, byte }) = next_symbol(&mut text) {
+        if byte != b'{' {
             return Err(start.error("an entity should start here, with {"));
         }
         let mut properties = BTreeMap::new();
         loop {
-            let key = match next_sign(&mut text) {
-                Some((_, b'}')) => break,
-                Some((_, b'"')) => rest_of_string(&mut text)?,
-                Some((start, _)) => return Err(start.error("a key in quotes should follow, or }")),
+            let key = match next_symbol(&mut text) {
+                Some(Symbol { byte: b'}', .. }) => break,
+                Some(Symbol { byte: b'"', .. }) => rest_of_string(&mut text)?,
+                Some(Symbol { start, .. }) => return Err(start.error("a key in quotes should follow, or }")),
                 None => return Err(start.error("this entity is never closed")),
             };
-            let Some((_, b'"')) = next_sign(&mut text) else {
+            let Some(Symbol { byte: b'"', .. }) = next_symbol(&mut text) else {
                 return Err(text.error(format!("the key {key:.40} has no value in quotes")));
             };
             properties.insert(key.to_lowercase(), rest_of_string(&mut text)?);
@@ -30,37 +38,59 @@ pub(super) fn read(mut text: Reader<'_>) -> Result<Vec<Marker>> {
     Ok(markers)
 }
 
-/// The next byte that is not blank, and where it is. A zero ends the text.
-fn next_sign<'a>(text: &mut Reader<'a>) -> Option<(Reader<'a>, u8)> {
-    let mut signs = std::iter::from_fn(|| Some((*text, text.u8().ok().filter(|&byte| byte != 0)?)));
-    signs.find(|(_, byte)| !byte.is_ascii_whitespace())
+/// Skips whitespace and consumes one byte. `None` at the end of the text, which a zero byte also marks.
+fn next_symbol<'a>(text: &mut Reader<'a>) -> Option<Symbol<'a>> {
+    loop {
+        let start = *text;
+        match text.u8().ok()? {
+            0 => return None,
+            byte if byte.is_ascii_whitespace() => {}
+            byte => return Some(Symbol { start, byte }),
+        }
+    }
 }
 
+/// Reads a quoted string whose opening quote has been consumed.
 fn rest_of_string(text: &mut Reader<'_>) -> Result<String> {
     let rest = { *text }.bytes(text.remaining())?;
     let length = memchr::memchr(b'"', rest).ok_or_else(|| text.error("this text has no closing quote"))?;
     text.take(length + 1)?.fixed_text(length)
 }
 
-/// A place or an angle that makes no sense stays among the properties: the game takes no offence at it either.
+/// Makes a marker of an entity's properties. An `origin` or an `angle` that cannot be used stays among the properties
+/// and is no error, because the game tolerates it too.
 fn marker(mut properties: BTreeMap<String, String>) -> Marker {
+    /// Values of `angle` that mean straight up and straight down, and so give no heading.
+    const VERTICAL_ANGLES: [f32; 2] = [-1.0, -2.0];
+
     let class_name = properties.remove("classname").unwrap_or_default();
-    let origin = properties.get("origin").and_then(|text| numbers(text));
-    let [x, y, z] = origin.inspect(|_| _ = properties.remove("origin")).unwrap_or_default();
-    // The angles -1 and -2 stand for up and down.
-    let angle =
-        properties.get("angle").and_then(|text| numbers(text)).filter(|&[angle]| angle != -1.0 && angle != -2.0);
-    angle.inspect(|_| _ = properties.remove("angle"));
-    let yaw = angle.or_else(|| numbers(properties.get("angles")?).map(|[_pitch, yaw, _roll]| [yaw]));
-    // Quake's angles run from its X towards its Y, which is the engine's Z.
-    let heading = (90.0 - yaw.map_or(0.0, |[yaw]| yaw)).rem_euclid(360.0);
-    Marker { class_name, position: vec3(x, z, y), heading, properties }
+    let mut position = vec3(0.0, 0.0, 0.0);
+    if let Some([x, y, z]) = properties.get("origin").and_then(|text| parse_numbers(text)) {
+        position = vec3(x, z, y);
+        properties.remove("origin");
+    }
+    let yaw = if let Some([angle]) = properties.get("angle").and_then(|text| parse_numbers(text))
+        && !VERTICAL_ANGLES.contains(&angle)
+    {
+        properties.remove("angle");
+        angle
+    } else if let Some([_pitch, yaw, _roll]) = properties.get("angles").and_then(|text| parse_numbers(text)) {
+        yaw
+    } else {
+        0.0
+    };
+    // Quake's yaw runs from its X towards its Y, which is the engine's Z.
+    let heading = (90.0 - yaw).rem_euclid(360.0);
+    Marker { class_name, position, heading, properties }
 }
 
-fn numbers<const COUNT: usize>(text: &str) -> Option<[f32; COUNT]> {
-    let numbers =
-        text.split_whitespace().take(COUNT + 1).map(|word| word.parse().ok().filter(|it: &f32| it.is_finite()));
-    numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
+/// Parses exactly `COUNT` finite numbers that whitespace separates.
+fn parse_numbers<const COUNT: usize>(text: &str) -> Option<[f32; COUNT]> {
+    let parsed = text
+        .split_whitespace()
+        .take(COUNT + 1)
+        .map(|word| parse_decimal(word).filter(|number: &f32| number.is_finite()));
+    parsed.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
 #[cfg(test)]

@@ -1,150 +1,98 @@
-//! Quake 3 levels: the faces of the world, its lightmaps and its entities.
+//! The Quake 3 BSP parser: a level's world geometry, lightmaps and entities.
 //!
-//! The file has Z up, so Y and Z are swapped. The tree and the visibility data are not read.
+//! The format has Z up, so y and z are swapped. The BSP tree and the potentially visible sets are not read.
 
 mod entities;
 mod faces;
 mod lightmaps;
+mod lumps;
 mod patches;
-mod scripts;
+mod shaders;
 mod surfaces;
 
 use std::collections::BTreeMap;
 
+use super::Omissions;
 use crate::base::{Place, Result};
-use crate::io::{File, FileSystem, Limits, Reader};
+use crate::io::{File, FileSystem, Limits};
 use crate::mesh::{MeshData, MeshPart};
 use faces::Face;
 use lightmaps::Lightmaps;
-use surfaces::{Surface, Surfaces};
+use lumps::Lumps;
+use surfaces::{ShaderLibrary, Surface, SurfaceMaterial};
 
-/// Quake 3's, and that of Quake Live and Wolfenstein, which is laid out alike.
-const VERSIONS: [i32; 2] = [46, 47];
+/// What the faces of one mesh part have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PartKey {
+    texture: usize,
+    lightmap_page: Option<usize>,
+}
 
-pub(super) fn load(file: &File, files: &FileSystem) -> Result<MeshData> {
-    let (lumps, limits) = (Lumps::read(file.bytes())?, files.limits());
+pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Result<MeshData> {
+    let lumps = Lumps::read(file.reader())?;
+    let limits = files.limits();
     let markers = entities::read(lumps.entities)?;
-    let textures = lumps.textures.all(Surface::read)?;
-    let faces = world_faces(&lumps, &textures, &limits)?;
+    let textures = lumps.textures.read_all(Surface::read)?;
+    let faces = world_faces(&lumps, &textures, &limits, omissions)?;
     let lightmaps = Lightmaps::new(lumps.lightmaps, &limits);
-    let surfaces = Surfaces::new(file.path(), files, &textures);
+    let library = ShaderLibrary::new(file.path(), files, &textures);
 
-    let mut groups: BTreeMap<(usize, Option<usize>), Vec<&Face<'_>>> = BTreeMap::new();
+    let mut groups: BTreeMap<PartKey, Vec<&Face<'_>>> = BTreeMap::new();
     for face in &faces {
-        let page = face.lightmap.and_then(|lightmap| lightmaps.page_of(lightmap));
-        groups.entry((face.texture, page)).or_default().push(face);
+        let lightmap_page = face.lightmap.and_then(|lightmap| lightmaps.page_of(lightmap));
+        groups.entry(PartKey { texture: face.texture, lightmap_page }).or_default().push(face);
     }
     let mut data = MeshData { markers, images: lightmaps.pages()?, ..MeshData::default() };
-    for ((texture, page), faces) in groups {
-        let look = surfaces.look(&textures[texture], page.map(|page| &*data.images[page].0));
+    for (PartKey { texture, lightmap_page }, faces) in groups {
+        let lightmap_name = lightmap_page.map(lightmaps::page_name);
+        let SurfaceMaterial { material, vertex_color } = library.material(&textures[texture], lightmap_name);
+        library.report_unsupported(&textures[texture], omissions);
         let name = textures[texture].name.clone();
         let mut part = MeshPart { name, material: Some(data.materials.len()), ..MeshPart::default() };
         for face in faces {
             let first = part.vertices.len();
             face.add_to(&mut part)?;
             for vertex in &mut part.vertices[first..] {
-                vertex.color = look.color.unwrap_or(vertex.color);
-                vertex.second_uv = lightmaps.place_on_page(face.lightmap, vertex.second_uv);
+                vertex.color = vertex_color.unwrap_or(vertex.color);
+                vertex.second_uv = lightmaps.atlas_uv(face.lightmap, vertex.second_uv);
             }
         }
         data.parts.push(part);
-        data.materials.push(look.material);
+        data.materials.push(material);
     }
     Ok(data)
 }
 
-/// The faces of model 0 that have triangles, without the sky. The other models are doors, lifts and triggers.
-fn world_faces<'a>(lumps: &Lumps<'a>, textures: &[Surface], limits: &Limits) -> Result<Vec<Face<'a>>> {
-    const BOX_BYTES: usize = 24;
-    let mut world = lumps.models.records.skipped(BOX_BYTES)?;
-    let (mut faces, mut size) = (Vec::new(), 0_u64);
-    for face in lumps.faces.range(&mut world)?.all(|record| Face::read(record, lumps))?.into_iter().flatten() {
-        if !textures[face.texture].is_sky() {
-            // Faces may share vertices and indices, so the file's size does not bound what they come to.
-            size = size.saturating_add(face.size());
-            limits.check_generated_triangles(size).map_err(|error| error.at(Place::Offset(face.offset as u64)))?;
+/// The faces of model 0, the world, except the sky and faces with no triangles. The other models are doors, lifts and
+/// triggers.
+fn world_faces<'a>(
+    lumps: &Lumps<'a>,
+    textures: &[Surface],
+    limits: &Limits,
+    omissions: &Omissions,
+) -> Result<Vec<Face<'a>>> {
+    // A model's record has a bounding box, then the index of its first face, then its count of faces.
+    const BOUNDS_BYTES: usize = 24;
+    const FACE_COUNT_OFFSET: usize = BOUNDS_BYTES + 4;
+    let mut world = lumps.models.records.skipped(BOUNDS_BYTES)?;
+    let records = lumps.faces.range(&mut world)?;
+    let face_counts = lumps.models.read_all(|model| model.skipped(FACE_COUNT_OFFSET)?.i32())?;
+    if face_counts.iter().skip(1).any(|&count| count > 0) {
+        omissions.add("doors, lifts and other moving parts");
+    }
+    let mut faces = Vec::new();
+    let mut total_cost = 0_u64;
+    for face in records.read_all(|record| Face::read(record, lumps, omissions))?.into_iter().flatten() {
+        if textures[face.texture].is_sky() {
+            omissions.add("the sky");
+        } else {
+            // Faces may share vertices and indices, so the file's size does not bound the geometry that they produce.
+            total_cost = total_cost.saturating_add(face.cost());
+            limits
+                .check_generated_triangles(total_cost)
+                .map_err(|error| error.at(Place::Offset(face.offset as u64)))?;
             faces.push(face);
         }
     }
     Ok(faces)
-}
-
-/// The parts of the file that are used.
-struct Lumps<'a> {
-    entities: Reader<'a>,
-    textures: Table<'a>,
-    models: Table<'a>,
-    vertices: Table<'a>,
-    indices: Table<'a>,
-    faces: Table<'a>,
-    lightmaps: Table<'a>,
-}
-
-impl<'a> Lumps<'a> {
-    fn read(bytes: &'a [u8]) -> Result<Self> {
-        let (file, mut header) = (Reader::new(bytes), Reader::new(bytes));
-        if header.array()? != *b"IBSP" {
-            return Err(file.error("this is not a Quake 3 level: it does not start with IBSP"));
-        }
-        let (start, version) = (header, header.i32()?);
-        if !VERSIONS.contains(&version) {
-            return Err(start.error(format!("this is not a Quake 3 level: its version is {version}, not 46")));
-        }
-        let lumps = header.records(17, 8, |mut entry| {
-            let (start, offset, size) = (entry, entry.count()?, entry.count()?);
-            // Some compilers point an empty lump past the end.
-            let offset = if size == 0 { offset.min(bytes.len()) } else { offset };
-            file.skipped(offset).and_then(|mut rest| rest.take(size)).map_err(|_| {
-                start.error(format!("a lump has {size} bytes from byte {offset}, but the file ends at {}", bytes.len()))
-            })
-        })?;
-        let table = |lump: usize, name, record_bytes| Table::new(lumps[lump], name, record_bytes);
-        Ok(Self {
-            entities: lumps[0],
-            textures: table(1, "textures", 72)?,
-            models: table(7, "models", 40)?,
-            vertices: table(10, "vertices", 44)?,
-            indices: table(11, "indices", 4)?,
-            faces: table(13, "faces", 104)?,
-            lightmaps: table(14, "lightmaps", lightmaps::BYTES)?,
-        })
-    }
-}
-
-/// Records of one size.
-#[derive(Clone, Copy)]
-struct Table<'a> {
-    records: Reader<'a>,
-    name: &'static str,
-    record_bytes: usize,
-}
-
-impl<'a> Table<'a> {
-    fn new(records: Reader<'a>, name: &'static str, record_bytes: usize) -> Result<Self> {
-        if !records.remaining().is_multiple_of(record_bytes) {
-            let size = records.remaining();
-            return Err(records.error(format!("{size} bytes are not a whole number of {name} of {record_bytes}")));
-        }
-        Ok(Self { records, name, record_bytes })
-    }
-
-    fn len(&self) -> usize {
-        self.records.remaining() / self.record_bytes
-    }
-
-    /// The records that the next two numbers of `referrer` choose: the first one, and how many.
-    fn range(mut self, referrer: &mut Reader<'_>) -> Result<Self> {
-        let (start, first, count) = (*referrer, referrer.count()?, referrer.count()?);
-        let first = if count == 0 { 0 } else { first };
-        if first.saturating_add(count) > self.len() {
-            let (name, present) = (self.name, self.len());
-            return Err(start.error(format!("{count} {name} from number {first} are used, but there are {present}")));
-        }
-        self.records = self.records.skipped(first * self.record_bytes)?.take(count * self.record_bytes)?;
-        Ok(self)
-    }
-
-    fn all<T>(mut self, read: impl FnMut(Reader<'a>) -> Result<T>) -> Result<Vec<T>> {
-        self.records.records(self.len(), self.record_bytes, read)
-    }
 }

@@ -1,19 +1,27 @@
-//! From the name of a level's texture to a material: by its shader if a script has one, or else by its picture.
+//! Turns an entry of a level's texture lump into a material. The entry names a shader if a script defines one, and
+//! otherwise an image.
+//!
+//! A shader may have many stages and a material has one texture, so the result is an approximation.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::scripts::{self, Blend, Shader, Stage};
+use super::shaders::{self, Blend, Shader, Stage};
 use crate::base::{Color, Result};
 use crate::io::{FileSystem, Reader, extension_of};
 use crate::mesh::MaterialData;
+use crate::mesh::formats::Omissions;
 use crate::video::{Culling, Material, MaterialType, Wrap};
 
 const EXTENSIONS: [&str; 3] = ["jpg", "tga", "png"];
-const SKY: u32 = 0x4;
-const NO_DRAW: u32 = 0x80;
+// The bits of a surface's flags.
+const SURF_SKY: u32 = 0x4;
+const SURF_NODRAW: u32 = 0x80;
+const NAME_BYTES: usize = 64;
+/// Lightmaps are stored at a quarter of their strength.
+const LIGHTMAP_GAIN: u8 = 4;
 
-/// An entry of the level's list of textures.
+/// An entry of the texture lump: the name of a shader or an image, and its surface flags.
 pub(super) struct Surface {
     pub(super) name: String,
     flags: u32,
@@ -21,11 +29,11 @@ pub(super) struct Surface {
 
 impl Surface {
     pub(super) fn read(mut record: Reader<'_>) -> Result<Self> {
-        Ok(Self { name: record.fixed_text(64)?.replace('\\', "/"), flags: record.u32()? })
+        Ok(Self { name: record.fixed_text(NAME_BYTES)?.replace('\\', "/"), flags: record.u32()? })
     }
 
     pub(super) fn is_sky(&self) -> bool {
-        self.flags & SKY != 0
+        self.flags & SURF_SKY != 0
     }
 
     fn shader_name(&self) -> String {
@@ -33,30 +41,35 @@ impl Surface {
     }
 }
 
-pub(super) struct Look {
+pub(super) struct SurfaceMaterial {
     pub(super) material: MaterialData,
-    /// For all vertices, in place of the light that is baked into them.
-    pub(super) color: Option<Color>,
+    /// A colour for all vertices, which replaces their baked vertex light. `None` keeps that light.
+    pub(super) vertex_color: Option<Color>,
 }
 
-pub(super) struct Surfaces<'a> {
+/// The shaders that one level uses, and the means to find its images.
+pub(super) struct ShaderLibrary<'a> {
     level: &'a Path,
     files: &'a FileSystem,
     shaders: HashMap<String, Shader>,
 }
 
-impl<'a> Surfaces<'a> {
-    /// Reads the scripts, of which those beside the level's `maps` folder count first.
+impl<'a> ShaderLibrary<'a> {
+    /// Reads the shaders that `surfaces` name. The first definition of a name wins, and the `scripts` folder beside the
+    /// level's `maps` folder is searched first.
     pub(super) fn new(level: &'a Path, files: &'a FileSystem, surfaces: &[Surface]) -> Self {
         let mut wanted: HashSet<_> = surfaces.iter().map(Surface::shader_name).collect();
-        let (mut shaders, mut seen) = (HashMap::new(), HashSet::new());
+        let mut shaders = HashMap::new();
+        let mut seen = HashSet::new();
         let folders = [level.with_file_name("").join("../scripts"), "scripts".into()];
         let listed = folders.iter().filter_map(|folder| files.list(folder).ok()).flat_map(|all| all.into_values());
         let scripts = listed.map(|listed| listed.location).filter(|file| extension_of(&file.path) == "shader");
         for script in scripts.filter(|script| seen.insert(script.identity())) {
             match script.read(&files.limits()) {
-                Ok(script) => scripts::parse(&script.text(), |name, shader| {
-                    shaders.extend(wanted.take(without_extension(name)).map(|name| (name, shader)));
+                Ok(script) => shaders::parse(&script.text(), |name, shader| {
+                    if let Some(name) = wanted.take(without_extension(name)) {
+                        shaders.insert(name, shader);
+                    }
                 }),
                 Err(error) => log::warn!("{}: a shader script is left out: {error}", level.display()),
             }
@@ -64,68 +77,91 @@ impl<'a> Surfaces<'a> {
         Self { level, files, shaders }
     }
 
-    /// `lightmap` names the page that the faces' lightmaps are on.
-    pub(super) fn look(&self, surface: &Surface, lightmap: Option<&str>) -> Look {
+    /// The material of `surface`. `lightmap` is the name of the atlas page that holds the faces' lightmaps.
+    pub(super) fn material(&self, surface: &Surface, lightmap: Option<String>) -> SurfaceMaterial {
         let mut material = MaterialData { name: Some(surface.name.clone()), ..MaterialData::from(&Material::unlit()) };
         let shader = self.shaders.get(&surface.shader_name());
         // A shader with no stages is fog, a clip brush or the like.
-        if surface.flags & NO_DRAW != 0 || shader.is_some_and(|shader| shader.is_invisible || shader.stages.is_empty())
+        if surface.flags & SURF_NODRAW != 0
+            || shader.is_some_and(|shader| shader.is_invisible || shader.stages.is_empty())
         {
-            return Look { material: MaterialData { culling: Culling::Both, ..material }, color: None };
+            return SurfaceMaterial {
+                material: MaterialData { culling: Culling::Both, ..material },
+                vertex_color: None,
+            };
         }
-        let (color, takes_lightmap) = match shader {
-            Some(shader) => self.apply(shader, surface, &mut material),
-            None => {
-                material.texture = Some(self.picture(&surface.name));
-                (None, true)
-            }
-        };
-        // The other types have no second layer; there the light in the vertices stands in for it.
-        if let Some(page) = lightmap.filter(|_| takes_lightmap && material.material_type == MaterialType::Solid) {
-            material.material_type = MaterialType::Lightmap { gain: 4, shaded: false };
-            material.second_texture = Some(page.to_owned());
-            // Smaller copies of a page would mix the light of unrelated faces.
+        let mut vertex_color = None;
+        if let Some(shader) = shader {
+            vertex_color = self.apply_shader(shader, surface, &mut material);
+        } else {
+            material.texture = Some(self.find_image(&surface.name));
+        }
+        // Transparent material types have no second texture, so their vertex light stands in for the lightmap.
+        let uses_lightmap = shader.is_none_or(Shader::has_lightmap) && material.material_type == MaterialType::Solid;
+        if uses_lightmap && lightmap.is_some() {
+            material.material_type = MaterialType::Lightmap { gain: LIGHTMAP_GAIN, shaded: false };
+            material.second_texture = lightmap;
+            // Mipmaps of an atlas page would mix the light of unrelated faces.
             material.second_sampler.mipmaps = false;
         }
-        Look { material, color }
+        SurfaceMaterial { material, vertex_color }
     }
 
-    /// Returns the vertices' colour, and whether the shader has a lightmap.
-    fn apply(&self, shader: &Shader, surface: &Surface, material: &mut MaterialData) -> (Option<Color>, bool) {
-        let shown = telling_stage(shader, &surface.shader_name());
-        material.texture = shown.and_then(|stage| stage.picture.as_deref()).map(|name| self.picture(name));
-        if shown.is_some_and(|stage| stage.is_clamped) {
-            (material.sampler.wrap_u, material.sampler.wrap_v) = (Wrap::Clamp, Wrap::Clamp);
+    /// Reports the features of `surface`'s shader that [`material`](Self::material) does not reproduce.
+    pub(super) fn report_unsupported(&self, surface: &Surface, omissions: &Omissions) {
+        let Some(shader) = self.shaders.get(&surface.shader_name()) else { return };
+        if shader.is_fog {
+            omissions.add("fog");
+        }
+        if shader.is_deformed || shader.stages.iter().any(|stage| stage.is_animated) {
+            omissions.add("the movement of shaders");
+        }
+        if shader.stages.iter().filter(|stage| stage.image.is_some()).count() > 1 {
+            omissions.add("all pictures of a shader but one");
+        }
+        if shader.stages.iter().any(|stage| stage.has_constant_modifier || stage.is_environment_map) {
+            omissions.add("the scaling, tinting and reflection of shaders' stages");
+        }
+    }
+
+    /// Sets up `material` from `shader`, which has at least one stage. Returns the [`SurfaceMaterial::vertex_color`].
+    fn apply_shader(&self, shader: &Shader, surface: &Surface, material: &mut MaterialData) -> Option<Color> {
+        let main_stage = representative_stage(shader, &surface.shader_name());
+        material.texture = main_stage.and_then(|stage| stage.image.as_deref()).map(|name| self.find_image(name));
+        if main_stage.is_some_and(|stage| stage.is_clamped) {
+            material.sampler.wrap_u = Wrap::Clamp;
+            material.sampler.wrap_v = Wrap::Clamp;
         }
         material.culling = match (shader.is_two_sided, shader.is_inside_out) {
             (true, _) => Culling::None,
             (false, true) => Culling::Front,
             (false, false) => Culling::Back,
         };
-        // Only the lowest stage meets what is behind the surface.
+        // Only the first stage blends with what is behind the surface.
         material.material_type = match &shader.stages[0] {
             Stage { blend: Blend::Add, .. } => MaterialType::Additive,
-            Stage { has_holes: true, .. } => MaterialType::AlphaTest,
+            Stage { has_alpha_test: true, .. } => MaterialType::AlphaTest,
             Stage { blend: Blend::Alpha, .. } => MaterialType::Alpha,
             Stage { blend: Blend::Multiply, is_lightmap: false, .. } => MaterialType::VertexAlpha,
             _ => MaterialType::Solid,
         };
-        let has_lightmap = shader.stages.iter().any(|stage| stage.is_lightmap);
-        let is_lit = has_lightmap || shown.is_some_and(|stage| stage.has_vertex_light);
-        let color = match material.material_type {
-            // No material multiplies what is behind it. For water and stains, seeing half through comes nearest.
+        let is_lit = shader.has_lightmap() || main_stage.is_some_and(|stage| stage.has_vertex_light);
+        match material.material_type {
+            // A multiplying stage, as for water and stains, is approximated by half transparency.
             MaterialType::VertexAlpha => Some(Color::WHITE.with_alpha(0.5)),
             MaterialType::Additive => Some(Color::WHITE),
-            _ => (!is_lit).then_some(Color::WHITE),
-        };
-        (color, has_lightmap)
+            _ if is_lit => None,
+            _ => Some(Color::WHITE),
+        }
     }
 
-    /// The path by which the engine finds it from the level. Scripts say `.tga` of pictures that ship as `.jpg`.
-    fn picture(&self, name: &str) -> String {
+    /// The path, as seen from the level, of the image that `name` refers to. Other extensions are tried too, because
+    /// scripts say `.tga` for images that ship as `.jpg`.
+    fn find_image(&self, name: &str) -> String {
         let stem = without_extension(name);
         let as_named = (stem != name).then(|| name.to_owned());
-        let paths: Vec<_> = as_named.into_iter().chain(EXTENSIONS.map(|ending| format!("{stem}.{ending}"))).collect();
+        let paths: Vec<_> =
+            as_named.into_iter().chain(EXTENSIONS.map(|extension| format!("{stem}.{extension}"))).collect();
         let mut beside_maps = paths.iter().map(|path| format!("../{path}"));
         let anywhere = || paths.iter().find(|path| self.files.locate_beside(self.level, path.as_ref()).is_ok());
         let found = beside_maps.find(|path| self.files.exists(self.level.with_file_name("").join(path)));
@@ -133,15 +169,16 @@ impl<'a> Surfaces<'a> {
     }
 }
 
-/// The stage whose picture says most: the one that the shader is named after, or else the lowest that is no mirror.
-fn telling_stage<'a>(shader: &'a Shader, name: &str) -> Option<&'a Stage> {
-    let pictured = shader.stages.iter().filter_map(|stage| Some((stage, stage.picture.as_deref()?)));
-    let best = pictured.min_by_key(|(stage, picture)| (without_extension(picture) != name, stage.is_reflection));
+/// The stage whose image best represents the shader: the one that the shader is named after, or otherwise the first
+/// that is not an environment map.
+fn representative_stage<'a>(shader: &'a Shader, name: &str) -> Option<&'a Stage> {
+    let textured = shader.stages.iter().filter_map(|stage| Some((stage, stage.image.as_deref()?)));
+    let best = textured.min_by_key(|(stage, image)| (without_extension(image) != name, stage.is_environment_map));
     best.map(|(stage, _)| stage)
 }
 
-/// Only a picture's extension counts as one: `light.blend` is a whole name.
+/// Removes an image extension. Any other suffix is part of the name, as in `light.blend`.
 fn without_extension(name: &str) -> &str {
-    let is_known = |ending: &str| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(ending));
-    name.rsplit_once('.').filter(|(_, ending)| is_known(ending)).map_or(name, |(stem, _)| stem)
+    let is_known = |extension: &str| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
+    name.rsplit_once('.').filter(|(_, extension)| is_known(extension)).map_or(name, |(stem, _)| stem)
 }

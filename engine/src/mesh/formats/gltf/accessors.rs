@@ -1,12 +1,13 @@
-//! Accessors: lists of numbers in the buffers, with strides and sparse changes.
+//! glTF accessors: typed arrays in the buffers, which may be strided, normalised or sparse.
 
-use super::{Document, required};
+use super::document::{BufferView, Document};
+use super::json::required;
 use crate::base::Result;
 use crate::io::{Json, Reader};
 
-/// How one number is stored.
+/// An accessor's `componentType`.
 #[derive(Clone, Copy, PartialEq)]
-enum Component {
+enum ComponentType {
     I8,
     U8,
     I16,
@@ -15,7 +16,8 @@ enum Component {
     F32,
 }
 
-impl Component {
+impl ComponentType {
+    /// Reads the `componentType` of `owner`. Its values are OpenGL's enumerants.
     fn of(owner: Json<'_>) -> Result<Self> {
         let json = required(owner.get("componentType"))?;
         Ok(match json.count()? {
@@ -29,20 +31,31 @@ impl Component {
         })
     }
 
+    /// Reads a `componentType` that must be an unsigned integer type, as that of indices is.
     fn unsigned(owner: Json<'_>) -> Result<Self> {
-        let component = Some(Self::of(owner)?).filter(|it| matches!(it, Self::U8 | Self::U16 | Self::U32));
-        component.ok_or_else(|| owner.get("componentType").error("indices should be unsigned integers"))
+        match Self::of(owner)? {
+            component_type @ (Self::U8 | Self::U16 | Self::U32) => Ok(component_type),
+            _ => Err(owner.get("componentType").error("indices should be unsigned integers")),
+        }
     }
 
-    /// Its size, and the number that stands for 1 if it is normalised.
-    fn size_and_one(self) -> (usize, f64) {
+    fn byte_size(self) -> usize {
         match self {
-            Self::I8 => (1, i8::MAX.into()),
-            Self::U8 => (1, u8::MAX.into()),
-            Self::I16 => (2, i16::MAX.into()),
-            Self::U16 => (2, u16::MAX.into()),
-            Self::U32 => (4, u32::MAX.into()),
-            Self::F32 => (4, 1.0),
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::U32 | Self::F32 => 4,
+        }
+    }
+
+    /// The stored value that stands for 1 in a normalised accessor.
+    fn normalized_max(self) -> f64 {
+        match self {
+            Self::I8 => i8::MAX.into(),
+            Self::U8 => u8::MAX.into(),
+            Self::I16 => i16::MAX.into(),
+            Self::U16 => u16::MAX.into(),
+            Self::U32 => u32::MAX.into(),
+            Self::F32 => 1.0,
         }
     }
 
@@ -59,36 +72,37 @@ impl Component {
 }
 
 impl Document<'_> {
-    /// The elements, of `N` numbers each, of the accessor whose number is `reference`.
+    /// Reads the accessor whose index is the value of `reference`, as elements of `N` floats.
     pub(super) fn floats<const N: usize>(&self, reference: Json<'_>) -> Result<Vec<[f32; N]>> {
-        let accessor = self.find("accessors", reference)?.1;
-        let component = Component::of(accessor)?;
-        if accessor.get("normalized").flag()? && component != Component::F32 {
-            let one = component.size_and_one().1;
-            return self.elements(accessor, component, |number| (number / one).max(-1.0) as f32);
+        let accessor = self.find("accessors", reference)?.json;
+        let component_type = ComponentType::of(accessor)?;
+        if accessor.get("normalized").flag()? && component_type != ComponentType::F32 {
+            let max = component_type.normalized_max();
+            return self.elements(accessor, component_type, |number| (number / max).max(-1.0) as f32);
         }
-        self.elements(accessor, component, |number| number as f32)
+        self.elements(accessor, component_type, |number| number as f32)
     }
 
-    /// Likewise, for numbers of vertices or of joints.
+    /// Reads the accessor whose index is the value of `reference`, as elements of `N` vertex or joint indices.
     pub(super) fn indices<const N: usize>(&self, reference: Json<'_>) -> Result<Vec<[u32; N]>> {
-        let accessor = self.find("accessors", reference)?.1;
-        self.elements(accessor, Component::unsigned(accessor)?, |number| number as u32)
+        let accessor = self.find("accessors", reference)?.json;
+        self.elements(accessor, ComponentType::unsigned(accessor)?, |number| number as u32)
     }
 
+    /// Reads an accessor's elements, and applies its sparse substitutions. With no `bufferView` they start as zeros.
     fn elements<T: Copy + Default, const N: usize>(
         &self,
         accessor: Json<'_>,
-        component: Component,
+        component_type: ComponentType,
         convert: impl Fn(f64) -> T,
     ) -> Result<Vec<[T; N]>> {
-        let wanted = const { ["SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"][if N == 16 { 4 } else { N - 1 }] };
-        if accessor.get("type").text()? != wanted {
-            return Err(accessor.get("type").error(format!("this should be {wanted}")));
+        let expected_type = const { ["SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"][if N == 16 { 4 } else { N - 1 }] };
+        if accessor.get("type").text()? != expected_type {
+            return Err(accessor.get("type").error(format!("this should be {expected_type}")));
         }
         let count = required(accessor.get("count"))?.count()?;
         let mut elements = if accessor.get("bufferView").present().is_some() {
-            self.stored(accessor, count, component, &convert)?
+            self.read_elements(accessor, count, component_type, &convert)?
         } else if count <= self.buffers.file_bytes() {
             self.spend::<[T; N]>(count, accessor)?;
             vec![[T::default(); N]; count]
@@ -96,31 +110,35 @@ impl Document<'_> {
             return Err(accessor.get("count").error(format!("{count} elements are more than the file has a use for")));
         };
         if let Some(sparse) = accessor.get("sparse").present() {
-            let (changes, indices) = (required(sparse.get("count"))?.count()?, required(sparse.get("indices"))?);
-            let places = self.stored(indices, changes, Component::unsigned(indices)?, |number| number as usize)?;
-            let values = self.stored(required(sparse.get("values"))?, changes, component, &convert)?;
-            for ([place], value) in places.into_iter().zip(values) {
-                let missing = || indices.error(format!("element {place} is changed, but there are only {count}"));
-                *elements.get_mut(place).ok_or_else(missing)? = value;
+            let sparse_count = required(sparse.get("count"))?.count()?;
+            let indices = required(sparse.get("indices"))?;
+            let targets =
+                self.read_elements(indices, sparse_count, ComponentType::unsigned(indices)?, |number| number as usize)?;
+            let values = self.read_elements(required(sparse.get("values"))?, sparse_count, component_type, &convert)?;
+            for ([target], value) in targets.into_iter().zip(values) {
+                let missing = || indices.error(format!("element {target} is changed, but there are only {count}"));
+                *elements.get_mut(target).ok_or_else(missing)? = value;
             }
         }
         Ok(elements)
     }
 
-    /// Reads from the `bufferView` and `byteOffset` of `owner`.
-    fn stored<T: Copy + Default, const N: usize>(
+    /// Reads `count` elements from the `bufferView` and `byteOffset` of `owner`, which is an accessor or a part of a
+    /// sparse one.
+    fn read_elements<T: Copy + Default, const N: usize>(
         &self,
         owner: Json<'_>,
         count: usize,
-        component: Component,
+        component_type: ComponentType,
         convert: impl Fn(f64) -> T,
     ) -> Result<Vec<[T; N]>> {
-        let (view, stride) = self.view(owner.get("bufferView"))?;
-        let size = N * component.size_and_one().0;
+        let BufferView { bytes: view, stride } = self.buffer_view(owner.get("bufferView"))?;
+        let size = N * component_type.byte_size();
         if (1..size).contains(&stride) {
             return Err(owner.error(format!("elements of {size} bytes cannot be {stride} apart")));
         }
-        let (offset, stride) = (owner.get("byteOffset").count()?, stride.max(size));
+        let offset = owner.get("byteOffset").count()?;
+        let stride = stride.max(size);
         let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         let bytes = view.skipped(offset).and_then(|mut rest| rest.take(length)).map_err(|error| owner.locate(error))?;
         self.spend::<[T; N]>(count, owner)?;
@@ -128,7 +146,7 @@ impl Document<'_> {
         for (index, element) in elements.iter_mut().enumerate() {
             let mut reader = bytes.skipped(index * stride)?;
             for number in element {
-                let read = component.read(&mut reader);
+                let read = component_type.read(&mut reader);
                 *number = convert(read.map_err(|error| owner.error(format!("element {index}: {}", error.cause())))?);
             }
         }

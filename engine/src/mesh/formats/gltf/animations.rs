@@ -1,50 +1,60 @@
-//! Animations, each of which becomes a list of tracks and a clip. Their frames are seconds.
+//! glTF animations. Each becomes a list of tracks and one clip. Key times stay in seconds.
 
 use std::collections::BTreeMap;
 
-use super::nodes::{Node, Tree, placement};
-use super::{Document, mirrored, mirrored_rotation, name_of, required};
+use super::document::Document;
+use super::json::{mirrored, mirrored_rotation, name_of, required};
+use super::nodes::{Node, Tree, Trs};
 use crate::base::{Result, Vec3};
 use crate::io::Json;
-use crate::mesh::{Interpolation, Keys, MeshClip, Track};
+use crate::mesh::{Interpolation, Keys, MeshClip, RigData, Track};
 
 const INTERPOLATIONS: [(&str, Interpolation); 3] =
     [("LINEAR", Interpolation::Linear), ("STEP", Interpolation::Step), ("CUBICSPLINE", Interpolation::CubicSpline)];
 
-pub(super) fn read(document: &Document<'_>, tree: &Tree<'_>) -> Result<(Vec<Vec<Track>>, Vec<MeshClip>)> {
-    let (mut animations, mut clips) = (Vec::new(), Vec::new());
+/// Adds the document's animations and their clips to `rig`.
+pub(super) fn read(document: &Document<'_>, tree: &Tree<'_>, rig: &mut RigData) -> Result<()> {
     for animation in document.root.get("animations").items()? {
-        let (mut tracks, mut duration) = (Vec::new(), 0.0_f32);
+        let mut tracks = Vec::new();
+        let mut duration = 0.0_f32;
+        // For each node, the target paths that this animation's channels animate.
         let mut paths_of: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
         for channel in animation.get("channels").items()? {
-            let (reference, target) = (required(channel.get("sampler"))?, channel.get("target"));
+            let reference = required(channel.get("sampler"))?;
+            let target = channel.get("target");
             let sampler = animation.get("samplers").item(reference.count()?);
             let sampler = sampler.ok_or_else(|| reference.error("the animation has no such sampler"))?;
             let times = read_times(document, sampler.get("input"))?;
             let Some(&last) = times.last() else { continue };
             duration = duration.max(last);
-            // A channel with no node is for an extension.
+            // A channel with no target node belongs to an extension.
             if let Some(node) = target.get("node").present() {
-                let (node, path) = (document.find("nodes", node)?.0, target.get("path").text()?);
+                let node = document.find("nodes", node)?.index;
+                let path = target.get("path").text()?;
                 tracks.extend(read_tracks(document, sampler, &times, &tree.nodes[node], path)?);
                 paths_of.entry(node).or_default().push(path);
             }
         }
         for (node, paths) in paths_of {
-            hold_the_rest(&tree.nodes[node], &paths, &mut tracks)?;
+            key_ambiguous_rest(&tree.nodes[node], &paths, &mut tracks)?;
         }
-        clips.push(MeshClip::new(name_of(animation)?.to_owned(), animations.len(), 0.0, duration));
-        animations.push(tracks);
+        rig.clips.push(MeshClip::new(name_of(animation)?.to_owned(), rig.animations.len(), 0.0, duration));
+        rig.animations.push(tracks);
     }
-    Ok((animations, clips))
+    Ok(())
 }
 
+/// Reads a sampler's `input`: the key times, which must not decrease.
 fn read_times(document: &Document<'_>, input: Json<'_>) -> Result<Vec<f32>> {
     let times = document.floats::<1>(input)?.into_flattened();
-    let early = times.windows(2).position(|pair| pair[1] < pair[0]);
-    early.map_or(Ok(times), |key| Err(input.error(format!("key {} is earlier than the one before it", key + 1))))
+    if let Some(key) = times.windows(2).position(|pair| pair[1] < pair[0]) {
+        return Err(input.error(format!("key {} is earlier than the one before it", key + 1)));
+    }
+    Ok(times)
 }
 
+/// The tracks of one channel: one for a joint's translation, rotation or scale, or one for each of a node's morph
+/// weights.
 fn read_tracks(
     document: &Document<'_>,
     sampler: Json<'_>,
@@ -52,7 +62,8 @@ fn read_tracks(
     node: &Node<'_>,
     path: &str,
 ) -> Result<Vec<Track>> {
-    let (output, interpolation) = (sampler.get("output"), sampler.get("interpolation").choice(&INTERPOLATIONS)?);
+    let output = sampler.get("output");
+    let interpolation = sampler.get("interpolation").choice(&INTERPOLATIONS)?;
     let values_in_track = times.len() * if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
     let keys = match (path, node.joint) {
         ("translation", Some(joint)) => {
@@ -76,6 +87,7 @@ fn read_tracks(
     Ok(keys.into_iter().map(|keys| Track::new(times.to_vec(), keys, interpolation)).collect())
 }
 
+/// Reads a sampler's `output`, which must have `count` elements.
 fn values<T, const N: usize>(
     document: &Document<'_>,
     output: Json<'_>,
@@ -89,13 +101,19 @@ fn values<T, const N: usize>(
     Ok(values.into_iter().map(convert).collect())
 }
 
-/// A matrix whose scale is zero or negative does not tell its rotation from its scale, so those become tracks.
-fn hold_the_rest(node: &Node<'_>, paths: &[&str], tracks: &mut Vec<Track>) -> Result<()> {
-    let (_, rotation, scale) = placement(node.json)?;
-    if let Some(joint) = node.joint.filter(|_| scale.x.min(scale.y).min(scale.z) <= 0.0) {
-        let held = [("rotation", Keys::Rotation(joint, vec![rotation])), ("scale", Keys::Scale(joint, vec![scale]))];
-        let held = held.into_iter().filter(|(path, _)| !paths.contains(path));
-        tracks.extend(held.map(|(_, keys)| Track::new(vec![0.0], keys, Interpolation::Step)));
+/// Adds constant tracks for the rest rotation and scale of a node whose scale is zero or negative on some axis, unless
+/// they are among the animated `paths`. Such a node's rest matrix cannot be decomposed into the same values again.
+fn key_ambiguous_rest(node: &Node<'_>, paths: &[&str], tracks: &mut Vec<Track>) -> Result<()> {
+    let Trs { rotation, scale, .. } = Trs::read(node.json)?;
+    let is_ambiguous = scale.x.min(scale.y).min(scale.z) <= 0.0;
+    if is_ambiguous && let Some(joint) = node.joint {
+        let constant = |keys| Track::new(vec![0.0], keys, Interpolation::Step);
+        if !paths.contains(&"rotation") {
+            tracks.push(constant(Keys::Rotation(joint, vec![rotation])));
+        }
+        if !paths.contains(&"scale") {
+            tracks.push(constant(Keys::Scale(joint, vec![scale])));
+        }
     }
     Ok(())
 }

@@ -1,14 +1,13 @@
-//! The bytes that a document refers to: a GLB's chunk, data URIs and other files.
+//! glTF buffers: the bytes of a GLB's binary chunk, of data URIs and of external files.
 
 use std::borrow::Cow;
 use std::collections::hash_map::{Entry, HashMap};
 use std::rc::Rc;
 
-use super::{Document, required};
 use crate::base::{Error, Result};
-use crate::io::{File, FileSystem, Json, Reader, from_base64};
+use crate::io::{Encoding, File, FileSystem, Json, from_base64};
 
-/// What a `uri` stands for.
+/// The value of a `uri` property: the bytes of a data URI, or a percent-decoded relative path.
 pub(super) enum Uri {
     Data(Vec<u8>),
     Path(String),
@@ -18,7 +17,7 @@ impl Uri {
     pub(super) fn read(json: Json<'_>) -> Result<Self> {
         let text = json.text()?;
         if !text.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
-            return Ok(Self::Path(String::from_utf8_lossy(&percent_decoded(text)).into()));
+            return Ok(Self::Path(Encoding::default().decode(&percent_decoded(text)).into()));
         }
         let (header, data) = text.split_once(',').ok_or_else(|| json.error("this data URI has no comma"))?;
         let data = percent_decoded(data);
@@ -29,12 +28,13 @@ impl Uri {
     }
 }
 
-/// A `%` that two hexadecimal digits do not follow stands for itself.
+/// Decodes percent escapes. A `%` that is not followed by two hexadecimal digits is kept as it is.
 fn percent_decoded(text: &str) -> Cow<'_, [u8]> {
     if !text.contains('%') {
         return text.as_bytes().into();
     }
-    let (mut rest, mut bytes) = (text.as_bytes(), Vec::with_capacity(text.len()));
+    let mut rest = text.as_bytes();
+    let mut bytes = Vec::with_capacity(text.len());
     while let [first, after @ ..] = rest {
         let digit = |index: usize| char::from(*after.get(index)?).to_digit(16);
         let (byte, length) = match (first, digit(0), digit(1)) {
@@ -48,15 +48,15 @@ fn percent_decoded(text: &str) -> Cow<'_, [u8]> {
 }
 
 enum Buffer<'a> {
-    Inside(Cow<'a, [u8]>),
-    Beside(Rc<File>),
+    Embedded(Cow<'a, [u8]>),
+    External(Rc<File>),
 }
 
 impl Buffer<'_> {
     fn bytes(&self) -> &[u8] {
         match self {
-            Self::Inside(bytes) => bytes,
-            Self::Beside(file) => file.bytes(),
+            Self::Embedded(bytes) => bytes,
+            Self::External(file) => file.bytes(),
         }
     }
 }
@@ -67,49 +67,47 @@ pub(super) struct Buffers<'a> {
 }
 
 impl<'a> Buffers<'a> {
+    /// Loads every buffer of the document. `chunk`, a GLB's binary chunk, goes to the first buffer that has no `uri`.
     pub(super) fn load(root: Json<'_>, mut chunk: Option<&'a [u8]>, file: &File, files: &FileSystem) -> Result<Self> {
-        // A file is held once, however many buffers name it.
-        let mut others = HashMap::new();
+        // An external file is read once, however many buffers name it.
+        let mut external_files = HashMap::new();
         let mut read_once = |path: &str| -> Result<Rc<File>> {
-            Ok(Rc::clone(match others.entry(files.locate_beside(file.path(), path.as_ref())?.identity()) {
+            Ok(Rc::clone(match external_files.entry(files.locate_beside(file.path(), path.as_ref())?.identity()) {
                 Entry::Occupied(entry) => entry.into_mut(),
                 Entry::Vacant(entry) => entry.insert(Rc::new(files.read_beside(file.path(), path)?)),
             }))
         };
         let buffers = root.get("buffers").list(|json| {
             let uri = json.get("uri");
-            let buffer = match chunk.take_if(|_| uri.present().is_none()) {
-                Some(chunk) => Buffer::Inside(chunk.into()),
+            let glb_chunk = if uri.present().is_none() { chunk.take() } else { None };
+            let buffer = match glb_chunk {
+                Some(chunk) => Buffer::Embedded(chunk.into()),
                 None => match Uri::read(uri)? {
-                    Uri::Data(bytes) => Buffer::Inside(bytes.into()),
+                    Uri::Data(bytes) => Buffer::Embedded(bytes.into()),
                     Uri::Path(path) => {
-                        Buffer::Beside(read_once(&path).map_err(|error| uri.locate(Error::new(error.kind(), error)))?)
+                        Buffer::External(read_once(&path).map_err(|error| uri.locate(Error::new(error.kind(), error)))?)
                     }
                 },
             };
-            let (length, found) = (json.get("byteLength"), buffer.bytes().len());
+            let length = json.get("byteLength");
+            let found = buffer.bytes().len();
             if length.count()? > found {
                 return Err(length.error(format!("{} bytes are promised, but there are {found}", length.count()?)));
             }
             Ok(buffer)
         })?;
-        let file_bytes = file.bytes().len() + others.values().map(|other| other.bytes().len()).sum::<usize>();
+        let file_bytes =
+            file.bytes().len() + external_files.values().map(|external| external.bytes().len()).sum::<usize>();
         Ok(Self { buffers, file_bytes })
     }
 
-    /// The size of the document's file and of those of its buffers.
+    /// The bytes of the buffer at `index`, which must be an index into the document's `buffers`.
+    pub(super) fn bytes(&self, index: usize) -> &[u8] {
+        self.buffers[index].bytes()
+    }
+
+    /// The total size of the document's file and its external buffers.
     pub(super) fn file_bytes(&self) -> usize {
         self.file_bytes
-    }
-}
-
-impl Document<'_> {
-    /// The bytes of the buffer view whose number is `reference`, and its stride, which is 0 if it has none.
-    pub(super) fn view(&self, reference: Json<'_>) -> Result<(Reader<'_>, usize)> {
-        let view = self.find("bufferViews", reference)?.1;
-        let buffer = Reader::new(self.buffers.buffers[self.find("buffers", view.get("buffer"))?.0].bytes());
-        let (offset, length) = (view.get("byteOffset").count()?, required(view.get("byteLength"))?.count()?);
-        let bytes = buffer.skipped(offset).and_then(|mut rest| rest.take(length));
-        Ok((bytes.map_err(|error| view.locate(error))?, view.get("byteStride").count()?))
     }
 }

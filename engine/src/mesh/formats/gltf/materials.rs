@@ -1,73 +1,89 @@
-//! Materials, as far as the engine's have a place for them: base colour, alpha, sides and lighting.
+//! glTF materials, textures and images. The base colour, alpha mode, sidedness and unlit flag are converted.
 
 use std::collections::HashMap;
 
+use super::alpha_mode::AlphaMode;
 use super::buffers::Uri;
-use super::{Document, name_of, numbers_or};
+use super::document::{Document, Element};
+use super::json::{name_of, numbers_or};
+use super::unsupported;
 use crate::base::{Color, ErrorKind, Result, Vec2, vec2};
 use crate::io::Json;
 use crate::mesh::MaterialData;
-use crate::video::{ColorMaterial, Culling, Decoding, Filter, Image, MaterialType, Sampler, TextureFile, Wrap};
+use crate::video::{ColorMaterial, Culling, Decoding, Filter, Image, Sampler, TextureFile, Wrap};
 
-/// The materials and embedded pictures that are in use.
+/// The materials and embedded images that the scene uses. Each is converted at its first use.
 #[derive(Default)]
 pub(super) struct Materials {
     pub(super) converted: Vec<MaterialData>,
     pub(super) images: Vec<(String, Image)>,
-    by_number: HashMap<usize, (usize, Mapping)>,
-    /// `None` for a picture that is damaged.
+    /// Keyed by the index in the document's `materials`.
+    by_index: HashMap<usize, ConvertedMaterial>,
+    /// Keyed by the index in the document's `images`. `None` for an embedded image that is damaged.
     image_names: HashMap<usize, Option<String>>,
 }
 
-/// Where the texture coordinates of a material's picture come from.
 #[derive(Clone, Copy)]
-pub(super) struct Mapping {
+pub(super) struct ConvertedMaterial {
+    /// An index into [`Materials::converted`].
+    pub(super) index: usize,
+    pub(super) uv_mapping: UvMapping,
+}
+
+/// The texture coordinates of a material's base colour texture: a `TEXCOORD_n` set and its `KHR_texture_transform`.
+/// The transform is baked into the vertices.
+#[derive(Clone, Copy)]
+pub(super) struct UvMapping {
     pub(super) set: usize,
     offset: Vec2,
     scale: Vec2,
-    sin_cos: (f32, f32),
+    rotation_sin: f32,
+    rotation_cos: f32,
 }
 
-impl Mapping {
-    pub(super) const PLAIN: Self = Self { set: 0, offset: vec2(0.0, 0.0), scale: vec2(1.0, 1.0), sin_cos: (0.0, 1.0) };
+impl UvMapping {
+    pub(super) const IDENTITY: Self =
+        Self { set: 0, offset: vec2(0.0, 0.0), scale: vec2(1.0, 1.0), rotation_sin: 0.0, rotation_cos: 1.0 };
 
-    fn read(texture: Json<'_>) -> Result<Self> {
-        let transform = texture.get("extensions").get("KHR_texture_transform");
-        Ok(Self {
-            set: transform.get("texCoord").present().unwrap_or(texture.get("texCoord")).count()?,
-            offset: numbers_or(transform.get("offset"), [0.0; 2])?.into(),
-            scale: numbers_or(transform.get("scale"), [1.0; 2])?.into(),
-            sin_cos: transform.get("rotation").float()?.sin_cos(),
-        })
+    fn read(texture_info: Json<'_>) -> Result<Self> {
+        let transform = texture_info.get("extensions").get("KHR_texture_transform");
+        let set = transform.get("texCoord").present().unwrap_or(texture_info.get("texCoord")).count()?;
+        let offset = numbers_or(transform.get("offset"), [0.0; 2])?.into();
+        let scale = numbers_or(transform.get("scale"), [1.0; 2])?.into();
+        let (rotation_sin, rotation_cos) = transform.get("rotation").float()?.sin_cos();
+        Ok(Self { set, offset, scale, rotation_sin, rotation_cos })
     }
 
     pub(super) fn apply(&self, [u, v]: [f32; 2]) -> Vec2 {
-        let (u, v, (sin, cos)) = (u * self.scale.x, v * self.scale.y, self.sin_cos);
+        let Self { rotation_sin: sin, rotation_cos: cos, .. } = *self;
+        let u = u * self.scale.x;
+        let v = v * self.scale.y;
         self.offset + vec2(cos * u + sin * v, cos * v - sin * u)
     }
 }
 
-/// Like all the engine's colours, it is used as it is stored.
-pub(super) fn color_of(levels: [f32; 4]) -> Color {
-    let [r, g, b, a] = levels.map(|level| level.clamp(0.0, 1.0));
+/// Clamps a glTF colour. Like every colour in the engine it is used as stored, with no conversion from linear to sRGB.
+pub(super) fn color_of(channels: [f32; 4]) -> Color {
+    let [r, g, b, a] = channels.map(|channel| channel.clamp(0.0, 1.0));
     Color::rgba(r, g, b, a)
 }
 
 impl Materials {
-    /// The index among the converted materials of the one whose number is `reference`.
-    pub(super) fn find(&mut self, document: &Document<'_>, reference: Json<'_>) -> Result<(usize, Mapping)> {
-        let (number, json) = document.find("materials", reference)?;
-        if !self.by_number.contains_key(&number) {
-            let (material, mapping) = self.convert(document, json)?;
-            self.by_number.insert(number, (self.converted.len(), mapping));
-            self.converted.push(material);
+    /// The material whose index is the value of `reference`. It is converted if this is its first use.
+    pub(super) fn find(&mut self, document: &Document<'_>, reference: Json<'_>) -> Result<ConvertedMaterial> {
+        let Element { index, json } = document.find("materials", reference)?;
+        if let Some(&material) = self.by_index.get(&index) {
+            return Ok(material);
         }
-        Ok(self.by_number[&number])
+        let material = self.convert(document, json)?;
+        self.by_index.insert(index, material);
+        Ok(material)
     }
 
-    fn convert(&mut self, document: &Document<'_>, json: Json<'_>) -> Result<(MaterialData, Mapping)> {
-        let (extensions, metallic) = (json.get("extensions"), json.get("pbrMetallicRoughness"));
-        let (factor, picture) = match extensions.get("KHR_materials_pbrSpecularGlossiness").present() {
+    fn convert(&mut self, document: &Document<'_>, json: Json<'_>) -> Result<ConvertedMaterial> {
+        let extensions = json.get("extensions");
+        let metallic = json.get("pbrMetallicRoughness");
+        let (factor, texture_info) = match extensions.get("KHR_materials_pbrSpecularGlossiness").present() {
             Some(glossy) => (glossy.get("diffuseFactor"), glossy.get("diffuseTexture")),
             None => (metallic.get("baseColorFactor"), metallic.get("baseColorTexture")),
         };
@@ -79,46 +95,55 @@ impl Materials {
             culling: if json.get("doubleSided").flag()? { Culling::None } else { Culling::Back },
             ..MaterialData::default()
         };
-        // Without the picture that says where, the whole surface would glow.
+        if material.lighting {
+            unsupported::report_material(json, document.omissions);
+        }
+        // Emissive textures are not supported. Applying the factor without its texture would make the whole surface
+        // glow.
         if json.get("emissiveTexture").present().is_none() {
             let [r, g, b] = numbers_or(json.get("emissiveFactor"), [0.0; 3])?;
             material.emissive = color_of([r, g, b, 1.0]);
         }
-        if picture.present().is_some() {
-            let texture = document.find("textures", picture.get("index"))?.1;
+        if texture_info.present().is_some() {
+            let texture = document.find("textures", texture_info.get("index"))?.json;
             let webp = texture.get("extensions").get("EXT_texture_webp").get("source");
             if let Some(source) = texture.get("source").present().or(webp.present()) {
                 material.texture = self.image_name(document, source)?;
                 document.spend::<u8>(material.texture.as_ref().map_or(0, String::len), source)?;
             }
             if let Some(reference) = texture.get("sampler").present() {
-                material.sampler = sampler(document.find("samplers", reference)?.1)?;
+                material.sampler = sampler(document.find("samplers", reference)?.json)?;
             }
         }
-        set_alpha_mode(&mut material, json)?;
-        Ok((material, Mapping::read(picture)?))
+        AlphaMode::read(json)?.apply(&mut material, document.omissions);
+        let converted = ConvertedMaterial { index: self.converted.len(), uv_mapping: UvMapping::read(texture_info)? };
+        self.converted.push(material);
+        Ok(converted)
     }
 
+    /// The texture name for the image whose index is the value of `reference`: a path, or an embedded image's name.
     fn image_name(&mut self, document: &Document<'_>, reference: Json<'_>) -> Result<Option<String>> {
-        let (number, json) = document.find("images", reference)?;
-        if !self.image_names.contains_key(&number) {
-            let name = match json.get("uri").present().map(Uri::read).transpose()? {
+        let image = document.find("images", reference)?;
+        if !self.image_names.contains_key(&image.index) {
+            let name = match image.json.get("uri").present().map(Uri::read).transpose()? {
                 Some(Uri::Path(path)) => Some(path),
-                Some(Uri::Data(bytes)) => self.embed(document, (number, json), &bytes)?,
+                Some(Uri::Data(bytes)) => self.decode_embedded(document, image, &bytes)?,
                 None => {
-                    let mut view = document.view(json.get("bufferView"))?.0;
-                    self.embed(document, (number, json), view.bytes(view.remaining())?)?
+                    let mut view = document.buffer_view(image.json.get("bufferView"))?.bytes;
+                    self.decode_embedded(document, image, view.bytes(view.remaining())?)?
                 }
             };
-            self.image_names.insert(number, name);
+            self.image_names.insert(image.index, name);
         }
-        Ok(self.image_names[&number].clone())
+        Ok(self.image_names[&image.index].clone())
     }
 
-    /// Like a picture in a file of its own, a damaged one is only worth a warning.
-    fn embed(&mut self, document: &Document<'_>, image: (usize, Json<'_>), bytes: &[u8]) -> Result<Option<String>> {
-        let ((number, json), path) = (image, document.file.path());
-        let name = format!("{}#image{number}", path.file_name().unwrap_or_default().to_string_lossy());
+    /// Decodes an embedded image, and returns the name that it gets. A damaged image gives a warning and `None`, as a
+    /// damaged external image does not fail the load either.
+    fn decode_embedded(&mut self, document: &Document<'_>, image: Element<'_>, bytes: &[u8]) -> Result<Option<String>> {
+        let Element { index, json } = image;
+        let path = document.file.path();
+        let name = format!("{}#image{index}", path.file_name().unwrap_or_default().to_string_lossy());
         match TextureFile::decode(bytes, name.as_ref(), Decoding::of(document.files)) {
             Ok(decoded) => {
                 document.spend::<u8>(decoded.image.rgba().len(), json)?;
@@ -134,35 +159,31 @@ impl Materials {
     }
 }
 
-fn set_alpha_mode(material: &mut MaterialData, json: Json<'_>) -> Result<()> {
-    let modes = [("OPAQUE", MaterialType::Solid), ("MASK", MaterialType::AlphaTest), ("BLEND", MaterialType::Alpha)];
-    let (cutoff, alpha) = (json.get("alphaCutoff").float_or(0.5)?, material.color.a);
-    (material.material_type, material.color.a) = match json.get("alphaMode").choice(&modes)? {
-        // The engine cuts at one half and glTF keeps what is just at the cutoff, so alpha is scaled to suit.
-        MaterialType::AlphaTest if cutoff > 0.0 => (MaterialType::AlphaTest, (alpha * 0.5001 / cutoff).min(1.0)),
-        // The engine blends by the picture's alpha or by the colour's, not by both.
-        MaterialType::Alpha if material.texture.is_some() && alpha == 1.0 => (MaterialType::Alpha, alpha),
-        MaterialType::Alpha => (MaterialType::VertexAlpha, alpha),
-        _ => (MaterialType::Solid, 1.0),
-    };
-    Ok(())
-}
-
-/// The numbers are OpenGL's.
 fn sampler(json: Json<'_>) -> Result<Sampler> {
+    // glTF uses OpenGL's enumerants.
+    const UNSET: usize = 0;
+    const NEAREST: usize = 9728;
+    const LINEAR: usize = 9729;
+    const NEAREST_MIPMAP_NEAREST: usize = 9984;
+    const NEAREST_MIPMAP_LINEAR: usize = 9986;
+    const LINEAR_MIPMAP_LINEAR: usize = 9987;
+    const CLAMP_TO_EDGE: usize = 33071;
+    const MIRRORED_REPEAT: usize = 33648;
+
     let wrap = |key| {
-        json.get(key).count().map(|number| match number {
-            33071 => Wrap::Clamp,
-            33648 => Wrap::Mirror,
+        json.get(key).count().map(|mode| match mode {
+            CLAMP_TO_EDGE => Wrap::Clamp,
+            MIRRORED_REPEAT => Wrap::Mirror,
             _ => Wrap::Repeat,
         })
     };
-    let (larger, smaller) = (json.get("magFilter").count()?, json.get("minFilter").count()?);
-    let filter = match (larger, smaller) {
-        (9728, _) | (0, 9728 | 9984) => Filter::Nearest,
-        (_, 9986 | 9987) => Filter::Trilinear,
+    let mag_filter = json.get("magFilter").count()?;
+    let min_filter = json.get("minFilter").count()?;
+    let filter = match (mag_filter, min_filter) {
+        (NEAREST, _) | (UNSET, NEAREST | NEAREST_MIPMAP_NEAREST) => Filter::Nearest,
+        (_, NEAREST_MIPMAP_LINEAR | LINEAR_MIPMAP_LINEAR) => Filter::Trilinear,
         _ => Filter::Bilinear,
     };
-    let mipmaps = !matches!(smaller, 9728 | 9729);
+    let mipmaps = !matches!(min_filter, NEAREST | LINEAR);
     Ok(Sampler { filter, mipmaps, wrap_u: wrap("wrapS")?, wrap_v: wrap("wrapT")?, ..Sampler::default() })
 }

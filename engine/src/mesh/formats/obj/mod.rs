@@ -1,100 +1,167 @@
-//! Wavefront OBJ and MTL files, through tobj.
+//! The Wavefront OBJ and MTL parser. The tobj crate parses the geometry.
 //!
-//! tobj needs clean text and its errors carry no line. So each file is first checked and tidied, line by line, into
-//! text that tobj cannot fail on. Mesh buffers come out in Irrlicht's order, which `.irr` files rely on.
+//! tobj misreads some common spellings, and its errors carry no line number. Each file is therefore validated and
+//! sanitised first, line by line, into text that tobj cannot fail on.
+//!
+//! The parts come out in Irrlicht's order, which `.irr` files rely on.
 
-mod clean;
+mod chunks;
+mod clean_lines;
 mod materials;
+mod mtl_material;
+mod sanitize;
 mod statements;
-mod tidy;
+mod texture_map;
 
 use std::collections::HashMap;
 
+use super::Omissions;
+use super::derived_images::DerivedImages;
+use super::triangulation::Triangulator;
 use crate::base::{Color, Error, Place, Result, vec2, vec3};
 use crate::io::{File, FileSystem};
 use crate::mesh::normals::{SmoothNormals, make_flat};
 use crate::mesh::{MeshData, MeshPart};
 use crate::video::Vertex;
-use materials::Library;
-use tidy::{Outline, Run};
+use materials::MaterialLibrary;
+use sanitize::{NO_COLOR, ParsedObj};
 
-pub(super) fn load(file: &File, files: &FileSystem) -> Result<MeshData> {
-    let (models, Outline { libraries, runs }) = tidy::parse_geometry(&file.text())?;
-    if runs.is_empty() {
+pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Result<MeshData> {
+    let text = file.text();
+    let ParsedObj { models, structure } = sanitize::parse_geometry(&text)?;
+    if structure.runs.is_empty() {
         return Err(Error::malformed(Place::Line(1), "there is no face in it: no line starts with `f`"));
     }
-    let mut library = Library::load(&libraries, file.path(), files)?;
-    let mut pieces: Vec<Piece> = runs
-        .into_iter()
-        .zip(models)
-        .map(|(run, model)| {
-            let material = library.find(&run.material, file.path());
-            Piece::new(run, model.mesh, material, library.vertex_color(material))
-        })
-        .collect();
-    add_missing_normals(&mut pieces);
-    Ok(MeshData { parts: join(pieces), materials: library.into_materials(), ..MeshData::default() })
-}
-
-/// A run of faces, in the engine's space.
-struct Piece {
-    part: MeshPart,
-    /// The smoothing group, where 0 is none, if normals have to be computed.
-    lacks_normals: Option<u32>,
-}
-
-impl Piece {
-    /// OBJ is right-handed, with v upwards: x is negated, v flipped and each triangle reversed.
-    fn new(run: Run, mesh: tobj::Mesh, material: usize, color: Color) -> Self {
-        let mirrored = |&[x, y, z]: &[f32; 3]| vec3(-x, y, z);
-        let (normals, uvs) = (mesh.normals.as_chunks().0, mesh.texcoords.as_chunks().0);
-        let vertices = mesh.positions.as_chunks().0.iter().enumerate().map(|(index, position)| Vertex {
-            normal: normals.get(index).map_or(vec3(0.0, 1.0, 0.0), mirrored),
-            uv: uvs.get(index).map_or(vec2(0.0, 0.0), |&[u, v]| vec2(u, 1.0 - v)),
-            color,
-            ..Vertex::new(mirrored(position))
-        });
-        let (vertices, mut indices) = (vertices.collect(), mesh.indices);
-        indices.chunks_exact_mut(3).for_each(<[u32]>::reverse);
-        let part = MeshPart {
-            name: run.group.to_string(),
-            vertices,
-            indices,
-            material: Some(material),
-            ..MeshPart::default()
+    for feature in &structure.unsupported {
+        omissions.add(feature);
+    }
+    if memchr::memmem::find(text.as_bytes(), b"\n#MRGB ").is_some() {
+        omissions.add("ZBrush's colours in #MRGB lines");
+    }
+    let mut library = MaterialLibrary::load(&structure.libraries, file.path(), files)?;
+    let mut triangulator = Triangulator::new(omissions);
+    let channel_max = color_channel_max(&models);
+    let mut run_meshes = Vec::new();
+    for (run, model) in structure.runs.into_iter().zip(models) {
+        let material = library.find(&run.material);
+        let vertices = vertices_of(&model.mesh, library.vertex_color(material), channel_max);
+        let normals = match run.smoothing {
+            _ if !model.mesh.normals.is_empty() => NormalSource::File,
+            0 => NormalSource::Flat,
+            group => NormalSource::Smooth { group },
         };
-        Self { part, lacks_normals: normals.is_empty().then_some(run.smoothing) }
+        let indices = triangles_of(model.mesh, &vertices, &mut triangulator);
+        let part =
+            MeshPart { name: run.group.to_string(), material: Some(material), ..MeshPart::new(vertices, indices) };
+        run_meshes.push(RunMesh { part, normals });
     }
+    library.warn_of_names(file.path());
+    add_missing_normals(&mut run_meshes);
+    let parts = merge_runs(run_meshes);
+    let mut derived = DerivedImages::new(file.path(), files, omissions);
+    let materials = library.materials(&parts, &mut derived, omissions);
+    Ok(MeshData { parts, materials, images: derived.into_images(), ..MeshData::default() })
 }
 
-fn add_missing_normals(pieces: &mut [Piece]) {
+/// The geometry of one run of faces, in the engine's space.
+struct RunMesh {
+    part: MeshPart,
+    normals: NormalSource,
+}
+
+/// Where the normals of a run of faces come from.
+#[derive(Clone, Copy)]
+enum NormalSource {
+    File,
+    /// Each face gets its own normal.
+    Flat,
+    /// Normals are averaged over all the faces of this smoothing group.
+    Smooth {
+        group: u32,
+    },
+}
+
+/// The value of a vertex colour's channel at full intensity: normally 1, but some scanners write bytes. Rounding and
+/// bright paint can exceed 1 a little, so only a value above 2 indicates bytes.
+fn color_channel_max(models: &[tobj::Model]) -> f32 {
+    let mut channels = models.iter().flat_map(|model| &model.mesh.vertex_color);
+    if channels.any(|&channel| channel > 2.0) { 255.0 } else { 1.0 }
+}
+
+/// Converts tobj's vertices. OBJ is right-handed and its v axis points up, so x is negated and v is flipped.
+fn vertices_of(mesh: &tobj::Mesh, material_color: Color, channel_max: f32) -> Vec<Vertex> {
+    let mirrored = |&[x, y, z]: &[f32; 3]| vec3(-x, y, z);
+    let normals = mesh.normals.as_chunks().0;
+    let uvs = mesh.texcoords.as_chunks().0;
+    let colors: &[[f32; 3]] = mesh.vertex_color.as_chunks().0;
+    let color_of = |index: usize| match colors.get(index) {
+        Some(channels) if channels[0] != NO_COLOR => {
+            let [r, g, b] = channels.map(|channel| (channel / channel_max).clamp(0.0, 1.0));
+            Color::rgba(r, g, b, material_color.a)
+        }
+        _ => material_color,
+    };
+    let vertices = mesh.positions.as_chunks().0.iter().enumerate().map(|(index, position)| Vertex {
+        normal: normals.get(index).map_or(vec3(0.0, 1.0, 0.0), mirrored),
+        uv: uvs.get(index).map_or(vec2(0.0, 0.0), |&[u, v]| vec2(u, 1.0 - v)),
+        color: color_of(index),
+        ..Vertex::new(mirrored(position))
+    });
+    vertices.collect()
+}
+
+/// Triangulates tobj's faces into a list of indices. The winding order is reversed, because x is negated.
+fn triangles_of(mesh: tobj::Mesh, vertices: &[Vertex], triangulator: &mut Triangulator<'_>) -> Vec<u32> {
+    let tobj::Mesh { indices: mut corners, face_arities, .. } = mesh;
+    // tobj leaves `face_arities` empty if all faces are triangles.
+    if face_arities.is_empty() {
+        for triangle in corners.chunks_exact_mut(3) {
+            triangle.reverse();
+        }
+        return corners;
+    }
+    let mut indices = Vec::with_capacity(3 * corners.len().saturating_sub(2 * face_arities.len()));
+    let mut rest = corners.as_slice();
+    for size in face_arities {
+        let face;
+        (face, rest) = rest.split_at(size as usize);
+        for &[a, b, c] in triangulator.triangulate(face.iter().map(|&index| vertices[index as usize].position)) {
+            indices.extend([face[c], face[b], face[a]]);
+        }
+    }
+    indices
+}
+
+/// Computes the normals that the file lacks. A smoothing group may span several runs.
+fn add_missing_normals(run_meshes: &mut [RunMesh]) {
     let mut groups: HashMap<u32, SmoothNormals> = HashMap::new();
-    for Piece { part, lacks_normals } in &mut *pieces {
-        match *lacks_normals {
-            Some(0) => make_flat(&mut part.vertices, &mut part.indices),
-            Some(group) => groups.entry(group).or_default().add(&part.vertices, &part.indices),
-            None => {}
+    for RunMesh { part, normals } in &mut *run_meshes {
+        match *normals {
+            NormalSource::File => {}
+            NormalSource::Flat => make_flat(&mut part.vertices, &mut part.indices),
+            NormalSource::Smooth { group } => groups.entry(group).or_default().add(&part.vertices, &part.indices),
         }
     }
-    for Piece { part, lacks_normals } in pieces {
-        if let Some(normals) = lacks_normals.and_then(|group| groups.get(&group)) {
-            normals.apply(&mut part.vertices);
+    for RunMesh { part, normals } in run_meshes {
+        if let NormalSource::Smooth { group } = normals {
+            groups[group].apply(&mut part.vertices);
         }
     }
 }
 
-/// One part for each pair of group and material: those outside any group by material, then the rest as they come.
-fn join(pieces: Vec<Piece>) -> Vec<MeshPart> {
+/// Merges the runs into one part for each pair of group and material. As in Irrlicht, the parts outside any group come
+/// first, ordered by material, and the others follow in the file's order.
+fn merge_runs(run_meshes: Vec<RunMesh>) -> Vec<MeshPart> {
     let mut parts: Vec<MeshPart> = Vec::new();
     let mut index_of = HashMap::new();
-    for Piece { part: piece, .. } in pieces {
-        let index = *index_of.entry((piece.name.clone(), piece.material)).or_insert(parts.len());
+    for RunMesh { part: run_part, .. } in run_meshes {
+        let index = *index_of.entry((run_part.name.clone(), run_part.material)).or_insert(parts.len());
         if let Some(part) = parts.get_mut(index) {
             let first = part.vertices.len() as u32;
-            part.vertices.extend(piece.vertices);
-            part.indices.extend(piece.indices.iter().map(|index| first + index));
+            part.vertices.extend(run_part.vertices);
+            part.indices.extend(run_part.indices.iter().map(|index| first + index));
         } else {
-            parts.push(piece);
+            parts.push(run_part);
         }
     }
     parts.sort_by_key(|part| if part.name.is_empty() { part.material } else { Some(usize::MAX) });

@@ -1,17 +1,21 @@
-//! The lines of an OBJ or MTL file.
+//! Splits an OBJ or MTL file into statements. Blank lines and comment lines are skipped, and continued lines are
+//! joined.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use crate::base::{Error, Place};
+use crate::io::has_undecoded_bytes;
 
-/// A line that says something, with its continuations joined on.
+/// One logical line, with its continuation lines joined on.
 pub(super) struct Statement<'a> {
     text: Cow<'a, str>,
     line: usize,
 }
 
 impl Statement<'_> {
-    /// The first word, and all that follows it. A name there may hold a `#`, as 3ds Max's "Material #25" does.
+    /// The statement's first word, and the text after it. A trailing comment is not removed, because a name may contain
+    /// a `#`, as 3ds Max's "Material #25" does.
     pub(super) fn keyword_and_rest(&self) -> (&str, &str) {
         let end = self.text.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(self.text.len());
         (&self.text[..end], self.text[end..].trim_ascii_start())
@@ -24,6 +28,21 @@ impl Statement<'_> {
 
 pub(super) fn without_comment(text: &str) -> &str {
     memchr::memchr(b'#', text.as_bytes()).map_or(text, |start| text[..start].trim_ascii_end())
+}
+
+/// The path in `text`, without quotes. A `#` starts a comment only if the text before it is a file name with an
+/// extension.
+pub(super) fn parse_path(text: &str) -> &str {
+    let before_comment = without_comment(text);
+    if Path::new(before_comment).extension().is_some() { before_comment } else { text }.trim_matches('"')
+}
+
+/// Whether `line` ends in a continuation backslash. A backslash at the end of a comment is part of a Windows path. One
+/// at the end of a name that could not be decoded is the second byte of a character, as it often is in Shift JIS, GBK
+/// and Big5.
+fn is_continued(line: &str) -> bool {
+    let Some(before) = line.strip_suffix('\\') else { return false };
+    !line.contains('#') && (before.ends_with([' ', '\t']) || !has_undecoded_bytes(before))
 }
 
 /// The start of a word, short enough to quote in an error.
@@ -41,15 +60,16 @@ impl<'a> Statements<'a> {
         Self { rest: text, lines_read: 0 }
     }
 
-    /// What has not been read.
+    /// The text that has not been read.
     pub(super) fn rest(&self) -> &'a str {
         self.rest
     }
 
-    /// Passes over lines that the caller has read for itself, and returns them.
+    /// Skips `lines` lines, of `bytes` bytes in all, that the caller has scanned itself. Returns their text.
     pub(super) fn skip_lines(&mut self, lines: usize, bytes: usize) -> &'a str {
         let (skipped, rest) = self.rest.split_at(bytes);
-        (self.rest, self.lines_read) = (rest, self.lines_read + lines);
+        self.rest = rest;
+        self.lines_read += lines;
         skipped
     }
 
@@ -72,8 +92,7 @@ impl<'a> Iterator for Statements<'a> {
         let first = std::iter::from_fn(|| self.next_line()).find(|line| !line.is_empty() && !line.starts_with('#'))?;
         let mut statement = Statement { text: Cow::Borrowed(first), line: self.lines_read };
         let mut last = first;
-        // A backslash that ends a comment is part of a Windows path.
-        while last.ends_with('\\') && !last.contains('#') {
+        while is_continued(last) {
             last = self.next_line().unwrap_or_default();
             let text = statement.text.to_mut();
             text.pop();

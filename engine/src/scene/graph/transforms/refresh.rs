@@ -1,96 +1,112 @@
-//! Making stale transforms fresh, parents first and four at a time.
+//! Recomputing stale absolute transforms and world boxes, parents first and a block of four slots at a time.
+//!
+//! The fast paths and prefetches here change no result. To measure one again, delete it and time the workload that its
+//! comment names.
 
-use wide::f32x4;
+use super::{BLOCK_SLOTS, Block, Transforms, block_and_lane};
+use crate::base::{Affine, ThreadPool, prefetch, prefetch_item};
+use crate::scene::graph::bit_set::{BitSet, WORD_SLOTS};
+use crate::scene::graph::culling::{BLOCKS_PER_WORD, WorldBoxesMut};
+use crate::scene::graph::lanes::{self, WideQuat};
+use crate::scene::graph::tree::{Slot, Tree};
 
-use super::{Block, Part, Transforms};
-use crate::base::{prefetch, prefetch_item, sin_cos_degrees};
-use crate::scene::graph::bit_set::BitSet;
-use crate::scene::graph::culling::BLOCKS_A_WORD;
-use crate::scene::graph::tree::Tree;
-use crate::scene::graph::{Slot, lanes};
+/// How many blocks ahead the transforms of parents are prefetched. This assumes that a block whose slots have parents
+/// far apart will miss the cache on each. Without it, `marshlight bench hierarchy --shuffled` takes 20 to 25% longer.
+const PARENT_PREFETCH_BLOCKS: usize = 8;
+/// The parents of a block are far apart if the first and the last differ by more than this.
+const MAX_NEAR_PARENT_SLOTS: Slot = 4;
 
-/// How far ahead memory is asked for.
-const WORDS_LEAD: usize = 6;
-const BLOCKS_LEAD: usize = 8;
+/// How many blocks ahead a run of siblings is prefetched, because the processor's own prefetcher stops at each page.
+/// Without it, `marshlight bench animate` takes about 6% longer.
+const SIBLING_PREFETCH_BLOCKS: usize = 16;
+
+/// With fewer stale slots than this, refreshing takes about as long as waking the worker threads does.
+const MIN_PARALLEL_SLOTS: u32 = 16_384;
+
+// The sizes of what is prefetched, in cache lines.
+const BLOCK_LINES: usize = 4;
+const FOUR_AFFINES_LINES: usize = 3;
+const AFFINE_LINES: usize = 2;
 
 impl Transforms {
-    /// Makes all of `wanted` fresh, and returns how many of them were not.
-    pub(in crate::scene::graph) fn refresh(&mut self, tree: &Tree, wanted: &BitSet) -> usize {
-        let count = self
-            .stale
-            .words
-            .iter()
-            .zip(&wanted.words)
-            .map(|(stale, wanted)| (stale & wanted).count_ones())
-            .sum::<u32>();
-        for (index, wanted) in wanted.words.iter().enumerate() {
-            if let Some(&coming @ 1..) = self.stale.words.get(index + WORDS_LEAD) {
-                self.prefetch_block((index + WORDS_LEAD) * BLOCKS_A_WORD + coming.trailing_zeros() as usize / 4);
+    /// Refreshes all the slots in `wanted`, and returns how many of them were stale.
+    ///
+    /// A large refresh uses the threads of `pool` if other work has started them. It starts none itself, so a program
+    /// with no pure animators and no mixers stays on one core.
+    pub(in crate::scene::graph) fn refresh(
+        &mut self,
+        tree: &Tree,
+        wanted: &BitSet,
+        pool: Option<&ThreadPool>,
+    ) -> usize {
+        let words = self.stale.words.iter().zip(&wanted.words);
+        let count: u32 = words.map(|(stale, wanted)| (stale & wanted).count_ones()).sum();
+        if count >= MIN_PARALLEL_SLOTS
+            && let Some(pool) = pool
+            && pool.has_started()
+            && let Some(workers) = pool.workers()
+        {
+            self.refresh_siblings_on_workers(tree, wanted, workers);
+        }
+        for (word, wanted) in wanted.words.iter().enumerate() {
+            if self.stale.words[word] & wanted == u64::MAX {
+                self.refresh_word_if_siblings(tree, word);
             }
-            if self.stale.words[index] & wanted == u64::MAX {
-                self.refresh_if_siblings(tree, index);
-            }
-            while let due @ 1.. = self.stale.words[index] & wanted {
-                let slot = index as Slot * 64 + due.trailing_zeros();
-                // Parents are usually made first, so their slots have been passed already.
+            while let due @ 1.. = self.stale.words[word] & wanted {
+                let slot = (word * WORD_SLOTS) as Slot + due.trailing_zeros();
+                let (block, _) = block_and_lane(slot);
+                // This is rare: parents are usually made first, so their slots have been passed already.
                 if self.stale.contains(tree.parent(slot)) {
-                    self.refresh_parents(tree, slot as usize / 4);
+                    self.refresh_parents(tree, block);
                 }
-                self.prefetch_far_parents(tree, slot as usize / 4 + BLOCKS_LEAD);
-                self.refresh_block(tree, slot as usize / 4);
+                self.prefetch_far_parents(tree, block + PARENT_PREFETCH_BLOCKS);
+                self.refresh_block(tree, block);
             }
         }
         count as usize
     }
 
-    /// A crowd under one parent is the commonest large scene, and needs no question asked for each block.
+    /// The fast path for 64 stale slots that have one fresh parent and no shear. Otherwise it does nothing.
+    ///
+    /// This assumes that a crowd under one parent is the commonest large scene. Without it, `marshlight bench animate`
+    /// takes 4 to 11% longer.
     #[inline(never)]
-    fn refresh_if_siblings(&mut self, tree: &Tree, word: usize) {
-        let (parents, first) = (&tree.parents[word * 64..][..64], word * BLOCKS_A_WORD);
-        let are_siblings = parents.iter().fold(true, |all, &parent| all & (parent == parents[0]));
-        if !are_siblings || self.stale.contains(parents[0]) || self.slants.as_slice().len() > word * 64 {
+    fn refresh_word_if_siblings(&mut self, tree: &Tree, word: usize) {
+        let Some(parent) = self.common_parent(tree, word) else { return };
+        if self.stale.contains(parent) {
             return;
         }
-        let parent = Some(&self.all_absolute()[parents[0] as usize]).filter(|it| !it.is_identity()).map(lanes::spread);
-        let (blocks, absolute) = (&self.blocks[first..][..BLOCKS_A_WORD], &mut self.absolute[first..][..BLOCKS_A_WORD]);
-
-        // The sines get a loop of their own, which is short enough for the processor to overlap its rounds.
-        let is_turned = !blocks.iter().all(|block| lanes::are_zero(&block.relative[Part::Rotation as usize]));
-        let mut turns = [[(f32x4::ZERO, f32x4::ONE); 3]; BLOCKS_A_WORD];
-        for (turns, Block { relative: [_, degrees, _], .. }) in turns.iter_mut().zip(blocks).filter(|_| is_turned) {
-            turns.iter_mut().zip(degrees).for_each(|(turn, &degrees)| *turn = sin_cos_degrees(degrees));
-        }
-        self.world_boxes.set_word(word, |index| {
-            let Block { relative: [position, _, scale], local_boxes } = &blocks[index];
-            prefetch(blocks.as_ptr().wrapping_add(index + BLOCKS_A_WORD), 4);
-            prefetch(absolute.as_ptr().wrapping_add(index + BLOCKS_A_WORD), 3);
-            let bases =
-                &if is_turned { lanes::turned_bases(turns[index], scale) } else { lanes::unturned_bases(scale) };
-            let rows = match parent {
-                Some(parent) => lanes::compose(parent, bases, position),
-                None => lanes::rows(bases, position),
-            };
-            absolute[index] = lanes::separate(&rows);
-            lanes::move_boxes(&rows, local_boxes)
-        });
+        let parent = self.all_absolute()[parent as usize];
+        let Self { blocks, quaternions, absolute, world_boxes, .. } = self;
+        SiblingWords { blocks, quaternions, absolute, boxes: world_boxes.all_mut() }.refresh_word(word, &parent);
         self.stale.words[word] = 0;
     }
 
-    #[inline(always)]
-    fn prefetch_block(&self, block: usize) {
-        prefetch(self.blocks.as_ptr().wrapping_add(block), 4);
-        prefetch(self.absolute.as_ptr().wrapping_add(block), 4);
-        self.world_boxes.prefetch(block);
+    /// The parent of all 64 slots of `word`, if they have one parent and no shear.
+    #[inline]
+    pub(super) fn common_parent(&self, tree: &Tree, word: usize) -> Option<Slot> {
+        let first_slot = word * WORD_SLOTS;
+        let parents = &tree.parents[first_slot..][..WORD_SLOTS];
+        // Unlike `all`, a fold has no early exit, and so compiles to SIMD.
+        let are_siblings = parents.iter().fold(true, |all, &parent| all & (parent == parents[0]));
+        let may_have_shear = self.shears.as_slice().len() > first_slot;
+        if are_siblings && !may_have_shear { Some(parents[0]) } else { None }
     }
 
-    /// Only for a block of strangers, since the parents of siblings lie in a row too.
+    /// Prefetches the transforms of the parents of `block`, which need not exist, unless they lie close together.
     #[inline(always)]
     fn prefetch_far_parents(&self, tree: &Tree, block: usize) {
-        let Some(parents) = tree.parents.as_chunks::<4>().0.get(block) else { return };
-        for &parent in parents.iter().take(if parents[0].abs_diff(parents[3]) > 4 { 4 } else { 0 }) {
-            prefetch(self.all_absolute().as_ptr().wrapping_add(parent as usize), 2);
+        let Some(parents) = tree.parents.as_chunks::<BLOCK_SLOTS>().0.get(block) else { return };
+        if parents[0].abs_diff(parents[BLOCK_SLOTS - 1]) <= MAX_NEAR_PARENT_SLOTS {
+            return;
+        }
+        for &parent in parents {
+            prefetch(self.all_absolute().as_ptr().wrapping_add(parent as usize), AFFINE_LINES);
             if self.stale.contains(parent) {
-                self.prefetch_block(parent as usize / 4);
+                let (block, _) = block_and_lane(parent);
+                prefetch(self.blocks.as_ptr().wrapping_add(block), BLOCK_LINES);
+                prefetch(self.absolute.as_ptr().wrapping_add(block), BLOCK_LINES);
+                self.world_boxes.prefetch(block);
                 prefetch_item(&tree.parents, parent as usize);
             }
         }
@@ -98,39 +114,85 @@ impl Transforms {
 
     #[inline(never)]
     fn refresh_parents(&mut self, tree: &Tree, block: usize) {
-        for parent in tree.parents.as_chunks::<4>().0[block] {
+        for parent in tree.parents.as_chunks::<BLOCK_SLOTS>().0[block] {
             if self.stale.contains(parent) {
-                self.refresh_lineage(tree, parent);
+                self.refresh_with_ancestors(tree, parent);
             }
         }
     }
 
+    /// Refreshes the stale ancestors of `slot` from the top down, and then `slot`.
     #[inline(never)]
-    pub(super) fn refresh_lineage(&mut self, tree: &Tree, slot: Slot) {
-        self.lineage.extend(tree.lineage(slot).take_while(|&ancestor| self.stale.contains(ancestor)));
-        while let Some(ancestor) = self.lineage.pop() {
-            self.refresh_block(tree, ancestor as usize / 4);
+    pub(super) fn refresh_with_ancestors(&mut self, tree: &Tree, slot: Slot) {
+        self.ancestor_stack.extend(tree.self_and_ancestors(slot).take_while(|&ancestor| self.stale.contains(ancestor)));
+        while let Some(ancestor) = self.ancestor_stack.pop() {
+            let (block, _) = block_and_lane(ancestor);
+            self.refresh_block(tree, block);
         }
     }
 
-    /// Recomputes four slots. Those whose parent is stale get nonsense, and stay stale.
+    /// Recomputes the four slots of `block`. A slot whose parent is stale gets a meaningless value, and stays stale.
     #[inline(always)]
     fn refresh_block(&mut self, tree: &Tree, block: usize) {
-        let (Block { relative: [position, ..], local_boxes }, bases) = (&self.blocks[block], &self.bases(block));
-        let (parents, all) = (tree.parents.as_chunks::<4>().0[block], self.absolute.as_flattened());
-        let is_fresh = |lane: usize| u64::from(!self.stale.contains(parents[lane]));
-        let parent = |lane: usize| &all[parents[lane] as usize];
+        let Block { relative: [position, ..], local_boxes } = &self.blocks[block];
+        let linear = &self.linear_parts(block);
+        let parents = tree.parents.as_chunks::<BLOCK_SLOTS>().0[block];
+        let parent = |lane: usize| &self.absolute.as_flattened()[parents[lane] as usize];
+        let has_fresh_parent = |lane: usize| u64::from(!self.stale.contains(parents[lane]));
 
-        // Neighbours are mostly siblings, and often children of the root, which is seldom moved.
-        let are_siblings = parents == [parents[0]; 4];
-        let fresh = if are_siblings { 0b1111 * is_fresh(0) } else { (0..4).map(|lane| is_fresh(lane) << lane).sum() };
-        let rows = match are_siblings {
-            true if parent(0).is_identity() => lanes::rows(bases, position),
-            true => lanes::compose(lanes::spread(parent(0)), bases, position),
-            false => lanes::compose(lanes::interleave(std::array::from_fn(parent)), bases, position),
+        // Neighbours are mostly siblings, and often children of the root, which is seldom moved. Without those two
+        // special cases, `marshlight bench static` takes about 7% longer.
+        let are_siblings = parents == [parents[0]; BLOCK_SLOTS];
+        let fresh_lanes = if are_siblings {
+            0b1111 * has_fresh_parent(0)
+        } else {
+            (0..BLOCK_SLOTS).map(|lane| has_fresh_parent(lane) << lane).sum()
         };
-        self.world_boxes.set(block, lanes::move_boxes(&rows, local_boxes));
-        self.absolute[block] = lanes::separate(&rows);
-        self.stale.words[block / 16] &= !(fresh << (block % 16 * 4));
+        let transforms = if !are_siblings {
+            lanes::compose(lanes::interleave(std::array::from_fn(parent)), linear, position)
+        } else if parent(0).is_identity() {
+            lanes::affine(linear, position)
+        } else {
+            lanes::compose(lanes::splat(parent(0)), linear, position)
+        };
+        self.world_boxes.set(block, lanes::transform_boxes(&transforms, local_boxes));
+        self.absolute[block] = lanes::deinterleave(&transforms);
+        self.stale.words[block / BLOCKS_PER_WORD] &= !(fresh_lanes << (block % BLOCKS_PER_WORD * BLOCK_SLOTS));
+    }
+}
+
+/// The arrays that the fast path for siblings reads and writes. All start at the same word of slots.
+pub(super) struct SiblingWords<'a> {
+    pub(super) blocks: &'a [Block],
+    pub(super) quaternions: &'a [WideQuat],
+    pub(super) absolute: &'a mut [[Affine; BLOCK_SLOTS]],
+    pub(super) boxes: WorldBoxesMut<'a>,
+}
+
+impl SiblingWords<'_> {
+    /// Recomputes the 64 slots of `word`, whose parent has the absolute transform `parent`.
+    #[inline(always)]
+    pub(super) fn refresh_word(&mut self, word: usize, parent: &Affine) {
+        let parent = if parent.is_identity() { None } else { Some(lanes::splat(parent)) };
+        let first_block = word * BLOCKS_PER_WORD;
+        let blocks = &self.blocks[first_block..][..BLOCKS_PER_WORD];
+        let absolute = &mut self.absolute[first_block..][..BLOCKS_PER_WORD];
+        let quaternions = self.quaternions;
+        self.boxes.set_word(
+            word,
+            #[inline(always)]
+            |index| {
+                prefetch(blocks.as_ptr().wrapping_add(index + SIBLING_PREFETCH_BLOCKS), BLOCK_LINES);
+                prefetch(absolute.as_ptr().wrapping_add(index + SIBLING_PREFETCH_BLOCKS), FOUR_AFFINES_LINES);
+                let Block { relative: [position, _, scale], local_boxes } = &blocks[index];
+                let linear = &blocks[index].rotation_scale(scale, || &quaternions[first_block + index]);
+                let transforms = match parent {
+                    Some(parent) => lanes::compose(parent, linear, position),
+                    None => lanes::affine(linear, position),
+                };
+                absolute[index] = lanes::deinterleave(&transforms);
+                lanes::transform_boxes(&transforms, local_boxes)
+            },
+        );
     }
 }

@@ -1,0 +1,59 @@
+//! The weight of a weighted animator, and its fades.
+//!
+//! Each node has a clock of its own, since nodes pause separately. So a [`Weight`] only records which fade was asked
+//! for, and a [`FadeStart`] for each node records when that fade began there.
+
+#[derive(Clone, Copy)]
+pub(super) struct Weight {
+    from: f32,
+    to: f32,
+    duration_ms: u64,
+    /// Counts the fades, so that each node can tell when there is a new one.
+    version: u64,
+    /// The weight in the latest frame, on any node.
+    latest: f32,
+}
+
+/// Where one node's fade began.
+#[derive(Clone, Copy)]
+pub(super) struct FadeStart {
+    version: u64,
+    time_ms: u64,
+    weight: f32,
+}
+
+impl Weight {
+    pub(super) fn new(weight: f32) -> Self {
+        let weight = weight.clamp(0.0, 1.0);
+        Self { from: weight, to: weight, duration_ms: 0, version: 0, latest: weight }
+    }
+
+    pub(super) fn latest(&self) -> f32 {
+        self.latest
+    }
+
+    pub(super) fn fade_to(&mut self, weight: f32, duration_ms: u64) {
+        let to = weight.clamp(0.0, 1.0);
+        let from = if duration_ms == 0 { to } else { self.latest };
+        *self = Self { from, to, duration_ms, version: self.version + 1, latest: from };
+    }
+
+    /// The start of the fade on a node to which the animator is attached at `time_ms`.
+    pub(super) fn start_at(&self, time_ms: u64) -> FadeStart {
+        FadeStart { version: self.version, time_ms, weight: self.latest }
+    }
+
+    /// The weight at `time_ms` on the node that `start` belongs to. A new fade begins at `last_frame_ms`.
+    pub(super) fn advance(&mut self, start: &mut FadeStart, last_frame_ms: u64, time_ms: u64) -> f32 {
+        if start.version != self.version {
+            *start = FadeStart { version: self.version, time_ms: last_frame_ms, weight: self.from };
+        }
+        let elapsed_ms = time_ms.saturating_sub(start.time_ms);
+        self.latest = if elapsed_ms >= self.duration_ms {
+            self.to
+        } else {
+            start.weight + (self.to - start.weight) * (elapsed_ms as f64 / self.duration_ms as f64) as f32
+        };
+        self.latest
+    }
+}

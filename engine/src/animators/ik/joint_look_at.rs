@@ -1,0 +1,97 @@
+//! [`JointLookAt`]: a head, an eye or a turret that turns towards a target.
+
+use super::{IkTarget, store_weight};
+use crate::base::{IntoVec3, Result, Vec3, check_finite};
+use crate::nodes::{AnimatedMesh, AnimatedMeshNode};
+use crate::scene::{CloneMap, ISceneNodeAnimator, SceneNode, UpdateStage};
+
+/// Turns a joint of an animated mesh towards a target, by the shortest arc from where the clips point it. The solver is
+/// [`Pose::joint_look_at`](crate::mesh::Pose::joint_look_at).
+///
+/// To spread a turn over a spine, add one for each joint, parents first, and give all but the last a low weight.
+#[doc(alias = "aim")]
+#[derive(Clone, Debug)]
+pub struct JointLookAt {
+    joint: String,
+    target: IkTarget,
+    forward: Vec3,
+    max_degrees: f32,
+    weight: f32,
+}
+
+impl JointLookAt {
+    /// An animator for `node` that points the +Z axis of `joint` at `target`.
+    ///
+    /// # Errors
+    /// The node's mesh has no such joint.
+    pub fn new(node: &AnimatedMeshNode, joint: &str, target: impl Into<IkTarget>) -> Result<Self> {
+        node.require_joint(joint)?;
+        let joint = joint.to_owned();
+        Ok(Self { joint, target: target.into(), forward: Vec3::unit_z(), max_degrees: 180.0, weight: 1.0 })
+    }
+
+    /// Sets the axis of the joint's own space that points at the target.
+    #[must_use]
+    pub fn with_forward(mut self, forward: impl IntoVec3) -> Self {
+        let forward = forward.into_vec3();
+        if check_finite("JointLookAt::with_forward", &forward) {
+            self.forward = forward;
+        }
+        self
+    }
+
+    /// Limits how far the joint turns from where the clips point it. By default there is no limit.
+    #[must_use]
+    pub fn with_max_degrees(mut self, max_degrees: f32) -> Self {
+        if check_finite("JointLookAt::with_max_degrees", &max_degrees) {
+            self.max_degrees = max_degrees;
+        }
+        self
+    }
+
+    /// Changes what the joint looks at.
+    pub fn set_target(&mut self, target: impl Into<IkTarget>) {
+        self.target = target.into();
+    }
+
+    /// Sets how much of the solution is applied: 0 leaves the clips' pose, and 1, the default, applies all of it.
+    #[must_use]
+    pub fn with_weight(mut self, weight: f32) -> Self {
+        self.set_weight(weight);
+        self
+    }
+
+    /// As [`with_weight`](Self::with_weight), for an animator that is running.
+    pub fn set_weight(&mut self, weight: f32) {
+        store_weight("JointLookAt::set_weight", &mut self.weight, weight);
+    }
+
+    /// How much of the solution is applied, from 0 to 1.
+    pub fn weight(&self) -> f32 {
+        self.weight
+    }
+}
+
+impl ISceneNodeAnimator for JointLookAt {
+    fn animate_node(&mut self, node: &SceneNode, _: u64) {
+        if self.weight > 0.0
+            && let Some(node) = node.downcast::<AnimatedMesh>()
+            && let Some(joint) = node.joint_index(&self.joint)
+            && let Some(target) = self.target.in_space_of(&node)
+        {
+            _ = node.edit_pose(|pose| pose.joint_look_at(joint, self.forward, target, self.max_degrees, self.weight));
+        }
+    }
+
+    fn stage(&self) -> UpdateStage {
+        UpdateStage::AfterPose
+    }
+
+    fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {
+        Box::new(self.clone())
+    }
+
+    fn remap_nodes(&mut self, map: &CloneMap) {
+        self.target.remap_target(map);
+    }
+}

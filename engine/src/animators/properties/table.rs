@@ -1,0 +1,236 @@
+//! The table of built-in animatable properties, which serves tweens, keyframes, Creator's clips and the test kit.
+//!
+//! To add a property, give it a row. A *stored* property is a value of its own. A *derived* property is another view
+//! of stored ones, and is left out where a node's properties are listed.
+
+use super::accessors::{
+    TextureTransform, edit_material, field_of_view, light_data, material, orthographic_height, set_texture_offset,
+};
+use crate::base::{Color, Handle, Quat, Vec2, Vec3};
+use crate::nodes::{AnimatedMesh, CameraNode, Light, LightNode};
+use crate::scene::{Camera, Property, SceneNode};
+use crate::video::{LightData, Material, Texture, TextureMatrix};
+
+/// Makes a row's property from its getter and its setter. The first word says what those two take.
+macro_rules! property {
+    (node, $name:literal, $type:ty, $get:expr, $set:expr) => {{
+        const GET: fn(&SceneNode) -> $type = $get;
+        const SET: fn(&SceneNode, $type) = $set;
+        Property::constant(
+            $name,
+            false,
+            |node, _| Some(GET(node)),
+            |node, _, value| {
+                SET(node, value);
+                true
+            },
+        )
+    }};
+    (material, $name:literal, $type:ty, $get:expr, $set:expr) => {{
+        const GET: fn(Material) -> $type = $get;
+        const SET: fn(&mut Material, $type) = $set;
+        Property::constant(
+            $name,
+            true,
+            |node, index| material(node, index).map(GET),
+            |node, index, value| edit_material(node, index, |material| SET(material, Clone::clone(&value))),
+        )
+    }};
+    (light, $name:literal, $type:ty, $get:expr, $set:expr) => {{
+        const GET: fn(LightData) -> $type = $get;
+        const SET: fn(&LightNode, $type) = $set;
+        Property::constant(
+            $name,
+            false,
+            |node, _| light_data(node).map(GET),
+            |node, _, value| {
+                let Some(light) = node.downcast::<Light>() else { return false };
+                SET(&light, value);
+                true
+            },
+        )
+    }};
+    (camera, $name:literal, $type:ty, $get:expr, $set:expr) => {{
+        const GET: fn(&CameraNode) -> Option<$type> = $get;
+        const SET: fn(&CameraNode, $type) = $set;
+        Property::constant(
+            $name,
+            false,
+            |node, _| GET(&node.downcast::<Camera>()?),
+            |node, _, value| {
+                let Some(camera) = node.downcast::<Camera>().filter(|camera| GET(camera).is_some()) else {
+                    return false;
+                };
+                SET(&camera, value);
+                true
+            },
+        )
+    }};
+    (indexed, $name:literal, $type:ty, $get:expr, $set:expr) => {
+        Property::constant($name, true, $get, $set)
+    };
+}
+
+/// Defines a constant for each row, and a function that lists the rows.
+macro_rules! table {
+    ($list:ident: $($(#[$doc:meta])* $constant:ident: $type:ty = $owner:ident($name:literal, $get:expr, $set:expr);)*) => {
+        $(impl Property<$type> {
+            $(#[$doc])*
+            #[doc = concat!("\n\nThe property's name is `", $name, "`.")]
+            pub const $constant: Self = property!($owner, $name, $type, $get, $set);
+        })*
+
+        pub(super) fn $list() -> Vec<Property> {
+            vec![$(Property::$constant.untyped()),*]
+        }
+    };
+}
+
+table! { stored:
+    /// The position in the parent's space.
+    POSITION: Vec3 = node("position", SceneNode::position, |node, position| node.set_position(position));
+    /// The Euler angles in degrees. Each angle is interpolated by itself, so keys may be more than a turn apart.
+    ROTATION: Vec3 = node("rotation", SceneNode::rotation, |node, degrees| node.set_rotation(degrees));
+    /// The scale along the node's own axes.
+    SCALE: Vec3 = node("scale", SceneNode::scale, |node, scale| node.set_scale(scale));
+    /// The node's own visibility. A node that is hidden through this property keeps running its animators.
+    VISIBLE: bool = node("visible", SceneNode::is_visible, SceneNode::set_visible_by_animator);
+    /// The colour that multiplies all that the node draws.
+    TINT: Color = node("tint", SceneNode::tint, SceneNode::set_tint);
+    /// The opacity, from 0 to 1.
+    OPACITY: f32 = node("opacity", SceneNode::opacity, SceneNode::set_opacity);
+
+    /// The 2D anchor, in fractions of the content size.
+    ANCHOR: Vec2 = node("anchor", SceneNode::anchor, |node, anchor| node.set_anchor(anchor));
+    /// The 2D content's width and height.
+    CONTENT_SIZE: Vec2 = node("content_size", SceneNode::content_size, |node, size| node.set_content_size(size));
+    /// The 2D skew in degrees.
+    SKEW: Vec2 = node("skew", SceneNode::skew, |node, degrees| node.set_skew(degrees));
+    /// The separate rotations of the x and y axes, in degrees.
+    AXIS_ANGLES: Vec2 = node("axis_angles", SceneNode::axis_angles, |node, degrees| node.set_axis_angles(degrees));
+    /// The 2D paint order among siblings, rounded towards 0.
+    LOCAL_Z: f32 = node("local_z", |node| node.local_z() as f32, |node, z| node.set_local_z(z as i32));
+    /// The 2D paint order in the whole layer.
+    GLOBAL_Z: f32 = node("global_z", SceneNode::global_z, SceneNode::set_global_z);
+
+    /// [`Material::color`]. Each material property sets all the node's materials, unless [`at`](Self::at) picks one.
+    MATERIAL_COLOR: Color = material("material.color", |m| m.color, |m, color| m.color = color);
+    /// [`Material::ambient`].
+    MATERIAL_AMBIENT: Color = material("material.ambient", |m| m.ambient, |m, color| m.ambient = color);
+    /// [`Material::diffuse`].
+    MATERIAL_DIFFUSE: Color = material("material.diffuse", |m| m.diffuse, |m, color| m.diffuse = color);
+    /// [`Material::specular`].
+    MATERIAL_SPECULAR: Color = material("material.specular", |m| m.specular, |m, color| m.specular = color);
+    /// [`Material::emissive`].
+    MATERIAL_EMISSIVE: Color = material("material.emissive", |m| m.emissive, |m, color| m.emissive = color);
+    /// [`Material::shininess`].
+    MATERIAL_SHININESS: f32 = material("material.shininess", |m| m.shininess, |m, exponent| m.shininess = exponent);
+    /// [`Material::alpha_cutoff`].
+    MATERIAL_ALPHA_CUTOFF: f32 =
+        material("material.alpha_cutoff", |m| m.alpha_cutoff, |m, cutoff| m.alpha_cutoff = cutoff);
+    /// [`Material::texture`].
+    TEXTURE: Option<Handle<Texture>> = material("material.texture", |m| m.texture, |m, texture| m.texture = texture);
+    /// [`Material::second_texture`].
+    SECOND_TEXTURE: Option<Handle<Texture>> =
+        material("material.second_texture", |m| m.second_texture, |m, texture| m.second_texture = texture);
+    /// [`Material::texture_matrix`].
+    TEXTURE_MATRIX: TextureMatrix =
+        material("material.texture_matrix", |m| m.texture_matrix, |m, matrix| m.texture_matrix = matrix);
+    /// [`Material::second_texture_matrix`].
+    SECOND_TEXTURE_MATRIX: TextureMatrix = material(
+        "material.second_texture_matrix", |m| m.second_texture_matrix, |m, matrix| m.second_texture_matrix = matrix
+    );
+
+    /// [`LightData::diffuse`].
+    LIGHT_DIFFUSE: Color =
+        light("light.diffuse", |data| data.diffuse, |light, color| light.edit_light_data(|data| data.diffuse = color));
+    /// [`LightData::specular`].
+    LIGHT_SPECULAR: Color = light(
+        "light.specular", |data| data.specular, |light, color| light.edit_light_data(|data| data.specular = color)
+    );
+    /// [`LightData::ambient`].
+    LIGHT_AMBIENT: Color =
+        light("light.ambient", |data| data.ambient, |light, color| light.edit_light_data(|data| data.ambient = color));
+    /// [`LightData::attenuation`].
+    LIGHT_ATTENUATION: Vec3 = light(
+        "light.attenuation",
+        |data| data.attenuation,
+        |light, attenuation| light.edit_light_data(|data| data.attenuation = attenuation)
+    );
+    /// [`LightData::outer_cone`].
+    LIGHT_OUTER_CONE: f32 = light(
+        "light.outer_cone",
+        |data| data.outer_cone,
+        |light, degrees| light.edit_light_data(|data| data.outer_cone = degrees)
+    );
+    /// [`LightData::falloff`].
+    LIGHT_FALLOFF: f32 =
+        light("light.falloff", |data| data.falloff, |light, power| light.edit_light_data(|data| data.falloff = power));
+
+    /// A perspective camera's vertical field of view, in degrees.
+    CAMERA_FOV: f32 = camera("camera.fov", field_of_view, CameraNode::set_perspective);
+    /// The height that an orthographic camera shows, in world units.
+    CAMERA_HEIGHT: f32 = camera("camera.height", orthographic_height, CameraNode::set_orthographic);
+    /// The distance of a camera's near clip plane.
+    CAMERA_NEAR: f32 = camera(
+        "camera.near",
+        |camera| Some(camera.near_and_far().0),
+        |camera, near| camera.set_near_and_far(near, camera.near_and_far().1)
+    );
+    /// The distance of a camera's far clip plane.
+    CAMERA_FAR: f32 = camera(
+        "camera.far",
+        |camera| Some(camera.near_and_far().1),
+        |camera, far| camera.set_near_and_far(camera.near_and_far().0, far)
+    );
+    /// The aspect ratio of a camera that has been given a fixed one.
+    CAMERA_ASPECT: f32 =
+        camera("camera.aspect", CameraNode::aspect_ratio, |camera, aspect| camera.set_aspect_ratio(aspect));
+    /// The point in world space that a camera looks at.
+    CAMERA_TARGET: Vec3 =
+        camera("camera.target", |camera| Some(camera.target()), |camera, target| camera.set_target(target));
+    /// The direction in world space that is up on a camera's screen.
+    CAMERA_UP: Vec3 = camera("camera.up", |camera| Some(camera.up_vector()), |camera, up| camera.set_up_vector(up));
+
+    /// The weight of an animated mesh's first morph target, or of the one that [`at`](Self::at) picks. Setting a weight
+    /// overrides the mesh's own animation of that weight.
+    MORPH_WEIGHT: f32 = indexed(
+        "morph_weight",
+        |node, index| node.downcast::<AnimatedMesh>()?.morph_weight(index.unwrap_or(0)),
+        |node, index, weight| {
+            let index = index.unwrap_or(0);
+            let Some(mesh) = node.downcast::<AnimatedMesh>().filter(|mesh| mesh.morph_weight(index).is_some()) else {
+                return false;
+            };
+            mesh.set_morph_weight(index, weight);
+            true
+        }
+    );
+}
+
+table! { derived:
+    /// The rotation as a quaternion, which is interpolated along the shorter arc.
+    ORIENTATION: Quat = node("orientation", SceneNode::orientation, SceneNode::set_orientation);
+    /// The 2D rotation, in degrees anticlockwise about Z.
+    ANGLE: f32 = node("angle", SceneNode::angle, SceneNode::set_angle);
+
+    /// The offset of the first texture's matrix. A growing offset scrolls the texture.
+    TEXTURE_OFFSET: Vec2 = material("material.texture_offset", |m| TextureTransform::of(&m).offset, set_texture_offset);
+    /// The rotation of the first texture's matrix, in degrees.
+    TEXTURE_ROTATION: f32 = material(
+        "material.texture_rotation",
+        |m| TextureTransform::of(&m).degrees,
+        |m, degrees| TextureTransform::edit(m, |transform| transform.degrees = degrees)
+    );
+    /// The scale of the first texture's matrix. Keep x above 0, since a mirror along u reads back as a half turn.
+    TEXTURE_SCALE: Vec2 = material(
+        "material.texture_scale",
+        |m| TextureTransform::of(&m).scale,
+        |m, scale| TextureTransform::edit(m, |transform| transform.scale = scale)
+    );
+
+    /// A light's diffuse and specular colours together.
+    LIGHT_COLOR: Color = light("light.color", |data| data.diffuse, LightNode::set_color);
+    /// The distance at which a light is at full strength. Setting the radius makes the attenuation linear.
+    LIGHT_RADIUS: f32 = light("light.radius", |data| data.attenuation.y.recip().min(f32::MAX), LightNode::set_radius);
+}

@@ -1,0 +1,152 @@
+//! Immutable triangle lists.
+
+use std::cell::{OnceCell, RefCell};
+
+use super::packed::{GeometryBuffers, MergeSource};
+use super::skinning::SkinVertex;
+use super::vertex::Vertex;
+use crate::base::{Aabb, Color, Error, ErrorKind, Finite, Handle, Result, vec2};
+
+/// An indexed list of triangles that never changes. It is uploaded to a device when it is first drawn there.
+pub struct Geometry {
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+    /// The joints and weights of each vertex. It is empty for a geometry that is not skinned.
+    skin: Vec<SkinVertex>,
+    /// The most joints that move any one vertex of `skin`.
+    max_influences: u8,
+    /// Set by `with_vertices`. The template holds the indices, the skin and the buffers, and this geometry's vertices
+    /// are streamed for each draw.
+    pub(crate) template: Option<Handle<Geometry>>,
+    pub(crate) has_second_uv: bool,
+    bounds: Aabb,
+    /// The colour of the vertices, if all have the same one. Then a shader need not interpolate it.
+    pub(crate) uniform_color: Option<Color>,
+    /// One entry for each device that has drawn the geometry.
+    pub(crate) buffers: RefCell<Vec<GeometryBuffers>>,
+    /// Made when instances of the geometry are first merged.
+    pub(crate) merge_source: OnceCell<MergeSource>,
+}
+
+impl Geometry {
+    /// Triangles from three indices each, clockwise as seen from the front.
+    ///
+    /// A normal, tangent, colour or texture coordinate that is not finite becomes that of [`Vertex::new`].
+    ///
+    /// # Errors
+    /// The indices are not a multiple of three, one is out of range, or a position is not finite.
+    pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>) -> Result<Handle<Self>> {
+        Self::skinned(vertices, indices, Vec::new())
+    }
+
+    /// As [`new`](Self::new), with the joints and weights of each vertex.
+    pub(crate) fn skinned(mut vertices: Vec<Vertex>, indices: Vec<u32>, skin: Vec<SkinVertex>) -> Result<Handle<Self>> {
+        let invalid = |cause: String| Err(Error::new(ErrorKind::InvalidCall, cause));
+        if !indices.len().is_multiple_of(3) {
+            return invalid(format!("{} indices are not a whole number of triangles", indices.len()));
+        }
+        if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
+            return invalid(format!("a triangle uses vertex {index}, but there are only {}", vertices.len()));
+        }
+        if let Some(index) = vertices.iter().position(|vertex| !vertex.position.is_all_finite()) {
+            return invalid(format!("the position of vertex {index} is not finite"));
+        }
+        for vertex in &mut vertices {
+            vertex.reset_non_finite();
+        }
+        let max_influences = skin.iter().map(SkinVertex::influence_count).max().unwrap_or(0);
+        Ok(Handle::new(Self { skin, max_influences, ..Self::build(vertices, indices) }))
+    }
+
+    /// As [`new`](Self::new), without its checks: for triangles that the engine has generated.
+    pub(crate) fn from_valid(vertices: Vec<Vertex>, indices: Vec<u32>) -> Handle<Self> {
+        Handle::new(Self::build(vertices, indices))
+    }
+
+    fn build(vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {
+        let has_second_uv = vertices.iter().any(|vertex| vertex.second_uv != vec2(0.0, 0.0));
+        let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
+        let first_color = vertices.first().map(|vertex| vertex.color);
+        let uniform_color = first_color.filter(|&color| vertices.iter().all(|vertex| vertex.color == color));
+        Self {
+            vertices,
+            indices,
+            skin: Vec::new(),
+            max_influences: 0,
+            template: None,
+            has_second_uv,
+            bounds,
+            uniform_color,
+            buffers: RefCell::default(),
+            merge_source: OnceCell::new(),
+        }
+    }
+
+    /// The vertices.
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.vertices
+    }
+
+    /// Three indices into the vertices for each triangle.
+    pub fn indices(&self) -> &[u32] {
+        &self.template.as_deref().unwrap_or(self).indices
+    }
+
+    pub(crate) fn skin(&self) -> &[SkinVertex] {
+        &self.template.as_deref().unwrap_or(self).skin
+    }
+
+    /// The most joints that move any one vertex.
+    pub(crate) fn max_influences(&self) -> u8 {
+        self.template.as_deref().unwrap_or(self).max_influences
+    }
+
+    /// Whether the engine's shaders need the second vertex buffer, which has second uvs, joints and weights.
+    pub(crate) fn has_extra_attributes(&self) -> bool {
+        self.has_second_uv || !self.skin().is_empty()
+    }
+
+    /// The three vertices of each triangle.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [&Vertex; 3]> {
+        self.indices().as_chunks().0.iter().map(|triangle| triangle.map(|index| &self.vertices[index as usize]))
+    }
+
+    /// The bounding box of the vertices.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+}
+
+impl Handle<Geometry> {
+    /// The same triangles with other vertices, for a shape that changes in each frame. The result shares this
+    /// geometry's GPU buffers, and creates none.
+    ///
+    /// # Errors
+    /// The vertices are not as many as before, or a position is not finite.
+    pub fn with_vertices(&self, mut vertices: Vec<Vertex>) -> Result<Self> {
+        if vertices.len() != self.vertices.len() || !vertices.iter().all(|vertex| vertex.position.is_all_finite()) {
+            return Err(Error::new(
+                ErrorKind::InvalidCall,
+                format!("there must be {} vertices, all finite", self.vertices.len()),
+            ));
+        }
+        for vertex in &mut vertices {
+            vertex.reset_non_finite();
+        }
+        Ok(self.reshaped(vertices))
+    }
+
+    /// As [`with_vertices`](Self::with_vertices), without its checks.
+    pub(crate) fn reshaped(&self, vertices: Vec<Vertex>) -> Self {
+        Self::new(Geometry {
+            template: Some(self.template.as_ref().unwrap_or(self).grab()),
+            ..Geometry::build(vertices, Vec::new())
+        })
+    }
+}
+
+impl std::fmt::Debug for Geometry {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Geometry({} vertices, {} triangles)", self.vertices.len(), self.triangles().len())
+    }
+}

@@ -1,0 +1,50 @@
+//! What is drawn with, as plain data and handles: materials, textures, geometry, shaders, lights and views.
+//!
+//! Nothing here draws. A texture, a geometry or a shader holds only opaque ids of the back end, which the renderer
+//! creates, so a handle that outlives its device is harmless.
+
+mod blend;
+mod counter;
+mod device_scope;
+mod geometry;
+mod glsl;
+mod image;
+pub(crate) mod lighting;
+mod material;
+mod packed;
+mod program;
+mod sampler;
+mod shader;
+pub(crate) mod shadows;
+mod skinning;
+mod texture;
+mod texture_file;
+mod texture_layers;
+mod vertex;
+mod view;
+
+pub use self::image::Image;
+pub use blend::{BlendFactor, BlendFunc};
+pub use geometry::Geometry;
+pub use lighting::{Fog, FogType, LightData, LightType};
+pub use material::{ColorMaterial, Culling, DepthTest, Material, MaterialType};
+pub use sampler::{Filter, Sampler, Wrap};
+pub use shader::{Shader, ShaderDraw, ShaderSource, Uniform};
+pub use shadows::Shadows;
+pub use skinning::Skinning;
+pub use texture::Texture;
+pub use texture_file::{Container, PixelFormat, TextureFile, Wrapper};
+pub use texture_layers::{Relief, TextureMatrix};
+pub use vertex::Vertex;
+pub use view::{View, Viewport};
+
+pub(crate) use counter::ResourceCounter;
+pub(crate) use device_scope::DeviceScope;
+pub(crate) use glsl::{UniformDeclaration, declared_uniforms};
+pub(crate) use material::MaterialKey;
+pub(crate) use packed::{EXTRAS_LAYOUT, ExtraAttributes, GeometryBuffers, MergeSource, PackedVertex, VERTEX_LAYOUT};
+pub(crate) use program::Program;
+pub(crate) use shader::{NamedUniform, ShaderRecipe, ShaderState};
+pub(crate) use skinning::SkinVertex;
+pub(crate) use texture::{Alpha, TextureOrigin, TextureStorage, TextureUsage};
+pub(crate) use texture_file::{Decoding, is_texture_extension};

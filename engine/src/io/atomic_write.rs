@@ -1,0 +1,188 @@
+//! Atomic file writes: a file is replaced whole or not at all.
+//!
+//! The bytes go into a numbered staging file in the same folder, which is then renamed. The writer holds a lock on its
+//! staging file. An unlocked one was left by a killed process, and the next writer in that folder removes it.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
+
+use crate::base::{Error, ErrorKind, Result};
+
+/// The longest chain of symbolic links that is followed. Linux has the same limit.
+const MAX_SYMLINKS: usize = 40;
+
+/// How many files can be in the middle of being written in one folder.
+const MAX_STAGING_FILES: usize = 4096;
+
+/// Where files cannot be locked, a staging file counts as abandoned when it has not changed for this long.
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// A file being written, which appears under its name only on `commit`. Dropping it before that leaves nothing behind.
+///
+/// A symbolic link stays a link, and the file that it leads to is replaced. A read-only file is never replaced.
+pub(crate) struct OutputFile {
+    staging: NamedTempFile,
+    /// The path as the caller gave it, for error messages.
+    path: PathBuf,
+    /// `path` with its symbolic links resolved.
+    target: PathBuf,
+}
+
+impl OutputFile {
+    pub(crate) fn create(path: &Path) -> Result<Self> {
+        let create = || -> io::Result<Self> {
+            let target = follow_symlinks(path)?;
+            let replaced = target.metadata().ok();
+            if let Some(replaced) = &replaced {
+                ensure_replaceable(&target, replaced)?;
+            }
+            let staging = create_staging_file(&Path::new(".").join(target.parent().unwrap_or(Path::new(""))))?;
+            if let Some(replaced) = &replaced {
+                copy_owner_and_permissions(replaced, staging.as_file())?;
+            }
+            Ok(Self { staging, path: path.to_owned(), target })
+        };
+        create().map_err(|error| cannot_write(path, error))
+    }
+
+    /// Writes `bytes` as the whole content of the file `path`.
+    pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+        let output = Self::create(path)?;
+        output.staging.as_file().write_all(bytes).map_err(|error| output.error(error))?;
+        output.commit()
+    }
+
+    /// A handle to the staging file, for streaming into it.
+    pub(crate) fn writer(&self) -> Result<fs::File> {
+        self.staging.as_file().try_clone().map_err(|error| self.error(error))
+    }
+
+    pub(crate) fn error(&self, cause: impl std::fmt::Display) -> Error {
+        cannot_write(&self.path, cause)
+    }
+
+    /// Renames the staging file to the target.
+    pub(crate) fn commit(self) -> Result<()> {
+        // Flush before replacing a file, or a power cut could lose both the old and the new content. A new file is not
+        // flushed, because a first import writes too many to wait for each.
+        if self.target.exists() {
+            self.staging.as_file().sync_all().map_err(|error| self.error(error))?;
+        }
+        self.staging.persist(&self.target).map(drop).map_err(|failure| cannot_write(&self.path, failure.error))
+    }
+}
+
+/// Resolves a chain of symbolic links. Unlike `canonicalize`, this also follows a link to a file that does not exist
+/// yet.
+fn follow_symlinks(path: &Path) -> io::Result<PathBuf> {
+    let mut target = path.to_owned();
+    for _ in 0..MAX_SYMLINKS {
+        if !target.is_symlink() {
+            return Ok(target);
+        }
+        target = target.parent().unwrap_or(Path::new("")).join(target.read_link()?);
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+/// Fails unless `file` is a writable regular file. A rename checks only the folder's permissions, not the file's.
+fn ensure_replaceable(file: &Path, metadata: &fs::Metadata) -> io::Result<()> {
+    // Committing would replace a device such as /dev/null with a plain file.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is a folder or a device"));
+    }
+    // The superuser may open any file, so the permission bits are read too.
+    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+    if metadata.permissions().readonly() || fs::File::options().write(true).open(file).is_err_and(is_denied) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    Ok(())
+}
+
+fn copy_owner_and_permissions(from: &fs::Metadata, to: &fs::File) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only the superuser may change a file's owner. For other users, copy just the group if that is allowed.
+        _ = fchown(to, Some(from.uid()), Some(from.gid())).or_else(|_| fchown(to, None, Some(from.gid())));
+    }
+    to.set_permissions(from.permissions())
+}
+
+fn staging_name(number: usize) -> String {
+    format!(".marshlight-{number}.part")
+}
+
+/// Creates a staging file with the first free number. Removes the abandoned staging files before it and directly after
+/// it.
+fn create_staging_file(folder: &Path) -> io::Result<NamedTempFile> {
+    for number in 0..MAX_STAGING_FILES {
+        let name = staging_name(number);
+        remove_if_abandoned(&folder.join(&name));
+        // `make_in` gives the usual permissions, where `new_in` would make the file private.
+        match tempfile::Builder::new().prefix(&name).rand_bytes(0).make_in(folder, create_locked) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            created => {
+                let later = (number + 1..MAX_STAGING_FILES).map(|number| folder.join(staging_name(number)));
+                for path in later.take_while(|path| path.exists()) {
+                    remove_if_abandoned(&path);
+                }
+                return created;
+            }
+        }
+    }
+    Err(io::Error::other("too many files are being written in its folder"))
+}
+
+/// Creates a new file and locks it. The lock lasts until the file is closed or the process ends.
+pub(crate) fn create_locked(path: &Path) -> io::Result<fs::File> {
+    let file = fs::File::create_new(path)?;
+    // Between creation and locking, another writer may mistake the new file for an abandoned one and take it.
+    if try_lock(&file, path) == Some(false) {
+        return Err(io::ErrorKind::AlreadyExists.into());
+    }
+    Ok(file)
+}
+
+fn remove_if_abandoned(path: &Path) {
+    if let Some(_lock) = lock_if_abandoned(path) {
+        _ = fs::remove_file(path);
+    }
+}
+
+/// Locks and returns a file made by [`create_locked`], if the process that made it has ended.
+pub(crate) fn lock_if_abandoned(path: &Path) -> Option<fs::File> {
+    let metadata = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
+    let file = fs::File::open(path).ok()?;
+    let is_old = || metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED_AFTER));
+    try_lock(&file, path).unwrap_or_else(is_old).then_some(file)
+}
+
+/// Tries to lock `file`. Returns whether it is locked and still has the name `path`, or `None` if the file system has
+/// no locks.
+#[cfg(unix)]
+fn try_lock(file: &fs::File, path: &Path) -> Option<bool> {
+    use std::os::unix::fs::MetadataExt;
+
+    match rustix::fs::flock(file, rustix::fs::FlockOperation::NonBlockingLockExclusive) {
+        Ok(()) => {
+            let inode = file.metadata().ok()?.ino();
+            Some(path.symlink_metadata().is_ok_and(|named| named.ino() == inode))
+        }
+        Err(rustix::io::Errno::WOULDBLOCK) => Some(false),
+        Err(_) => None,
+    }
+}
+
+#[cfg(not(unix))]
+fn try_lock(_: &fs::File, _: &Path) -> Option<bool> {
+    None
+}
+
+fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot be written: {cause}")).in_file(path)
+}

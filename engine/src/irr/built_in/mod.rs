@@ -1,0 +1,16 @@
+//! The factories and savers of the engine's own node and animator types.
+//!
+//! A factory and its saver must agree: whatever the saver writes, the factory reads back to the same state.
+
+pub(super) mod animator_factories;
+pub(super) mod animator_savers;
+pub(super) mod fog;
+mod joint_drives;
+mod key_map;
+pub(super) mod node_factories;
+pub(super) mod node_savers;
+pub(super) mod node_state;
+pub(super) mod particles;
+mod scenery;
+#[cfg(feature = "2d")]
+mod text;

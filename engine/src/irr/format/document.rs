@@ -1,0 +1,29 @@
+//! The records of an `.irr` file: a flat list, in which each node names its parent by index.
+
+use super::attributes::Attributes;
+use super::markup::NodeMarkup;
+
+/// A parsed `.irr` file.
+#[derive(Default)]
+pub(crate) struct Document {
+    /// The scene's record, followed by one record for each node, in file order.
+    pub(crate) records: Vec<Record>,
+    pub(crate) stored_assets: Vec<Attributes>,
+}
+
+/// The content of one `<node>` element without its children, or of `<irr_scene>` itself.
+#[derive(Default)]
+pub(crate) struct Record {
+    pub(crate) type_name: String,
+    pub(crate) line: usize,
+    /// The index of the parent's record, which always comes earlier.
+    pub(crate) parent: usize,
+    /// Numbers the nodes of all the files that a device loads, in order. A node that was created in code has 0. Saving
+    /// uses it to put comments back between the right siblings.
+    pub(crate) sequence: u64,
+    pub(crate) attributes: Attributes,
+    pub(crate) materials: Vec<Attributes>,
+    pub(crate) animators: Vec<Attributes>,
+    pub(crate) user_data: Attributes,
+    pub(crate) markup: Vec<NodeMarkup>,
+}

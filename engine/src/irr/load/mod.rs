@@ -1,0 +1,67 @@
+//! Loading a scene: parse the file, and then build all of its nodes or none.
+
+mod builder;
+pub(super) mod loaded_scene;
+
+use std::cell::Cell;
+use std::path::Path;
+
+use scopeguard::ScopeGuard;
+
+use super::LoadContext;
+use super::format::document::Document;
+use super::format::source_file::{SourceFile, decode_scene_text};
+use crate::base::{Error, Result};
+use crate::scene::SceneManager;
+use builder::SceneBuilder;
+use loaded_scene::LoadedScene;
+
+/// How many records a device has loaded, which is the next file's first
+/// [`Record::sequence`](super::format::document::Record::sequence).
+#[derive(Default)]
+struct LoadedRecordCount(Cell<u64>);
+
+impl SceneManager {
+    /// Adds the nodes of an Irrlicht `.irr` file under the root, and applies the file's ambient light, fog and root
+    /// settings. The camera that was saved as active, or else the last camera, becomes the active one. Animators start
+    /// at the current time.
+    ///
+    /// A missing mesh or texture gives a logged warning, and its node is still added. A node whose type has no
+    /// [factory](Self::add_node_factory) is added as an empty node, also with a warning.
+    ///
+    /// # Errors
+    /// The file is missing or malformed, a mesh that it names is malformed, a factory failed, or the device is closed.
+    /// The scene and the caches are then unchanged.
+    #[doc(alias = "loadScene")]
+    pub fn load_scene(&self, path: impl AsRef<Path>) -> Result<LoadedScene> {
+        let driver = &self.services.driver;
+        let files = &self.services.files;
+        let location = files.locate(path.as_ref())?;
+        let file = location.read(&files.limits())?;
+        driver.ensure_open()?;
+        let loaded_records = &self.services.extension::<LoadedRecordCount>().0;
+        let in_file = |error: Error| error.in_file(file.path());
+        let text = decode_scene_text(&file).map_err(in_file)?;
+        let document = Document::parse(&text, loaded_records.get()).map_err(in_file)?;
+        let source = SourceFile::new(&location, &file, &text);
+        drop(text);
+        loaded_records.set(loaded_records.get() + document.records.len() as u64);
+
+        // Roll back from a guard, because a custom factory may panic as well as return an error.
+        let camera = self.active_camera();
+        let mark = self.root().link_sequence();
+        let meshes = self.mesh_cache().checkpoint();
+        let textures = driver.texture_cache().checkpoint();
+        let roll_back = scopeguard::guard((), |()| {
+            self.root().remove_children_linked_after(mark);
+            self.replace_camera(camera);
+            self.mesh_cache().roll_back(meshes);
+            driver.texture_cache().roll_back(textures);
+        });
+        let context = LoadContext::new(self, file.path(), document.stored_assets);
+
+        let loaded = SceneBuilder::new(context, source).build(document.records).map_err(in_file)?;
+        ScopeGuard::into_inner(roll_back);
+        Ok(loaded)
+    }
+}

@@ -1,0 +1,84 @@
+//! The part of a pose that any thread can compute: plain buffers, and the shared data that they are computed from.
+//!
+//! Nothing here may hold a handle, or warn. The public [`Pose`](super::Pose) keeps the buffers with their rig.
+
+use std::sync::Arc;
+
+use super::JointDrive;
+use super::deformation_bounds::DeformationBounds;
+use crate::animation::{JointHierarchy, LocalPose, PoseRecipe};
+use crate::base::{Aabb, Affine};
+
+/// What is needed to go from a mesh's local pose to its matrices and its bounds.
+#[derive(Debug)]
+pub(super) struct SkinDefinition {
+    pub(super) hierarchy: Arc<JointHierarchy>,
+    pub(super) bindings: Vec<SkinBinding>,
+    /// One for each mesh buffer that has triangles.
+    pub(super) part_bounds: Vec<DeformationBounds>,
+}
+
+/// A [`Binding`](super::Binding), with its matrix in the form that is quick to multiply.
+#[derive(Debug)]
+pub(super) struct SkinBinding {
+    pub(super) joint: usize,
+    pub(super) inverse_bind: Affine,
+}
+
+/// The joint transforms and morph weights of one pose, and what `solve_matrices` has computed from them.
+#[derive(Clone, Debug)]
+pub(crate) struct PoseBuffers {
+    pub(super) skin: Arc<SkinDefinition>,
+    pub(super) locals: LocalPose,
+    /// From each joint's space to the mesh's.
+    pub(crate) model_matrices: Vec<Affine>,
+    /// One matrix for each skin binding, then an identity for unweighted vertices.
+    pub(super) skinning_matrices: Vec<Affine>,
+    /// Holds every posed vertex.
+    pub(super) bounds: Aabb,
+}
+
+impl PoseBuffers {
+    /// The solved rest pose.
+    pub(super) fn new(skin: &Arc<SkinDefinition>) -> Self {
+        let mut buffers = Self {
+            skin: Arc::clone(skin),
+            locals: skin.hierarchy.rest_locals().clone(),
+            model_matrices: Vec::new(),
+            skinning_matrices: vec![Affine::IDENTITY; skin.bindings.len() + 1],
+            bounds: Aabb::default(),
+        };
+        buffers.solve_matrices();
+        buffers
+    }
+
+    /// Overwrites the local pose. The recipe's animations must be baked for this pose's mesh.
+    pub(crate) fn evaluate_recipe(&mut self, recipe: &PoseRecipe) {
+        recipe.evaluate_into(&self.skin.hierarchy, &mut self.locals);
+    }
+
+    /// A joint that the mesh lacks is ignored.
+    pub(crate) fn apply_drive(&mut self, joint: usize, drive: JointDrive) {
+        if joint < self.model_matrices.len() {
+            self.locals.set_joint_transform(joint, drive.applied_to(self.locals.joint_transform(joint)));
+        }
+    }
+
+    /// A morph weight that the mesh lacks is ignored.
+    pub(crate) fn override_morph_weight(&mut self, index: usize, weight: f32) {
+        if let Some(stored) = self.locals.morph_weights.get_mut(index) {
+            *stored = weight;
+        }
+    }
+
+    /// Computes the model matrices, the skinning matrices and the bounds from the local pose. No vertex is read.
+    pub(crate) fn solve_matrices(&mut self) {
+        let Self { skin, locals, model_matrices, skinning_matrices, bounds } = self;
+        skin.hierarchy.local_to_model(locals, model_matrices);
+        for (matrix, binding) in skinning_matrices.iter_mut().zip(&skin.bindings) {
+            *matrix = model_matrices[binding.joint].times(&binding.inverse_bind);
+        }
+        let part_bounds = skin.part_bounds.iter().map(|part| part.in_pose(&locals.morph_weights, skinning_matrices));
+        *bounds = part_bounds.reduce(Aabb::union).unwrap_or_default();
+    }
+}

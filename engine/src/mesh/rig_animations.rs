@@ -1,0 +1,97 @@
+//! A mesh's animations in their baked form, and other meshes' animations baked for this mesh's joints.
+//!
+//! An animation is baked when it is first played, and then shared by every node that plays it.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+
+use super::{Keys, Mesh, Rig, Track};
+use crate::animation::{BakedAnimation, SourceTrack, SourceValues};
+
+/// The animations that have been baked for one rig.
+#[derive(Debug)]
+pub(super) struct BakedAnimations {
+    /// One for each of the rig's own animations.
+    own: Vec<OnceCell<Arc<BakedAnimation>>>,
+    retargeted: RefCell<Vec<Retargeted>>,
+}
+
+#[derive(Debug)]
+struct Retargeted {
+    source: Weak<Rig>,
+    /// An index into the source's animations.
+    animation: usize,
+    baked: Arc<BakedAnimation>,
+}
+
+impl BakedAnimations {
+    pub(super) fn new(animation_count: usize) -> Self {
+        Self { own: vec![OnceCell::new(); animation_count], retargeted: RefCell::default() }
+    }
+}
+
+impl Rig {
+    /// `None` if the rig has no animation with this index.
+    pub(super) fn own_animation(&self, animation: usize) -> Option<&Arc<BakedAnimation>> {
+        Some(self.baked.own.get(animation)?.get_or_init(|| {
+            let tracks: Vec<_> = self.data.animations[animation].iter().map(source_track).collect();
+            Arc::new(BakedAnimation::bake_tracks(&self.skin.hierarchy, &tracks))
+        }))
+    }
+
+    /// A track of `source`, pointed at this rig's joint of the same name. `None` for a morph track.
+    fn retarget_track<'a>(&self, source: &Self, track: &'a Track) -> Option<SourceTrack<'a>> {
+        let track = source_track(track);
+        if matches!(track.values, SourceValues::Weight(_) | SourceValues::Shapes) {
+            return None;
+        }
+        let name = &source.data.joints[track.target].name;
+        if name.is_empty() { None } else { Some(SourceTrack { target: self.joint_named(name)?, ..track }) }
+    }
+}
+
+impl Mesh {
+    /// `None` if the mesh has no animation with this index.
+    pub(crate) fn baked_animation(&self, animation: usize) -> Option<Arc<BakedAnimation>> {
+        self.rig()?.own_animation(animation).cloned()
+    }
+
+    /// An animation of `source`, baked for this mesh's joints of the same names. Its frames stay those of `source`.
+    /// `None` if `source` has no such animation, or the animation moves no joint that this mesh has.
+    pub(crate) fn retargeted_animation(&self, source: &Self, animation: usize) -> Option<Arc<BakedAnimation>> {
+        let rig = self.rig()?;
+        let source = source.shared_rig()?;
+        if std::ptr::eq(rig, &*source) {
+            return self.baked_animation(animation);
+        }
+        let weak_source = Rc::downgrade(&source);
+        let mut cache = rig.baked.retargeted.borrow_mut();
+        cache.retain(|entry| entry.source.strong_count() > 0);
+        if let Some(entry) =
+            cache.iter().find(|entry| entry.source.ptr_eq(&weak_source) && entry.animation == animation)
+        {
+            return Some(Arc::clone(&entry.baked));
+        }
+
+        let tracks = source.data.animations.get(animation)?;
+        let tracks: Vec<_> = tracks.iter().filter_map(|track| rig.retarget_track(&source, track)).collect();
+        if tracks.is_empty() {
+            return None;
+        }
+        let baked = Arc::new(BakedAnimation::bake_tracks(&rig.skin.hierarchy, &tracks));
+        cache.push(Retargeted { source: weak_source, animation, baked: Arc::clone(&baked) });
+        Some(baked)
+    }
+}
+
+fn source_track(track: &Track) -> SourceTrack<'_> {
+    let (&target, values) = match &track.keys {
+        Keys::Position(joint, values) => (joint, SourceValues::Position(values)),
+        Keys::Rotation(joint, values) => (joint, SourceValues::Rotation(values)),
+        Keys::Scale(joint, values) => (joint, SourceValues::Scale(values)),
+        Keys::Weight(index, values) => (index, SourceValues::Weight(values)),
+        Keys::Shapes(first) => (first, SourceValues::Shapes),
+    };
+    SourceTrack { frames: &track.frames, interpolation: track.interpolation, target, values }
+}

@@ -1,0 +1,132 @@
+//! The named values that drive a node's blend spaces and state machines.
+//!
+//! A parameter is never removed, because blend spaces and conditions refer to it by its index.
+
+use super::Mixer;
+use crate::base::{Error, ErrorKind, Result, check_finite};
+use crate::nodes::AnimatedMeshNode;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Parameters(Vec<Parameter>);
+
+#[derive(Clone, Debug)]
+struct Parameter {
+    name: String,
+    value: f32,
+    /// Whether a transition waits for a trigger of this name.
+    is_trigger: bool,
+    /// Whether the trigger has been fired since the last update.
+    is_triggered: bool,
+}
+
+/// The index of a parameter in its node's [`Parameters`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct ParameterId(usize);
+
+impl Parameters {
+    /// The parameter with this name, which starts at 0 if it is new.
+    pub(super) fn declare(&mut self, name: &str) -> ParameterId {
+        self.find(name).unwrap_or_else(|| {
+            self.0.push(Parameter { name: name.to_owned(), value: 0.0, is_trigger: false, is_triggered: false });
+            ParameterId(self.0.len() - 1)
+        })
+    }
+
+    pub(super) fn declare_trigger(&mut self, name: &str) -> ParameterId {
+        let id = self.declare(name);
+        self.0[id.0].is_trigger = true;
+        id
+    }
+
+    pub(super) fn value(&self, id: ParameterId) -> f32 {
+        self.0[id.0].value
+    }
+
+    pub(super) fn is_triggered(&self, id: ParameterId) -> bool {
+        self.0[id.0].is_triggered
+    }
+
+    pub(super) fn clear_triggers(&mut self) {
+        for parameter in &mut self.0 {
+            parameter.is_triggered = false;
+        }
+    }
+
+    /// Whether every parameter has the value that a new one has.
+    pub(super) fn are_all_zero(&self) -> bool {
+        self.0.iter().all(|parameter| parameter.value == 0.0)
+    }
+
+    fn find(&self, name: &str) -> Option<ParameterId> {
+        self.0.iter().position(|parameter| parameter.name == name).map(ParameterId)
+    }
+
+    fn names(&self, of_triggers: bool) -> Vec<String> {
+        let wanted = self.0.iter().filter(|parameter| parameter.is_trigger == of_triggers);
+        wanted.map(|parameter| parameter.name.clone()).collect()
+    }
+}
+
+impl Mixer {
+    fn set_parameter(&mut self, name: &str, value: f32) {
+        let id = self.parameters.declare(name);
+        if std::mem::replace(&mut self.parameters.0[id.0].value, value) == value {
+            return;
+        }
+        for layer in &mut self.layers {
+            let speed = layer.speed_with(self.speed);
+            for motion in layer.motions.iter_mut().filter(|motion| motion.depends_on(id)) {
+                motion.retime(self.time_ms, speed, &self.parameters);
+            }
+        }
+    }
+}
+
+/// Parameters, which all of a node's layers share.
+impl AnimatedMeshNode {
+    /// Sets a number that [blend spaces](super::BlendSpace) and [transitions](super::StateTransition) read by this name.
+    /// A parameter that was never set is 0.
+    #[doc(alias = "SetFloat")]
+    pub fn set_parameter(&self, name: &str, value: f32) {
+        let is_unchanged = self.read_mixer(false, |mixer, _| {
+            mixer.parameters.find(name).is_some_and(|id| mixer.parameters.value(id) == value)
+        });
+        if !is_unchanged && check_finite("AnimatedMeshNode::set_parameter", &value) {
+            self.edit_mixer(|mixer| mixer.set_parameter(name, value));
+        }
+    }
+
+    /// Sets a parameter to 1 for `true` and to 0 for `false`.
+    #[doc(alias = "SetBool")]
+    pub fn set_flag(&self, name: &str, value: bool) {
+        self.set_parameter(name, f32::from(u8::from(value)));
+    }
+
+    /// The value of a parameter, or 0 if it was never set.
+    pub fn parameter(&self, name: &str) -> f32 {
+        self.read_mixer(0.0, |mixer, _| mixer.parameters.find(name).map_or(0.0, |id| mixer.parameters.value(id)))
+    }
+
+    /// The names of the parameters that have been set, or that a blend space or a condition has read.
+    pub fn parameter_names(&self) -> Vec<String> {
+        self.read_mixer(Vec::new(), |mixer, _| mixer.parameters.names(false))
+    }
+
+    /// Fires a trigger for the transitions that [wait for it](super::StateTransition::on_trigger). Each layer takes at
+    /// most one such transition. A trigger that no layer can use in the next update is forgotten.
+    ///
+    /// # Errors
+    /// No state machine of this node has had a trigger of that name.
+    #[doc(alias = "SetTrigger")]
+    pub fn trigger(&self, name: &str) -> Result<()> {
+        self.try_edit_mixer(|mixer, _| {
+            let parameters = &mut mixer.parameters;
+            let Some(id) = parameters.find(name).filter(|id| parameters.0[id.0].is_trigger) else {
+                let cause = format!("there is no trigger {name:?}; there are {:?}", parameters.names(true));
+                return Err(Error::new(ErrorKind::NotFound, cause));
+            };
+            parameters.0[id.0].is_triggered = true;
+            Ok(())
+        })
+    }
+}

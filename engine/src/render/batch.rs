@@ -1,0 +1,137 @@
+//! The terms in which a pass gives the renderer work: batches of instances, and what the batches of a pass share.
+
+use crate::base::{Affine, Color};
+use crate::graphics::lighting::{MAX_LIGHTS, WorldLight};
+use crate::graphics::{Fog, Geometry, Material, View};
+
+/// What all the batches of a pass share.
+#[derive(Clone, Copy)]
+pub(crate) struct PassContext<'a> {
+    pub(crate) view: &'a View,
+    pub(crate) ambient: Color,
+    pub(crate) fog: Fog,
+    /// The directional lights come first. A shader takes only the first [`MAX_LIGHTS`].
+    pub(crate) lights: &'a [WorldLight],
+    pub(crate) target: PassTarget<'a>,
+}
+
+/// What a pass draws into.
+#[derive(Clone, Copy)]
+pub(crate) enum PassTarget<'a> {
+    /// The current framebuffer: the screen's, or a render target's.
+    Color {
+        /// The view that each shadow map was drawn with, by the map's index.
+        shadow_views: &'a [View],
+    },
+    /// A shadow map that `Renderer::begin_shadow_pass` has prepared.
+    ShadowMap { index: usize },
+}
+
+impl<'a> PassContext<'a> {
+    pub(super) fn is_shadow_pass(&self) -> bool {
+        matches!(self.target, PassTarget::ShadowMap { .. })
+    }
+
+    /// The views of the shadow maps that this pass reads.
+    pub(super) fn shadow_views(&self) -> &'a [View] {
+        match self.target {
+            PassTarget::Color { shadow_views } => shadow_views,
+            PassTarget::ShadowMap { .. } => &[],
+        }
+    }
+
+    /// The lights that a shader is given.
+    pub(super) fn shader_lights(&self) -> &'a [WorldLight] {
+        &self.lights[..self.lights.len().min(MAX_LIGHTS)]
+    }
+}
+
+/// The transforms and tints of instances, by index. A scene lends its own arrays, so nothing is copied.
+#[derive(Clone, Copy)]
+pub(crate) struct InstanceArrays<'a> {
+    pub(crate) transforms: &'a [Affine],
+    /// Alpha is the opacity. An instance past the end of this array is white.
+    pub(crate) tints: &'a [Color],
+}
+
+impl<'a> InstanceArrays<'a> {
+    #[inline]
+    pub(super) fn get(self, index: u32) -> InstanceRef<'a> {
+        let tint = self.tints.get(index as usize).copied().unwrap_or(Color::WHITE);
+        InstanceRef { transform: &self.transforms[index as usize], tint }
+    }
+}
+
+/// The transform and tint of one instance in [`InstanceArrays`].
+#[derive(Clone, Copy)]
+pub(super) struct InstanceRef<'a> {
+    pub(super) transform: &'a Affine,
+    pub(super) tint: Color,
+}
+
+/// Selects some of 64 consecutive indices into [`InstanceArrays`], with a bit for each.
+#[derive(Clone, Copy)]
+pub(crate) struct InstanceMask {
+    /// The index that bit 0 stands for.
+    base: u32,
+    bits: u64,
+}
+
+impl InstanceMask {
+    pub(crate) fn new(base: u32, bits: u64) -> Self {
+        Self { base, bits }
+    }
+
+    /// The lowest selected index. At least one bit must be set.
+    pub(crate) fn first(self) -> u32 {
+        self.base + self.bits.trailing_zeros()
+    }
+
+    /// The selected indices, in ascending order.
+    #[inline]
+    pub(crate) fn indices(mut self) -> impl Iterator<Item = u32> {
+        std::iter::from_fn(move || {
+            if self.bits == 0 {
+                return None;
+            }
+            let index = self.first();
+            self.bits &= self.bits - 1;
+            Some(index)
+        })
+    }
+}
+
+/// Instances of one geometry in one material.
+#[derive(Clone, Copy)]
+pub(crate) struct Batch<'a> {
+    pub(crate) geometry: &'a Geometry,
+    pub(crate) material: &'a Material,
+    pub(crate) arrays: InstanceArrays<'a>,
+    /// Selects the instances from `arrays`. Blended instances are drawn in this order.
+    pub(crate) masks: &'a [InstanceMask],
+    /// Whether the instances are blended with what is behind them, because of the material or of their opacity.
+    pub(crate) blended: bool,
+    /// The matrices that the geometry's skin indexes. If there are none, the vertices are drawn as they are stored.
+    pub(crate) joint_matrices: &'a [Affine],
+}
+
+impl<'a> Batch<'a> {
+    /// The number of instances.
+    pub(crate) fn len(&self) -> usize {
+        self.masks.iter().map(|mask| mask.bits.count_ones() as usize).sum()
+    }
+
+    pub(crate) fn is_skinned(&self) -> bool {
+        !self.joint_matrices.is_empty() && !self.geometry.skin().is_empty()
+    }
+
+    /// The index of each instance in `arrays`.
+    pub(crate) fn indices(&self) -> impl Iterator<Item = u32> + use<'a> {
+        self.masks.iter().flat_map(|mask| mask.indices())
+    }
+
+    pub(super) fn instances(&self) -> impl Iterator<Item = InstanceRef<'a>> + use<'a> {
+        let arrays = self.arrays;
+        self.indices().map(move |index| arrays.get(index))
+    }
+}

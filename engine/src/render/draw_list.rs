@@ -1,0 +1,219 @@
+//! What one view draws: batches that index the scene's instance arrays, and single items that are sorted.
+//!
+//! A list keeps its memory from frame to frame, but no handle past `clear`.
+
+use std::ops::Range;
+
+use super::{Batch, InstanceArrays, InstanceMask};
+use crate::base::{Affine, Color, Handle, Vec3};
+use crate::graphics::{Geometry, Material, View};
+
+/// One copy of a geometry, and where it is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Instance {
+    pub(crate) transform: Affine,
+    /// Alpha is the opacity.
+    pub(crate) tint: Color,
+    /// Breaks ties in sorting, so that items at one depth keep their order from frame to frame.
+    pub(crate) sequence: u64,
+}
+
+/// A geometry with the material that it is drawn in.
+#[derive(PartialEq)]
+struct Primitive {
+    geometry: Handle<Geometry>,
+    material: Material,
+}
+
+/// One primitive at many slots of the scene's instance arrays.
+struct SceneBatch {
+    /// An index into `primitives`.
+    primitive: u32,
+    /// A range of `scene_masks`.
+    masks: Range<usize>,
+}
+
+/// One instance of one primitive. The list holds its transform and tint.
+#[derive(Clone)]
+pub(super) struct DrawItem {
+    /// An index into `primitives`.
+    primitive: u32,
+    /// An index into `transforms` and `tints`.
+    instance: u32,
+    pub(super) sort_depth: f32,
+    sequence: u64,
+    /// A range of `joint_matrices`, which is empty unless the item is skinned.
+    joints: Range<u32>,
+}
+
+/// The draws of one view.
+#[derive(Default)]
+pub(crate) struct DrawList {
+    primitives: Vec<Primitive>,
+
+    scene_batches: Vec<SceneBatch>,
+    scene_masks: Vec<InstanceMask>,
+
+    /// Skies. After `sort`, in the order of their nodes.
+    pub(super) background: Vec<DrawItem>,
+    /// After `sort`, grouped by texture and geometry.
+    pub(super) opaque: Vec<DrawItem>,
+    /// After `sort`, from far to near.
+    pub(super) transparent: Vec<DrawItem>,
+    transforms: Vec<Affine>,
+    tints: Vec<Color>,
+    joint_matrices: Vec<Affine>,
+}
+
+/// Filling a list in, which the scene does.
+impl DrawList {
+    /// Whether `add_scene_batch` takes this material. Blended instances must be sorted one by one, and a custom shader
+    /// draws them one by one.
+    pub(crate) fn can_batch(material: &Material) -> bool {
+        !material.is_blended() && material.shader.is_none()
+    }
+
+    /// Adds opaque instances by their slots in the scene's arrays. No transform is copied.
+    pub(crate) fn add_scene_batch(&mut self, geometry: &Handle<Geometry>, material: &Material, masks: &[InstanceMask]) {
+        // No two scene batches are alike, so there is no primitive to share.
+        let primitive = self.primitives.len() as u32;
+        self.primitives.push(Primitive { geometry: geometry.grab(), material: material.clone() });
+        let start = self.scene_masks.len();
+        self.scene_masks.extend_from_slice(masks);
+        self.scene_batches.push(SceneBatch { primitive, masks: start..self.scene_masks.len() });
+    }
+
+    /// Adds one opaque or transparent item, which is sorted by the centre of its geometry.
+    pub(crate) fn add(&mut self, view: &View, geometry: &Handle<Geometry>, material: &Material, instance: Instance) {
+        let sort_depth = view.sort_depth(instance.transform.apply(geometry.bounds().center()));
+        let item = DrawItem { sort_depth, ..self.new_item(geometry, material, instance) };
+        self.push(item, material, instance.tint);
+    }
+
+    /// Adds an item that is drawn before all others.
+    pub(crate) fn add_background(&mut self, geometry: &Handle<Geometry>, material: &Material, instance: Instance) {
+        let item = self.new_item(geometry, material, instance);
+        self.background.push(item);
+    }
+
+    /// Adds the buffers of one skinned mesh. They share `joint_matrices`, and are all sorted by `center`, which is in the
+    /// mesh's space.
+    pub(crate) fn add_skinned(
+        &mut self,
+        view: &View,
+        buffers: impl Iterator<Item = (Handle<Geometry>, Material)>,
+        joint_matrices: &[Affine],
+        center: Vec3,
+        instance: Instance,
+    ) {
+        let sort_depth = view.sort_depth(instance.transform.apply(center));
+        let start = self.joint_matrices.len() as u32;
+        self.joint_matrices.extend_from_slice(joint_matrices);
+        let joints = start..self.joint_matrices.len() as u32;
+        for (geometry, material) in buffers {
+            let item = DrawItem { sort_depth, joints: joints.clone(), ..self.new_item(&geometry, &material, instance) };
+            self.push(item, &material, instance.tint);
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, item: DrawItem, material: &Material, tint: Color) {
+        if is_blended(material, tint) {
+            self.transparent.push(item);
+        } else {
+            self.opaque.push(item);
+        }
+    }
+
+    #[inline]
+    fn new_item(&mut self, geometry: &Handle<Geometry>, material: &Material, instance: Instance) -> DrawItem {
+        let Instance { transform, tint, sequence } = instance;
+        let primitive = self.intern_primitive(geometry, material);
+        let instance = self.transforms.len() as u32;
+        self.transforms.push(transform);
+        self.tints.push(tint);
+        DrawItem { primitive, instance, sort_depth: 0.0, sequence, joints: 0..0 }
+    }
+
+    /// The index of this primitive. Only the last one is checked for a match, since equal ones come in runs.
+    #[inline]
+    fn intern_primitive(&mut self, geometry: &Handle<Geometry>, material: &Material) -> u32 {
+        if self.primitives.last().is_none_or(|last| last.geometry != *geometry || last.material != *material) {
+            self.primitives.push(Primitive { geometry: geometry.grab(), material: material.clone() });
+        }
+        self.primitives.len() as u32 - 1
+    }
+}
+
+/// Reading a list, which the passes do.
+impl DrawList {
+    pub(super) fn sort(&mut self) {
+        self.background.sort_unstable_by_key(|item| (item.sequence, item.instance));
+        self.opaque.sort_unstable_by_key(|item| {
+            let Primitive { geometry, material } = &self.primitives[item.primitive as usize];
+            let texture = material.texture.as_ref().map(|texture| texture.registry_entry().index());
+            (texture, geometry.registry_entry().index(), item.instance)
+        });
+        self.transparent.sort_unstable_by(|a, b| {
+            b.sort_depth.total_cmp(&a.sort_depth).then((a.sequence, a.instance).cmp(&(b.sequence, b.instance)))
+        });
+    }
+
+    /// The scene batches, over the scene's instance `arrays`.
+    pub(super) fn scene_batches<'a>(&'a self, arrays: InstanceArrays<'a>) -> impl Iterator<Item = Batch<'a>> {
+        self.scene_batches.iter().map(move |batch| {
+            let Primitive { geometry, material } = &self.primitives[batch.primitive as usize];
+            let masks = &self.scene_masks[batch.masks.clone()];
+            Batch { geometry, material, arrays, masks, blended: false, joint_matrices: &[] }
+        })
+    }
+
+    /// Whether two items can be instances of one batch.
+    pub(super) fn can_share_batch(&self, a: &DrawItem, b: &DrawItem) -> bool {
+        let primitive = |item: &DrawItem| &self.primitives[item.primitive as usize];
+        a.joints == b.joints && (a.primitive == b.primitive || primitive(a) == primitive(b))
+    }
+
+    /// The batch for a run of items that can share one. `run` is not empty, and `masks` is scratch space.
+    pub(super) fn batch_of<'a>(&'a self, run: &[DrawItem], masks: &'a mut Vec<InstanceMask>) -> Batch<'a> {
+        masks.clear();
+        masks.extend(run.iter().map(|item| InstanceMask::new(item.instance, 1)));
+        let first = &run[0];
+        let Primitive { geometry, material } = &self.primitives[first.primitive as usize];
+        Batch {
+            geometry,
+            material,
+            arrays: InstanceArrays { transforms: &self.transforms, tints: &self.tints },
+            masks,
+            blended: is_blended(material, self.tints[first.instance as usize]),
+            joint_matrices: &self.joint_matrices[first.joints.start as usize..first.joints.end as usize],
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        let Self {
+            primitives,
+            scene_batches,
+            scene_masks,
+            background,
+            opaque,
+            transparent,
+            transforms,
+            tints,
+            joint_matrices,
+        } = self;
+        primitives.clear();
+        scene_batches.clear();
+        scene_masks.clear();
+        background.clear();
+        opaque.clear();
+        transparent.clear();
+        transforms.clear();
+        tints.clear();
+        joint_matrices.clear();
+    }
+}
+
+fn is_blended(material: &Material, tint: Color) -> bool {
+    material.is_blended() || tint.a < 1.0
+}

@@ -1,0 +1,130 @@
+//! What a pass draws with: turns the parts of a draw list into batches for the renderer.
+//!
+//! The encoder holds the scene's instance arrays on loan. User code may edit the scene, so it must not run during the
+//! loan. Each method here that can reach user code ends the loan first, so a pass need not think about it.
+
+use std::cell::Ref;
+use std::collections::VecDeque;
+
+use super::draw_list::DrawItem;
+use super::frame::LayerDraw;
+use super::light_selection::for_each_lit_run;
+use super::{Batch, DrawList, InstanceArrays, InstanceMask, PassContext, PassTarget, Queue, Renderer};
+use crate::base::{Affine, Color, Error, ErrorKind, Result};
+use crate::graphics::lighting::MAX_LIGHTS;
+
+/// The scene's own arrays, borrowed and indexed by slot. The scene cannot be edited until this is dropped.
+pub(crate) struct InstanceLoan<'a> {
+    pub(crate) transforms: Ref<'a, [Affine]>,
+    pub(crate) tints: Ref<'a, [Color]>,
+}
+
+/// Where the instances of scene batches are.
+enum SceneInstances<'a> {
+    Lent(InstanceLoan<'a>),
+    /// In `EncoderScratch`, because user code had to run before the last scene batch was drawn.
+    Copied,
+    Returned,
+}
+
+/// The encoder's memory, which is kept from frame to frame.
+#[derive(Default)]
+pub(super) struct EncoderScratch {
+    masks: Vec<InstanceMask>,
+    copied_transforms: Vec<Affine>,
+    copied_tints: Vec<Color>,
+    /// First in, first out, so that a layer gets the queue that grew to fit it in the last frame.
+    pub(super) spare_queues: VecDeque<Queue>,
+}
+
+/// The state that the passes of one frame share.
+pub(super) struct Encoder<'a> {
+    pub(super) renderer: &'a Renderer,
+    scene_instances: SceneInstances<'a>,
+    scratch: &'a mut EncoderScratch,
+}
+
+impl<'a> Encoder<'a> {
+    pub(super) fn new(renderer: &'a Renderer, loan: InstanceLoan<'a>, scratch: &'a mut EncoderScratch) -> Self {
+        Self { renderer, scene_instances: SceneInstances::Lent(loan), scratch }
+    }
+
+    /// Draws the batches of `list` that index the scene's arrays. Those have no custom shader, so no user code runs.
+    pub(super) fn draw_scene_batches(&self, context: &PassContext<'_>, list: &DrawList) -> Result<()> {
+        let arrays = match &self.scene_instances {
+            SceneInstances::Lent(loan) => InstanceArrays { transforms: &loan.transforms, tints: &loan.tints },
+            SceneInstances::Copied => {
+                InstanceArrays { transforms: &self.scratch.copied_transforms, tints: &self.scratch.copied_tints }
+            }
+            SceneInstances::Returned => {
+                return Err(Error::new(
+                    ErrorKind::InvalidCall,
+                    "a pass drew scene batches after `return_scene_arrays`",
+                ));
+            }
+        };
+        for batch in list.scene_batches(arrays) {
+            draw_batch(self.renderer, context, batch)?;
+        }
+        Ok(())
+    }
+
+    /// Draws `items` of `list` in order, with equal neighbours in one batch. Shader callbacks run here.
+    pub(super) fn draw_items(&mut self, context: &PassContext<'_>, list: &DrawList, items: &[DrawItem]) -> Result<()> {
+        let EncoderScratch { masks, copied_transforms, copied_tints, .. } = &mut *self.scratch;
+        for run in items.chunk_by(|a, b| list.can_share_batch(a, b)) {
+            let batch = list.batch_of(run, masks);
+            if runs_user_code(context, &batch) {
+                self.scene_instances.end_loan_by_copying(copied_transforms, copied_tints);
+            }
+            draw_batch(self.renderer, context, batch)?;
+        }
+        Ok(())
+    }
+
+    /// Draws a 2D layer, unless an earlier pass has. The canvas's custom commands run here.
+    pub(super) fn draw_layer(&mut self, layer: &LayerDraw) -> Result<()> {
+        let Some(mut queue) = layer.queue.take() else { return Ok(()) };
+        self.scene_instances.end_loan_by_copying(&mut self.scratch.copied_transforms, &mut self.scratch.copied_tints);
+        self.renderer.draw_canvas(&mut queue, &layer.surface)?;
+        self.scratch.spare_queues.push_back(queue);
+        Ok(())
+    }
+
+    /// Ends the loan with no copy. No scene batch can be drawn afterwards.
+    pub(super) fn return_scene_arrays(&mut self) {
+        self.scene_instances = SceneInstances::Returned;
+    }
+}
+
+impl SceneInstances<'_> {
+    /// Makes it safe to run user code while scene batches may still be drawn. With the built-in passes, only a sky whose
+    /// shader has a callback causes this copy.
+    fn end_loan_by_copying(&mut self, transforms: &mut Vec<Affine>, tints: &mut Vec<Color>) {
+        if let Self::Lent(loan) = self {
+            loan.transforms[..].clone_into(transforms);
+            loan.tints[..].clone_into(tints);
+            *self = Self::Copied;
+        }
+    }
+}
+
+/// A shadow map is drawn with the built-in depth shader, whatever the material's.
+fn runs_user_code(context: &PassContext<'_>, batch: &Batch<'_>) -> bool {
+    matches!(context.target, PassTarget::Color { .. })
+        && batch.material.shader.as_ref().is_some_and(|shader| shader.has_callback())
+}
+
+/// Leaves out of shadow maps what casts no shadow, and splits a batch that has more lights than a shader takes.
+fn draw_batch(renderer: &Renderer, context: &PassContext<'_>, batch: Batch<'_>) -> Result<()> {
+    let material = batch.material;
+    match context.target {
+        PassTarget::ShadowMap { .. } if !material.casts_shadows => Ok(()),
+        PassTarget::Color { .. }
+            if context.lights.len() > MAX_LIGHTS && material.lighting && material.shader.is_none() =>
+        {
+            for_each_lit_run(context, batch, |context, run| renderer.draw_batch(context, run))
+        }
+        _ => renderer.draw_batch(context, batch),
+    }
+}

@@ -1,0 +1,105 @@
+//! Everything that one drawing of a scene needs, as plain data. The scene fills a frame in, and the passes read it.
+//!
+//! A frame is reused, and keeps its memory. It keeps no handle past `clear`, so drawing leaves every count unchanged.
+
+use std::cell::Cell;
+
+use super::encoder::EncoderScratch;
+use super::{DrawList, PassContext, PassTarget, Queue, Surface};
+use crate::base::Color;
+use crate::graphics::lighting::WorldLight;
+use crate::graphics::{Fog, View};
+
+/// The views, lights and draw lists of one drawing of a scene.
+pub(crate) struct Frame {
+    /// The camera's view, then those that `plan_views` adds. Empty if there is no camera, so that only overlays are drawn.
+    pub(crate) views: Vec<View>,
+    /// The draw list of each view, by the same index. Spare lists from earlier frames may follow.
+    pub(crate) lists: Vec<DrawList>,
+    /// After `plan_views`: the directional lights, then the others from near the camera to far.
+    pub(crate) lights: Vec<WorldLight>,
+    pub(crate) ambient: Color,
+    pub(crate) fog: Fog,
+    /// The 2D layers, in tree order until `sort`.
+    pub(crate) layers: Vec<LayerDraw>,
+    pub(super) scratch: EncoderScratch,
+}
+
+/// The painted commands of one 2D layer.
+pub(crate) struct LayerDraw {
+    /// Taken out by the pass that draws the layer.
+    pub(super) queue: Cell<Option<Queue>>,
+    pub(super) surface: Surface,
+    /// The camera's [`View::sort_depth`] of a layer in the 3D scene. `None` for an overlay.
+    pub(super) sort_depth: Option<f32>,
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self {
+            views: Vec::new(),
+            lists: Vec::new(),
+            lights: Vec::new(),
+            ambient: Color::BLACK,
+            fog: Fog::default(),
+            layers: Vec::new(),
+            scratch: EncoderScratch::default(),
+        }
+    }
+}
+
+impl Frame {
+    /// The index of the camera in `views` and `lists`.
+    pub(crate) const CAMERA: usize = 0;
+
+    /// Adds a view with an empty draw list. The camera's must be the first.
+    pub(crate) fn add_view(&mut self, view: View) {
+        self.views.push(view);
+        if self.lists.len() < self.views.len() {
+            self.lists.push(DrawList::default());
+        }
+    }
+
+    /// An empty queue to paint a layer into, with the memory of an earlier frame's if there is one.
+    pub(crate) fn take_spare_queue(&mut self) -> Queue {
+        self.scratch.spare_queues.pop_front().unwrap_or_default()
+    }
+
+    /// Adds a painted layer. `sort_depth` is `None` for an overlay.
+    pub(crate) fn add_layer(&mut self, queue: Queue, surface: Surface, sort_depth: Option<f32>) {
+        self.layers.push(LayerDraw { queue: Cell::new(Some(queue)), surface, sort_depth });
+    }
+
+    /// Empties the frame for reuse. This may drop the last handle to a shader or a callback, which runs user code.
+    pub(crate) fn clear(&mut self) {
+        let Self { views, lists, lights, ambient: _, fog: _, layers, scratch: _ } = self;
+        for list in &mut lists[..views.len()] {
+            list.clear();
+        }
+        views.clear();
+        lights.clear();
+        layers.clear();
+    }
+
+    /// Puts the draw lists and the layers into drawing order. Overlays keep their order, after the other layers.
+    pub(super) fn sort(&mut self) {
+        for list in &mut self.lists[..self.views.len()] {
+            list.sort();
+        }
+        let depth = |layer: &LayerDraw| layer.sort_depth.unwrap_or(f32::MIN);
+        self.layers.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+    }
+
+    /// The pass context for drawing through the camera, and the camera's draw list. `None` if there is no camera.
+    pub(super) fn camera(&self) -> Option<(PassContext<'_>, &DrawList)> {
+        let (view, shadow_views) = self.views.split_first()?;
+        let target = PassTarget::Color { shadow_views };
+        let context = PassContext { view, ambient: self.ambient, fog: self.fog, lights: &self.lights, target };
+        Some((context, &self.lists[Self::CAMERA]))
+    }
+
+    /// The view and the draw list of each shadow map, in the order of the maps.
+    pub(super) fn shadow_views(&self) -> impl Iterator<Item = (&View, &DrawList)> {
+        self.views.iter().zip(&self.lists).skip(Self::CAMERA + 1)
+    }
+}

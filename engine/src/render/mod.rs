@@ -1,0 +1,36 @@
+//! The renderer: passes over the plain data of a frame. Nothing here knows of nodes or of OpenGL.
+//!
+//! A frame goes down through this module once:
+//!
+//! 1. `passes/` walks a [`Frame`] and gives the [`Renderer`] batches, through `encoder.rs`.
+//! 2. `renderer/` checks each batch, runs any user's callback for it, and counts it.
+//! 3. `submit/` chooses a technique by the [`Capabilities`], and a program from `shaders/`, and calls the back end.
+
+mod batch;
+mod canvas;
+mod capabilities;
+mod draw_list;
+mod encoder;
+mod frame;
+mod light_selection;
+mod passes;
+mod renderer;
+mod shaders;
+mod shadow_views;
+mod stats;
+mod submit;
+mod view_planning;
+
+pub use canvas::{Brush, FitPolicy, Stencil, Vertex2};
+pub use capabilities::Capabilities;
+pub use stats::{FrameStats, GpuResources};
+
+pub(crate) use batch::{Batch, InstanceArrays, InstanceMask, PassContext, PassTarget};
+pub(crate) use canvas::{Fit, Pen, Queue, SourceVertex, Surface, TriangleStyle};
+pub(crate) use draw_list::{DrawList, Instance};
+pub(crate) use encoder::InstanceLoan;
+pub(crate) use frame::Frame;
+pub(crate) use passes::draw_frame;
+pub(crate) use renderer::Renderer;
+pub(crate) use submit::{NewTexture, TextureContents};
+pub(crate) use view_planning::{needs_scene_bounds, plan_views};

@@ -1,0 +1,54 @@
+//! The passes of a frame, in order. To add one, write a file here with a `run` function, and give it a line in `PASSES`.
+//!
+//! A pass reads the [`Frame`] and draws through the [`Encoder`]. It knows no node, and never calls back into the scene.
+//!
+//! - `opaque.rs` is the shortest example: it takes the camera's context and draw list, and draws a part of the list.
+//! - `encoder.renderer` draws what is in no list, such as lines or a full-screen quad. Draw with it only below
+//!   `return_scene_arrays`, because a custom shader's callback must not run while the scene's arrays are on loan.
+//! - A pass that needs a view of its own adds that in `render/view_planning.rs`, and the scene extracts a list for it.
+//!   `Frame::camera` and `Frame::shadow_views` take every view after the camera's for a shadow map, and so does
+//!   `DrawContext::is_for_shadows`. Change those too.
+
+mod background;
+mod debug_lines;
+mod opaque;
+mod overlay;
+mod shadow;
+mod transparent;
+
+use super::encoder::{Encoder, InstanceLoan};
+use super::{Frame, Renderer};
+use crate::base::Result;
+
+type Pass = fn(&Frame, &mut Encoder<'_>) -> Result<()>;
+
+const PASSES: &[Pass] = &[
+    shadow::run,
+    background::run,
+    opaque::run_scene_batches,
+    // A pass that calls `draw_scene_batches` goes above this line.
+    return_scene_arrays,
+    opaque::run_items,
+    debug_lines::run,
+    transparent::run,
+    overlay::run,
+];
+
+/// Runs every pass over `frame`, whose scene batches index the arrays of `loan`. Stops at the first error.
+///
+/// The passes may run user code, but only after they have dropped `loan`.
+pub(crate) fn draw_frame(renderer: &Renderer, frame: &mut Frame, loan: InstanceLoan<'_>) -> Result<()> {
+    frame.sort();
+    let mut scratch = std::mem::take(&mut frame.scratch);
+    let mut encoder = Encoder::new(renderer, loan, &mut scratch);
+    let outcome = PASSES.iter().try_for_each(|pass| pass(frame, &mut encoder));
+    drop(encoder);
+    frame.scratch = scratch;
+    outcome
+}
+
+/// Lets the later passes run user code without a copy of the scene's arrays being made first.
+fn return_scene_arrays(_: &Frame, encoder: &mut Encoder<'_>) -> Result<()> {
+    encoder.return_scene_arrays();
+    Ok(())
+}

@@ -1,0 +1,161 @@
+//! What a pass calls to draw: batches of meshes, 2D queues and debug lines.
+//!
+//! These calls check that every texture and shader is this device's, run users' callbacks, and count the statistics.
+
+use super::state::{DebugLines, Renderer};
+use crate::base::{Color, Error, ErrorKind, Handle, Result, Vec3};
+use crate::graphics::{Shader, ShaderDraw, ShaderState, Uniform, View};
+use crate::render::batch::{Batch, InstanceMask, PassContext};
+use crate::render::canvas::{CanvasBatch, CommandKind, Queue, Surface};
+use crate::render::stats::FrameStats;
+use crate::render::submit::{LineVertex, Submitter};
+
+impl Renderer {
+    /// Gives shadow map `index` this many texels a side, and clears it. Maps must be begun in the order of their
+    /// indices.
+    pub(crate) fn begin_shadow_pass(&self, index: usize, resolution: u32) -> Result<()> {
+        self.submit(|submitter| submitter.targets.begin_shadow_map(index, resolution))
+    }
+
+    /// Draws `batch` into `context.target`. Outside shadow passes, this runs the callback of a custom shader.
+    pub(crate) fn draw_batch(&self, context: &PassContext<'_>, batch: Batch<'_>) -> Result<()> {
+        for texture in [&batch.material.texture, &batch.material.second_texture].into_iter().flatten() {
+            self.ensure_owns(texture)?;
+        }
+        match &batch.material.shader {
+            Some(shader) if !context.is_shadow_pass() => self.draw_with_custom_shader(context, batch, shader),
+            _ => self.submit_batch(context, &batch, None),
+        }
+    }
+
+    /// Draws one instance at a time, each after the shader's callback.
+    fn draw_with_custom_shader(
+        &self,
+        context: &PassContext<'_>,
+        batch: Batch<'_>,
+        shader: &Handle<Shader>,
+    ) -> Result<()> {
+        if !self.shaders.contains(&shader.state) {
+            let error = Error::new(ErrorKind::WrongDevice, "this shader belongs to another device");
+            return Err(error.in_file(shader.debug_name()));
+        }
+        for index in batch.indices() {
+            let instance = batch.arrays.get(index);
+            let to_world = (*instance.transform).into();
+            shader.run_callback(&ShaderDraw { to_world, tint: instance.tint, view: context.view })?;
+            // The callback may have ended the frame, closed the device, or set another device's texture.
+            self.ensure_in_frame()?;
+            let state = shader.state.get().ok_or_else(Error::closed)?;
+            for uniform in state.uniforms.borrow().iter() {
+                if let Uniform::Texture(texture) = &uniform.value {
+                    self.ensure_owns(texture)?;
+                }
+            }
+            self.submit_batch(context, &Batch { masks: &[InstanceMask::new(index, 1)], ..batch }, Some(&state))?;
+        }
+        Ok(())
+    }
+
+    fn submit_batch(&self, context: &PassContext<'_>, batch: &Batch<'_>, shader: Option<&ShaderState>) -> Result<()> {
+        let instance_count = batch.len();
+        let draw_calls =
+            self.submit_draws(|submitter| submitter.draw_mesh_batch(context, batch, instance_count, shader))?;
+        self.count(draw_calls, |stats| {
+            stats.batches += 1;
+            stats.triangles += batch.geometry.triangles().len() * instance_count;
+            if batch.is_skinned() {
+                stats.skinned_vertices += batch.geometry.vertices().len();
+            }
+        });
+        Ok(())
+    }
+
+    /// Sorts and draws the commands of a 2D queue, and empties it. This runs user code.
+    pub(crate) fn draw_canvas(&self, queue: &mut Queue, surface: &Surface) -> Result<()> {
+        queue.sort();
+        let outcome = self.run_canvas_commands(queue, surface);
+        queue.clear();
+        outcome
+    }
+
+    fn run_canvas_commands(&self, queue: &mut Queue, surface: &Surface) -> Result<()> {
+        let mut next = 0;
+        while let Some(command) = queue.commands.get(next) {
+            self.ensure_in_frame()?;
+            self.flush_lines()?;
+            match &command.kind {
+                CommandKind::Triangles(first) => {
+                    let max_textures = self.capabilities().textures_per_2d_batch;
+                    let batch = CanvasBatch::new(queue, surface, next, first.state, max_textures);
+                    self.draw_canvas_batch(&batch)?;
+                    next += batch.command_count();
+                }
+                &CommandKind::Callback { index } => {
+                    queue.run_callback(index)?;
+                    next += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_canvas_batch(&self, batch: &CanvasBatch<'_>) -> Result<()> {
+        for texture in batch.textures().filter_map(|sampled| sampled.texture.as_ref()) {
+            self.ensure_owns(texture)?;
+        }
+        let draw_calls = self.submit_draws(|submitter| submitter.draw_canvas_batch(batch))?;
+        self.count(draw_calls, |stats| {
+            stats.batches += 1;
+            stats.triangles += batch.index_count / 3;
+        });
+        Ok(())
+    }
+
+    /// Queues a debug line in world space. Outside a frame it is ignored.
+    pub(crate) fn queue_line(&self, from: Vec3, to: Vec3, color: Color) {
+        if self.ensure_in_frame().is_ok() {
+            self.lines.borrow_mut().vertices.extend([from, to].map(|position| LineVertex { position, color }));
+        }
+    }
+
+    /// Draws the queued debug lines through `view`, which later lines of this frame and viewport use too.
+    pub(crate) fn draw_lines(&self, view: &View) -> Result<()> {
+        self.lines.borrow_mut().view = Some(view.clone());
+        self.flush_lines()
+    }
+
+    /// Draws the queued debug lines, unless they are still waiting for a view.
+    pub(crate) fn flush_lines(&self) -> Result<()> {
+        let DebugLines { vertices, view } = &mut *self.lines.borrow_mut();
+        if let Some(view) = view
+            && !vertices.is_empty()
+        {
+            let draw_calls = self.submit_draws(|submitter| submitter.draw_lines(view, vertices))?;
+            self.count(draw_calls, |stats| stats.lines += vertices.len() / 2);
+            vertices.clear();
+        }
+        Ok(())
+    }
+
+    /// Forgets the queued debug lines and their view.
+    pub(super) fn discard_lines(&self) {
+        let DebugLines { vertices, view } = &mut *self.lines.borrow_mut();
+        vertices.clear();
+        *view = None;
+    }
+
+    /// Runs `draw` unless the back end has no use for draws. Returns the number of draw calls that it made.
+    fn submit_draws(&self, draw: impl FnOnce(&mut Submitter) -> Result<usize>) -> Result<usize> {
+        if self.gpu.info().wants_draws { self.submit(draw) } else { Ok(0) }
+    }
+
+    /// Adds to the frame's statistics. The calls that the Null back end is given do not count as draw calls.
+    fn count(&self, draw_calls: usize, add: impl FnOnce(&mut FrameStats)) {
+        let mut stats = self.stats.get();
+        if self.gpu.info().rasterizes {
+            stats.draw_calls += draw_calls;
+        }
+        add(&mut stats);
+        self.stats.set(stats);
+    }
+}

@@ -1,0 +1,193 @@
+//! The features that `mesh.vert` and `mesh.frag` are compiled for, and which of them a batch needs.
+
+use crate::graphics::{ColorMaterial, FogType, LightType, Material, MaterialType, Relief, TextureMatrix};
+use crate::render::batch::{Batch, PassContext, PassTarget};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct MeshVariant {
+    pub(crate) material_type: MaterialType,
+    /// Whether the transform and the tint come from an instance buffer rather than from uniforms.
+    pub(crate) instanced: bool,
+    /// How many joints the vertex shader reads for each vertex, up to 4. With 0 it does not skin.
+    pub(crate) joints_per_vertex: u8,
+    /// Whether any instance has a tint other than white.
+    pub(crate) tinted: bool,
+    pub(crate) textured: bool,
+    pub(crate) second_textured: bool,
+    pub(crate) second_uv: bool,
+    pub(crate) texture_matrices: bool,
+    /// Whether the first texture's colours must be divided by its alpha.
+    pub(crate) premultiplied: bool,
+    pub(crate) vertex_colors: bool,
+    pub(crate) lighting: Option<LightingVariant>,
+    pub(crate) fog: Option<FogVariant>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct LightingVariant {
+    lights: u8,
+    /// The directional lights are the first of `lights`.
+    directional_lights: u8,
+    spot_lights: bool,
+    shadow_maps: u8,
+    normal_map: bool,
+    parallax: bool,
+    specular: bool,
+    flat_shading: bool,
+    color_material: ColorMaterial,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct FogVariant {
+    fog_type: FogType,
+    by_range: bool,
+}
+
+impl MeshVariant {
+    /// The variant for a batch's material and geometry. The caller sets `instanced`, `joints_per_vertex` and `tinted`.
+    pub(crate) fn new(context: &PassContext<'_>, batch: &Batch<'_>) -> Self {
+        let material = batch.material;
+        if let PassTarget::ShadowMap { .. } = context.target {
+            return Self::for_shadow_map(material);
+        }
+        let uses_texture_alpha =
+            matches!(material.material_type, MaterialType::Alpha | MaterialType::AlphaTest | MaterialType::Blend(_));
+        let fog = FogVariant { fog_type: context.fog.fog_type, by_range: context.fog.by_range };
+        Self {
+            material_type: material.material_type,
+            instanced: false,
+            joints_per_vertex: 0,
+            tinted: false,
+            textured: material.texture.is_some(),
+            second_textured: material.second_texture.is_some(),
+            second_uv: batch.geometry.has_second_uv,
+            texture_matrices: material.texture_matrix != TextureMatrix::IDENTITY
+                || material.second_texture_matrix != TextureMatrix::IDENTITY,
+            premultiplied: material.texture.as_ref().is_some_and(|texture| {
+                // A glow in a render target has colour but no alpha, which division would turn to full brightness.
+                texture.is_premultiplied() && (uses_texture_alpha || !texture.is_render_target())
+            }),
+            vertex_colors: batch.geometry.uniform_color.is_none(),
+            lighting: if material.lighting { Some(LightingVariant::new(context, material)) } else { None },
+            fog: if material.fog { Some(fog) } else { None },
+        }
+    }
+
+    /// A shadow map needs only depth, and the holes of an alpha-tested texture.
+    fn for_shadow_map(material: &Material) -> Self {
+        if material.material_type == MaterialType::AlphaTest && material.texture.is_some() {
+            Self { material_type: MaterialType::AlphaTest, textured: true, texture_matrices: true, ..Self::default() }
+        } else {
+            Self::default()
+        }
+    }
+
+    /// The `#define`s that the shaders test. Each is 0, 1 or a count.
+    pub(super) fn preamble(self) -> String {
+        let Self {
+            material_type,
+            instanced,
+            joints_per_vertex,
+            tinted,
+            textured,
+            second_textured,
+            second_uv,
+            texture_matrices,
+            premultiplied,
+            vertex_colors,
+            lighting,
+            fog,
+        } = self;
+        let LightingVariant {
+            lights,
+            directional_lights,
+            spot_lights,
+            shadow_maps,
+            normal_map,
+            parallax,
+            specular,
+            flat_shading,
+            color_material,
+        } = lighting.unwrap_or_default();
+        let (lightmap_gain, is_shaded) = match material_type {
+            MaterialType::Lightmap { gain, shaded } => (gain, shaded),
+            other => (0, other != MaterialType::LightmapAdd),
+        };
+        let reflection = matches!(material_type, MaterialType::Reflection | MaterialType::TransparentReflection);
+        let uses_sphere_map = reflection || material_type == MaterialType::SphereMap;
+        let needs_position = fog.is_some()
+            || specular
+            || flat_shading
+            || uses_sphere_map
+            || normal_map
+            || shadow_maps > 0
+            || lights > directional_lights;
+        let fog_type = fog.map(|fog| fog.fog_type);
+        let flags = [
+            ("TWO_LAYERS", material_type == MaterialType::TwoLayers),
+            ("DETAIL_MAP", material_type == MaterialType::DetailMap),
+            ("SPHERE_MAP", material_type == MaterialType::SphereMap),
+            ("REFLECTION", reflection),
+            ("LIGHTMAP", matches!(material_type, MaterialType::Lightmap { .. })),
+            ("LIGHTMAP_ADD", material_type == MaterialType::LightmapAdd),
+            ("SHADED", is_shaded),
+            ("ADDITIVE", material_type == MaterialType::Additive),
+            ("TEXTURE_ALPHA", material_type == MaterialType::Alpha),
+            ("ALPHA_TEST", material_type == MaterialType::AlphaTest),
+            ("VERTEX_ALPHA", matches!(material_type, MaterialType::VertexAlpha | MaterialType::TransparentReflection)),
+            ("CUSTOM_BLEND", matches!(material_type, MaterialType::Blend(_))),
+            ("INSTANCED", instanced),
+            ("TINTED", tinted),
+            ("TEXTURED", textured),
+            ("SECOND_TEXTURED", second_textured),
+            ("SECOND_UV", second_uv),
+            ("TEXTURE_MATRICES", texture_matrices),
+            ("PREMULTIPLIED", premultiplied),
+            ("VERTEX_COLORS", vertex_colors),
+            ("LIT", lighting.is_some()),
+            ("SPOT_LIGHTS", spot_lights),
+            ("NORMAL_MAP", normal_map),
+            ("PARALLAX", parallax),
+            ("SPECULAR", specular),
+            ("FLAT_SHADING", flat_shading),
+            ("VERTEX_IS_DIFFUSE", matches!(color_material, ColorMaterial::Diffuse | ColorMaterial::DiffuseAndAmbient)),
+            ("VERTEX_IS_AMBIENT", matches!(color_material, ColorMaterial::Ambient | ColorMaterial::DiffuseAndAmbient)),
+            ("VERTEX_IS_EMISSIVE", color_material == ColorMaterial::Emissive),
+            ("VERTEX_IS_SPECULAR", color_material == ColorMaterial::Specular),
+            ("FOG", fog.is_some()),
+            ("FOG_LINEAR", fog_type == Some(FogType::Linear)),
+            ("FOG_EXP", fog_type == Some(FogType::Exp)),
+            ("FOG_BY_RANGE", fog.is_some_and(|fog| fog.by_range)),
+            ("NEEDS_NORMAL", uses_sphere_map || lights > 0),
+            ("NEEDS_POSITION", needs_position),
+        ];
+        let counts = [
+            ("JOINTS_PER_VERTEX", joints_per_vertex),
+            ("LIGHTS", lights),
+            ("DIRECTIONAL_LIGHTS", directional_lights),
+            ("SHADOW_MAPS", shadow_maps),
+            ("LIGHTMAP_GAIN", lightmap_gain),
+        ];
+        let defines = flags.into_iter().map(|(name, is_on)| (name, u8::from(is_on))).chain(counts);
+        defines.map(|(name, value)| format!("#define {name} {value}\n")).collect()
+    }
+}
+
+impl LightingVariant {
+    fn new(context: &PassContext<'_>, material: &Material) -> Self {
+        let lights = context.shader_lights();
+        let count = |light_type| lights.iter().filter(|light| light.data.light_type == light_type).count() as u8;
+        let can_map_normals = material.second_texture.is_some() && !lights.is_empty();
+        Self {
+            lights: lights.len() as u8,
+            directional_lights: count(LightType::Directional),
+            spot_lights: count(LightType::Spot) > 0,
+            shadow_maps: if lights.is_empty() { 0 } else { context.shadow_views().len() as u8 },
+            normal_map: can_map_normals && material.relief != Relief::None,
+            parallax: can_map_normals && material.relief.depth() != 0.0,
+            specular: material.shininess > 0.0,
+            flat_shading: material.flat_shading,
+            color_material: material.color_material,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The compiled variants of the engine's shaders. They are kept until the device closes.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::canvas_variant::CanvasVariant;
+use super::mesh_variant::MeshVariant;
+use crate::base::Result;
+use crate::gpu::{Gpu, ProgramDesc};
+use crate::graphics::Program;
+
+/// One of the engine's pairs of shaders, with the features that it is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Variant {
+    Mesh(MeshVariant),
+    Canvas(CanvasVariant),
+}
+
+#[derive(Default)]
+pub(crate) struct ProgramCache(FxHashMap<Variant, Program>);
+
+impl ProgramCache {
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The program for `variant`, which is compiled on first use.
+    pub(crate) fn get(&mut self, gpu: &Gpu, variant: Variant) -> Result<&Program> {
+        Ok(match self.0.entry(variant) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(compile(gpu, variant)?),
+        })
+    }
+}
+
+#[cold]
+fn compile(gpu: &Gpu, variant: Variant) -> Result<Program> {
+    let (preamble, vertex, fragment) = match variant {
+        Variant::Mesh(variant) => (variant.preamble(), include_str!("mesh.vert"), include_str!("mesh.frag")),
+        Variant::Canvas(variant) => (variant.preamble(), include_str!("canvas.vert"), include_str!("canvas.frag")),
+    };
+    let desc = ProgramDesc { vertex: &[&preamble, vertex].concat(), fragment: &[&preamble, fragment].concat() };
+    Ok(Program::new(gpu, &desc)?)
+}

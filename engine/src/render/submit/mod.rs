@@ -1,0 +1,21 @@
+//! Turns batches into calls of the back end, and holds the GPU resources that this takes.
+//!
+//! No user code runs in here, so the renderer can keep the [`Submitter`] borrowed for the length of a call. Each
+//! `draw_*` method returns the number of draw calls that it made.
+
+mod canvas;
+mod geometry_buffers;
+mod lines;
+mod merge;
+mod mesh;
+mod render_state;
+mod skinning;
+mod state;
+mod stream;
+mod targets;
+mod textures;
+mod uniforms;
+
+pub(super) use lines::LineVertex;
+pub(super) use state::Submitter;
+pub(crate) use textures::{NewTexture, TextureContents};

@@ -1,0 +1,274 @@
+//! What is drawn into: the screen's framebuffer, those of render targets, and shadow maps.
+//!
+//! Every frame is drawn into an offscreen framebuffer and then copied to the window, if there is one. So a window and a
+//! headless device give the same pixels, and a screenshot can be taken at any time.
+//!
+//! A back-end pass stays open while draws go to the same target. Whatever needs no open pass ends it, and the next draw
+//! begins another that keeps the contents.
+
+use crate::base::{Color, Error, ErrorKind, Result};
+use crate::gpu::{
+    Blit, Clear, Extent, Gpu, Owned, PassDesc, Region, TextureDesc, TextureFormat, TextureId, TextureKind,
+};
+use crate::graphics::{Image, Texture, Viewport};
+use crate::render::batch::PassTarget;
+
+/// How many framebuffers of render targets are kept for reuse. A frame with more sizes than this recreates some.
+const MAX_SPARE_FRAMEBUFFERS: usize = 4;
+
+const FAR_DEPTH: f32 = 1.0;
+
+pub(crate) struct Targets {
+    gpu: Gpu,
+    /// The samples a pixel of the framebuffers that are created from here on.
+    samples: u32,
+    /// Where colour passes draw. `None` until the first frame that has pixels.
+    current: Option<Framebuffer>,
+    /// The values of `current` that nested render targets have replaced, outermost first.
+    suspended: Vec<Option<Framebuffer>>,
+    /// The most recently used is last.
+    spare: Vec<Framebuffer>,
+    shadow_maps: Vec<ShadowMap>,
+    open_pass: Option<OpenPass>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum OpenPass {
+    Framebuffer,
+    ShadowMap { index: usize },
+}
+
+struct Framebuffer {
+    size: Extent,
+    samples: u32,
+    color: Owned<TextureId>,
+    /// With multisampling, this is drawn into, and resolved into `color` on demand.
+    multisampled_color: Option<Owned<TextureId>>,
+    depth_stencil: Owned<TextureId>,
+}
+
+struct ShadowMap {
+    size: Extent,
+    depth: Owned<TextureId>,
+}
+
+impl Framebuffer {
+    fn new(gpu: &Gpu, size: Extent, samples: u32) -> Result<Self> {
+        let renderbuffer = |format| {
+            let desc = TextureDesc { kind: TextureKind::Renderbuffer { samples }, ..TextureDesc::new(format, size) };
+            gpu.create_texture(&desc, None)
+        };
+        Ok(Self {
+            size,
+            samples,
+            color: gpu.create_texture(&TextureDesc::new(TextureFormat::Rgba8, size), None)?,
+            multisampled_color: if samples > 1 { Some(renderbuffer(TextureFormat::Rgba8)?) } else { None },
+            depth_stencil: renderbuffer(TextureFormat::Depth24Stencil8)?,
+        })
+    }
+
+    fn matches(&self, size: Extent, samples: u32) -> bool {
+        self.size == size && self.samples == samples
+    }
+
+    fn pass(&self, clear: Clear) -> PassDesc {
+        let color = self.multisampled_color.as_ref().unwrap_or(&self.color);
+        PassDesc { color: Some(color.id().into()), depth_stencil: Some(self.depth_stencil.id().into()), clear }
+    }
+}
+
+impl ShadowMap {
+    fn pass(&self, clear: Clear) -> PassDesc {
+        PassDesc { color: None, depth_stencil: Some(self.depth.id().into()), clear }
+    }
+}
+
+impl Targets {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            samples: 1,
+            current: None,
+            suspended: Vec::new(),
+            spare: Vec::new(),
+            shadow_maps: Vec::new(),
+            open_pass: None,
+        }
+    }
+
+    /// Takes effect when the next frame or render target begins.
+    pub(crate) fn set_samples(&mut self, samples: u32) {
+        self.samples = samples.min(self.gpu.info().max_samples).max(1);
+    }
+
+    /// Gives the screen a framebuffer of `size`, and clears it to an opaque `background`.
+    pub(crate) fn begin_frame(&mut self, size: Extent, background: Color) -> Result<()> {
+        self.end_pass()?;
+        if !self.current.as_ref().is_some_and(|framebuffer| framebuffer.matches(size, self.samples)) {
+            self.current = Some(Framebuffer::new(&self.gpu, size, self.samples)?);
+        }
+        self.clear_framebuffer(clear_all(background.with_alpha(1.0)))
+    }
+
+    pub(crate) fn clear_depth(&mut self) -> Result<()> {
+        self.clear_framebuffer(Clear { depth: Some(FAR_DEPTH), ..Clear::default() })
+    }
+
+    /// Sends colour passes into another framebuffer until the matching [`pop_framebuffer`](Self::pop_framebuffer).
+    pub(crate) fn push_framebuffer(&mut self, size: Extent, background: Color) -> Result<()> {
+        let framebuffer = match self.spare.iter().position(|spare| spare.matches(size, self.samples)) {
+            Some(index) => self.spare.remove(index),
+            None => Framebuffer::new(&self.gpu, size, self.samples)?,
+        };
+        let premultiplied_background = background * background.a;
+        self.begin_pass(OpenPass::Framebuffer, &framebuffer.pass(clear_all(premultiplied_background)))?;
+        self.suspended.push(self.current.replace(framebuffer));
+        Ok(())
+    }
+
+    /// Copies what was drawn since `push_framebuffer` into `destination`, if there is one, and goes back to the
+    /// framebuffer before.
+    pub(crate) fn pop_framebuffer(&mut self, destination: Option<&Texture>) -> Result<()> {
+        let copied = match destination {
+            Some(texture) => self.copy_to_texture(Viewport::new(0, 0, texture.size().0, texture.size().1), texture),
+            None => self.end_pass(),
+        };
+        let finished = std::mem::replace(&mut self.current, self.suspended.pop().flatten());
+        self.spare.extend(finished);
+        self.spare.drain(..self.spare.len().saturating_sub(MAX_SPARE_FRAMEBUFFERS));
+        copied
+    }
+
+    /// Copies part of the current framebuffer over all of `texture`. The rows are flipped, since a texture has its top
+    /// row first.
+    pub(crate) fn copy_to_texture(&mut self, part: Viewport, texture: &Texture) -> Result<()> {
+        let Some(framebuffer) = self.resolve()? else { return Ok(()) };
+        let blit = Blit {
+            source: framebuffer.color.id().into(),
+            source_region: region_of(part, framebuffer.size),
+            destination: texture.gpu_id().into(),
+            destination_region: Extent::from(texture.size()).region(),
+            flip_y: true,
+        };
+        self.gpu.backend()?.blit(&blit)
+    }
+
+    /// Shows the current framebuffer in the window, if there is one.
+    pub(crate) fn present(&mut self) -> Result<()> {
+        if !self.gpu.info().has_window {
+            // Resolving can wait until someone takes a screenshot.
+            self.end_pass()?;
+            self.gpu.backend()?.flush();
+            return Ok(());
+        }
+        let Some(color) = self.resolve()?.map(|framebuffer| framebuffer.color.id()) else { return Ok(()) };
+        self.gpu.backend()?.present(color)
+    }
+
+    /// The current framebuffer as an opaque image.
+    pub(crate) fn screenshot(&mut self) -> Result<Image> {
+        let nothing_drawn = || Error::new(ErrorKind::InvalidCall, "no frame has been drawn yet");
+        let framebuffer = self.resolve()?.ok_or_else(nothing_drawn)?;
+        let Extent { width, height } = framebuffer.size;
+        let color = framebuffer.color.id();
+        let bottom_up = self.gpu.backend()?.read_texture(color.into())?;
+        let mut top_down = bottom_up.rchunks_exact(width as usize * 4).collect::<Vec<_>>().concat();
+        for pixel in top_down.chunks_exact_mut(4) {
+            pixel[3] = u8::MAX;
+        }
+        Image::from_rgba(width, height, top_down)
+    }
+
+    /// Gives shadow map `index` this many texels a side, and clears it. Maps must be begun in the order of their
+    /// indices.
+    pub(crate) fn begin_shadow_map(&mut self, index: usize, resolution: u32) -> Result<()> {
+        self.end_pass()?;
+        let size = Extent::new(resolution, resolution);
+        if self.shadow_maps.get(index).is_none_or(|map| map.size != size) {
+            let depth = self.gpu.create_texture(&TextureDesc::new(TextureFormat::Depth24, size), None)?;
+            match self.shadow_maps.get_mut(index) {
+                Some(map) => *map = ShadowMap { size, depth },
+                None => self.shadow_maps.push(ShadowMap { size, depth }),
+            }
+        }
+        let Some(map) = self.shadow_maps.get(index) else { return Ok(()) };
+        self.begin_pass(OpenPass::ShadowMap { index }, &map.pass(Clear { depth: Some(FAR_DEPTH), ..Clear::default() }))
+    }
+
+    /// The depth textures of the shadow maps, by index.
+    pub(super) fn shadow_maps(&self) -> impl Iterator<Item = TextureId> {
+        self.shadow_maps.iter().map(|map| map.depth.id())
+    }
+
+    /// Makes sure that a pass is open on `target`, and returns `viewport` in the back end's terms. `None` if the target
+    /// does not exist, because the frame began while there was nothing to see.
+    pub(super) fn bind(&mut self, target: PassTarget<'_>, viewport: Viewport) -> Result<Option<Region>> {
+        let PassTarget::ShadowMap { index } = target else { return self.bind_framebuffer(viewport) };
+        let Some(map) = self.shadow_maps.get(index) else { return Ok(None) };
+        let region = region_of(viewport, map.size);
+        if self.open_pass != Some(OpenPass::ShadowMap { index }) {
+            self.begin_pass(OpenPass::ShadowMap { index }, &map.pass(Clear::default()))?;
+        }
+        Ok(Some(region))
+    }
+
+    /// As [`bind`](Self::bind), for the current framebuffer.
+    pub(super) fn bind_framebuffer(&mut self, viewport: Viewport) -> Result<Option<Region>> {
+        let Some(framebuffer) = &self.current else { return Ok(None) };
+        let region = region_of(viewport, framebuffer.size);
+        if self.open_pass != Some(OpenPass::Framebuffer) {
+            self.begin_pass(OpenPass::Framebuffer, &framebuffer.pass(Clear::default()))?;
+        }
+        Ok(Some(region))
+    }
+
+    /// A transparent texture with no mipmaps, for a render target.
+    pub(super) fn create_cleared_texture(&mut self, size: Extent) -> Result<Owned<TextureId>> {
+        let texture = self.gpu.create_texture(&TextureDesc::new(TextureFormat::Rgba8, size), None)?;
+        let clear = Clear { color: Some([0.0; 4]), ..Clear::default() };
+        self.end_pass()?;
+        self.gpu.backend()?.begin_pass(&PassDesc { color: Some(texture.id().into()), depth_stencil: None, clear })?;
+        self.gpu.backend()?.end_pass();
+        Ok(texture)
+    }
+
+    pub(super) fn end_pass(&mut self) -> Result<()> {
+        if self.open_pass.take().is_some() {
+            self.gpu.backend()?.end_pass();
+        }
+        Ok(())
+    }
+
+    fn begin_pass(&mut self, pass: OpenPass, desc: &PassDesc) -> Result<()> {
+        self.end_pass()?;
+        self.gpu.backend()?.begin_pass(desc)?;
+        self.open_pass = Some(pass);
+        Ok(())
+    }
+
+    fn clear_framebuffer(&mut self, clear: Clear) -> Result<()> {
+        match &self.current {
+            Some(framebuffer) => self.begin_pass(OpenPass::Framebuffer, &framebuffer.pass(clear)),
+            None => Ok(()),
+        }
+    }
+
+    /// Ends the open pass, brings the current framebuffer's `color` up to date, and returns that framebuffer.
+    fn resolve(&mut self) -> Result<Option<&Framebuffer>> {
+        self.end_pass()?;
+        if let Some(Framebuffer { multisampled_color: Some(samples), color, .. }) = &self.current {
+            self.gpu.backend()?.resolve(samples.id(), color.id().into())?;
+        }
+        Ok(self.current.as_ref())
+    }
+}
+
+fn clear_all(color: Color) -> Clear {
+    Clear { color: Some(color.to_array()), depth: Some(FAR_DEPTH), stencil: Some(0) }
+}
+
+/// The part of `viewport` that lies in a target of `size`. The back end counts rows from the bottom.
+fn region_of(viewport: Viewport, size: Extent) -> Region {
+    let Viewport { x, y, width, height } = viewport.clipped_to((size.width, size.height));
+    Region { x, y: size.height - y - height, width, height }
+}

@@ -1,0 +1,96 @@
+//! Extraction: turns the scene into the plain [`Frame`] that `render` draws. Nothing here knows of a pass.
+//!
+//! The `paint` and `render` methods of node kinds are user code, and may edit the scene, panic or close the device. So the
+//! store is never borrowed across one, and mesh nodes are batched only after the last has returned.
+
+use super::graph::{BatchBuckets, PaintOrder, VisibleSet};
+use super::{DrawContext, FrameStage, SceneManager, SceneStats, WeakNode};
+use crate::base::Result;
+use crate::render::{self, Frame, Instance};
+use crate::video::View;
+
+/// The memory of extraction, which is kept from frame to frame.
+#[derive(Default)]
+pub(super) struct ExtractScratch {
+    /// One for each of the frame's views, by the same index. Spare sets from earlier frames may follow.
+    visible_sets: Vec<VisibleSet>,
+    self_drawn: Vec<WeakNode>,
+    buckets: BatchBuckets,
+    paint_order: PaintOrder,
+}
+
+impl SceneManager {
+    /// Fills the empty `frame` with the layers and, if there is a camera, with lights, views and their draw lists.
+    pub(super) fn extract(
+        &self,
+        camera: Option<View>,
+        with_overlays: bool,
+        frame: &mut Frame,
+        scratch: &mut ExtractScratch,
+    ) -> Result<()> {
+        let store = &self.graph.store;
+        let transforms_updated = store.borrow_mut().refresh_transforms_with(&self.services.thread_pool);
+        self.stats.set(SceneStats { transforms_updated, nodes_in_view: 0, ..self.stats.get() });
+        self.paint_layers(camera.as_ref(), with_overlays, frame, &mut scratch.paint_order);
+        self.dispatcher.notify_stage(self, FrameStage::AfterVisit);
+        let Some(camera) = camera else { return Ok(()) };
+
+        // The camera's view comes before the planning, because a `render` call may add a light that casts shadows.
+        frame.add_view(camera);
+        store.borrow_mut().refresh_transforms();
+        self.extract_view(Frame::CAMERA, frame, scratch)?;
+        self.stats.set(SceneStats { nodes_in_view: scratch.visible_sets[Frame::CAMERA].len(), ..self.stats.get() });
+
+        store.borrow().extract_lights(&mut frame.lights);
+        let scene_bounds = if render::needs_scene_bounds(frame) { store.borrow().scene_bounds() } else { None };
+        render::plan_views(frame, scene_bounds);
+        for index in Frame::CAMERA + 1..frame.views.len() {
+            self.extract_view(index, frame, scratch)?;
+        }
+
+        let store = store.borrow();
+        for ((view, list), visible) in frame.views.iter().zip(&mut frame.lists).zip(&scratch.visible_sets) {
+            store.extract_meshes(visible, view, list, &mut scratch.buckets);
+        }
+        frame.ambient = self.ambient_light();
+        frame.fog = self.fog();
+        Ok(())
+    }
+
+    /// Culls the scene into the visible set of one view, and calls `render` on the nodes in it that draw themselves.
+    /// Transforms must be up to date, and are so again afterwards.
+    fn extract_view(&self, index: usize, frame: &mut Frame, scratch: &mut ExtractScratch) -> Result<()> {
+        let ExtractScratch { visible_sets, self_drawn, .. } = scratch;
+        let Frame { views, lists, lights, .. } = frame;
+        let driver = &*self.services.driver;
+        if visible_sets.len() == index {
+            visible_sets.push(VisibleSet::default());
+        }
+        self.graph.store.borrow_mut().cull(&views[index].frustum, &mut visible_sets[index], self_drawn);
+
+        for node in self_drawn.drain(..) {
+            // An earlier `render` may have destroyed or hidden this node.
+            let Some(node) = node.upgrade().filter(|node| node.is_truly_visible()) else { continue };
+            let Ok(kind) = node.0.kind.try_borrow() else { continue };
+            let Some(kind) = kind.as_deref() else { continue };
+            let transform = node.affine();
+            let instance = node.with_store(|store, slot| Instance {
+                transform,
+                tint: store.tint(slot),
+                sequence: store.sequence(slot),
+            });
+            let mut context = DrawContext {
+                list: &mut lists[index],
+                lights,
+                driver,
+                view: &views[index],
+                camera: &views[Frame::CAMERA],
+                is_for_shadows: index != Frame::CAMERA,
+                instance,
+            };
+            kind.render(&node, &mut context);
+        }
+        self.graph.store.borrow_mut().refresh_transforms();
+        driver.ensure_in_frame()
+    }
+}

@@ -1,0 +1,3 @@
+//! The pure maths of animation.
+
+mod keyframes;

@@ -1,0 +1,5 @@
+//! Handles and time.
+
+mod reference_counts;
+mod simulation;
+mod timer;

@@ -1,0 +1,5 @@
+//! Rays and sliding.
+
+mod platforms;
+mod rays;
+mod sliding;

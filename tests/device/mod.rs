@@ -1,0 +1,6 @@
+//! Devices, their windows and their recordings.
+
+mod capture;
+mod lifecycle;
+#[cfg(target_os = "linux")]
+mod window;

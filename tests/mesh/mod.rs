@@ -1,0 +1,13 @@
+//! Meshes and their file formats.
+
+mod appearance;
+mod classic_formats;
+mod level_formats;
+mod locales;
+mod modern_formats;
+mod obj_files;
+mod obj_materials;
+mod polygons;
+mod poses;
+mod three_ds;
+mod tools;

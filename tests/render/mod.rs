@@ -1,0 +1,9 @@
+//! What is drawn, mostly against colours worked out by hand.
+
+mod capabilities;
+mod drawing;
+mod effects;
+mod lighting;
+mod materials;
+mod shaders;
+mod textures;

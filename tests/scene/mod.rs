@@ -1,0 +1,19 @@
+//! The scene graph: the tree, transforms, animators, timers and events.
+
+mod animator_rules;
+mod components;
+mod duplication;
+mod editing_while_running;
+mod events;
+mod extraction;
+mod hierarchy;
+mod large_scenes;
+mod listeners;
+mod nodes_2d;
+mod pure_animators;
+mod random_edits;
+mod scheduler;
+mod stages;
+mod transforms;
+mod update_order;
+mod world_space;

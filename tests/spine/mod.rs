@@ -1,0 +1,7 @@
+//! Spine skeletons.
+
+mod files;
+mod layouts;
+mod pages;
+mod playing;
+mod skins;
