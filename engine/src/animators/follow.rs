@@ -2,8 +2,7 @@
 
 use super::TrackingTarget;
 use super::damping::Damping;
-use super::tracking::{Tracker, TrackingHistory, set_if_finite};
-use crate::base::IntoVec3;
+use super::tracking::{Tracker, TrackingHistory, offset_builders, tracking_animator_methods};
 use crate::collision::{DVec3, to_f32, to_f64};
 use crate::scene::{CloneMap, ISceneNodeAnimator, PerNode, SceneNode, UpdateStage};
 
@@ -33,19 +32,7 @@ impl Follow {
         Self { tracker: Tracker::new(target.into()), damping: Damping::NONE, states: PerNode::new() }
     }
 
-    /// Sets the offset in world space from the target to the node.
-    #[must_use]
-    pub fn with_offset(mut self, offset: impl IntoVec3) -> Self {
-        set_if_finite("Follow::with_offset", &mut self.tracker.offset, offset.into_vec3());
-        self
-    }
-
-    /// Sets an offset in the target node's space, which turns and scales with that node. The two offsets add up.
-    #[must_use]
-    pub fn with_local_offset(mut self, offset: impl IntoVec3) -> Self {
-        set_if_finite("Follow::with_local_offset", &mut self.tracker.local_offset, offset.into_vec3());
-        self
-    }
+    offset_builders!("Follow");
 
     /// Makes the node lag: it covers half of the remaining distance in each `half_life_ms`, and never overshoots.
     #[must_use]
@@ -76,24 +63,10 @@ impl ISceneNodeAnimator for Follow {
         node.set_absolute_position(to_f32(position));
     }
 
-    fn stage(&self) -> UpdateStage {
-        UpdateStage::AfterPose
-    }
-
     fn on_attach(&mut self, node: &SceneNode, time_ms: u64) {
         let position = Some(to_f64(node.absolute_position()));
         self.states.insert(node, FollowState { history: TrackingHistory::starting_at(time_ms), position });
     }
 
-    fn on_detach(&mut self, node: &SceneNode) {
-        self.states.remove(node);
-    }
-
-    fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {
-        Box::new(self.clone())
-    }
-
-    fn remap_nodes(&mut self, map: &CloneMap) {
-        self.tracker.remap_nodes(map);
-    }
+    tracking_animator_methods!();
 }

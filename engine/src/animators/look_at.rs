@@ -4,7 +4,7 @@ use cgmath::{InnerSpace, SquareMatrix};
 
 use super::TrackingTarget;
 use super::damping::{Damping, nearest_equivalent_angle};
-use super::tracking::{Tracker, TrackingHistory, set_if_finite};
+use super::tracking::{Tracker, TrackingHistory, set_if_finite, tracking_animator_methods};
 use crate::base::{IntoVec3, Vec3, check_finite, try_normalize};
 use crate::collision::{DVec3, to_f32, to_f64};
 use crate::scene::{Camera, CloneMap, ISceneNodeAnimator, PerNode, SceneNode, UpdateStage};
@@ -166,10 +166,6 @@ impl ISceneNodeAnimator for LookAt {
         node.set_rotation([-state.aim.pitch as f32, state.aim.yaw as f32, 0.0]);
     }
 
-    fn stage(&self) -> UpdateStage {
-        UpdateStage::AfterPose
-    }
-
     fn on_attach(&mut self, node: &SceneNode, time_ms: u64) {
         if let Some(camera) = node.downcast::<Camera>()
             && !camera.follows_rotation()
@@ -186,15 +182,5 @@ impl ISceneNodeAnimator for LookAt {
         self.states.insert(node, LookAtState { history: TrackingHistory::starting_at(time_ms), aim, goal: None });
     }
 
-    fn on_detach(&mut self, node: &SceneNode) {
-        self.states.remove(node);
-    }
-
-    fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {
-        Box::new(self.clone())
-    }
-
-    fn remap_nodes(&mut self, map: &CloneMap) {
-        self.tracker.remap_nodes(map);
-    }
+    tracking_animator_methods!();
 }

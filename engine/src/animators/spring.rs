@@ -4,7 +4,7 @@ use cgmath::Zero;
 
 use super::TrackingTarget;
 use super::damping::{Oscillator, PointMass};
-use super::tracking::{Tracker, TrackingHistory, set_if_finite};
+use super::tracking::{Tracker, TrackingHistory, offset_builders, tracking_animator_methods};
 use crate::base::{IntoVec3, Vec3, check_finite};
 use crate::collision::{to_f32, to_f64};
 use crate::scene::{CloneMap, ISceneNodeAnimator, PerNode, SceneNode, UpdateStage};
@@ -58,19 +58,7 @@ impl Spring {
         self
     }
 
-    /// Sets the offset in world space from the target to the point where the node comes to rest.
-    #[must_use]
-    pub fn with_offset(mut self, offset: impl IntoVec3) -> Self {
-        set_if_finite("Spring::with_offset", &mut self.tracker.offset, offset.into_vec3());
-        self
-    }
-
-    /// Sets an offset in the target node's space, which turns and scales with that node. The two offsets add up.
-    #[must_use]
-    pub fn with_local_offset(mut self, offset: impl IntoVec3) -> Self {
-        set_if_finite("Spring::with_local_offset", &mut self.tracker.local_offset, offset.into_vec3());
-        self
-    }
+    offset_builders!("Spring");
 
     /// Pulls towards `target` instead. The nodes keep their velocities.
     pub fn set_target(&mut self, target: impl Into<TrackingTarget>) {
@@ -116,24 +104,10 @@ impl ISceneNodeAnimator for Spring {
         }
     }
 
-    fn stage(&self) -> UpdateStage {
-        UpdateStage::AfterPose
-    }
-
     fn on_attach(&mut self, node: &SceneNode, time_ms: u64) {
         let mass = PointMass::at_rest(to_f64(node.absolute_position()));
         self.states.insert(node, SpringState { history: TrackingHistory::starting_at(time_ms), mass });
     }
 
-    fn on_detach(&mut self, node: &SceneNode) {
-        self.states.remove(node);
-    }
-
-    fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {
-        Box::new(self.clone())
-    }
-
-    fn remap_nodes(&mut self, map: &CloneMap) {
-        self.tracker.remap_nodes(map);
-    }
+    tracking_animator_methods!();
 }

@@ -155,3 +155,49 @@ pub(super) fn set_if_finite<T: Finite + Clone>(setter: &str, setting: &mut T, va
         *setting = value;
     }
 }
+
+/// Implements `with_offset` and `with_local_offset` for the animator `$name`, which has a field `tracker: Tracker` and
+/// moves its node to the goal.
+macro_rules! offset_builders {
+    ($name:literal) => {
+        /// Sets the offset in world space from the target to the point where the node comes to rest.
+        #[must_use]
+        pub fn with_offset(mut self, offset: impl $crate::base::IntoVec3) -> Self {
+            let setter = concat!($name, "::with_offset");
+            $crate::animators::tracking::set_if_finite(setter, &mut self.tracker.offset, offset.into_vec3());
+            self
+        }
+
+        /// Sets an offset in the target node's space, which turns and scales with that node. The two offsets add up.
+        #[must_use]
+        pub fn with_local_offset(mut self, offset: impl $crate::base::IntoVec3) -> Self {
+            let setter = concat!($name, "::with_local_offset");
+            $crate::animators::tracking::set_if_finite(setter, &mut self.tracker.local_offset, offset.into_vec3());
+            self
+        }
+    };
+}
+pub(super) use offset_builders;
+
+/// Implements `stage`, `on_detach`, `create_clone` and `remap_nodes` for an animator that has the fields
+/// `tracker: Tracker` and `states: PerNode<_>`.
+macro_rules! tracking_animator_methods {
+    () => {
+        fn stage(&self) -> UpdateStage {
+            UpdateStage::AfterPose
+        }
+
+        fn on_detach(&mut self, node: &SceneNode) {
+            self.states.remove(node);
+        }
+
+        fn create_clone(&self) -> Box<dyn ISceneNodeAnimator> {
+            Box::new(self.clone())
+        }
+
+        fn remap_nodes(&mut self, map: &CloneMap) {
+            self.tracker.remap_nodes(map);
+        }
+    };
+}
+pub(super) use tracking_animator_methods;

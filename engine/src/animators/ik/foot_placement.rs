@@ -5,7 +5,7 @@
 use cgmath::{InnerSpace, Matrix, One, Rad, Rotation3, SquareMatrix};
 use smallvec::SmallVec;
 
-use super::{require_limb, store_weight};
+use super::{require_limb, weight_methods};
 use crate::animation::JointTransform;
 use crate::base::{Error, ErrorKind, Finite, Mat4, Quat, Result, Vec3, check_finite, try_normalize, vec3};
 use crate::collision::{NodeFilter, Ray};
@@ -104,22 +104,7 @@ impl FootPlacement {
         self
     }
 
-    /// Sets how much of the solution is applied: 0 leaves the clips' pose, and 1, the default, applies all of it.
-    #[must_use]
-    pub fn with_weight(mut self, weight: f32) -> Self {
-        self.set_weight(weight);
-        self
-    }
-
-    /// As [`with_weight`](Self::with_weight), for an animator that is running.
-    pub fn set_weight(&mut self, weight: f32) {
-        store_weight("FootPlacement::set_weight", &mut self.weight, weight);
-    }
-
-    /// How much of the solution is applied, from 0 to 1.
-    pub fn weight(&self) -> f32 {
-        self.weight
-    }
+    weight_methods!("FootPlacement");
 
     /// `None` if the node's mesh has no joint of this name.
     fn foothold(&self, node: &AnimatedMeshNode, foot: &str) -> Option<Foothold> {

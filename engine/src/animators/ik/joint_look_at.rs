@@ -1,6 +1,6 @@
 //! [`JointLookAt`]: a head, an eye or a turret that turns towards a target.
 
-use super::{IkTarget, store_weight};
+use super::{IkTarget, weight_methods};
 use crate::base::{IntoVec3, Result, Vec3, check_finite};
 use crate::nodes::{AnimatedMesh, AnimatedMeshNode};
 use crate::scene::{CloneMap, ISceneNodeAnimator, SceneNode, UpdateStage};
@@ -54,22 +54,7 @@ impl JointLookAt {
         self.target = target.into();
     }
 
-    /// Sets how much of the solution is applied: 0 leaves the clips' pose, and 1, the default, applies all of it.
-    #[must_use]
-    pub fn with_weight(mut self, weight: f32) -> Self {
-        self.set_weight(weight);
-        self
-    }
-
-    /// As [`with_weight`](Self::with_weight), for an animator that is running.
-    pub fn set_weight(&mut self, weight: f32) {
-        store_weight("JointLookAt::set_weight", &mut self.weight, weight);
-    }
-
-    /// How much of the solution is applied, from 0 to 1.
-    pub fn weight(&self) -> f32 {
-        self.weight
-    }
+    weight_methods!("JointLookAt");
 }
 
 impl ISceneNodeAnimator for JointLookAt {

@@ -13,7 +13,7 @@ pub use joint_look_at::JointLookAt;
 pub use target::IkTarget;
 pub use two_bone::TwoBoneIk;
 
-use crate::base::{Error, ErrorKind, Result, check_finite};
+use crate::base::{Error, ErrorKind, Result};
 use crate::nodes::AnimatedMeshNode;
 
 /// Checks that `end` is a joint with a parent and a grandparent.
@@ -27,9 +27,27 @@ fn require_limb(node: &AnimatedMeshNode, end: &str) -> Result<()> {
     Ok(())
 }
 
-/// Stores `weight`, clamped to between 0 and 1, or warns in the name of `setter` if it is not finite.
-fn store_weight(setter: &str, stored: &mut f32, weight: f32) {
-    if check_finite(setter, &weight) {
-        *stored = weight.clamp(0.0, 1.0);
-    }
+/// Implements `with_weight`, `set_weight` and `weight` for the animator `$name`, which has a field `weight: f32`.
+macro_rules! weight_methods {
+    ($name:literal) => {
+        /// Sets how much of the solution is applied: 0 leaves the clips' pose, and 1, the default, applies all of it.
+        #[must_use]
+        pub fn with_weight(mut self, weight: f32) -> Self {
+            self.set_weight(weight);
+            self
+        }
+
+        /// As [`with_weight`](Self::with_weight), for an animator that is running.
+        pub fn set_weight(&mut self, weight: f32) {
+            if $crate::base::check_finite(concat!($name, "::set_weight"), &weight) {
+                self.weight = weight.clamp(0.0, 1.0);
+            }
+        }
+
+        /// How much of the solution is applied, from 0 to 1.
+        pub fn weight(&self) -> f32 {
+            self.weight
+        }
+    };
 }
+use weight_methods;

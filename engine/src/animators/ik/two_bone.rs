@@ -1,6 +1,6 @@
 //! [`TwoBoneIk`]: an arm or a leg that reaches for a target.
 
-use super::{IkTarget, require_limb, store_weight};
+use super::{IkTarget, require_limb, weight_methods};
 use crate::base::Result;
 use crate::nodes::{AnimatedMesh, AnimatedMeshNode};
 use crate::scene::{CloneMap, ISceneNodeAnimator, SceneNode, UpdateStage};
@@ -49,22 +49,7 @@ impl TwoBoneIk {
         self.target = target.into();
     }
 
-    /// Sets how much of the solution is applied: 0 leaves the clips' pose, and 1, the default, applies all of it.
-    #[must_use]
-    pub fn with_weight(mut self, weight: f32) -> Self {
-        self.set_weight(weight);
-        self
-    }
-
-    /// As [`with_weight`](Self::with_weight), for an animator that is running.
-    pub fn set_weight(&mut self, weight: f32) {
-        store_weight("TwoBoneIk::set_weight", &mut self.weight, weight);
-    }
-
-    /// How much of the solution is applied, from 0 to 1.
-    pub fn weight(&self) -> f32 {
-        self.weight
-    }
+    weight_methods!("TwoBoneIk");
 }
 
 impl ISceneNodeAnimator for TwoBoneIk {
