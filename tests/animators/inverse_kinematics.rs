@@ -171,3 +171,18 @@ fn wrong_joints_are_errors_that_name_them() {
         assert!(error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn placing_feet_allocates_nothing_and_keeps_no_ground_alive() {
+    let (_device, scene) = null_device();
+    let ground = scene.add_empty();
+    let step = SceneNode::downgrade(&add_step(&ground, [-1.0, 1.0, 0.0]));
+    let legs = add_legs(&scene);
+    legs.add_animator(foot_placement(&legs, &ground));
+    let run = |times: std::ops::Range<u64>| times.for_each(|time_ms| _ = animate_at(&scene, time_ms));
+    run(0..50);
+    assert_eq!(allocation_counter::measure(|| run(50..60)).count_total, 0);
+    assert_near(joint_position(&legs, LEFT_FOOT), [-1.0, 1.0, 0.0]);
+    step.upgrade().unwrap().remove();
+    assert!(step.upgrade().is_none());
+}

@@ -120,3 +120,13 @@ fn a_custom_property_is_tweened_listed_and_copied() -> Result<()> {
     assert_eq!(copy.animatable_property("heat")?.get(&copy), Some(PropertyValue::Number(40.0)));
     Ok(())
 }
+
+#[test]
+fn reading_one_material_allocates_nothing() {
+    let (_device, scene) = null_device();
+    let node = scene.add_cube(1.0);
+    let [first, missing] = [0, node.materials().len()].map(|index| Property::MATERIAL_SHININESS.at(index));
+    first.set(&node, 7.0);
+    let read = || assert_eq!((first.get(&node), missing.get(&node)), (Some(7.0), None));
+    assert_eq!(allocation_counter::measure(read).count_total, 0);
+}

@@ -65,6 +65,12 @@ impl SceneNode {
         })
     }
 
+    /// How many materials the node has. It is at least 1.
+    #[doc(alias = "getMaterialCount")]
+    pub fn material_count(&self) -> usize {
+        self.with_store(|store, slot| store.mesh(slot).map_or(1, |mesh| mesh.buffers().len().max(1)))
+    }
+
     /// Copies of all the node's materials.
     pub fn materials(&self) -> Vec<Material> {
         let mut materials = Vec::new();

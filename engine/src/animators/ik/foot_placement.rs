@@ -3,12 +3,11 @@
 //! Heights are along the mesh's +Y, and in the mesh's units unless a name says otherwise.
 
 use cgmath::{InnerSpace, Matrix, One, Rad, Rotation3, SquareMatrix};
-use smallvec::SmallVec;
 
 use super::{require_limb, weight_methods};
 use crate::animation::JointTransform;
 use crate::base::{Error, ErrorKind, Finite, Mat4, Quat, Result, Vec3, check_finite, try_normalize, vec3};
-use crate::collision::{NodeFilter, Ray};
+use crate::collision::{Colliders, Ray};
 use crate::mesh::Pose;
 use crate::nodes::{AnimatedMesh, AnimatedMeshNode};
 use crate::scene::{CloneMap, ISceneNodeAnimator, SceneNode, UpdateStage, WeakNode};
@@ -41,9 +40,24 @@ pub struct FootPlacement {
     max_step: f32,
     max_tilt_degrees: f32,
     weight: f32,
+    scratch: Scratch,
+}
+
+/// Lists that are empty between calls, and kept for their memory.
+#[derive(Debug, Default)]
+struct Scratch {
+    colliders: Colliders<'static>,
+    footholds: Vec<Foothold>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 /// Where one foot is to go.
+#[derive(Debug)]
 struct Foothold {
     joint: usize,
     /// From the foot's space to the mesh's, as the clips have it.
@@ -82,6 +96,7 @@ impl FootPlacement {
             max_step: DEFAULT_MAX_STEP,
             max_tilt_degrees: DEFAULT_MAX_TILT_DEGREES,
             weight: 1.0,
+            scratch: Scratch::default(),
         })
     }
 
@@ -107,11 +122,11 @@ impl FootPlacement {
     weight_methods!("FootPlacement");
 
     /// `None` if the node's mesh has no joint of this name.
-    fn foothold(&self, node: &AnimatedMeshNode, foot: &str) -> Option<Foothold> {
+    fn foothold(&self, node: &AnimatedMeshNode, colliders: &Colliders<'_>, foot: &str) -> Option<Foothold> {
         let joint = node.joint_index(foot)?;
         let animated = node.joint(foot)?;
         let flat = Ground { height: 0.0, normal: Vec3::unit_y() };
-        let ground = self.ground_under(node, animated.w.truncate()).unwrap_or(flat);
+        let ground = self.ground_under(node, colliders, animated.w.truncate()).unwrap_or(flat);
         let slope = Vec3::unit_y().angle(ground.normal).0.min(self.max_tilt_degrees.to_radians());
         let tilt = match try_normalize(Vec3::unit_y().cross(ground.normal)) {
             Some(axis) => Quat::from_axis_angle(axis, Rad(slope * self.weight)),
@@ -121,13 +136,12 @@ impl FootPlacement {
     }
 
     /// Casts a ray down through `foot`, which is in the mesh's space.
-    fn ground_under(&self, node: &SceneNode, foot: Vec3) -> Option<Ground> {
-        let ground = self.ground.upgrade()?;
+    fn ground_under(&self, node: &SceneNode, colliders: &Colliders<'_>, foot: Vec3) -> Option<Ground> {
         let to_world = node.absolute_transform();
         let on_floor = (to_world * vec3(foot.x, 0.0, foot.z).extend(1.0)).truncate();
         let step = try_normalize(to_world.y.truncate())? * self.max_step;
         let ray = Ray::new(on_floor + step, on_floor - step);
-        let hit = node.scene_manager()?.cast_ray(ray, &NodeFilter::under(&ground).without(node))?;
+        let hit = colliders.cast_ray(ray)?;
 
         let height = (to_world.invert()? * hit.point.extend(1.0)).y;
         // A normal goes by the inverse transpose, so into the mesh's space it goes by the transpose of `to_world`.
@@ -142,9 +156,14 @@ impl ISceneNodeAnimator for FootPlacement {
             && let Some(node) = node.downcast::<AnimatedMesh>()
             && let Some(hips) = node.joint_index(&self.hips)
         {
+            // The colliders own nodes, so they are taken out of the animator, and a panic in a callback drops them.
+            let Scratch { mut colliders, mut footholds } = std::mem::take(&mut self.scratch);
+            if let Some(ground) = self.ground.upgrade() {
+                colliders.refill(&ground, &[&node]);
+            }
             // The rays come first, because the node cannot be read while its pose is being edited.
-            let footholds: SmallVec<[Foothold; 4]> =
-                self.feet.iter().filter_map(|foot| self.foothold(&node, foot)).collect();
+            footholds.extend(self.feet.iter().filter_map(|foot| self.foothold(&node, &colliders, foot)));
+            colliders.clear();
             let lowest_rise = footholds.iter().map(|foothold| foothold.rise).reduce(f32::min).unwrap_or(0.0);
             _ = node.edit_pose(|pose| {
                 raise_joint(pose, hips, lowest_rise);
@@ -152,6 +171,8 @@ impl ISceneNodeAnimator for FootPlacement {
                     plant_foot(pose, foothold);
                 }
             });
+            footholds.clear();
+            self.scratch = Scratch { colliders, footholds };
         }
     }
 

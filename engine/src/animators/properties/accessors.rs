@@ -10,7 +10,7 @@ use crate::video::{LightData, Material, TextureMatrix};
 /// The material at `index`, or with no index the first.
 pub(super) fn material(node: &SceneNode, index: Option<usize>) -> Option<Material> {
     match index {
-        Some(index) => node.materials().into_iter().nth(index),
+        Some(index) => (index < node.material_count()).then(|| node.material_at(index)),
         None => Some(node.material()),
     }
 }
