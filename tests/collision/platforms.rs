@@ -116,6 +116,42 @@ fn a_body_walks_on_a_platform_and_a_jump_lands_where_it_began() {
 }
 
 #[test]
+fn a_jump_leaves_a_turntable_along_the_tangent_at_any_frame_rate() {
+    for is_over_turntable in [false, true] {
+        for ride in Ride::each() {
+            ride.ship.add_animator(Rotation::new([0.0, 90.0, 0.0]));
+            ride.run(1000);
+            ride.with(CollisionResponse::jump);
+            ride.run(250);
+            if !is_over_turntable {
+                ride.scene.root().add_child(&ride.deck).unwrap();
+            }
+            ride.run(750);
+            // The jump starts at (0, 0, -2) with pi units a second along -X, and takes 0.8 seconds.
+            let landing = vec3(-0.8 * std::f32::consts::PI, 0.0, -2.0);
+            let (sin, cos) = if is_over_turntable { 18f32.to_radians().sin_cos() } else { (0.0, 1.0) };
+            let expected = vec3(landing.x * cos + landing.z * sin, 0.0, landing.z * cos - landing.x * sin);
+            let position = ride.node.position();
+            assert!(position.distance(expected) < 0.04, "{} ms: {position:?} is not {expected:?}", ride.frame_ms);
+        }
+    }
+}
+
+#[test]
+fn a_body_that_walks_off_a_platform_keeps_pace_with_it() {
+    for ride in Ride::each() {
+        ride.sail([0.0, 0.0, 8.0]);
+        for _ in 0..1000 / ride.frame_ms {
+            ride.node.translate([0.004 * ride.frame_ms as f32, 0.0, 0.0]);
+            ride.run(ride.frame_ms);
+        }
+        assert!(ride.with(|body| body.is_falling()));
+        let lag = ride.ship.position().z - ride.node.position().z;
+        assert!(lag.abs() < 0.02, "{} ms: {lag}", ride.frame_ms);
+    }
+}
+
+#[test]
 fn a_child_of_the_platform_is_not_carried_twice() {
     let ride = Ride::new(false, 16);
     ride.ship.add_child(&ride.node).unwrap();
@@ -124,6 +160,9 @@ fn a_child_of_the_platform_is_not_carried_twice() {
     ride.run(1000);
     assert_about(ride.node.position(), [2.0, 0.0, 0.0]);
     assert_about(ride.node.rotation(), [0.0; 3]);
+    ride.with(CollisionResponse::jump);
+    ride.run(300);
+    assert!(ride.node.position().y > 0.1 && (ride.node.position().x - 2.0).abs() < 0.02);
 }
 
 #[test]

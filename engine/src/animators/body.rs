@@ -6,7 +6,7 @@
 use cgmath::{ElementWise, InnerSpace, Rad, Rotation3, Zero};
 
 use super::camera_rig::MAX_DELTA_MS;
-use super::platform::{PlatformTracker, self_and_ancestors};
+use super::platform::{PlatformTracker, Twist, self_and_ancestors};
 use crate::base::{Quat, Vec3, try_normalize};
 use crate::collision::{CharacterController, Colliders, ControllerSettings, DVec3, to_f32, to_f64};
 use crate::scene::{Camera, SceneNode};
@@ -30,6 +30,29 @@ impl BodyContext<'_> {
     fn up(&self) -> DVec3 {
         try_normalize(-self.settings.gravity()).map_or(DVec3::zero(), to_f64)
     }
+
+    fn horizontal(&self, vector: DVec3) -> DVec3 {
+        let up = self.up();
+        vector - up * vector.dot(up)
+    }
+}
+
+/// Where and when in a frame a body left the ground.
+#[derive(Clone, Copy)]
+struct TakeOff {
+    feet: DVec3,
+    /// The time from then to the end of the frame.
+    seconds_left: f64,
+}
+
+/// What happened in the steps of one frame.
+struct Steps {
+    /// How far the body flew with the velocity of a platform that it left in an earlier frame.
+    drift: DVec3,
+    /// For a body that began the frame in the air, the time from its landing to the end of the frame.
+    seconds_since_landing: Option<f64>,
+    /// The latest time that the body left the ground.
+    take_off: Option<TakeOff>,
 }
 
 /// The simulated state of one node.
@@ -49,10 +72,12 @@ pub(super) struct Body {
     platform: PlatformTracker,
     /// The velocity of the ground under the feet. In the air it is that of the ground that the body left.
     platform_velocity: DVec3,
-    /// Whether a platform has carried the body since the start of the latest frame.
-    was_carried: bool,
-    /// How far the body flew in the latest frame with the velocity of the platform that it left.
-    drift: DVec3,
+    /// The latest motion of the tracked platform.
+    twist: Option<Twist>,
+    /// Whether the tracked platform has moved since the start of the latest frame.
+    has_platform_moved: bool,
+    /// If the body landed in the latest frame, the time for which its new ground is still to carry it.
+    seconds_since_landing: Option<f64>,
     /// Empty between calls, and kept for its memory.
     colliders: Colliders<'static>,
 }
@@ -71,8 +96,9 @@ impl Body {
             own_velocity: DVec3::zero(),
             platform: PlatformTracker::default(),
             platform_velocity: DVec3::zero(),
-            was_carried: false,
-            drift: DVec3::zero(),
+            twist: None,
+            has_platform_moved: false,
+            seconds_since_landing: None,
             colliders: Colliders::default(),
         }
     }
@@ -90,64 +116,147 @@ impl Body {
         if self.controller.is_grounded() { self.platform_velocity } else { DVec3::zero() }
     }
 
+    /// Whether the body stands on a node or has left one, so that [`ride_platform`](Self::ride_platform) has work.
+    pub(super) fn has_platform(&self) -> bool {
+        self.platform.is_watching()
+    }
+
     /// Simulates up to `time_ms` and places the node. With a `jump_speed`, a body that stands jumps first.
     pub(super) fn advance(&mut self, context: &BodyContext<'_>, time_ms: u64, jump_speed: Option<f32>) {
         let BodyContext { node, world, settings, offset } = *context;
         self.frame_ms = time_ms.saturating_sub(self.last_ms);
         self.last_ms = time_ms;
-        let simulated_ms = self.frame_ms.min(MAX_DELTA_MS);
-        let due_ms = self.accumulator_ms + simulated_ms;
+        let due_ms = self.accumulator_ms + self.frame_ms.min(MAX_DELTA_MS);
         self.accumulator_ms = due_ms % STEP_MS;
 
         self.forget_stopped_platform();
-        self.was_carried = false;
-        self.drift = DVec3::zero();
+        self.has_platform_moved = false;
+        self.seconds_since_landing = None;
         self.ride_platform(context);
 
         // The colliders own nodes, so they are taken out of the body, and a panic in a node's callback drops them.
         let mut colliders = std::mem::take(&mut self.colliders);
         colliders.refill(world, &[node]);
         self.controller.depenetrate(&colliders, settings);
-        let up = context.up();
-        let platform_rise = self.platform_velocity.dot(up);
-        if let Some(speed) = jump_speed {
-            self.controller.jump(speed + platform_rise.max(0.0) as f32);
-        }
-        let started_on_ground = self.controller.is_grounded();
-        if !started_on_ground && !self.was_carried {
-            self.drift = (self.platform_velocity - up * platform_rise) * (simulated_ms as f64 / 1000.0);
-        }
-
-        // A frame that is shorter than a step must still keep the node out of walls.
-        let (steps, seconds) = if due_ms < STEP_MS { (1, 0.0) } else { (due_ms / STEP_MS, STEP_MS as f64 / 1000.0) };
-        let desired = to_f64(node.absolute_position()) - to_f64(self.last_position) + self.drift;
         let start = self.controller.center();
-        for _ in 0..steps {
-            self.controller.step(&colliders, settings, desired / steps as f64, seconds);
+        let started_on_ground = self.controller.is_grounded() && jump_speed.is_none();
+        let steps = self.take_steps(context, &colliders, due_ms, jump_speed);
+        let mut displacement = self.controller.center() - start;
+
+        let is_grounded = self.controller.is_grounded();
+        let (shift, turn) = self.rest_of_ride(context, &steps);
+        if !shift.is_zero() {
+            self.controller.carry(&colliders, settings, context.horizontal(shift));
         }
         colliders.clear();
         self.colliders = colliders;
 
-        self.measure_velocity(self.controller.center() - start, up, started_on_ground);
-        self.platform.watch(self.controller.ground().and_then(|ground| ground.node).as_ref());
+        let took_off = !is_grounded && steps.take_off.is_some();
+        if is_grounded || took_off {
+            displacement -= steps.drift;
+        }
+        if let Some(mut velocity) = self.per_second(displacement) {
+            if took_off {
+                velocity += self.platform_velocity;
+            }
+            // A fall advances in whole steps, so dividing it by the frame's length would jitter.
+            if !(started_on_ground && is_grounded) {
+                velocity = context.horizontal(velocity) + context.up() * self.controller.vertical_speed();
+            }
+            self.own_velocity = velocity;
+        }
+        // A body in the air goes on watching the platform that it left, since it may land there again.
+        if let Some(ground) = self.controller.ground() {
+            self.platform.watch(ground.node.as_ref());
+        }
         self.place(node, offset);
+        turn_about_up(context, turn);
     }
 
-    fn measure_velocity(&mut self, displacement: DVec3, up: DVec3, started_on_ground: bool) {
-        let Some(mut velocity) = self.per_second(displacement) else { return };
+    /// The part of the latest frame that is simulated.
+    fn simulated_seconds(&self) -> f64 {
+        self.frame_ms.min(MAX_DELTA_MS) as f64 / 1000.0
+    }
+
+    fn feet(&self, context: &BodyContext<'_>) -> DVec3 {
+        let up = context.up();
+        self.controller.center() - up * up.mul_element_wise(to_f64(context.settings.radius())).magnitude()
+    }
+
+    /// Whether the platform moves the node as its ancestor, on the ground and in the air alike.
+    fn is_child_of_platform(&self, node: &SceneNode) -> bool {
+        self.twist.as_ref().is_some_and(|twist| twist.moves(node))
+    }
+
+    /// Jumps, walks and falls for `due_ms`, among colliders that stand still.
+    fn take_steps(
+        &mut self,
+        context: &BodyContext<'_>,
+        colliders: &Colliders<'_>,
+        due_ms: u64,
+        jump_speed: Option<f32>,
+    ) -> Steps {
+        let mut steps = Steps { drift: DVec3::zero(), seconds_since_landing: None, take_off: None };
+        let mut is_drifting = !self.controller.is_grounded();
+        if !is_drifting && let Some(speed) = jump_speed {
+            self.controller.jump(speed + self.platform_velocity.dot(context.up()).max(0.0) as f32);
+            steps.take_off = Some(TakeOff { feet: self.feet(context), seconds_left: self.simulated_seconds() });
+        }
+
+        // A frame that is shorter than a step must still keep the node out of walls.
+        let (count, seconds) = if due_ms < STEP_MS { (1, 0.0) } else { (due_ms / STEP_MS, STEP_MS as f64 / 1000.0) };
+        let share_seconds = self.simulated_seconds() / count as f64;
+        let walk = (to_f64(context.node.absolute_position()) - to_f64(self.last_position)) / count as f64;
+        let drift = if self.is_child_of_platform(context.node) {
+            DVec3::zero()
+        } else {
+            context.horizontal(self.platform_velocity) * share_seconds
+        };
+        for steps_left in (0..count).rev() {
+            let was_grounded = self.controller.is_grounded();
+            let drift = if is_drifting { drift } else { DVec3::zero() };
+            steps.drift += drift;
+            self.controller.step(colliders, context.settings, walk + drift, seconds);
+            let seconds_left = steps_left as f64 * share_seconds;
+            match (was_grounded, self.controller.is_grounded()) {
+                (true, false) => steps.take_off = Some(TakeOff { feet: self.feet(context), seconds_left }),
+                (false, true) if is_drifting => {
+                    is_drifting = false;
+                    steps.seconds_since_landing = Some(seconds_left);
+                    self.forget_other_platform();
+                }
+                _ => {}
+            }
+        }
+        steps
+    }
+
+    /// A platform carries a body for a whole frame or not at all. This returns the move, and the turn in radians, that
+    /// make up the difference for a body that took off or landed during `steps`.
+    fn rest_of_ride(&mut self, context: &BodyContext<'_>, steps: &Steps) -> (DVec3, f64) {
+        const NOTHING: (DVec3, f64) = (DVec3::new(0.0, 0.0, 0.0), 0.0);
         let is_grounded = self.controller.is_grounded();
-        // A body that took off in this frame was carried before it did, so `displacement` lacks the platform's share.
-        if !is_grounded && self.was_carried {
-            velocity += self.platform_velocity;
+        self.seconds_since_landing = steps.seconds_since_landing;
+        let Some(twist) = self.twist.as_ref().filter(|twist| !twist.moves(context.node)) else { return NOTHING };
+        let turn_rate = twist.angular.dot(context.up());
+        match (steps.seconds_since_landing, steps.take_off) {
+            // The body only brushed the platform.
+            (Some(seconds), _) if !is_grounded => (self.platform_velocity * seconds, 0.0),
+            // A platform that moves later in the frame carries the body in `ride_platform`.
+            (Some(seconds), _) if self.has_platform_moved => {
+                let feet = self.feet(context);
+                self.platform_velocity = twist.velocity(feet, seconds);
+                (twist.displacement(feet, seconds), turn_rate * seconds)
+            }
+            (None, Some(TakeOff { feet, seconds_left })) if !is_grounded => {
+                // The platform has its pose of the frame's end if it has moved, and otherwise that of the start.
+                let end_seconds = if self.has_platform_moved { 0.0 } else { self.simulated_seconds() };
+                let seconds = end_seconds - seconds_left;
+                self.platform_velocity = twist.velocity(feet, seconds);
+                (twist.displacement(feet, seconds) + self.platform_velocity * seconds_left, turn_rate * seconds)
+            }
+            _ => NOTHING,
         }
-        if is_grounded && let Some(drift_velocity) = self.per_second(self.drift) {
-            velocity -= drift_velocity;
-        }
-        // A fall advances in whole steps, so dividing it by the frame's length would jitter.
-        if !(started_on_ground && is_grounded) {
-            velocity += up * (self.controller.vertical_speed() - velocity.dot(up));
-        }
-        self.own_velocity = velocity;
     }
 
     /// `displacement` over the length of the latest frame. `None` if that frame took no time.
@@ -157,26 +266,50 @@ impl Body {
 
     /// Clears the platform's velocity if the body stands on ground that did not move in the latest frame.
     pub(super) fn forget_stopped_platform(&mut self) {
-        if self.controller.is_grounded() && !self.was_carried && self.frame_ms > 0 {
-            self.platform_velocity = DVec3::zero();
+        if self.controller.is_grounded() && !self.has_platform_moved && self.frame_ms > 0 {
+            self.forget_platform();
         }
+    }
+
+    /// Clears the platform's velocity if the body has landed on ground that does not move with that platform.
+    fn forget_other_platform(&mut self) {
+        let ground = self.controller.ground().and_then(|ground| ground.node);
+        if !self.twist.as_ref().zip(ground).is_some_and(|(twist, ground)| twist.moves(&ground)) {
+            self.forget_platform();
+        }
+    }
+
+    fn forget_platform(&mut self) {
+        self.platform_velocity = DVec3::zero();
+        self.twist = None;
     }
 
     /// Moves and turns the body and its node by what its ground has moved since the previous call.
     pub(super) fn ride_platform(&mut self, context: &BodyContext<'_>) {
         let BodyContext { node, world, settings, offset } = *context;
         let Some(motion) = self.platform.take_motion() else { return };
-        let up = context.up();
-        let feet = self.controller.center() - up * up.mul_element_wise(to_f64(settings.radius())).magnitude();
-        let displacement = motion.displacement_at(feet);
-        self.platform_velocity = self.per_second(displacement).unwrap_or(self.platform_velocity);
-        self.was_carried = true;
+        let feet = self.feet(context);
+        self.has_platform_moved = true;
+        if self.frame_ms > 0 {
+            self.twist = Some(motion.twist(feet, self.frame_ms as f64 / 1000.0));
+        }
+        if !self.controller.is_grounded() {
+            return;
+        }
+        let mut displacement = motion.displacement_at(feet);
+        let mut turn = motion.turn_about(context.up());
+        if let Some(twist) = &self.twist {
+            // A body that landed in this frame rides only from then on, but must stay at the height of its ground.
+            if let Some(seconds) = self.seconds_since_landing.take() {
+                displacement += context.horizontal(twist.displacement(feet, seconds) - displacement);
+                turn = twist.angular.dot(context.up()) * seconds;
+            }
+            self.platform_velocity = twist.velocity(feet + displacement, 0.0);
+        }
 
         let mut colliders = std::mem::take(&mut self.colliders);
         colliders.refill(world, &[node, &motion.vehicle]);
-        // A body that landed in this frame has already kept pace with the platform by its drift.
-        let drift = std::mem::replace(&mut self.drift, DVec3::zero());
-        self.controller.carry(&colliders, settings, displacement - drift);
+        self.controller.carry(&colliders, settings, displacement);
         colliders.clear();
         self.colliders = colliders;
 
@@ -188,9 +321,8 @@ impl Body {
             node.translate(own_movement);
             shift_camera_target(node, node.absolute_position() - from);
         }
-        let turn = motion.turn_about(up);
-        if turn.abs() > MIN_TURN && !self_and_ancestors(node).any(|ancestor| ancestor == motion.vehicle) {
-            turn_with_target(node, Quat::from_axis_angle(to_f32(up), Rad(turn as f32)));
+        if !self_and_ancestors(node).any(|ancestor| ancestor == motion.vehicle) {
+            turn_about_up(context, turn);
         }
     }
 
@@ -218,8 +350,13 @@ fn shift_camera_target(node: &SceneNode, offset: Vec3) {
     }
 }
 
-/// Turns `node` in world space. If it is a camera, its target swings round it.
-fn turn_with_target(node: &SceneNode, turn: Quat) {
+/// Turns the body's node about the vertical. If the node is a camera, its target swings round it.
+fn turn_about_up(context: &BodyContext<'_>, radians: f64) {
+    if radians.abs() <= MIN_TURN {
+        return;
+    }
+    let node = context.node;
+    let turn = Quat::from_axis_angle(to_f32(context.up()), Rad(radians as f32));
     node.set_absolute_orientation(turn * node.absolute_orientation());
     if let Some(camera) = node.downcast::<Camera>()
         && !camera.follows_rotation()

@@ -215,7 +215,7 @@ impl ISceneNodeAnimator for CollisionResponse {
         body.advance(&context, time_ms, jumps.then_some(self.jump_speed));
         state.is_falling = !body.controller.is_grounded() && !self.settings.gravity().is_zero();
         self.falling_count += usize::from(state.is_falling);
-        if body.controller.is_grounded() {
+        if body.has_platform() {
             node.call_in_physics_step(finish_rides);
         }
 

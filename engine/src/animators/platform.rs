@@ -2,13 +2,13 @@
 
 use std::iter::successors;
 
-use cgmath::{InnerSpace, Matrix4, SquareMatrix};
+use cgmath::{InnerSpace, Matrix4, Quaternion, Rad, Rotation3, SquareMatrix, Zero};
 
 use crate::base::{Mat4, perpendicular_to};
 use crate::collision::{DVec3, to_f32, to_f64};
 use crate::scene::{SceneNode, WeakNode};
 
-/// Remembers the transform of the ground under one body.
+/// Remembers the transform of the ground that one body stands on, or last stood on.
 #[derive(Default)]
 pub(super) struct PlatformTracker {
     platform: Option<WeakNode>,
@@ -25,6 +25,43 @@ pub(super) struct PlatformMotion {
     old_to_new: Matrix4<f64>,
 }
 
+/// A platform's linear and angular velocity, taken to be steady. Times are in seconds from the platform's present pose.
+///
+/// A point of a turning platform goes along an arc. The chord of a frame's arc has another direction at each frame
+/// rate, and the velocity that this gives does not.
+pub(super) struct Twist {
+    vehicle: WeakNode,
+    /// The vehicle's origin in world space.
+    pivot: DVec3,
+    /// The velocity of the pivot.
+    linear: DVec3,
+    /// The axis of the turn about the pivot, times its radians a second.
+    pub(super) angular: DVec3,
+}
+
+impl Twist {
+    /// How far the platform carries what is at `point` in `seconds`, which may be negative.
+    pub(super) fn displacement(&self, point: DVec3, seconds: f64) -> DVec3 {
+        self.linear * seconds + self.arm_after(point, seconds) - (point - self.pivot)
+    }
+
+    /// The velocity after `seconds` of the part of the platform that is now at `point`.
+    pub(super) fn velocity(&self, point: DVec3, seconds: f64) -> DVec3 {
+        self.linear + self.angular.cross(self.arm_after(point, seconds))
+    }
+
+    /// Whether `node` is the vehicle or one of its descendants.
+    pub(super) fn moves(&self, node: &SceneNode) -> bool {
+        self.vehicle.upgrade().is_some_and(|vehicle| self_and_ancestors(node).any(|ancestor| ancestor == vehicle))
+    }
+
+    fn arm_after(&self, point: DVec3, seconds: f64) -> DVec3 {
+        let arm = point - self.pivot;
+        let rate = self.angular.magnitude();
+        if rate > 0.0 { Quaternion::from_axis_angle(self.angular / rate, Rad(rate * seconds)) * arm } else { arm }
+    }
+}
+
 pub(super) fn self_and_ancestors(node: &SceneNode) -> impl Iterator<Item = SceneNode> + use<> {
     successors(Some(node.grab()), SceneNode::parent)
 }
@@ -37,6 +74,10 @@ impl PlatformTracker {
         if let Some(platform) = platform {
             self.transforms.extend(self_and_ancestors(platform).map(|node| node.absolute_transform()));
         }
+    }
+
+    pub(super) fn is_watching(&self) -> bool {
+        self.platform.is_some()
     }
 
     /// The motion since the previous call of this or of `watch`. `None` if the platform has not moved, or is gone.
@@ -70,6 +111,19 @@ impl PlatformMotion {
     /// How far the platform has carried what was at `point`.
     pub(super) fn displacement_at(&self, point: DVec3) -> DVec3 {
         (self.old_to_new * point.extend(1.0)).truncate() - point
+    }
+
+    /// The steady motion that makes this change in `seconds`. It is exact at `point`, even if the platform was scaled.
+    pub(super) fn twist(&self, point: DVec3, seconds: f64) -> Twist {
+        let Matrix4 { x, y, z, .. } = self.old_to_new;
+        let axis_times_sine = DVec3::new(y.z - z.y, z.x - x.z, x.y - y.x) / 2.0;
+        let sine = axis_times_sine.magnitude();
+        let angle = sine.atan2((x.x + y.y + z.z - 1.0) / 2.0);
+        let angular = if sine > 0.0 { axis_times_sine * (angle / sine / seconds) } else { DVec3::zero() };
+        let pivot = to_f64(self.vehicle.absolute_position());
+        let turn = Twist { vehicle: self.vehicle.downgrade(), pivot, linear: DVec3::zero(), angular };
+        let displacement = self.displacement_at(point);
+        Twist { linear: (displacement + turn.displacement(point + displacement, -seconds)) / seconds, ..turn }
     }
 
     /// How far the platform has turned about the unit vector `up`, in radians. Tilting does not count.
