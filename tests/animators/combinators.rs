@@ -116,6 +116,25 @@ fn blends_go_on_top_of_other_animators_in_any_order_and_stage() {
 }
 
 #[test]
+fn what_a_part_of_a_weighted_action_has_set_stays_after_its_end() {
+    let setters: [fn() -> Action; 6] = [
+        || Action::from_animator(set_to([2.0, 8.0, 0.0]), 250),
+        || Action::from_animator(set_to([2.0, 8.0, 0.0]), 250).then(Action::delay(100)).backwards(),
+        || Action::from_animator(FlyStraight::new([0.0; 3], [2.0, 8.0, 0.0], 150), 450),
+        || Action::tween_to(250, Property::POSITION, vec3(2.0, 8.0, 0.0)),
+        || Action::delay(250).then(Action::place([2.0, 8.0, 0.0])),
+        || Action::tween_to(250, Property::POSITION.x(), 2.0).then(Action::move_by(250, [0.0, 8.0, 0.0])),
+    ];
+    for setter in setters {
+        let pull = || Animator::new(setter().then(Action::delay(5000))).weighted(0.25);
+        after_a_second(|| vec![slide(), pull()], |node| assert_near(node.position(), [8.0, 2.0, 0.0]));
+        after_a_second(|| vec![pull(), slide()], |node| assert_near(node.position(), [8.0, 2.0, 0.0]));
+    }
+    let push = || Animator::new(Action::move_by(250, [8.0, 0.0, 0.0]).then(Action::delay(5000))).weighted(0.25);
+    after_a_second(|| vec![slide(), push()], |node| assert_near(node.position(), [12.0, 0.0, 0.0]));
+}
+
+#[test]
 fn rotations_blend_as_quaternions() {
     let turned = |degrees: [f32; 3]| Animator::from_fn(move |node, _| node.set_rotation(degrees));
     after_a_second(|| vec![turned([0.0, 350.0, 0.0]).weighted(0.5)], |node| assert_yaw(node, -5.0));

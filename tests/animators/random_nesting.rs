@@ -37,13 +37,14 @@ fn nested(random: &Randomizer, depth: u32) -> Animator {
     }
 }
 
-/// An action whose parts may end during the run. They are blends, because what a plain animator leaves behind on a
-/// node that others move depends on the frame in which it ends, with or without combinators.
+/// An action whose parts may end during the run.
 fn action(random: &Randomizer, depth: u32) -> Action {
-    let part = || Action::from_animator(blend(random, depth), 200 + random.index(900) as u64);
-    match random.index(6) {
-        0 => part().then(part()),
-        1 => part().alongside(part()),
+    let timed = |animator| Action::from_animator(animator, 200 + random.index(900) as u64);
+    let part = || timed(if random.index(2) == 0 { leaf(random) } else { nested(random, depth) });
+    match random.index(7) {
+        0 | 5 => part().then(part()).then(Action::delay(500)),
+        // One is a blend, because an animator that adds to what another sets gets only one frame's share of its change.
+        1 => part().alongside(timed(blend(random, depth))),
         2 => part().repeat(3),
         3 => part().eased(Ease::InOut(Curve::Sine)),
         4 => part().with_speed(1.5),
@@ -85,7 +86,7 @@ fn is_near(a: Mat4, b: Mat4) -> bool {
 
 #[test]
 fn any_nesting_gives_the_same_pose_at_any_frame_rate_and_leaves_nothing() {
-    let seeds = if is_exhaustive() { 0..400 } else { 0..60 };
+    let seeds = if is_exhaustive() { 0..1000 } else { 0..150 };
     for seed in seeds {
         assert_nothing_left_alive(|| {
             let expected = matrices(seed, 10_000, true);

@@ -61,7 +61,8 @@ impl Colliders<'_> {
         Some(self.sweep_ellipsoid(start, to_f64(radii), displacement)?.to_hit())
     }
 
-    fn cast_ray(&self, ray: Ray) -> Option<Hit> {
+    /// The first triangle that `ray` hits, from either side.
+    pub fn cast_ray(&self, ray: Ray) -> Option<Hit> {
         let SweptBox { start, displacement, .. } = ray.to_sweep()?;
         let hit = self.cast_segment(start, displacement)?;
         Some(hit.to_public(start + displacement * hit.fraction, displacement))

@@ -10,6 +10,7 @@ use std::rc::{Rc, Weak};
 use smallvec::SmallVec;
 
 use super::graph::{Graph, TransformPart};
+use super::overridden_axes::{OverriddenAxes, nudged};
 use super::{IComponent, SceneNode};
 use crate::base::{Finite, Transform, Vec3, for_each_despite_panics, try_finally};
 
@@ -30,6 +31,8 @@ pub struct BlendLayers {
     layers: SmallVec<[Weak<dyn IBlendLayer>; 2]>,
     /// The index of the layer whose animator ran last, since the layers were last applied.
     last_run: usize,
+    /// What the wrapped animator is known to have set. `None` unless the owner of the list needs to know.
+    pub(crate) overridden: Option<OverriddenAxes>,
 }
 
 impl BlendLayers {
@@ -76,6 +79,8 @@ struct BlendStack {
     applied: Option<Applied>,
     /// The graph in whose `blended_pure_nodes` the node is.
     listed_in: Weak<Graph>,
+    /// Whether a call of [`SceneNode::find_overridden_axes`] is under way.
+    is_probing: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -116,8 +121,8 @@ fn part_of(transform: &mut Transform, part: TransformPart) -> &mut Vec3 {
 /// A duplicate has no layers until its own animators add them.
 impl Clone for BlendStack {
     fn clone(&self) -> Self {
-        let Self { layers: _, applied, listed_in: _ } = self;
-        Self { layers: BlendLayers::default(), applied: *applied, listed_in: Weak::new() }
+        let Self { layers: _, applied, listed_in: _, is_probing: _ } = self;
+        Self { layers: BlendLayers::default(), applied: *applied, listed_in: Weak::new(), is_probing: false }
     }
 }
 
@@ -189,6 +194,34 @@ impl SceneNode {
             swap(layers);
             try_finally(layers, work_and_blend, swap)
         })
+    }
+
+    /// Inside a weighted animator, notes which numbers of the transform were just set, and not added to, by a call that
+    /// `repeat` makes again. A number was set if the call restores it after a nudge. Elsewhere this does nothing.
+    pub(crate) fn find_overridden_axes(&self, mut repeat: impl FnMut()) {
+        // A probe inside a probe would find nothing new, and the calls would multiply with each level of nesting.
+        let begin = |stack: &mut BlendStack| {
+            stack.layers.overridden.is_some() && !std::mem::replace(&mut stack.is_probing, true)
+        };
+        if !self.has_blend_layers() || !self.with_component_mut(begin).unwrap_or(false) {
+            return;
+        }
+        let transform = self.transform();
+        scopeguard::defer! {
+            self.set_transform(transform);
+            _ = self.with_component_mut(|stack: &mut BlendStack| stack.is_probing = false);
+        }
+        self.set_transform(nudged(transform));
+        repeat();
+        let probed = self.transform();
+        _ = self.with_component_mut(|stack: &mut BlendStack| {
+            if let Some(overridden) = &mut stack.layers.overridden {
+                overridden.add_equal(transform, probed);
+            }
+        });
+        // An animator that adds has taken the nudge for a move by others, and has to see it undone.
+        self.set_transform(transform);
+        repeat();
     }
 
     #[inline(always)]

@@ -125,11 +125,14 @@ impl IAction for AnimatorLeaf {
             self.attach_again(node);
         }
         self.animate(node, time_ms);
-        if moment.is_before_start() {
+        let has_finished_early = self.has_finished && time_ms < self.duration_ms && !moment.is_replay();
+        if moment.is_before_start() || has_finished_early {
+            // The player's own probe would come too late, when the animator has been detached.
+            node.find_overridden_axes(|| self.animate(node, time_ms));
             // No `stop` follows for a part that has been rewound to before its start.
-            self.last_time_ms = None;
-            self.stop(node);
-        } else if self.has_finished && time_ms < self.duration_ms && !moment.is_replay() {
+            if moment.is_before_start() {
+                self.last_time_ms = None;
+            }
             self.stop(node);
         }
     }

@@ -155,7 +155,10 @@ impl IAction for PathAction {
 
     fn update(&mut self, moment: &Moment<'_>) {
         let node = moment.node();
-        self.offset += node.position() - self.last_position;
+        // A move to a position that takes no time has no "meanwhile" in which to stack.
+        if self.duration_ms > 0 || self.coordinates == Coordinates::Relative {
+            self.offset += node.position() - self.last_position;
+        }
         let point = if moment.is_before_start() { self.start } else { self.point_at(moment.progress()) };
         node.set_position(self.offset + point);
         self.last_position = node.position();

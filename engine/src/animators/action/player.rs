@@ -5,6 +5,7 @@
 
 use super::leaf::Moment;
 use super::task::{Op, Task, TaskStack};
+use super::time::ActionTime;
 use super::tree::{ActionTree, Leaf, PartKind};
 use super::wrappers::Wrapper;
 use crate::base::{Color, DeferredPanic, Event, Transform, Vec2};
@@ -72,9 +73,27 @@ impl Player {
             let updates_leaf = matches!((&part.kind, task.op), (PartKind::Leaf(_), Op::Update(_)));
             frame.tasks_left = frame.tasks_left.saturating_sub(if updates_leaf { part.cost } else { 1 });
             self.perform(task, frame.owner);
+            if updates_leaf {
+                self.probe_at_either_end(task, frame);
+            }
             if updates_leaf && !self.is_idle() && frame.is_stopped() {
                 self.cancel_tasks();
             }
+        }
+    }
+
+    /// Lets a weighted animator around the action learn what a leaf has set, if `update` may have been the leaf's last.
+    /// A leaf that plays backwards ends at its start.
+    fn probe_at_either_end(&mut self, update: Task, frame: &FrameContext<'_>) {
+        if let Op::Update(time) = update.op
+            && (time.progress <= 0.0 || time.progress >= 1.0)
+            && update.target.is_none()
+        {
+            frame.owner.find_overridden_axes(|| {
+                if !frame.is_stopped() {
+                    self.perform(update.with(Op::Update(ActionTime { is_replay: true, ..time })), frame.owner);
+                }
+            });
         }
     }
 

@@ -2,14 +2,15 @@
 //!
 //! The wrapped animator has a transform of its own, which the node holds only while that animator is being called. So
 //! it finds there what it left in the last frame, and may set it or add to it. Under a weighted animator, that transform
-//! also follows each change of the transform below. Call every method inside [`SceneNode::without_blends`].
+//! also follows each change of the transform below, except for the numbers that a part of an action has set. Call
+//! every method inside [`SceneNode::without_blends`].
 
 use std::cell::Cell;
 
 use cgmath::{ElementWise, VectorSpace, Zero};
 
 use crate::base::{Event, Transform, Vec3, euler_to_quat, quat_to_euler, try_finally};
-use crate::scene::{Animator, BlendLayers, IBlendLayer, SceneNode};
+use crate::scene::{Animator, BlendLayers, IBlendLayer, OverriddenAxes, SceneNode};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum BlendMode {
@@ -37,6 +38,15 @@ struct Poses {
     unblended: Transform,
     /// `unblended` with the nested layers applied.
     result: Transform,
+    /// The numbers that do not follow `below`.
+    overridden: OverriddenAxes,
+}
+
+impl Poses {
+    /// `transform`, which is `unblended` or `result`, after the transform below has changed to `below`.
+    fn carried(&self, transform: Transform, below: Transform) -> Transform {
+        self.overridden.select(transform, rebased(transform, self.below, below))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,11 +95,15 @@ impl BlendLayer {
 
     pub(super) fn animate(&self, node: &SceneNode, time_ms: u64, weight: f32) {
         let below = self.find_below(node);
-        self.time_ms.set(time_ms);
+        let is_rewinding = time_ms < self.time_ms.replace(time_ms);
         self.weight.set(weight);
         self.phase.set(Phase::running_in_this_frame(node));
         if self.evaluate(node, below) {
             self.phase.set(Phase::Finished);
+        }
+        if is_rewinding {
+            // The part that set a number may now be still to come.
+            self.poses.set(Poses { overridden: OverriddenAxes::default(), ..self.poses.get() });
         }
     }
 
@@ -123,10 +137,12 @@ impl BlendLayer {
     fn isolate<R>(&self, node: &SceneNode, below: Transform, call: impl FnOnce() -> R) -> R {
         let outer = node.transform();
         let before = self.poses.get();
-        node.set_transform(rebased(before.unblended, before.below, below));
+        node.set_transform(before.carried(before.unblended, below));
         let call_and_record = |layers: &mut BlendLayers| {
+            layers.overridden = (self.mode == BlendMode::Weighted).then_some(before.overridden);
             let (answer, result) = node.with_blend_layers(layers, call);
-            self.poses.set(Poses { below, unblended: node.transform(), result });
+            let overridden = layers.overridden.unwrap_or_default();
+            self.poses.set(Poses { below, unblended: node.transform(), result, overridden });
             answer
         };
         try_finally(&mut self.nested_layers.take(), call_and_record, |layers| {
@@ -143,7 +159,7 @@ impl BlendLayer {
             self.evaluate(node, below);
         }
         let poses = self.poses.get();
-        rebased(poses.result, poses.below, below)
+        poses.carried(poses.result, below)
     }
 }
 

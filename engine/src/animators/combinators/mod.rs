@@ -29,7 +29,8 @@ impl Animator {
     /// stands among them, and leaves no trace when it finishes or is removed. Only the transform is weighted: any other
     /// change, such as to the tint, has its full effect.
     ///
-    /// If a later animator moves the node, this one is called a second time in that frame, with the same time.
+    /// If a later animator moves the node, this one is called a second time in that frame, with the same time. So is
+    /// a part of an action at its start and its end, twice more.
     ///
     /// ```
     /// # use marshlight::prelude::*;
