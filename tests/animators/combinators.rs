@@ -188,7 +188,10 @@ fn a_blend_leaves_no_trace_on_its_node_or_in_a_duplicate() -> Result<()> {
     node.add_animator(Animator::new(FlyStraight::new([0.0; 3], [4.0; 3], 400)).additive());
     animate_at(&scene, 100);
     assert_near(node.position(), [2.0, 3.0, 4.0]);
-    assert_eq!(node.duplicate()?.transform(), home);
+    let copy = node.duplicate()?;
+    assert_eq!(copy.transform(), node.transform());
+    copy.remove_animators();
+    assert_eq!(copy.transform(), home);
     node.remove_animator(&weighted);
     assert_eq!((node.position(), node.rotation()), (vec3(2.0, 3.0, 4.0), home.rotation));
     animate_at(&scene, 500);
@@ -209,6 +212,36 @@ fn a_weight_can_be_set_and_faded() -> Result<()> {
     }
     assert_eq!(pull.set_weight(f32::NAN).unwrap_err().kind(), ErrorKind::InvalidCall);
     assert_eq!(slide().additive().set_weight(0.5).unwrap_err().kind(), ErrorKind::InvalidCall);
+    Ok(())
+}
+
+#[test]
+fn a_duplicate_has_the_pose_at_once_and_goes_on_with_the_fade() -> Result<()> {
+    for (pause_ms, ms_since_frame) in [(0, 0), (300, 0), (0, 50), (300, 50)] {
+        let (_device, scene) = null_device();
+        let node = scene.add_empty();
+        let pull = set_to([8.0, 0.0, 0.0]).weighted(0.0);
+        node.add_animator(&pull);
+        node.add_animator(spin(40.0).additive());
+        node.add_animator(Animator::pure(|_, transform| transform.position.x *= 0.5));
+        pull.fade_weight(1.0, 1000)?;
+        node.set_paused(true);
+        animate_at(&scene, pause_ms);
+        node.set_paused(false);
+        animate_at(&scene, pause_ms + 500);
+        scene.timer().set_time_ms(pause_ms + 500 + ms_since_frame);
+
+        let copy = node.duplicate()?;
+        assert_near(copy.position(), [4.0, 0.0, 0.0]);
+        assert_yaw(&copy, 20.0);
+        for (time_ms, x) in [(750, 6.0), (1000, 8.0)] {
+            animate_at(&scene, pause_ms + time_ms);
+            assert_near(copy.position(), [x, 0.0, 0.0]);
+            assert_yaw(&copy, (time_ms - ms_since_frame) as f32 * 0.04);
+        }
+        copy.remove_animators();
+        assert_eq!(copy.transform(), Transform::IDENTITY);
+    }
     Ok(())
 }
 

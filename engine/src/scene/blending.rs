@@ -118,7 +118,7 @@ fn part_of(transform: &mut Transform, part: TransformPart) -> &mut Vec3 {
     }
 }
 
-/// A duplicate has no layers until its own animators add them.
+/// A duplicate has no layers until its own animators add them. It shows the original's blended transform meanwhile.
 impl Clone for BlendStack {
     fn clone(&self) -> Self {
         let Self { layers: _, applied, listed_in: _, is_probing: _ } = self;
@@ -126,12 +126,31 @@ impl Clone for BlendStack {
     }
 }
 
+impl BlendStack {
+    fn list_for_pure_pass(&mut self, node: &SceneNode) {
+        let graph = node.graph();
+        let list = Rc::downgrade(&graph);
+        if !self.listed_in.ptr_eq(&list) {
+            self.listed_in = list;
+            graph.blended_pure_nodes.borrow_mut().push_back(node.downgrade());
+        }
+    }
+}
+
 impl IComponent for BlendStack {
-    /// Gives a duplicate the original's base transform, in place of the blended one that was copied.
+    /// Marks a duplicate as blended, so that its animators find the base transform.
     fn on_attach(&mut self, node: &SceneNode) {
-        if let Some(mut applied) = self.applied.take() {
+        let Some(mut applied) = self.applied else { return };
+        let animators = node.animators();
+        if animators.is_empty() {
+            // Nothing would ever take the blend off.
+            self.applied = None;
             applied.absorb(node.transform());
-            node.set_transform(applied.base);
+            return node.set_transform(applied.base);
+        }
+        node.0.blend_flags.set(BlendFlags { has_layers: true, ..node.0.blend_flags.get() });
+        if animators.iter().any(|animator| animator.pure_function().is_some()) {
+            self.list_for_pure_pass(node);
         }
     }
 
@@ -283,7 +302,9 @@ impl SceneNode {
             self.0.blend_flags.set(BlendFlags::default());
             return;
         }
-        self.list_for_pure_pass();
+        if self.with_store(|store, slot| store.animators.pure.contains(slot)) {
+            _ = self.with_component_mut(|stack: &mut BlendStack| stack.list_for_pure_pass(self));
+        }
         let base = self.transform();
         let record = |(): &mut ()| {
             let applied = Applied { base, blended: self.transform() };
@@ -291,20 +312,6 @@ impl SceneNode {
             self.0.blend_flags.set(BlendFlags { has_layers: true, is_suspended: false });
         };
         try_finally(&mut (), |()| self.apply_blend_layers(usize::MAX), record);
-    }
-
-    fn list_for_pure_pass(&self) {
-        if !self.with_store(|store, slot| store.animators.pure.contains(slot)) {
-            return;
-        }
-        let graph = self.graph();
-        let list = Rc::downgrade(&graph);
-        _ = self.with_component_mut(|stack: &mut BlendStack| {
-            if !stack.listed_in.ptr_eq(&list) {
-                stack.listed_in = list;
-                graph.blended_pure_nodes.borrow_mut().push_back(self.downgrade());
-            }
-        });
     }
 
     /// The node's transform with its lowest `count` layers applied. The node keeps the transform that it has.

@@ -48,6 +48,8 @@ pub struct CloneMap {
     nodes: FxHashMap<SceneNode, SceneNode>,
     /// By the original's [`identity`](Animator::identity).
     animators: FxHashMap<usize, AnimatorCopy>,
+    /// The original of the node whose references are being remapped.
+    pub(super) original: Option<SceneNode>,
 }
 
 #[derive(Debug)]
@@ -59,7 +61,7 @@ struct AnimatorCopy {
 
 impl CloneMap {
     pub(super) fn new() -> Self {
-        Self { nodes: FxHashMap::default(), animators: FxHashMap::default() }
+        Self { nodes: FxHashMap::default(), animators: FxHashMap::default(), original: None }
     }
 
     pub(super) fn insert_node(&mut self, original: &SceneNode, copy: &SceneNode) {
@@ -74,6 +76,12 @@ impl CloneMap {
     /// Points `reference` at the copy of its target. A reference to something that was not copied stays as it is.
     pub fn remap<R: Remap + ?Sized>(&self, reference: &mut R) {
         reference.remap(self);
+    }
+
+    /// The node whose copy holds the clone that is being remapped. With this, a clone can take over state that the
+    /// original animator keeps for that node.
+    pub fn original(&self) -> Option<&SceneNode> {
+        self.original.as_ref()
     }
 
     /// The copy of `original`, or `None` if that node is outside the duplicated subtree.

@@ -12,7 +12,8 @@ impl SceneNode {
     /// Copies the node with all its descendants, and adds the copy to the node's parent.
     ///
     /// Kinds, animators and [components](super::IComponent) are cloned. Meshes and textures are shared. Listeners and
-    /// schedules are not copied. The cloned animators start at the present time, with no pause to make up.
+    /// schedules are not copied. The cloned animators start at the present time, with no pause to make up. Weighted and
+    /// additive animators keep their pose, and a [fade](super::Animator::fade_weight) goes on.
     ///
     /// A clone's reference to a node of the subtree is pointed at that node's copy, and a reference to any other node
     /// stays. For your own types, see [`CloneMap`]. A node that a closure has captured is never replaced.
@@ -56,7 +57,8 @@ impl SceneNode {
             }
             copies.push(copy);
         }
-        for copy in &copies {
+        for (copy, original) in copies.iter().zip(&originals) {
+            map.original = Some(original.node.grab());
             copy.remap_nodes(&map)?;
         }
         Ok(copies)

@@ -139,6 +139,9 @@ impl SceneNode {
     fn release(&self, attachment: Attachment) {
         if attachment.has_started() {
             self.run_callbacks(|| attachment.animator.notify_detached(self));
+        } else if self.has_blend_layers() {
+            // A new duplicate still shows the original's blends, which this animator may have been due to take over.
+            self.without_blends(|| {});
         }
     }
 

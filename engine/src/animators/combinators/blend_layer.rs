@@ -49,10 +49,19 @@ impl Poses {
     }
 }
 
+/// What a duplicate's layer takes over from the original's.
+#[derive(Clone, Copy)]
+pub(super) struct LayerSnapshot {
+    poses: Poses,
+    weight: f32,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
     /// Not animated yet, or detached.
     Idle,
+    /// Not animated yet, and showing the pose of the layer that it was duplicated from.
+    Restored,
     /// `frame_ms` is the timer's time in the latest frame, on a node that has a timer.
     Running {
         frame_ms: Option<u64>,
@@ -86,6 +95,18 @@ impl BlendLayer {
 
     pub(super) fn has_finished(&self) -> bool {
         self.phase.get() == Phase::Finished
+    }
+
+    pub(super) fn snapshot(&self) -> LayerSnapshot {
+        // The clone starts from its beginning, where it has set nothing yet.
+        let poses = Poses { overridden: OverriddenAxes::default(), ..self.poses.get() };
+        LayerSnapshot { poses, weight: self.weight.get() }
+    }
+
+    pub(super) fn restore(&self, LayerSnapshot { poses, weight }: LayerSnapshot) {
+        self.poses.set(poses);
+        self.weight.set(weight);
+        self.phase.set(Phase::Restored);
     }
 
     pub(super) fn attach(&self, node: &SceneNode) {
@@ -165,7 +186,7 @@ impl BlendLayer {
 
 impl IBlendLayer for BlendLayer {
     fn apply(&self, node: &SceneNode) {
-        if !matches!(self.phase.get(), Phase::Running { .. }) {
+        if !matches!(self.phase.get(), Phase::Running { .. } | Phase::Restored) {
             return;
         }
         let below = node.transform();

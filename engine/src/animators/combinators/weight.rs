@@ -19,7 +19,20 @@ pub(super) struct Weight {
 pub(super) struct FadeStart {
     version: u64,
     time_ms: u64,
+    /// How long the fade had run at `time_ms`. This is 0 except on a duplicate.
+    head_start_ms: u64,
     weight: f32,
+}
+
+impl FadeStart {
+    /// This start on another clock, which shows `new_ms` when the present one shows `old_ms`.
+    pub(super) fn on_other_clock(self, old_ms: u64, new_ms: u64) -> Self {
+        Self { time_ms: new_ms, head_start_ms: self.elapsed_ms(old_ms), ..self }
+    }
+
+    fn elapsed_ms(self, time_ms: u64) -> u64 {
+        time_ms.saturating_add(self.head_start_ms).saturating_sub(self.time_ms)
+    }
 }
 
 impl Weight {
@@ -40,15 +53,20 @@ impl Weight {
 
     /// The start of the fade on a node to which the animator is attached at `time_ms`.
     pub(super) fn start_at(&self, time_ms: u64) -> FadeStart {
-        FadeStart { version: self.version, time_ms, weight: self.latest }
+        FadeStart { version: self.version, time_ms, head_start_ms: 0, weight: self.latest }
     }
 
-    /// The weight at `time_ms` on the node that `start` belongs to. A new fade begins at `last_frame_ms`.
-    pub(super) fn advance(&mut self, start: &mut FadeStart, last_frame_ms: u64, time_ms: u64) -> f32 {
-        if start.version != self.version {
-            *start = FadeStart { version: self.version, time_ms: last_frame_ms, weight: self.from };
+    /// `start`, unless a new fade has been asked for since. That one begins at `last_frame_ms`.
+    pub(super) fn current_start(&self, start: FadeStart, last_frame_ms: u64) -> FadeStart {
+        if start.version == self.version {
+            return start;
         }
-        let elapsed_ms = time_ms.saturating_sub(start.time_ms);
+        FadeStart { version: self.version, time_ms: last_frame_ms, head_start_ms: 0, weight: self.from }
+    }
+
+    /// The weight at `time_ms` on the node that `start` belongs to.
+    pub(super) fn advance(&mut self, start: FadeStart, time_ms: u64) -> f32 {
+        let elapsed_ms = start.elapsed_ms(time_ms);
         self.latest = if elapsed_ms >= self.duration_ms {
             self.to
         } else {
