@@ -179,7 +179,7 @@ fn placing_feet_allocates_nothing_and_keeps_no_ground_alive() {
     let step = SceneNode::downgrade(&add_step(&ground, [-1.0, 1.0, 0.0]));
     let legs = add_legs(&scene);
     legs.add_animator(foot_placement(&legs, &ground));
-    let run = |times: std::ops::Range<u64>| times.for_each(|time_ms| _ = animate_at(&scene, time_ms));
+    let run = |times: std::ops::Range<u64>| times.for_each(|time_ms| animate_at(&scene, time_ms));
     run(0..50);
     assert_eq!(allocation_counter::measure(|| run(50..60)).count_total, 0);
     assert_near(joint_position(&legs, LEFT_FOOT), [-1.0, 1.0, 0.0]);

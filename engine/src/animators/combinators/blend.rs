@@ -77,7 +77,8 @@ impl ISceneNodeAnimator for Blend {
             layer.restore(handover.layer);
             fade_start = handover.fade_start_at(time_ms);
         }
-        let run = Run { layer: Rc::clone(&layer), fade_start: fade_start.into(), own_time_ms: node.own_time_ms().into() };
+        let run =
+            Run { layer: Rc::clone(&layer), fade_start: fade_start.into(), own_time_ms: node.own_time_ms().into() };
         // The run is stored before any user code is called, so that `on_detach` can end it even after a panic.
         self.runs.borrow_mut().insert(node, Rc::new(run));
         node.without_blends(|| {
