@@ -85,3 +85,33 @@ fn a_leap_of_sixty_days_fires_a_bounded_number_of_events() {
     animate_at(&scene, 60 * 24 * 60 * 60 * 1000);
     assert_eq!(calls.take().len(), 6 * 200);
 }
+
+#[test]
+fn the_instant_between_two_loops_is_the_end_of_the_first() {
+    let (_device, scene) = null_device();
+    let calls = Log::new();
+    let log = calls.clone();
+    scene
+        .event_dispatcher()
+        .add_with_priority(1, Listener::custom(move |call: &Call, _| log.push(call.handler.clone())));
+    let curves = json!({ "props": { "x": [{ "frame": 0, "value": 0 }, { "frame": 1, "value": 1000 }] } });
+    let node = scene.add_empty();
+    // An event beyond the clip's end counts as at the end.
+    node.add_animator(player(&scene, curves, &[(0.0, "a"), (7.0, "z")]).with_wrap_mode(WrapMode::Loop));
+    for (time_ms, x, expected) in [(0, 0.0, "a"), (1000, 1000.0, "z"), (1250, 250.0, "a")] {
+        animate_at(&scene, time_ms);
+        assert_eq!((node.position().x, calls.take().concat()), (x, expected.to_owned()), "at {time_ms} ms");
+    }
+}
+
+#[test]
+fn an_ease_that_overshoots_does_not_bring_the_next_flag_early() {
+    let (_device, scene) = null_device();
+    let keys = json!([{ "frame": 0, "value": true, "curve": "backOut" }, { "frame": 1, "value": false }]);
+    let node = scene.add_empty();
+    node.add_animator(player(&scene, json!({ "props": { "active": keys } }), &[]));
+    for (time_ms, is_visible) in [(700, true), (1000, false)] {
+        animate_at(&scene, time_ms);
+        assert_eq!(node.is_visible(), is_visible, "at {time_ms} ms");
+    }
+}

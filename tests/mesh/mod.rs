@@ -1,6 +1,7 @@
 //! Meshes and their file formats.
 
 mod appearance;
+mod baked_keys;
 mod classic_formats;
 mod level_formats;
 mod locales;

@@ -11,7 +11,7 @@ pub const LEFT_KNEE: usize = 2;
 pub const LEFT_FOOT: usize = 3;
 pub const RIGHT_FOOT: usize = 6;
 
-struct FixedRig(RigData);
+pub struct FixedRig(pub RigData);
 
 impl IMeshLoader for FixedRig {
     fn reads_extension(&self, extension: &str) -> bool {

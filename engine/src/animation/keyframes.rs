@@ -1,9 +1,8 @@
 //! The keyframe type: a value of any [`Tweenable`] type as a function of time.
 
-use super::{Ease, Interpolation, Segment, Tweenable};
-use crate::base::{Error, ErrorKind, Result};
+use super::{Ease, Segment, Tweenable};
 
-const MS_PER_SECOND: f64 = 1000.0;
+pub(super) const MS_PER_SECOND: f64 = 1000.0;
 
 /// How a value gets from one [`Keyframe`] to the next.
 #[derive(Clone, Debug, PartialEq)]
@@ -152,42 +151,20 @@ impl<T> Keyframes<T> {
 }
 
 impl<T: Tweenable> Keyframes<T> {
-    /// Keys from a packed track, laid out as a glTF sampler is: a time in seconds for each key, and one value for each
-    /// key, or three for a cubic spline.
-    ///
-    /// # Errors
-    /// The number of values does not match the number of times.
-    pub fn from_packed(seconds: &[f32], values: &[T], interpolation: Interpolation) -> Result<Self> {
-        let values_per_key = if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-        let expected_count = seconds.len() * values_per_key;
-        if values.len() != expected_count {
-            let cause = format!("{} keys need {expected_count} values, but there are {}", seconds.len(), values.len());
-            return Err(Error::new(ErrorKind::InvalidCall, cause));
-        }
-        Ok(Self::new(seconds.iter().zip(values.chunks_exact(values_per_key)).map(|(&seconds, values)| {
-            let time_ms = f64::from(seconds) * MS_PER_SECOND;
-            match interpolation {
-                Interpolation::Step => Keyframe::new(time_ms, values[0].clone(), KeyInterpolation::Step),
-                Interpolation::Linear => Keyframe::new(time_ms, values[0].clone(), KeyInterpolation::Linear),
-                Interpolation::CubicSpline => {
-                    let cubic =
-                        KeyInterpolation::Cubic { in_tangent: values[0].clone(), out_tangent: values[2].clone() };
-                    Keyframe::new(time_ms, values[1].clone(), cubic)
-                }
-            }
-        })))
-    }
-
     /// The value at `time_ms`. `None` only if there are no keys.
     #[doc(alias = "evaluate")]
     pub fn sample(&self, time_ms: f64) -> Option<T> {
-        let segment = self.eased_segment_at(time_ms, 0.0)?;
+        Some(self.value_in(self.eased_segment_at(time_ms, 0.0)?))
+    }
+
+    /// The value in an [eased segment](Self::eased_segment_at) of these keys, or of keys with the same times and eases.
+    pub(crate) fn value_in(&self, segment: Segment) -> T {
         let from = &self.keys[segment.from];
         let to = &self.keys[segment.to];
         if segment.from == segment.to || segment.amount == 0.0 {
-            return Some(from.value.clone());
+            return from.value.clone();
         }
-        Some(match &from.interpolation {
+        match &from.interpolation {
             KeyInterpolation::Step | KeyInterpolation::Linear | KeyInterpolation::Eased(_) => {
                 from.value.tween(&to.value, segment.amount as f32)
             }
@@ -200,7 +177,7 @@ impl<T: Tweenable> Keyframes<T> {
                 let in_seconds = Segment { duration: segment.duration / MS_PER_SECOND, ..segment };
                 in_seconds.hermite(&from.value, out_tangent, in_tangent, &to.value)
             }
-        })
+        }
     }
 
     /// Evaluates the segment as a Bezier curve by De Casteljau's algorithm. That needs only `tween`, so rotations stay

@@ -1,21 +1,6 @@
 //! Finding the two keyframes around a time, and interpolating between them.
-//!
-//! [`Keyframes`](super::Keyframes) and the packed tracks of mesh files both sample through a [`Segment`].
 
 use super::Tweenable;
-
-/// How a packed track, such as a [mesh's](crate::mesh::Track), computes the values between two keys.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Interpolation {
-    /// Linear interpolation. Rotations use spherical linear interpolation along the shorter arc.
-    #[default]
-    Linear,
-    /// No interpolation: a key's value holds until the next key.
-    Step,
-    /// A cubic Hermite spline, as in glTF. Each key has three values: in-tangent, value and out-tangent.
-    CubicSpline,
-}
 
 /// The two keyframes on either side of a time. Before the first key and from the last on, both are the same key.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 use super::deformation_bounds::DeformationBounds;
 use super::pose_buffers::PoseBuffers;
 use super::rig::require;
+use super::rig_contents::RigContents;
 use super::{Influence, MeshPart, MorphTarget, RigData};
 use crate::base::{Affine, Finite, Handle, Result, try_normalize, vec3};
 use crate::video::{Geometry, SkinVertex, Vertex};
@@ -45,7 +46,7 @@ impl Deformation {
     }
 
     /// The inverse of `new`, for saving a mesh that has `rig`.
-    pub(crate) fn to_part(&self, rig: &RigData) -> MeshPart {
+    pub(crate) fn to_part(&self, rig: &RigContents) -> MeshPart {
         // Leaves out the identity binding that `normalize_influences` gave to unweighted vertices.
         let is_from_file = |influence: &Influence| (influence.binding as usize) < rig.bindings.len();
         MeshPart {

@@ -16,6 +16,7 @@ mod pose_buffers;
 mod pose_ik;
 mod rig;
 mod rig_animations;
+mod rig_contents;
 mod rig_data;
 mod shapes;
 mod tools;

@@ -6,8 +6,8 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use super::{Keys, Mesh, Rig, Track};
-use crate::animation::{BakedAnimation, SourceTrack, SourceValues};
+use super::{Mesh, Rig};
+use crate::animation::{BakedAnimation, PoseTrack};
 
 /// The animations that have been baked for one rig.
 #[derive(Debug)]
@@ -35,19 +35,22 @@ impl Rig {
     /// `None` if the rig has no animation with this index.
     pub(super) fn own_animation(&self, animation: usize) -> Option<&Arc<BakedAnimation>> {
         Some(self.baked.own.get(animation)?.get_or_init(|| {
-            let tracks: Vec<_> = self.data.animations[animation].iter().map(source_track).collect();
-            Arc::new(BakedAnimation::bake_tracks(&self.skin.hierarchy, &tracks))
+            let tracks = &self.data.animations[animation];
+            Arc::new(BakedAnimation::bake_tracks(&self.skin.hierarchy, tracks, self.data.frame_rate()))
         }))
     }
 
     /// A track of `source`, pointed at this rig's joint of the same name. `None` for a morph track.
-    fn retarget_track<'a>(&self, source: &Self, track: &'a Track) -> Option<SourceTrack<'a>> {
-        let track = source_track(track);
-        if matches!(track.values, SourceValues::Weight(_) | SourceValues::Shapes) {
+    fn retarget_track(&self, source: &Self, track: &PoseTrack) -> Option<PoseTrack> {
+        if !track.keys.animates_joint() {
             return None;
         }
         let name = &source.data.joints[track.target].name;
-        if name.is_empty() { None } else { Some(SourceTrack { target: self.joint_named(name)?, ..track }) }
+        if name.is_empty() {
+            None
+        } else {
+            Some(PoseTrack { target: self.joint_named(name)?, keys: track.keys.clone() })
+        }
     }
 }
 
@@ -79,19 +82,8 @@ impl Mesh {
         if tracks.is_empty() {
             return None;
         }
-        let baked = Arc::new(BakedAnimation::bake_tracks(&rig.skin.hierarchy, &tracks));
+        let baked = Arc::new(BakedAnimation::bake_tracks(&rig.skin.hierarchy, &tracks, source.data.frame_rate()));
         cache.push(Retargeted { source: weak_source, animation, baked: Arc::clone(&baked) });
         Some(baked)
     }
-}
-
-fn source_track(track: &Track) -> SourceTrack<'_> {
-    let (&target, values) = match &track.keys {
-        Keys::Position(joint, values) => (joint, SourceValues::Position(values)),
-        Keys::Rotation(joint, values) => (joint, SourceValues::Rotation(values)),
-        Keys::Scale(joint, values) => (joint, SourceValues::Scale(values)),
-        Keys::Weight(index, values) => (index, SourceValues::Weight(values)),
-        Keys::Shapes(first) => (first, SourceValues::Shapes),
-    };
-    SourceTrack { frames: &track.frames, interpolation: track.interpolation, target, values }
 }

@@ -57,7 +57,8 @@ pub struct MorphTarget {
     pub normals: Vec<Vec3>,
 }
 
-/// The keyframes of one animated property. Before the first key and after the last, the track holds that key's value.
+/// The keys of one animated property, packed as files store them. The mesh turns them into
+/// [`Keyframes`](crate::animation::Keyframes). Before the first key and after the last, that key's value holds.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Track {

@@ -1,6 +1,7 @@
-//! [`BakedAnimation`]: an animation's keys, laid out for sampling four joints at a time.
+//! [`BakedAnimation`]: a cache of an animation's [`Keyframes`], laid out for sampling four joints at a time.
 //!
-//! Baking moves keys and never resamples them, so step keys, cubic keys and distant keys keep their exact curves.
+//! A sample must be what `Keyframes::sample` gives, but for rounding and with rotations normalised. Baking moves keys
+//! and never resamples them, so step keys, cubic keys and distant keys keep their exact curves.
 
 use std::array::from_fn;
 use std::sync::Arc;
@@ -10,24 +11,26 @@ use wide::f32x4;
 use super::local_pose::JointBlock;
 use super::wide_math::{Interpolator, LANES, select_lanes, unit_rotations};
 use super::{JointHierarchy, JointTransform, LocalPose};
+use crate::animation::keyframes::MS_PER_SECOND;
 use crate::animation::segment::HermiteWeights;
-use crate::animation::{Interpolation, Segment};
+use crate::animation::{FrameRate, Interpolation, Keyframes, Segment};
 
 /// A cubic key is stored as its in-tangent, its value and its out-tangent.
-pub(super) const VALUES_PER_CUBIC_KEY: usize = 3;
+const VALUES_PER_CUBIC_KEY: usize = Interpolation::CubicSpline.values_per_key();
 
 /// An animation, baked for one skeleton. `baking.rs` makes it.
 #[derive(Debug)]
 pub(crate) struct BakedAnimation {
     pub(super) hierarchy: Arc<JointHierarchy>,
+    pub(super) frame_rate: FrameRate,
     pub(super) groups: Vec<TrackGroup>,
 }
 
 /// The tracks that have the same key times and interpolation, so that one search finds the keys of them all.
 #[derive(Debug)]
 pub(super) struct TrackGroup {
-    /// The time of each key, in frames.
-    pub(super) frames: Vec<f32>,
+    /// The time of each key.
+    pub(super) times_ms: Vec<f64>,
     pub(super) interpolation: Interpolation,
     pub(super) positions: WideTracks<3>,
     /// The keys have unit length, unless they are cubic.
@@ -55,8 +58,8 @@ pub(super) struct TargetLanes {
 
 #[derive(Debug)]
 pub(super) enum MorphTrack {
-    /// The values of one morph weight.
-    Weight { index: usize, values: Vec<f32> },
+    /// The keys of one morph weight, shared with its track.
+    Weight { index: usize, keyframes: Arc<Keyframes<f32>> },
     /// Key n sets morph weight `first + n` to 1, and the weights of the other keys to 0.
     Shapes { first: usize },
 }
@@ -65,10 +68,11 @@ impl BakedAnimation {
     /// Overwrites `pose` with the animation at `frame`. What no track animates is at rest.
     pub(crate) fn sample_pose(&self, frame: f32, pose: &mut LocalPose) {
         pose.copy_from(self.hierarchy.rest_locals());
+        let time_ms = self.frame_rate.time_ms(frame);
         for group in &self.groups {
-            if let Some(keys) = group.keys_at(frame) {
-                group.sample_blocks(&keys, 0, &mut pose.blocks);
-                group.sample_morph_weights(&keys, &mut pose.morph_weights);
+            if let Some(segment) = group.segment_at(time_ms) {
+                group.sample_blocks(&segment, 0, &mut pose.blocks);
+                group.sample_morph_weights(&segment, &mut pose.morph_weights);
             }
         }
     }
@@ -79,23 +83,14 @@ impl BakedAnimation {
             return JointTransform::IDENTITY;
         };
         let mut blocks = [rest];
+        let time_ms = self.frame_rate.time_ms(frame);
         for group in &self.groups {
-            if let Some(keys) = group.keys_at(frame) {
-                group.sample_blocks(&keys, joint / LANES, &mut blocks);
+            if let Some(segment) = group.segment_at(time_ms) {
+                group.sample_blocks(&segment, joint / LANES, &mut blocks);
             }
         }
         blocks[0].read_joint(joint % LANES)
     }
-}
-
-/// The two keys on either side of a frame. Before the first key and after the last, both are the same key.
-struct KeyPair {
-    from: usize,
-    to: usize,
-    /// How far the frame is from the one key to the other, from 0 to 1. Always 0 for step keys.
-    amount: f32,
-    /// The frames between the two keys.
-    duration: f32,
 }
 
 /// One stored value of a cubic track, and how much of that value a sample holds.
@@ -105,61 +100,54 @@ struct HermiteTerm {
     weight: f32,
 }
 
-impl KeyPair {
-    /// The four terms of a cubic sample: the first key's value and out-tangent, and the second key's in-tangent and value.
-    fn hermite_terms(&self) -> [HermiteTerm; 4] {
-        let weights = HermiteWeights::new(self.amount, self.duration);
-        [
-            HermiteTerm { row: VALUES_PER_CUBIC_KEY * self.from + 1, weight: weights.start },
-            HermiteTerm { row: VALUES_PER_CUBIC_KEY * self.from + 2, weight: weights.out_tangent },
-            HermiteTerm { row: VALUES_PER_CUBIC_KEY * self.to, weight: weights.in_tangent },
-            HermiteTerm { row: VALUES_PER_CUBIC_KEY * self.to + 1, weight: weights.end },
-        ]
-    }
+/// The four terms of a cubic sample: the first key's value and out-tangent, and the second key's in-tangent and value.
+fn hermite_terms(segment: &Segment) -> [HermiteTerm; 4] {
+    let weights = HermiteWeights::new(segment.amount as f32, (segment.duration / MS_PER_SECOND) as f32);
+    [
+        HermiteTerm { row: VALUES_PER_CUBIC_KEY * segment.from + 1, weight: weights.start },
+        HermiteTerm { row: VALUES_PER_CUBIC_KEY * segment.from + 2, weight: weights.out_tangent },
+        HermiteTerm { row: VALUES_PER_CUBIC_KEY * segment.to, weight: weights.in_tangent },
+        HermiteTerm { row: VALUES_PER_CUBIC_KEY * segment.to + 1, weight: weights.end },
+    ]
 }
 
 impl TrackGroup {
-    fn keys_at(&self, frame: f32) -> Option<KeyPair> {
-        let segment = Segment::find(&self.frames, |&key_frame| key_frame.into(), frame.into())?;
-        let amount = if self.interpolation == Interpolation::Step { 0.0 } else { segment.amount as f32 };
-        Some(KeyPair { from: segment.from, to: segment.to, amount, duration: segment.duration as f32 })
+    /// The amount is always 0 between step keys.
+    fn segment_at(&self, time_ms: f64) -> Option<Segment> {
+        let segment = Segment::find(&self.times_ms, |&key_ms| key_ms, time_ms)?;
+        Some(if self.interpolation == Interpolation::Step { Segment { amount: 0.0, ..segment } } else { segment })
     }
 
     /// Writes the group's joints into `blocks`, which is the part of a pose that starts at block `first_block`.
-    fn sample_blocks(&self, keys: &KeyPair, first_block: usize, blocks: &mut [JointBlock]) {
-        let Self { frames: _, interpolation, positions, rotations, scales, morph_tracks: _ } = self;
+    fn sample_blocks(&self, segment: &Segment, first_block: usize, blocks: &mut [JointBlock]) {
+        let Self { times_ms: _, interpolation, positions, rotations, scales, morph_tracks: _ } = self;
         let mut output = BlockRange { first_block, blocks };
         if *interpolation == Interpolation::CubicSpline {
-            let terms = keys.hermite_terms();
+            let terms = hermite_terms(segment);
             let rotation_at = |target| unit_rotations(&rotations.hermite(target, &terms));
             output.store(positions, |block| &mut block.position, |target| positions.hermite(target, &terms));
             output.store(rotations, |block| &mut block.rotation, rotation_at);
             output.store(scales, |block| &mut block.scale, |target| scales.hermite(target, &terms));
         } else {
-            let between = Interpolator::new(keys.amount.into());
-            let [from, to] = positions.rows(keys);
+            let between = Interpolator::new(f32x4::splat(segment.amount as f32));
+            let [from, to] = positions.rows(segment);
             output.store(positions, |block| &mut block.position, |target| between.lerp(&from[target], &to[target]));
-            let [from, to] = rotations.rows(keys);
+            let [from, to] = rotations.rows(segment);
             output.store(rotations, |block| &mut block.rotation, |target| between.slerp(&from[target], &to[target]));
-            let [from, to] = scales.rows(keys);
+            let [from, to] = scales.rows(segment);
             output.store(scales, |block| &mut block.scale, |target| between.lerp(&from[target], &to[target]));
         }
     }
 
-    fn sample_morph_weights(&self, keys: &KeyPair, weights: &mut [f32]) {
+    fn sample_morph_weights(&self, segment: &Segment, weights: &mut [f32]) {
         for track in &self.morph_tracks {
             match *track {
-                MorphTrack::Weight { index, ref values } if self.interpolation == Interpolation::CubicSpline => {
-                    weights[index] = keys.hermite_terms().iter().map(|term| values[term.row] * term.weight).sum();
-                }
-                MorphTrack::Weight { index, ref values } => {
-                    weights[index] = values[keys.from] * (1.0 - keys.amount) + values[keys.to] * keys.amount;
-                }
+                MorphTrack::Weight { index, ref keyframes } => weights[index] = keyframes.value_in(*segment),
                 MorphTrack::Shapes { first } => {
-                    let shape_weights = &mut weights[first..][..self.frames.len()];
+                    let shape_weights = &mut weights[first..][..self.times_ms.len()];
                     shape_weights.fill(0.0);
-                    shape_weights[keys.to] = keys.amount;
-                    shape_weights[keys.from] += 1.0 - keys.amount;
+                    shape_weights[segment.to] = segment.amount as f32;
+                    shape_weights[segment.from] += 1.0 - segment.amount as f32;
                 }
             }
         }
@@ -169,9 +157,9 @@ impl TrackGroup {
 impl<const N: usize> WideTracks<N> {
     /// The values of all the targets at each of the two keys. Not for cubic tracks.
     #[inline(always)]
-    fn rows(&self, keys: &KeyPair) -> [&[[f32x4; N]]; 2] {
+    fn rows(&self, segment: &Segment) -> [&[[f32x4; N]]; 2] {
         let count = self.targets.len();
-        [&self.values[keys.from * count..][..count], &self.values[keys.to * count..][..count]]
+        [&self.values[segment.from * count..][..count], &self.values[segment.to * count..][..count]]
     }
 
     fn hermite(&self, target: usize, terms: &[HermiteTerm; 4]) -> [f32x4; N] {

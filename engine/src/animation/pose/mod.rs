@@ -13,14 +13,15 @@ mod ik;
 mod joint_transform;
 mod local_pose;
 mod recipe;
+mod track;
 mod wide_math;
 
 pub use joint_transform::JointTransform;
 
 pub(crate) use baked::BakedAnimation;
-pub(crate) use baking::{SourceTrack, SourceValues};
 pub(crate) use hierarchy::{HierarchyJoint, JointHierarchy};
 pub(crate) use ik::IkSolver;
 pub(crate) use joint_transform::unit_rotation;
 pub(crate) use local_pose::{JointMask, LocalPose};
 pub(crate) use recipe::{ClipSample, PinnedJoint, PoseRecipe, RecipeLayer};
+pub(crate) use track::{PoseKeys, PoseTrack};

@@ -13,10 +13,10 @@ pub use tracks::TrackTarget;
 use std::fmt;
 
 use super::Playback;
-use crate::animation::{Keyframes, Tweenable};
+use crate::animation::{EventCursor, Keyframes, Tweenable};
 use crate::base::check_finite;
 use crate::scene::{CloneMap, ISceneNodeAnimator, PerNode, Property, SceneNode};
-use events::{EventCursor, Events};
+use events::Events;
 use timeline::Timeline;
 use tracks::{BoundTrack, Track};
 

@@ -1,6 +1,7 @@
 //! Maps the time that an animation has played to a time among its keys. An *iteration* is one pass over the keys, in
 //! either direction.
 
+use crate::animation::{EventTimeline, LoopBoundary};
 use crate::animators::Playback;
 
 #[derive(Clone, Copy)]
@@ -41,8 +42,13 @@ impl Timeline {
         matches!(self.playback, Playback::PingPong | Playback::PingPongOnce | Playback::PingPongAndHold)
     }
 
-    pub(super) fn runs_backwards(self, iteration: u64) -> bool {
-        let is_returning = self.is_ping_pong() && iteration % 2 == 1;
-        self.is_reversed != is_returning
+    pub(super) fn for_events(self) -> EventTimeline {
+        EventTimeline {
+            duration: self.duration_ms,
+            iteration_count: self.iteration_count(),
+            is_ping_pong: self.is_ping_pong(),
+            is_reversed: self.is_reversed,
+            boundary: LoopBoundary::StartOfNext,
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Creator's animation clips: reading an `.anim` file, and sampling it at any time. Only `player.rs` touches nodes.
 
+mod channel;
 mod easing;
 mod motion_path;
 mod node_property;
@@ -13,11 +14,8 @@ use super::Value;
 use super::lenient::Lenient;
 use super::resolver::Resolver;
 use super::warnings::Warnings;
+use crate::animation::{EventTimeline, LoopBoundary};
 use crate::base::Result;
-
-/// After a jump of the clock, only the events of the last iterations are fired: about this many, and at least one
-/// iteration's.
-const MAX_EVENTS_AT_ONCE: usize = 1000;
 
 /// How early a key may be reached, as a fraction of the clip's duration. See [`Track::sample`].
 const KEY_TIME_TOLERANCE: f64 = 1e-6;
@@ -89,7 +87,7 @@ impl Clip {
                     if track.is_empty() {
                         continue;
                     }
-                    if component.is_none() && track.node_property.is_none() {
+                    if component.is_none() && track.node_property().is_none() {
                         warnings.warn(&format!("a node's `{property}` is not supported, so its track moves nothing"));
                     }
                     tracks.push(track);
@@ -151,36 +149,6 @@ impl Clip {
         let seconds = timeline.clip_time(timeline.played_seconds(elapsed_ms));
         self.tracks.iter().map(move |track| (track, track.sample(seconds, self.seconds * KEY_TIME_TOLERANCE)))
     }
-
-    /// The events that play passes between two values of [`Timeline::played_seconds`], in the order in which it passes
-    /// them. `after` is exclusive, or `None` to include the very start. `until` is inclusive.
-    fn events_between(&self, timeline: Timeline, after: Option<f64>, until: f64) -> impl Iterator<Item = &ClipEvent> {
-        let event_count = self.events.len();
-        let last_iteration = timeline.iteration_at(until);
-        let first_iteration = if event_count == 0 {
-            // No iteration is visited.
-            last_iteration + 1.0
-        } else {
-            let max_iterations = MAX_EVENTS_AT_ONCE.div_ceil(event_count) as f64;
-            timeline.iteration_at(after.unwrap_or(0.0)).max(last_iteration - max_iterations)
-        };
-        (first_iteration as u64..=last_iteration as u64).flat_map(move |iteration| {
-            let iteration = iteration as f64;
-            let is_backwards = timeline.is_backwards(iteration);
-            let in_play_order = (0..event_count)
-                .map(move |index| &self.events[if is_backwards { event_count - 1 - index } else { index }]);
-            in_play_order.filter(move |event| {
-                let seconds = event.seconds.clamp(0.0, timeline.duration);
-                let into_iteration = if is_backwards { timeline.duration - seconds } else { seconds };
-                let played = iteration * timeline.duration + into_iteration;
-                // An event at a ping-pong's turning point has fired at the end of the iteration before.
-                let is_turning_point = iteration > 0.0 && into_iteration == 0.0 && timeline.is_ping_pong();
-                // An event at an iteration's start has not fired while play stands at the end of the one before.
-                let is_new = after.is_none_or(|after| iteration > timeline.iteration_at(after) || played > after);
-                !is_turning_point && is_new && played <= until
-            })
-        })
-    }
 }
 
 /// Maps the time since a clip started to a time within the clip. An *iteration* is one pass through the clip.
@@ -197,8 +165,16 @@ impl Timeline {
         !matches!(self.wrap_mode, WrapMode::Normal | WrapMode::Reverse) && self.duration > 0.0
     }
 
-    fn is_ping_pong(self) -> bool {
-        matches!(self.wrap_mode, WrapMode::PingPong | WrapMode::PingPongReverse)
+    fn for_events(self) -> EventTimeline {
+        let is_reversed =
+            matches!(self.wrap_mode, WrapMode::Reverse | WrapMode::LoopReverse | WrapMode::PingPongReverse);
+        EventTimeline {
+            duration: self.duration,
+            iteration_count: if self.repeats() { None } else { Some(1) },
+            is_ping_pong: matches!(self.wrap_mode, WrapMode::PingPong | WrapMode::PingPongReverse),
+            is_reversed: is_reversed != (self.speed < 0.0),
+            boundary: LoopBoundary::EndOfPrevious,
+        }
     }
 
     /// How many of the clip's seconds have been played, over all iterations.
@@ -207,25 +183,14 @@ impl Timeline {
         if self.repeats() { seconds } else { seconds.min(self.duration) }
     }
 
-    /// Counts from 0. The instant between two iterations belongs to the earlier one.
-    fn iteration_at(self, played_seconds: f64) -> f64 {
-        if self.repeats() { ((played_seconds / self.duration).ceil() - 1.0).max(0.0) } else { 0.0 }
-    }
-
-    fn is_backwards(self, iteration: f64) -> bool {
-        let is_reversed =
-            matches!(self.wrap_mode, WrapMode::Reverse | WrapMode::LoopReverse | WrapMode::PingPongReverse);
-        let is_returning = self.is_ping_pong() && iteration % 2.0 == 1.0;
-        is_reversed ^ is_returning ^ (self.speed < 0.0)
-    }
-
     /// The time within the clip, in seconds from its first frame.
     fn clip_time(self, played_seconds: f64) -> f64 {
-        let iteration = self.iteration_at(played_seconds);
-        if self.is_backwards(iteration) {
-            (iteration + 1.0) * self.duration - played_seconds
+        let iterations = self.for_events();
+        let iteration = iterations.iteration_at(played_seconds);
+        if iterations.runs_backwards(iteration) {
+            (iteration as f64 + 1.0) * self.duration - played_seconds
         } else {
-            played_seconds - iteration * self.duration
+            played_seconds - iteration as f64 * self.duration
         }
     }
 }

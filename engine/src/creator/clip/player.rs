@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Clip, Timeline, Track, WrapMode};
+use crate::animation::EventCursor;
 use crate::base::{Handle, Result, check_finite};
 use crate::creator::assets::Content;
 use crate::creator::components::{ScriptCall, call_scripts};
@@ -25,9 +26,9 @@ pub struct ClipPlayer {
 #[derive(Debug)]
 struct Playback {
     start_ms: u64,
-    /// The most seconds played so far, so that setting the clock back fires no event again. `None` before the first
-    /// frame.
-    max_played: Option<f64>,
+    next_event: EventCursor,
+    /// Whether a clip that plays once has reached its end.
+    has_ended: bool,
     /// The node that each track animates, or `None` where that node is missing.
     targets: Vec<Option<WeakNode>>,
 }
@@ -72,7 +73,8 @@ impl ISceneNodeAnimator for ClipPlayer {
     fn on_attach(&mut self, node: &SceneNode, start_ms: u64) {
         let targets =
             self.clip.tracks.iter().map(|track| target_of(track, node).map(|target| target.downgrade())).collect();
-        self.playbacks.insert(node, Playback { start_ms, max_played: None, targets });
+        self.playbacks
+            .insert(node, Playback { start_ms, next_event: EventCursor::default(), has_ended: false, targets });
     }
 
     fn animate_node(&mut self, node: &SceneNode, time_ms: u64) {
@@ -83,22 +85,26 @@ impl ISceneNodeAnimator for ClipPlayer {
                 apply_value(track, &target, value);
             }
         }
-        let played = self.timeline.played_seconds(elapsed_ms).max(playback.max_played.unwrap_or_default());
-        let events = self.clip.events_between(self.timeline, playback.max_played.replace(played), played);
-        let calls = events.map(|event| {
+        let played = self.timeline.played_seconds(elapsed_ms);
+        playback.has_ended |= !self.timeline.repeats() && played >= self.timeline.duration;
+        let timeline = self.timeline.for_events();
+        let events = &self.clip.events;
+        let crossed =
+            std::iter::from_fn(|| playback.next_event.next_crossing(timeline, events, |event| event.seconds, played));
+        let calls = crossed.map(|index| {
+            let event = &events[index];
             let call =
                 Call { handler: event.handler.clone(), arguments: event.arguments.clone(), sender: node.downgrade() };
             ScriptCall { target: node.downgrade(), script: None, call }
         });
-        let mut calls = calls.peekable();
-        if calls.peek().is_some() {
+        let calls: Vec<_> = calls.collect();
+        if !calls.is_empty() {
             call_scripts(node, calls, None);
         }
     }
 
     fn has_finished(&self, node: &SceneNode) -> bool {
-        !self.timeline.repeats()
-            && self.playbacks.get(node).is_some_and(|playback| playback.max_played >= Some(self.timeline.duration))
+        self.playbacks.get(node).is_some_and(|playback| playback.has_ended)
     }
 
     fn on_detach(&mut self, node: &SceneNode) {
@@ -117,7 +123,7 @@ fn target_of(track: &Track, node: &SceneNode) -> Option<SceneNode> {
 }
 
 fn apply_value(track: &Track, node: &SceneNode, value: Value) {
-    if let Some(property) = &track.node_property {
+    if let Some(property) = track.node_property() {
         property.set(node, &value);
     } else if let Some(class) = &track.component
         && let Some(component) = node.component(class)

@@ -1,11 +1,10 @@
 //! The keyframes of one property in a clip.
 
-use cgmath::VectorSpace;
-
+use super::channel::Channel;
 use super::easing::read_interpolation;
 use super::motion_path::MotionPath;
 use super::node_property::NodeProperty;
-use crate::animation::{Keyframe, Keyframes};
+use crate::animation::{KeyInterpolation, Keyframe};
 use crate::base::{Color, Result, vec3};
 use crate::creator::Value;
 use crate::creator::lenient::Lenient;
@@ -19,21 +18,24 @@ pub struct Track {
     pub(super) path: String,
     pub(super) component: Option<String>,
     pub(super) property: String,
-    /// `None` for a component's track, and for a property that nodes do not have.
-    pub(super) node_property: Option<NodeProperty>,
-    keyframes: Keyframes<KeyValue>,
+    channel: Channel,
+    /// For each keyframe, what happens on the way to the next, beyond interpolation.
+    transitions: Vec<Transition>,
 }
 
+/// What Creator does to an interpolated value.
 #[derive(Debug)]
-struct KeyValue {
-    value: Value,
-    /// The path from this keyframe to the next. `None` for a straight line.
-    motion_path: Option<MotionPath>,
+enum Transition {
+    Plain,
+    /// A position follows a curve instead of the straight line.
+    AlongPath(MotionPath),
+    /// An opacity or a colour is rounded down to the bytes in which it is stored.
+    InBytes,
 }
 
 /// A keyframe whose motion path has not been read yet, since that needs the keyframe after it.
 struct PendingKeyframe<'a> {
-    key: Keyframe<KeyValue>,
+    key: Keyframe<Value>,
     motion_path: Lenient<'a>,
 }
 
@@ -67,26 +69,34 @@ impl Track {
             let time_ms = key.get("frame").f64_or(0.0) * MS_PER_SECOND;
             let interpolation = read_interpolation(key.get("curve"));
             pending.push(PendingKeyframe {
-                key: Keyframe::new(time_ms, KeyValue { value, motion_path: None }, interpolation),
+                key: Keyframe::new(time_ms, value, interpolation),
                 motion_path: key.get("motionPath"),
             });
         }
         pending.sort_by(|a, b| a.key.time_ms.total_cmp(&b.key.time_ms));
+        let mut transitions: Vec<_> = pending.iter().map(|_| Transition::Plain).collect();
         for next in 1..pending.len() {
             let index = next - 1;
-            if let Value::Vector(from) = pending[index].key.value.value
-                && let Value::Vector(to) = pending[next].key.value.value
-            {
-                pending[index].key.value.motion_path =
-                    MotionPath::read(from.truncate(), pending[index].motion_path, to.truncate());
+            match (&pending[index].key.value, &pending[next].key.value) {
+                (Value::Vector(from), Value::Vector(to)) => {
+                    if let Some(path) = MotionPath::read(from.truncate(), pending[index].motion_path, to.truncate()) {
+                        transitions[index] = Transition::AlongPath(path);
+                    }
+                }
+                (Value::Number(_), Value::Number(_)) if property != "opacity" => {}
+                (Value::Number(_), Value::Number(_)) | (Value::Color(_), Value::Color(_)) => {
+                    transitions[index] = Transition::InBytes;
+                }
+                // An ease that overshoots must not bring the next sprite frame or flag early.
+                _ => pending[index].key.interpolation = KeyInterpolation::Step,
             }
         }
         Ok(Self {
             path: path.to_owned(),
             component: component.map(str::to_owned),
             property: property.to_owned(),
-            node_property,
-            keyframes: Keyframes::new(pending.into_iter().map(|pending| pending.key)),
+            channel: Channel::new(node_property, pending.into_iter().map(|pending| pending.key).collect()),
+            transitions,
         })
     }
 
@@ -105,8 +115,16 @@ impl Track {
         &self.property
     }
 
+    /// `None` for a component's track, and for a property that nodes do not have.
+    pub(super) fn node_property(&self) -> Option<&NodeProperty> {
+        match &self.channel {
+            Channel::Node { property, .. } => Some(property),
+            Channel::Other(_) => None,
+        }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
-        self.keyframes.keys().is_empty()
+        self.transitions.is_empty()
     }
 
     /// The property's value at `seconds` into the clip.
@@ -114,34 +132,22 @@ impl Track {
     /// A keyframe counts as reached `tolerance` seconds early. A value that cannot be interpolated, such as a sprite
     /// frame, is then never a frame late through rounding.
     pub(super) fn sample(&self, seconds: f64, tolerance: f64) -> Value {
-        let Some(segment) = self.keyframes.eased_segment_at(seconds * MS_PER_SECOND, tolerance * MS_PER_SECOND) else {
+        let Some((segment, value)) = self.channel.sample(seconds * MS_PER_SECOND, tolerance * MS_PER_SECOND) else {
             return Value::Null;
         };
-        let from = &self.keyframes.keys()[segment.from].value;
-        let to = &self.keyframes.keys()[segment.to].value;
         if segment.from == segment.to {
-            return from.value.clone();
+            return value;
         }
-        // Creator's values do not go through `Tweenable`: numbers are `f64`s, and opacities and colours are bytes.
-        let ratio = segment.amount;
-        match (&from.value, &to.value) {
-            (Value::Number(a), Value::Number(b)) => {
-                let number = a + (b - a) * ratio;
-                Value::Number(if self.property == "opacity" { floor_to_byte(number) } else { number })
+        match (&self.transitions[segment.from], value) {
+            (Transition::AlongPath(path), Value::Vector(straight)) => {
+                Value::Vector(path.point_at(segment.amount as f32).extend(straight.z))
             }
-            (Value::Vector(a), Value::Vector(b)) => {
-                let straight = a.lerp(*b, ratio as f32);
-                match &from.motion_path {
-                    Some(path) => Value::Vector(path.point_at(ratio as f32).extend(straight.z)),
-                    None => Value::Vector(straight),
-                }
-            }
-            (Value::Color(a), Value::Color(b)) => {
-                let channels = a.lerp(*b, ratio as f32).to_array();
-                let [r, g, b, a] = channels.map(|channel| floor_to_byte(f64::from(channel) * 255.0) as u8);
+            (Transition::InBytes, Value::Number(opacity)) => Value::Number(floor_to_byte(opacity)),
+            (Transition::InBytes, Value::Color(color)) => {
+                let [r, g, b, a] = color.to_array().map(|channel| floor_to_byte(f64::from(channel) * 255.0) as u8);
                 Value::Color(Color::rgba8(r, g, b, a))
             }
-            (value, _) => value.clone(),
+            (_, value) => value,
         }
     }
 }

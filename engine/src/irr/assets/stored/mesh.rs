@@ -50,7 +50,9 @@ pub(crate) fn save_mesh(context: &SaveContext<'_>, mesh: &Handle<Mesh>) -> Resul
         });
         writer.list(mesh.material_names(), |writer, name| writer.text(name));
         writer.list(mesh.markers(), write_marker);
-        writer.list(mesh.rig().zip(parts), |writer, (mesh_rig, parts)| rig::write(writer, &mesh_rig.data, &parts));
+        writer.list(mesh.rig().zip(parts), |writer, (mesh_rig, parts)| {
+            rig::write(writer, &mesh_rig.data.to_rig_data(), &parts)
+        });
         writer.store(context, AssetType::Mesh, attributes)
     })
 }

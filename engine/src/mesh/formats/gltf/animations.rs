@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::document::Document;
 use super::json::{mirrored, mirrored_rotation, name_of, required};
 use super::nodes::{Node, Tree, Trs};
-use crate::base::{Result, Vec3};
+use crate::animation::Keyframe;
+use crate::base::{Quat, Result, Vec3};
 use crate::io::Json;
 use crate::mesh::{Interpolation, Keys, MeshClip, RigData, Track};
 
@@ -64,7 +65,7 @@ fn read_tracks(
 ) -> Result<Vec<Track>> {
     let output = sampler.get("output");
     let interpolation = sampler.get("interpolation").choice(&INTERPOLATIONS)?;
-    let values_in_track = times.len() * if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
+    let values_in_track = times.len() * interpolation.values_per_key();
     let keys = match (path, node.joint) {
         ("translation", Some(joint)) => {
             vec![Keys::Position(joint, values(document, output, values_in_track, mirrored)?)]
@@ -84,6 +85,11 @@ fn read_tracks(
         }
         _ => Vec::new(),
     };
+    // Many channels may share one sampler, and the mesh unpacks the keys for each of them.
+    match path {
+        "weights" => document.spend::<Keyframe<f32>>(keys.len().saturating_mul(times.len()), output)?,
+        _ => document.spend::<Keyframe<Quat>>(keys.len() * times.len(), output)?,
+    }
     Ok(keys.into_iter().map(|keys| Track::new(times.to_vec(), keys, interpolation)).collect())
 }
 
