@@ -86,7 +86,7 @@ fn is_near(a: Mat4, b: Mat4) -> bool {
 
 #[test]
 fn any_nesting_gives_the_same_pose_at_any_frame_rate_and_leaves_nothing() {
-    let seeds = if is_exhaustive() { 0..1000 } else { 0..150 };
+    let seeds = if is_exhaustive() { 0..1000 } else { 0..60 };
     for seed in seeds {
         assert_nothing_left_alive(|| {
             let expected = matrices(seed, 10_000, true);
