@@ -359,16 +359,6 @@ fn nesting_past_the_limit_is_refused_with_a_warning() -> Result<()> {
 }
 
 #[test]
-fn a_scene_with_a_combinator_is_not_saved_without_it() {
-    for wrapper in [spin(10.0).weighted(0.5), spin(10.0).additive(), spin(10.0).time_warped(|time_ms| time_ms)] {
-        let (_device, scene) = null_device();
-        scene.add_empty().add_animator(wrapper);
-        let message = scene.save_scene(Folder::new().path("scene.irr")).unwrap_err().to_string();
-        assert!(message.contains("animator"), "{message}");
-    }
-}
-
-#[test]
 fn a_panic_in_a_wrapped_animator_leaves_the_node_as_it_was() {
     let (_device, scene) = null_device();
     let node = scene.add_empty();

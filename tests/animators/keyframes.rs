@@ -178,14 +178,6 @@ fn a_track_shows_the_node_that_it_hid() {
 }
 
 #[test]
-fn a_scene_file_refuses_the_animation() {
-    let (_device, scene) = null_device();
-    scene.add_empty().add_animator(slide());
-    let error = scene.save_scene(Folder::new().path("scene.irr")).unwrap_err();
-    assert!(error.to_string().contains("KeyframeAnimation"), "{error}");
-}
-
-#[test]
 fn the_animator_keeps_the_rules() {
     let glow = || Keyframes::smooth([(0, Color::BLACK), (300, Color::RED), (700, Color::BLUE)]);
     let animation = || slide().with_track(Property::MATERIAL_EMISSIVE, glow()).with_playback(Playback::PingPong);

@@ -1,6 +1,7 @@
 //! Loading and saving Irrlicht's scene files.
 
 mod all_node_kinds;
+mod animators;
 mod factories;
 mod files;
 mod particles;

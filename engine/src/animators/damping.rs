@@ -11,8 +11,8 @@ use crate::collision::DVec3;
 
 /// Exponential smoothing: the distance to a goal at rest halves in each half-life.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Damping {
-    pub(super) half_life_ms: u64,
+pub(crate) struct Damping {
+    pub(crate) half_life_ms: u64,
 }
 
 impl Damping {
@@ -47,10 +47,10 @@ pub(super) struct GoalPath {
 
 /// A damped harmonic oscillator.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Oscillator {
+pub(crate) struct Oscillator {
     /// The undamped frequency, which must be above 0.
-    pub(super) hertz: f64,
-    pub(super) damping_ratio: f64,
+    pub(crate) hertz: f64,
+    pub(crate) damping_ratio: f64,
 }
 
 /// The state of the mass on an [`Oscillator`].

@@ -14,8 +14,8 @@ use crate::scene::{CloneMap, ISceneNodeAnimator, PerNode, SceneNode, UpdateStage
 /// finishes.
 #[derive(Clone, Debug)]
 pub struct Follow {
-    tracker: Tracker,
-    damping: Damping,
+    pub(crate) tracker: Tracker,
+    pub(crate) damping: Damping,
     states: PerNode<FollowState>,
 }
 

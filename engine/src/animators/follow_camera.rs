@@ -27,27 +27,27 @@ const PIVOT_CLEARANCE: f32 = 0.01;
 #[doc(alias = "SpringArm", alias = "ThirdPersonCamera", alias = "ChaseCamera")]
 #[derive(Clone, Debug)]
 pub struct FollowCamera {
-    tracker: Tracker,
-    distance: f32,
+    pub(crate) tracker: Tracker,
+    pub(crate) distance: f32,
     /// The starting yaw. `None` starts behind the target.
-    yaw_degrees: Option<f32>,
-    pitch_degrees: f32,
-    min_pitch_degrees: f32,
-    max_pitch_degrees: f32,
-    pivot_damping: Damping,
+    pub(crate) yaw_degrees: Option<f32>,
+    pub(crate) pitch_degrees: f32,
+    pub(crate) min_pitch_degrees: f32,
+    pub(crate) max_pitch_degrees: f32,
+    pub(crate) pivot_damping: Damping,
     /// How the arm swings behind the target. With `None` it keeps its heading.
-    turn_damping: Option<Damping>,
-    arm_damping: Damping,
-    walls: Walls,
-    radius: f32,
+    pub(crate) turn_damping: Option<Damping>,
+    pub(crate) arm_damping: Damping,
+    pub(crate) walls: Walls,
+    pub(crate) radius: f32,
     /// 0 if the mouse does not orbit the camera.
-    degrees_per_pixel: f32,
+    pub(crate) degrees_per_pixel: f32,
     states: PerNode<Rig>,
 }
 
 /// What the camera keeps out of.
 #[derive(Clone, Debug)]
-enum Walls {
+pub(crate) enum Walls {
     None,
     WholeScene,
     Under(WeakNode),

@@ -34,13 +34,14 @@ pub enum PathFacing {
 #[doc(alias = "PathFollow3D", alias = "SplineAnimate")]
 #[derive(Clone, Debug)]
 pub struct FollowPath {
-    points: Rc<[DVec3]>,
-    is_closed: bool,
+    pub(crate) points: Rc<[DVec3]>,
+    pub(crate) is_closed: bool,
+    pub(crate) is_smooth: bool,
     curve: Rc<PathCurve>,
-    units_per_second: f32,
-    start_distance: f32,
-    playback: Playback,
-    facing: PathFacing,
+    pub(crate) units_per_second: f32,
+    pub(crate) start_distance: f32,
+    pub(crate) playback: Playback,
+    pub(crate) facing: PathFacing,
     elapsed: ElapsedTimes,
 }
 
@@ -63,6 +64,7 @@ impl FollowPath {
             curve: Rc::new(PathCurve::new(&points, is_closed, true)),
             points,
             is_closed,
+            is_smooth: true,
             units_per_second: if check_finite("FollowPath", &units_per_second) { units_per_second } else { 0.0 },
             start_distance: 0.0,
             playback: Playback::Once,
@@ -74,7 +76,7 @@ impl FollowPath {
     /// Joins the points with straight lines instead of a curve.
     #[must_use]
     pub fn with_straight_segments(self) -> Self {
-        Self { curve: Rc::new(PathCurve::new(&self.points, self.is_closed, false)), ..self }
+        Self { curve: Rc::new(PathCurve::new(&self.points, self.is_closed, false)), is_smooth: false, ..self }
     }
 
     /// Sets whether the node stops at the end, loops, or goes back and forth. On the way back it faces backwards.

@@ -22,10 +22,10 @@ const MIN_HORIZONTAL_LENGTH: f64 = 1e-6;
 #[doc(alias = "AimConstraint", alias = "TrackTo")]
 #[derive(Clone, Debug)]
 pub struct LookAt {
-    tracker: Tracker,
-    damping: Damping,
-    yaw_limits: Option<AngleRange>,
-    pitch_limits: Option<AngleRange>,
+    pub(crate) tracker: Tracker,
+    pub(crate) damping: Damping,
+    pub(crate) yaw_limits: Option<AngleRange>,
+    pub(crate) pitch_limits: Option<AngleRange>,
     states: PerNode<LookAtState>,
 }
 
@@ -59,9 +59,9 @@ impl Aim {
 
 /// A range of degrees, with `min <= max`.
 #[derive(Clone, Copy, Debug)]
-struct AngleRange {
-    min: f64,
-    max: f64,
+pub(crate) struct AngleRange {
+    pub(crate) min: f64,
+    pub(crate) max: f64,
 }
 
 impl AngleRange {

@@ -59,3 +59,8 @@ pub use tracking::TrackingTarget;
 pub use crate::animation::{Curve, Ease, Tweenable};
 
 pub(crate) use action::cloned_action;
+pub(crate) use combinators::{MAX_COMBINATOR_DEPTH, StoredBlend};
+pub(crate) use damping::Damping;
+pub(crate) use follow_camera::Walls;
+pub(crate) use look_at::AngleRange;
+pub(crate) use tracking::Tracker;

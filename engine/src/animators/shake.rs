@@ -25,12 +25,12 @@ const SEED_STRIDE: u64 = 0x9E37_79B9_7F4A_7C15;
 #[doc(alias = "CameraShake", alias = "wiggle")]
 #[derive(Clone, Debug)]
 pub struct Shake {
-    amplitude: Offset,
+    pub(crate) amplitude: Offset,
     /// `None` for a shake that neither fades nor ends.
-    duration_ms: Option<u64>,
-    hertz: f32,
-    decay_exponent: f32,
-    seed: u64,
+    pub(crate) duration_ms: Option<u64>,
+    pub(crate) hertz: f32,
+    pub(crate) decay_exponent: f32,
+    pub(crate) seed: u64,
     runs: PerNode<Run>,
 }
 
@@ -42,11 +42,11 @@ struct Run {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Offset {
+pub(crate) struct Offset {
     /// In the parent's space.
-    position: Vec3,
+    pub(crate) position: Vec3,
     /// About the node's own axes.
-    degrees: Vec3,
+    pub(crate) degrees: Vec3,
 }
 
 impl Offset {

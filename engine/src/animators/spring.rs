@@ -20,8 +20,8 @@ const MIN_HERTZ: f32 = 0.001;
 #[doc(alias = "SmoothDamp")]
 #[derive(Clone, Debug)]
 pub struct Spring {
-    tracker: Tracker,
-    oscillator: Oscillator,
+    pub(crate) tracker: Tracker,
+    pub(crate) oscillator: Oscillator,
     states: PerNode<SpringState>,
 }
 

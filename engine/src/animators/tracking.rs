@@ -52,15 +52,15 @@ impl<K> From<&Node<K>> for TrackingTarget {
 
 /// A target and the offsets from it, which together give the goal.
 #[derive(Clone, Debug)]
-pub(super) struct Tracker {
+pub(crate) struct Tracker {
     /// `None` if the only target given was a point that is not finite.
-    target: Option<TrackingTarget>,
+    pub(crate) target: Option<TrackingTarget>,
     /// Counts the changes of target, so that the leap from one target to the next is not taken for a movement.
     target_version: u64,
     /// In world space.
-    pub(super) offset: Vec3,
+    pub(crate) offset: Vec3,
     /// In the target node's space.
-    pub(super) local_offset: Vec3,
+    pub(crate) local_offset: Vec3,
 }
 
 /// What a [`Tracker`] saw in the previous frame of one animated node.

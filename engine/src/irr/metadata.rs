@@ -136,14 +136,22 @@ pub(crate) fn is_in_transient_subtree(node: &SceneNode) -> bool {
     std::iter::successors(Some(node.grab()), SceneNode::parent).any(|node| node.is_transient())
 }
 
-pub(crate) fn is_closure(animator: &Animator) -> bool {
-    animator.type_name() == "Animator"
+/// What sort of code `animator` itself is, if it is code that no factory can create again.
+pub(crate) fn code_description(animator: &Animator) -> Option<&'static str> {
+    match &*animator.type_name() {
+        _ if SaveMetadata::of_animator(animator).factory_attributes.is_some() => None,
+        "Animator" => Some("an animator made from a closure"),
+        "Action" => Some("an Action"),
+        _ if animator.is_time_warped() => Some("a time-warped animator"),
+        _ => None,
+    }
 }
 
-/// Whether `animator` is a closure or an action that no factory can create again. A save leaves it out, with a warning.
+/// Whether `animator` is code, or wraps code, that no factory can create again. A save leaves it out, with a warning.
 pub(crate) fn is_code(animator: &Animator) -> bool {
-    SaveMetadata::of_animator(animator).factory_attributes.is_none()
-        && (is_closure(animator) || animator.type_name() == "Action")
+    let is_from_factory = |animator: &Animator| SaveMetadata::of_animator(animator).factory_attributes.is_some();
+    let mut nested = animator.with_wrapped().take_while(|animator| !is_from_factory(animator));
+    nested.any(|animator| code_description(&animator).is_some())
 }
 
 impl SceneNode {

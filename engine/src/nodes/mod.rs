@@ -32,6 +32,7 @@ pub use mesh::{MeshInstance, MeshNode};
 pub use mixer::{
     BlendSpace, ClipEvent, MixerLayer, Motion, PlayingClip, RootMotion, RootMotionDelta, StateMachine, StateTransition,
 };
+pub(crate) use mixer::{ClipSource, ConditionTest, RootMotionAnimator, stored as stored_mixer};
 pub use octree::{Octree, OctreeNode};
 pub use particles::{
     AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, IParticleEmitter, Particle, ParticleSpace,

@@ -60,11 +60,11 @@ struct AnimatorCopy {
 }
 
 impl CloneMap {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { nodes: FxHashMap::default(), animators: FxHashMap::default(), original: None }
     }
 
-    pub(super) fn insert_node(&mut self, original: &SceneNode, copy: &SceneNode) {
+    pub(crate) fn insert_node(&mut self, original: &SceneNode, copy: &SceneNode) {
         self.nodes.insert(original.grab(), copy.grab());
     }
 

@@ -26,6 +26,8 @@ pub struct Property<T = PropertyValue> {
     /// Whether a node may have several values of this property, as it has several materials.
     is_indexed: bool,
     index: Option<usize>,
+    /// Whether a program made the property, or the one that it is derived from. Its name may be a built-in one's.
+    is_custom: bool,
     accessors: Accessors<T>,
 }
 
@@ -81,12 +83,24 @@ impl<T: 'static> Property<T> {
             }
             has_property
         });
-        Self { name: name.into(), is_indexed: false, index: None, accessors: Accessors::Closures { get, set } }
+        Self {
+            name: name.into(),
+            is_indexed: false,
+            index: None,
+            is_custom: true,
+            accessors: Accessors::Closures { get, set },
+        }
     }
 
     /// A property that can be a constant. `set` returns whether the node has the property.
     pub(crate) const fn constant(name: &'static str, is_indexed: bool, get: GetterFn<T>, set: SetterFn<T>) -> Self {
-        Self { name: Cow::Borrowed(name), is_indexed, index: None, accessors: Accessors::Functions { get, set } }
+        Self {
+            name: Cow::Borrowed(name),
+            is_indexed,
+            index: None,
+            is_custom: false,
+            accessors: Accessors::Functions { get, set },
+        }
     }
 
     /// The name by which the property is looked up, such as `position.x` or `material.color[1]`.
@@ -127,6 +141,10 @@ impl<T: 'static> Property<T> {
         self.is_indexed
     }
 
+    pub(crate) fn is_custom(&self) -> bool {
+        self.is_custom
+    }
+
     /// A view of this property as another type. `write` gets the new value, and a way to read the present one.
     fn convert<U: 'static>(
         &self,
@@ -140,7 +158,13 @@ impl<T: 'static> Property<T> {
         let set: Rc<Setter<U>> = Rc::new(move |node, index, value| {
             write(value, &|| inner.get_at(node, index)).is_some_and(|value| inner.set_at(node, index, value))
         });
-        Property { name, is_indexed: self.is_indexed, index: self.index, accessors: Accessors::Closures { get, set } }
+        Property {
+            name,
+            is_indexed: self.is_indexed,
+            index: self.index,
+            is_custom: self.is_custom,
+            accessors: Accessors::Closures { get, set },
+        }
     }
 
     fn get_at(&self, node: &SceneNode, index: Option<usize>) -> Option<T> {
@@ -212,12 +236,12 @@ impl SceneNode {
 
 impl<T> Clone for Property<T> {
     fn clone(&self) -> Self {
-        let Self { name, is_indexed, index, accessors } = self;
+        let Self { name, is_indexed, index, is_custom, accessors } = self;
         let accessors = match accessors {
             &Accessors::Functions { get, set } => Accessors::Functions { get, set },
             Accessors::Closures { get, set } => Accessors::Closures { get: Rc::clone(get), set: Rc::clone(set) },
         };
-        Self { name: name.clone(), is_indexed: *is_indexed, index: *index, accessors }
+        Self { name: name.clone(), is_indexed: *is_indexed, index: *index, is_custom: *is_custom, accessors }
     }
 }
 

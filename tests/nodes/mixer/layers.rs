@@ -119,19 +119,6 @@ fn a_clip_of_another_mesh_moves_the_joints_of_the_same_names_at_its_own_rate() -
 }
 
 #[test]
-fn saving_fails_rather_than_lose_a_layer() -> marshlight::Result<()> {
-    let (_device, scene) = null_device();
-    let folder = Folder::new();
-    let hero = scene.add_animated_mesh(&scene.mesh(media("warden.glb"))?);
-    hero.layer(1).play("wave")?;
-    let error = scene.save_scene(folder.path("layers.irr")).unwrap_err();
-    assert!(error.to_string().contains("a motion on a layer above 0"), "{error}");
-    hero.layer(1).stop(0);
-    scene.save_scene(folder.path("layers.irr"))?;
-    Ok(())
-}
-
-#[test]
 fn playing_and_fading_again_after_the_clock_has_gone_back_does_not_wait_for_the_clock() -> marshlight::Result<()> {
     let (_device, scene) = null_device();
     let hero = add_walker(&scene);

@@ -4,6 +4,7 @@ mod blend_spaces;
 mod events;
 mod layers;
 mod root_motion;
+mod saving;
 mod state_machines;
 
 use marshlight::io::File;

@@ -6,10 +6,13 @@
 mod blend;
 mod blend_layer;
 mod nesting;
+mod stored;
 mod time_warp;
 mod weight;
 
+pub(crate) use nesting::MAX_DEPTH as MAX_COMBINATOR_DEPTH;
 pub(super) use nesting::{clone_or_share, depth_around};
+pub(crate) use stored::StoredBlend;
 
 use crate::base::{Error, ErrorKind, Result, check_finite};
 use crate::scene::Animator;

@@ -8,7 +8,7 @@ use crate::animators::Action;
 use crate::scene::{Animator, ISceneNodeAnimator};
 
 /// The most combinators that may lie around one animator. `Action::from_animator` counts as one.
-const MAX_DEPTH: u32 = 32;
+pub(crate) const MAX_DEPTH: u32 = 32;
 
 /// The depth that a new combinator around `inner` has. Warns and returns `None` if that is too deep.
 pub(in crate::animators) fn depth_around(inner: &Animator) -> Option<u32> {

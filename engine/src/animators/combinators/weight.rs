@@ -3,6 +3,8 @@
 //! Each node has a clock of its own, since nodes pause separately. So a [`Weight`] only records which fade was asked
 //! for, and a [`FadeStart`] for each node records when that fade began there.
 
+use super::StoredBlend;
+
 #[derive(Clone, Copy)]
 pub(super) struct Weight {
     from: f32,
@@ -43,6 +45,14 @@ impl Weight {
 
     pub(super) fn latest(&self) -> f32 {
         self.latest
+    }
+
+    /// The weight in the latest frame, and what is left of the fade from there.
+    pub(super) fn stored(&self) -> StoredBlend {
+        let span = f64::from(self.to - self.from);
+        let fraction_left = if span == 0.0 { 0.0 } else { f64::from(self.to - self.latest) / span };
+        let fade_left_ms = (fraction_left * self.duration_ms as f64).round() as u64;
+        StoredBlend::Weighted { weight: self.latest, fade_target: self.to, fade_left_ms }
     }
 
     pub(super) fn fade_to(&mut self, weight: f32, duration_ms: u64) {

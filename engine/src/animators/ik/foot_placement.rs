@@ -33,12 +33,12 @@ const DEFAULT_MAX_TILT_DEGREES: f32 = 45.0;
 #[doc(alias = "foot_ik", alias = "grounder")]
 #[derive(Clone, Debug)]
 pub struct FootPlacement {
-    ground: WeakNode,
-    hips: String,
-    feet: Vec<String>,
+    pub(crate) ground: WeakNode,
+    pub(crate) hips: String,
+    pub(crate) feet: Vec<String>,
     /// In world units.
-    max_step: f32,
-    max_tilt_degrees: f32,
+    pub(crate) max_step: f32,
+    pub(crate) max_tilt_degrees: f32,
     weight: f32,
     scratch: Scratch,
 }
@@ -89,15 +89,20 @@ impl FootPlacement {
         for foot in feet {
             require_limb(node, foot)?;
         }
-        Ok(Self {
-            ground: ground.downgrade(),
-            hips: hips.to_owned(),
-            feet: feet.iter().map(|&foot| foot.to_owned()).collect(),
+        Ok(Self::unchecked(ground.downgrade(), hips.to_owned(), feet.iter().map(|&foot| foot.to_owned()).collect()))
+    }
+
+    /// As [`new`](Self::new), but with no mesh to check the joints against.
+    pub(crate) fn unchecked(ground: WeakNode, hips: String, feet: Vec<String>) -> Self {
+        Self {
+            ground,
+            hips,
+            feet,
             max_step: DEFAULT_MAX_STEP,
             max_tilt_degrees: DEFAULT_MAX_TILT_DEGREES,
             weight: 1.0,
             scratch: Scratch::default(),
-        })
+        }
     }
 
     /// Sets how far above and below the clips' floor the ground is looked for, in world units. The default is 0.5. A

@@ -12,11 +12,11 @@ use crate::scene::{CloneMap, ISceneNodeAnimator, SceneNode, UpdateStage};
 #[doc(alias = "aim")]
 #[derive(Clone, Debug)]
 pub struct JointLookAt {
-    joint: String,
-    target: IkTarget,
-    forward: Vec3,
-    max_degrees: f32,
-    weight: f32,
+    pub(crate) joint: String,
+    pub(crate) target: IkTarget,
+    pub(crate) forward: Vec3,
+    pub(crate) max_degrees: f32,
+    pub(crate) weight: f32,
 }
 
 impl JointLookAt {

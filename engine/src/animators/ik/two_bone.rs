@@ -21,10 +21,10 @@ use crate::scene::{CloneMap, ISceneNodeAnimator, SceneNode, UpdateStage};
 /// ```
 #[derive(Clone, Debug)]
 pub struct TwoBoneIk {
-    end_joint: String,
-    target: IkTarget,
-    pole: Option<IkTarget>,
-    weight: f32,
+    pub(crate) end_joint: String,
+    pub(crate) target: IkTarget,
+    pub(crate) pole: Option<IkTarget>,
+    pub(crate) weight: f32,
 }
 
 impl TwoBoneIk {

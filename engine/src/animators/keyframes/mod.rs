@@ -5,6 +5,7 @@
 
 mod action;
 mod events;
+mod stored;
 mod timeline;
 mod tracks;
 

@@ -1,5 +1,6 @@
 //! A track: keyframes of any type, the property that they set, and the node that has the property.
 
+use std::any::Any;
 use std::rc::Rc;
 
 use crate::animation::{Keyframes, Tweenable};
@@ -57,9 +58,9 @@ impl<K> From<&Node<K>> for TrackTarget {
 
 #[derive(Clone)]
 pub(super) struct Track {
-    target: TrackTarget,
+    pub(super) target: TrackTarget,
     /// Shared by the animation's clones.
-    channel: Rc<dyn Channel>,
+    pub(super) channel: Rc<dyn Channel>,
 }
 
 /// A track's state on one node that plays the animation.
@@ -71,16 +72,16 @@ pub(super) struct BoundTrack {
 }
 
 /// A property with its keyframes, whatever their type.
-trait Channel {
+pub(super) trait Channel: Any {
     fn property_name(&self) -> &str;
 
     /// Sets the property to its value at `time_ms`. Returns false if `node` did not take the value.
     fn apply(&self, node: &SceneNode, time_ms: f64) -> bool;
 }
 
-struct TypedChannel<T> {
-    property: Property<T>,
-    keyframes: Keyframes<T>,
+pub(super) struct TypedChannel<T> {
+    pub(super) property: Property<T>,
+    pub(super) keyframes: Keyframes<T>,
 }
 
 impl<T: Tweenable> Channel for TypedChannel<T> {

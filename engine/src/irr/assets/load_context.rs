@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::budget::Budget;
 use super::memo::Memo;
+use super::node_references::NodeReferences;
 use super::stored::{AssetType, LoadedAssets};
 use super::{shapes, stored};
 use crate::base::{ErrorKind, Handle, Result};
@@ -24,6 +25,7 @@ pub struct LoadContext<'a> {
     file: &'a Path,
     pub(crate) budget: Budget,
     pub(crate) stored: LoadedAssets,
+    pub(crate) node_references: NodeReferences,
     /// Keyed by the path as the file spells it, so that a missing asset is searched for once and has one placeholder.
     textures: Memo<Handle<Texture>>,
     meshes: Memo<Handle<Mesh>>,
@@ -43,6 +45,7 @@ impl<'a> LoadContext<'a> {
             file,
             budget: Budget::new(scene.services.files.limits()),
             stored: LoadedAssets::new(stored_assets),
+            node_references: NodeReferences::default(),
             textures: Memo::default(),
             meshes: Memo::default(),
             shape_meshes: Memo::default(),

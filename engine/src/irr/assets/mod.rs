@@ -7,6 +7,7 @@ pub(super) mod budget;
 pub(super) mod load_context;
 pub(super) mod material;
 mod memo;
+mod node_references;
 mod paths;
 pub(super) mod save_context;
 pub(super) mod shapes;

@@ -10,9 +10,8 @@ use super::budget::Budget;
 use super::paths::AssetPaths;
 use super::stored::SavedAssets;
 use super::{shapes, stored};
-use crate::base::{Error, ErrorKind, Handle, Result};
+use crate::base::{Error, ErrorKind, Handle, ObjectId, Result};
 use crate::io::AssetFile;
-use crate::irr::format::KIND_PREFIX;
 use crate::irr::format::attributes::{Attributes, Entry};
 use crate::irr::format::values::TexturePath;
 use crate::irr::metadata::SaveMetadata;
@@ -30,6 +29,8 @@ pub struct SaveContext<'a> {
     pub(crate) stored: SavedAssets,
     /// The index of each node's record in the file. The root's is 0.
     pub(crate) record_indices: HashMap<SceneNode, usize>,
+    /// The parts that need a record even if they are unchanged, because an animator refers to them.
+    pub(crate) referenced_parts: RefCell<HashSet<ObjectId>>,
     /// The names of the meshes that a node copies. See [`set_copied_mesh`](Self::set_copied_mesh).
     copied_meshes: RefCell<HashSet<String>>,
     /// The node that is being saved.
@@ -58,6 +59,7 @@ impl<'a> SaveContext<'a> {
             paths: AssetPaths::new(&scene.services.files, file),
             stored: SavedAssets::default(),
             record_indices: HashMap::new(),
+            referenced_parts: RefCell::default(),
             copied_meshes: RefCell::default(),
             current_node: RefCell::new(scene.root().grab()),
             next_original_path: Cell::new(0),
@@ -197,7 +199,13 @@ impl<'a> SaveContext<'a> {
         }
         let key = |entry: &Entry| entry.name.to_ascii_lowercase();
         let indices: HashMap<String, usize> = saved.entries.iter().map(key).zip(0..).collect();
+        // A section is one value, so a saved one replaces all of a preserved one.
+        let saved_sections: HashSet<_> =
+            saved.entries.iter().filter_map(Entry::section_name).map(str::to_owned).collect();
         for entry in &preserved.entries {
+            if entry.section_name().is_some_and(|name| name.starts_with("ml:") && saved_sections.contains(name)) {
+                continue;
+            }
             let canonical = entry.canonical_text.get();
             if let Some(&index) = indices.get(&key(entry)) {
                 let saved_entry = &mut saved.entries[index];
@@ -218,7 +226,10 @@ impl<'a> SaveContext<'a> {
     /// folder.
     pub(crate) fn rebase_entry(&self, metadata: &SaveMetadata, entry: &Entry) -> Entry {
         const PATH_ATTRIBUTES: [&str; 3] = ["Mesh", "Heightmap", "ml:Font"];
-        let name = entry.name.strip_prefix(KIND_PREFIX).unwrap_or(&entry.name);
+        let name = match entry.name.rsplit_once('.') {
+            Some((section, name)) if section.starts_with("ml:") => name,
+            _ => &*entry.name,
+        };
         let is_path = entry.tag.eq_ignore_ascii_case("texture")
             || PATH_ATTRIBUTES.iter().any(|known| name.eq_ignore_ascii_case(known))
             || metadata.original_paths.iter().any(|path| **path == *entry.text);

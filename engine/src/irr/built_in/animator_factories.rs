@@ -2,12 +2,14 @@
 
 use super::key_map::KeyMap;
 use super::node_factories::FPS_UNITS_PER_SECOND;
+use super::{game_animators, ik, keyframes};
 use crate::animators::{
     CollisionResponse, Deletion, FlyCircle, FlyStraight, FollowSpline, FpsCamera, OrbitCamera, Playback, Rotation,
     TextureAnimation,
 };
 use crate::base::{Result, Vec3, vec3};
 use crate::irr::{Attributes, LoadContext};
+use crate::nodes::RootMotionAnimator;
 use crate::scene::Animator;
 
 /// Irrlicht does not save the delay, and loads every deletion with this one.
@@ -43,6 +45,17 @@ pub(crate) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         "collisionresponse" => collision_response(attributes)?.into(),
         "camerafps" => fps_camera(attributes)?.into(),
         "cameramaya" => orbit_camera(attributes)?.into(),
+        "ml:keyframes" => keyframes::load(context, attributes)?.into(),
+        "ml:spring" => game_animators::load_spring(context, attributes)?.into(),
+        "ml:follow" => game_animators::load_follow(context, attributes)?.into(),
+        "ml:lookat" => game_animators::load_look_at(context, attributes)?.into(),
+        "ml:followcamera" => game_animators::load_follow_camera(context, attributes)?.into(),
+        "ml:shake" => game_animators::load_shake(attributes)?.into(),
+        "ml:followpath" => game_animators::load_follow_path(attributes)?.into(),
+        "ml:twoboneik" => ik::load_two_bone(context, attributes)?.into(),
+        "ml:jointlookat" => ik::load_joint_look_at(context, attributes)?.into(),
+        "ml:footplacement" => ik::load_foot_placement(context, attributes)?.into(),
+        "ml:rootmotion" => RootMotionAnimator.into(),
         _ => return Ok(None),
     }))
 }

@@ -1,7 +1,7 @@
 //! The savers of the built-in animator types.
 
 use super::animator_factories::{GRAVITY_FRAMES_PER_SECOND, PLAYBACKS, ROTATION_STEPS_PER_SECOND};
-use super::key_map;
+use super::{blends, game_animators, ik, key_map, keyframes};
 use crate::animators::{
     CollisionResponse, Deletion, FlyCircle, FlyStraight, FollowSpline, FpsCamera, OrbitCamera, Playback, Rotation,
     TextureAnimation,
@@ -10,6 +10,7 @@ use crate::base::Result;
 use crate::irr::metadata::is_in_transient_subtree;
 use crate::irr::savers::Saver;
 use crate::irr::{Attributes, SaveContext};
+use crate::nodes::RootMotionAnimator;
 use crate::scene::{Animator, UpdateStage, WeakNode};
 
 /// The values of `ml:Stage`. An unknown value reads as the first.
@@ -20,8 +21,9 @@ pub(crate) const STAGES: &[(&str, UpdateStage)] = &[
     ("late", UpdateStage::Late),
 ];
 
-/// The `Type` that each saver writes, in the order of [`built_in`] and in Irrlicht's letter case.
-const TYPE_NAMES: [&str; 9] = [
+/// The `Type` that each saver writes, in the order of [`built_in`] and in Irrlicht's letter case. A type that
+/// Irrlicht lacks starts with `ml:`, so that it cannot clash with a program's own.
+const TYPE_NAMES: [&str; 20] = [
     "rotation",
     "flyCircle",
     "flyStraight",
@@ -31,6 +33,17 @@ const TYPE_NAMES: [&str; 9] = [
     "collisionResponse",
     "cameraFPS",
     "cameraMaya",
+    "ml:keyframes",
+    "ml:spring",
+    "ml:follow",
+    "ml:lookAt",
+    "ml:followCamera",
+    "ml:shake",
+    "ml:followPath",
+    "ml:twoBoneIk",
+    "ml:jointLookAt",
+    "ml:footPlacement",
+    "ml:rootMotion",
 ];
 
 pub(crate) fn built_in() -> Vec<Saver<Animator>> {
@@ -44,13 +57,24 @@ pub(crate) fn built_in() -> Vec<Saver<Animator>> {
         |name| Saver::animator(name, collision_response),
         |name| Saver::animator(name, fps_camera),
         |name| Saver::animator(name, orbit_camera),
+        |name| Saver::animator(name, keyframes::save),
+        |name| Saver::animator(name, game_animators::save_spring),
+        |name| Saver::animator(name, game_animators::save_follow),
+        |name| Saver::animator(name, game_animators::save_look_at),
+        |name| Saver::animator(name, game_animators::save_follow_camera),
+        |name| Saver::animator(name, game_animators::save_shake),
+        |name| Saver::animator(name, game_animators::save_follow_path),
+        |name| Saver::animator(name, ik::save_two_bone),
+        |name| Saver::animator(name, ik::save_joint_look_at),
+        |name| Saver::animator(name, ik::save_foot_placement),
+        |name| Saver::animator(name, |_, _: &RootMotionAnimator, _| Ok(())),
     ];
     savers.iter().zip(TYPE_NAMES).map(|(saver, name)| saver(name)).collect()
 }
 
 /// Whether `type_name` is exactly what a built-in saver writes, including its letter case.
 pub(crate) fn is_canonical_type_name(type_name: &str) -> bool {
-    TYPE_NAMES.contains(&type_name)
+    TYPE_NAMES.contains(&type_name) || [blends::WEIGHTED, blends::ADDITIVE].contains(&type_name)
 }
 
 fn rotation(_: &SaveContext<'_>, rotation: &Rotation, attributes: &mut Attributes) -> Result<()> {
@@ -132,7 +156,7 @@ fn collision_response(context: &SaveContext<'_>, body: &CollisionResponse, attri
     if let Some(world) = body.world.as_ref().and_then(WeakNode::upgrade) {
         match context.record_indices.get(&world) {
             Some(&number) => attributes.set("ml:World", number as u64),
-            None if is_in_transient_subtree(&world) => {}
+            None if is_in_transient_subtree(&world) || context.request_record(&world) => {}
             None => {
                 let remedy = "Give the body another world, or make its world transient";
                 return Err(

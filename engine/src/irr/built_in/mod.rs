@@ -4,9 +4,14 @@
 
 pub(super) mod animator_factories;
 pub(super) mod animator_savers;
+pub(super) mod blends;
 pub(super) mod fog;
+mod game_animators;
+mod ik;
 mod joint_drives;
 mod key_map;
+mod keyframes;
+mod mixer;
 pub(super) mod node_factories;
 pub(super) mod node_savers;
 pub(super) mod node_state;

@@ -1,6 +1,6 @@
 //! The factories of the built-in node types. An absent attribute gets Irrlicht's default.
 
-use super::joint_drives;
+use super::{joint_drives, mixer};
 use crate::animators::{FpsCamera, OrbitCamera};
 use crate::base::{Color, Result, Vec3, vec3};
 use crate::io::extension_of;
@@ -47,7 +47,7 @@ fn animated_mesh(context: &LoadContext<'_>, attributes: &Attributes) -> Result<A
     let mesh = context.mesh_of(attributes)?;
     let node = context.scene().add_animated_mesh(&mesh);
     // With the mesh missing, the frame numbers cannot be applied. Leaving them unread preserves them.
-    if mesh.buffers().is_empty() {
+    if mesh.buffers().is_empty() && mesh.rig().is_none() {
         return Ok(node);
     }
     // Despite its name, this attribute is in frames per millisecond.
@@ -63,6 +63,7 @@ fn animated_mesh(context: &LoadContext<'_>, attributes: &Attributes) -> Result<A
         play(range)?;
     }
     attributes.apply("ml:Frame", |frame| node.set_frame(frame))?;
+    mixer::load(context, &node, attributes)?;
     joint_drives::load(context, &node, attributes)?;
     Ok(node)
 }

@@ -77,7 +77,7 @@ fn octree(context: &SaveContext<'_>, node: &OctreeNode, attributes: &mut Attribu
 fn animated_mesh(context: &SaveContext<'_>, node: &AnimatedMeshNode, attributes: &mut Attributes) -> Result<()> {
     let mesh = node.mesh();
     context.set_mesh(&mesh, attributes)?;
-    if mesh.buffers().is_empty() {
+    if mesh.buffers().is_empty() && mesh.rig().is_none() {
         return Ok(());
     }
     let playback = node.stored_playback()?;
@@ -107,6 +107,7 @@ fn animated_mesh(context: &SaveContext<'_>, node: &AnimatedMeshNode, attributes:
     }
     attributes.set("ml:Speed", speed);
     attributes.set("ml:Frame", node.frame());
+    super::mixer::save(context, node, attributes)?;
     joint_drives::save(node, attributes)
 }
 

@@ -14,12 +14,18 @@ const ZERO: Vec2 = vec2(0.0, 0.0);
 pub(crate) fn save_node(node: &SceneNode, attributes: &mut Attributes) {
     attributes.set("Name", node.name());
     attributes.set("Id", node.id());
-    attributes.set("Position", node.position());
-    attributes.set("Rotation", node.rotation());
-    attributes.set("Scale", node.scale());
+    let Transform { position, rotation, scale } = base_transform(node);
+    attributes.set("Position", position);
+    attributes.set("Rotation", rotation);
+    attributes.set("Scale", scale);
     attributes.set("Visible", node.is_visible());
     attributes.set_for_irrlicht("AutomaticCulling", 0);
     save_extensions(node, attributes);
+}
+
+/// The transform without what weighted, additive and shake animators put on top, which they do again after loading.
+fn base_transform(node: &SceneNode) -> Transform {
+    node.without_blends(|| node.transform())
 }
 
 pub(crate) fn load_node(node: &SceneNode, attributes: &Attributes) -> Result<()> {
@@ -50,11 +56,12 @@ pub(crate) fn load_node(node: &SceneNode, attributes: &Attributes) -> Result<()>
 /// values go into `ml:` attributes.
 pub(crate) fn save_root(root: &SceneNode, attributes: &mut Attributes) {
     let default = Transform::IDENTITY;
+    let base = base_transform(root);
     attributes.set_unless_default("ml:Name", &*root.name(), "root");
     attributes.set_unless_default("ml:Id", root.id(), -1);
-    attributes.set_unless_default("ml:Position", root.position(), default.position);
-    attributes.set_unless_default("ml:Rotation", root.rotation(), default.rotation);
-    attributes.set_unless_default("ml:Scale", root.scale(), default.scale);
+    attributes.set_unless_default("ml:Position", base.position, default.position);
+    attributes.set_unless_default("ml:Rotation", base.rotation, default.rotation);
+    attributes.set_unless_default("ml:Scale", base.scale, default.scale);
     attributes.set_unless_default("ml:Visible", root.is_visible(), true);
     save_extensions(root, attributes);
 }

@@ -7,6 +7,7 @@ pub(super) mod attributes;
 pub(super) mod document;
 pub(super) mod markup;
 pub(super) mod parser;
+pub(super) mod sections;
 pub(super) mod source_file;
 pub(super) mod values;
 pub(super) mod writer;

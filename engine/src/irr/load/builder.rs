@@ -1,15 +1,14 @@
 //! Builds nodes from parsed records. The caller rolls back if this fails, but changes to the root and to the scene's
 //! settings cannot be rolled back, so they come last.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::animators::{AnimatorBuilder, with_source};
 use super::loaded_scene::{LoadedNode, LoadedScene};
-use crate::animators::CollisionResponse;
 use crate::base::{Place, Result};
 use crate::irr::assets::material::reading::read_material;
 use crate::irr::built_in::fog::read_fog;
-use crate::irr::built_in::{animator_savers, node_state};
+use crate::irr::built_in::node_state;
 use crate::irr::factories::Created;
 use crate::irr::format::FORMAT_VERSION;
 use crate::irr::format::document::Record;
@@ -25,11 +24,9 @@ use crate::scene::{Animator, Camera, Node, SceneNode};
 pub(super) struct SceneBuilder<'a> {
     context: LoadContext<'a>,
     file: Rc<SourceFile>,
-    pending_worlds: Vec<PendingWorld>,
+    animators: AnimatorBuilder,
     cameras: Vec<SavedCamera>,
     parts: PendingParts,
-    /// The animators that are attached to several nodes, by their `ml:Shared` key.
-    shared_animators: HashMap<Box<str>, Animator>,
 }
 
 struct NewNode {
@@ -44,22 +41,15 @@ struct SavedCamera {
     is_active: bool,
 }
 
-/// A `CollisionResponse` animator that waits for its world, which may come later in the file.
-struct PendingWorld {
-    animator: Animator,
-    /// The index of the world's record.
-    world_index: usize,
-}
-
 impl<'a> SceneBuilder<'a> {
     pub(super) fn new(context: LoadContext<'a>, file: SourceFile) -> Self {
+        let file = Rc::new(file);
         Self {
             context,
-            file: Rc::new(file),
-            pending_worlds: Vec::new(),
+            animators: AnimatorBuilder::new(Rc::clone(&file)),
+            file,
             cameras: Vec::new(),
             parts: PendingParts::default(),
-            shared_animators: HashMap::new(),
         }
     }
 
@@ -75,7 +65,7 @@ impl<'a> SceneBuilder<'a> {
         let fog = read_fog(&self.context, &scene_record.attributes)?;
         // A dry run on a scratch node, so that the real root is changed only when nothing can fail any more.
         node_state::load_root(&SceneNode::new(), &scene_record.attributes)?;
-        let root_animators = self.build_animators(std::mem::take(&mut scene_record.animators))?;
+        let root_animators = self.animators.build_all(&self.context, std::mem::take(&mut scene_record.animators))?;
         let original_paths = self.context.original_paths.take();
         let has_earlier_file = root.children().iter().any(|child| SaveMetadata::of_node(child).file.is_some());
 
@@ -90,12 +80,7 @@ impl<'a> SceneBuilder<'a> {
             let parent = node_at(&nodes, record.parent).unwrap_or_default();
             nodes.push(self.build_node(record, &parent).map_err(|error| error.at(Place::Line(line)))?);
         }
-        for PendingWorld { animator, world_index } in &self.pending_worlds {
-            match node_at(&nodes, *world_index) {
-                Some(world) => _ = animator.try_downcast_mut(|body: &mut CollisionResponse| body.set_world(&world))?,
-                None => self.context.warn(format!("a body collides with node {world_index}, which is not in the file")),
-            }
-        }
+        self.animators.connect(&self.context, |record| node_at(&nodes, record))?;
 
         node_state::load_root(&root, &scene_record.attributes)?;
         self.context.scene().set_ambient_light(ambient_light);
@@ -147,26 +132,30 @@ impl<'a> SceneBuilder<'a> {
         let assigned =
             if attributes.get_or("ReadOnlyMaterials", false)? { 0 } else { self.assign_materials(&node, &materials)? };
         let unassigned_materials = materials.split_off(assigned);
-        for animator in self.build_animators(animators)? {
+        for animator in self.animators.build_all(&self.context, animators)? {
             node.add_animator(animator);
         }
         // The node's factory may have set user data too.
         let mut all_user_data = node.user_data();
         all_user_data.update(&user_data);
-        let metadata = self.with_source(SaveMetadata {
-            sequence,
-            type_name: type_name.clone(),
-            factory_attributes,
-            baseline,
-            is_transient: node.is_transient(),
-            unused: attributes.into_unused(),
-            materials: materials.into_iter().map(Attributes::into_unused).collect(),
-            unassigned_materials,
-            user_data: all_user_data,
-            markup,
-            original_paths: self.context.original_paths.take(),
-            ..SaveMetadata::default()
-        });
+        let metadata = with_source(
+            &self.context,
+            &self.file,
+            SaveMetadata {
+                sequence,
+                type_name: type_name.clone(),
+                factory_attributes,
+                baseline,
+                is_transient: node.is_transient(),
+                unused: attributes.into_unused(),
+                materials: materials.into_iter().map(Attributes::into_unused).collect(),
+                unassigned_materials,
+                user_data: all_user_data,
+                markup,
+                original_paths: self.context.original_paths.take(),
+                ..SaveMetadata::default()
+            },
+        );
         metadata.attach_to(&node);
         Ok(LoadedNode { node, type_name, user_data })
     }
@@ -198,12 +187,6 @@ impl<'a> SceneBuilder<'a> {
         }
     }
 
-    /// Completes `metadata` with the file that is being loaded, and with the stored assets that it refers to.
-    fn with_source(&self, metadata: SaveMetadata) -> SaveMetadata {
-        let stored_assets = self.context.stored.referenced_by(metadata.attributes());
-        SaveMetadata { file: Some(Rc::clone(&self.file)), stored_assets, ..metadata }
-    }
-
     /// Creates a joint follower under `parent`, if `attributes` name a joint in `ml:Joint` and `parent` has that joint.
     fn joint_follower(&self, attributes: &Attributes, parent: &SceneNode) -> Option<SceneNode> {
         let joint = attributes.text("ml:Joint")?;
@@ -232,48 +215,6 @@ impl<'a> SceneBuilder<'a> {
             }
         });
         Ok(count)
-    }
-
-    fn build_animators(&mut self, list: Vec<Attributes>) -> Result<Vec<Animator>> {
-        let load = |attributes: Attributes| {
-            let line = attributes.line;
-            self.build_animator(attributes).map_err(|error| error.at(Place::Line(line)))
-        };
-        list.into_iter().map(load).collect()
-    }
-
-    fn build_animator(&mut self, attributes: Attributes) -> Result<Animator> {
-        if let Some(shared) = attributes.find("ml:Shared").and_then(|entry| self.shared_animators.get(&entry.text)) {
-            return Ok(shared.grab());
-        }
-        let earlier_paths = self.context.original_paths.borrow().len();
-        let Created { object: animator, is_built_in } = self.context.create_animator(&attributes)?;
-        let factory_attributes = if is_built_in { None } else { Some(attributes.used()) };
-        attributes.apply("ml:Tag", |tag| animator.set_tag(tag))?;
-        let warn_of_stage = |name: &str| self.context.warn(format!("the unknown stage {name:?} is read as main"));
-        let saved_stage = attributes.choice_or_first("ml:Stage", animator_savers::STAGES, warn_of_stage);
-        let stage = saved_stage.unwrap_or(animator.stage());
-        let animator = animator.in_stage(stage);
-        if let Some(number) = attributes.get::<f64>("ml:World")? {
-            self.pending_worlds.push(PendingWorld { animator: animator.grab(), world_index: number as usize });
-        }
-        if let Some(key) = attributes.text("ml:Shared") {
-            self.shared_animators.insert(key.into(), animator.grab());
-        }
-        let type_name = attributes.text("Type").unwrap_or_default().to_owned();
-        let unused = attributes.into_unused();
-        // Attach metadata only if there is something to preserve: an animator without any runs a little faster.
-        if factory_attributes.is_some() || !unused.is_empty() || !animator_savers::is_canonical_type_name(&type_name) {
-            let original_paths = self.context.original_paths.borrow()[earlier_paths..].to_vec();
-            animator.set_metadata(Rc::new(self.with_source(SaveMetadata {
-                type_name,
-                factory_attributes,
-                unused,
-                original_paths,
-                ..SaveMetadata::default()
-            })));
-        }
-        Ok(animator)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Loading a scene: parse the file, and then build all of its nodes or none.
 
+mod animators;
 mod builder;
 pub(super) mod loaded_scene;
 

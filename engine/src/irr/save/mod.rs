@@ -35,7 +35,14 @@ impl SceneManager {
         self.services.driver.ensure_open()?;
         let path = self.services.files.locate_for_writing(path.as_ref())?;
         let mut context = SaveContext::new(self, &path);
-        let bytes = serialize_scene(&mut context).map_err(|error| error.in_file(&path))?;
+        let mut bytes = serialize_scene(&mut context).map_err(|error| error.in_file(&path))?;
+        // Only a saver knows which nodes its animator refers to, and a further record renumbers those after it.
+        let referenced_parts = context.referenced_parts.take();
+        if !referenced_parts.is_empty() {
+            context = SaveContext::new(self, &path);
+            context.referenced_parts.replace(referenced_parts);
+            bytes = serialize_scene(&mut context).map_err(|error| error.in_file(&path))?;
+        }
         OutputFile::write(&path, &bytes)?;
         context.log_warnings();
         Ok(())

@@ -1,6 +1,8 @@
 //! Which nodes a scene file has a record for, and in what order.
 
-use crate::base::Result;
+use std::collections::HashSet;
+
+use crate::base::{ObjectId, Result};
 use crate::irr::SaveContext;
 use crate::irr::metadata::SaveMetadata;
 use crate::irr::overrides::baseline::DiffedChild;
@@ -42,11 +44,12 @@ pub(super) fn nodes_to_save(context: &SaveContext<'_>) -> Result<Vec<ListedNode>
         }));
         nodes.push(entry);
     }
-    Ok(without_unchanged_parts(nodes))
+    Ok(without_unchanged_parts(nodes, &context.referenced_parts.borrow()))
 }
 
-/// Removes the parts that match their baselines. An unchanged part stays if one of its descendants needs a record.
-fn without_unchanged_parts(nodes: Vec<ListedNode>) -> Vec<ListedNode> {
+/// Removes the parts that match their baselines. An unchanged part stays if it is `referenced`, or if one of its
+/// descendants needs a record.
+fn without_unchanged_parts(nodes: Vec<ListedNode>, referenced: &HashSet<ObjectId>) -> Vec<ListedNode> {
     let mut needed: Vec<ListedNode> = Vec::with_capacity(nodes.len());
     for entry in nodes.into_iter().rev() {
         let has_needed_child = needed.last().is_some_and(|next| next.depth > entry.depth);
@@ -56,7 +59,11 @@ fn without_unchanged_parts(nodes: Vec<ListedNode>) -> Vec<ListedNode> {
                 .as_ref()
                 .is_some_and(|baseline| baseline.is_unchanged(&entry.node))
         };
-        if entry.part_index.is_none() || has_needed_child || !is_unchanged_part() {
+        if entry.part_index.is_none()
+            || has_needed_child
+            || referenced.contains(&entry.node.object_id())
+            || !is_unchanged_part()
+        {
             needed.push(entry);
         }
     }

@@ -11,11 +11,11 @@ use crate::base::Result;
 use crate::irr::assets::material::writing::{write_all_materials, write_node_materials, write_unassigned_materials};
 use crate::irr::built_in::fog::write_fog;
 use crate::irr::built_in::particles::affectors_start;
-use crate::irr::built_in::{animator_savers, node_savers, node_state};
+use crate::irr::built_in::{animator_savers, blends, node_savers, node_state};
 use crate::irr::format::FORMAT_VERSION;
 use crate::irr::format::document::Record;
 use crate::irr::format::source_file::SourceFile;
-use crate::irr::metadata::{SaveMetadata, is_closure, is_code, is_in_transient_subtree};
+use crate::irr::metadata::{SaveMetadata, code_description, is_code, is_in_transient_subtree};
 use crate::irr::overrides::baseline::has_edited_materials;
 use crate::irr::overrides::changes;
 use crate::irr::savers::{Saver, Savers};
@@ -26,7 +26,7 @@ pub(super) struct Serializer<'a> {
     context: &'a SaveContext<'a>,
     nodes: Savers<SceneNode>,
     animators: Savers<Animator>,
-    /// The `ml:Shared` key of each animator that is attached more than once, by the animator's identity.
+    /// The `ml:Shared` key of each animator that is attached or wrapped more than once, by the animator's identity.
     shared_animators: HashMap<usize, usize>,
     /// The files of the saved nodes that had bytes which could not be decoded.
     pub(super) undecoded_files: RefCell<Vec<Rc<SourceFile>>>,
@@ -36,7 +36,8 @@ impl<'a> Serializer<'a> {
     pub(super) fn new(context: &'a SaveContext<'a>, listed: &[ListedNode]) -> Self {
         let mut counts = HashMap::<usize, usize>::new();
         let mut shared_animators = HashMap::new();
-        for animator in listed.iter().flat_map(|listed| listed.node.animators()) {
+        let attached = listed.iter().flat_map(|listed| listed.node.animators());
+        for animator in attached.flat_map(|animator| animator.with_wrapped()) {
             let count = counts.entry(animator.identity()).or_default();
             *count += 1;
             if *count == 2 && !is_code(&animator) && !animator.is_transient() {
@@ -196,8 +197,26 @@ impl<'a> Serializer<'a> {
         })
     }
 
-    /// The attributes of `animator`, or `None` if it is left out of the file.
+    /// The attributes of `animator` with those of the animators inside it, or `None` if any of them is left out.
     fn animator_attributes(&self, animator: &Animator) -> Result<Option<Attributes>> {
+        let mut outermost: Option<Attributes> = None;
+        for (depth, animator) in animator.with_wrapped().enumerate() {
+            let Some(attributes) = self.own_attributes(&animator)? else { return Ok(None) };
+            // A factory that makes a combinator also makes what is inside it.
+            let has_inner = blends::is_blend_type(attributes.text("Type").unwrap_or_default());
+            match &mut outermost {
+                Some(outermost) => outermost.append_section(&format!("{}{depth}", blends::INNER), attributes),
+                None => outermost = Some(attributes),
+            }
+            if !has_inner {
+                break;
+            }
+        }
+        Ok(outermost)
+    }
+
+    /// The attributes of `animator` alone, or `None` if it is left out of the file.
+    fn own_attributes(&self, animator: &Animator) -> Result<Option<Attributes>> {
         let context = self.context;
         let metadata = SaveMetadata::of_animator(animator);
         if metadata.is_transient {
@@ -212,12 +231,11 @@ impl<'a> Serializer<'a> {
             self.save_animator_type(animator, &metadata, &mut attributes)?
         };
         let Some(type_name) = saved else {
-            if !is_code(animator) {
+            let Some(code) = code_description(animator) else {
                 let name = animator.type_name();
                 let remedy = "Add one with add_animator_saver, or make it transient";
                 return Err(context.cannot_save(format!("its animator {name} has no saver. {remedy}")));
-            }
-            let code = if is_closure(animator) { "an animator made from a closure" } else { "an Action" };
+            };
             context.warn(format!("{code} is left out"));
             return Ok(None);
         };
@@ -254,6 +272,9 @@ impl<'a> Serializer<'a> {
         {
             self.context.restore(metadata, factory_attributes, attributes);
             return Ok(Some(&metadata.type_name));
+        }
+        if let Some(blend) = animator.stored_blend()? {
+            return Ok(Some(blends::save(blend, attributes)));
         }
         self.animators.save_built_in(self.context, animator, attributes)
     }

@@ -43,6 +43,12 @@ impl ActiveMotion {
         lead
     }
 
+    /// Whether a speed of 0 has kept the motion on its first frame.
+    pub(super) fn is_held_at_start(&self) -> bool {
+        let lead = self.lead();
+        lead.frames_per_second == 0.0 && lead.sync.time_ms == self.departure_ms
+    }
+
     pub(super) fn depends_on(&self, parameter: ParameterId) -> bool {
         self.blend.as_ref().is_some_and(|blend| blend.depends_on(parameter))
     }
@@ -60,9 +66,7 @@ impl ActiveMotion {
 
     /// Applies a change of a speed or a parameter from `now_ms` on, without a jump.
     pub(super) fn retime(&mut self, now_ms: u64, layer_speed: f64, parameters: &Parameters) {
-        let lead = self.lead();
-        let is_held_at_start = lead.frames_per_second == 0.0 && lead.sync.time_ms == self.departure_ms;
-        if is_held_at_start {
+        if self.is_held_at_start() {
             self.departure_ms = now_ms;
         }
         for playhead in &mut self.playheads {

@@ -28,16 +28,16 @@ use crate::base::{Error, ErrorKind, IntoVec2, Result, Vec2, vec2};
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct BlendSpace {
-    x_parameter: String,
-    y_parameter: Option<String>,
-    points: Vec<BlendPoint>,
-    unsynced_clips: Vec<String>,
+    pub(crate) x_parameter: String,
+    pub(crate) y_parameter: Option<String>,
+    pub(crate) points: Vec<BlendPoint>,
+    pub(crate) unsynced_clips: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct BlendPoint {
-    clip: String,
-    position: Vec2,
+pub(crate) struct BlendPoint {
+    pub(crate) clip: String,
+    pub(crate) position: Vec2,
 }
 
 impl BlendSpace {

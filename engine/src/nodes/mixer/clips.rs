@@ -4,9 +4,11 @@
 
 use std::sync::Arc;
 
+use super::stored::StoredAddedClip;
 use crate::animation::BakedAnimation;
-use crate::base::{Error, ErrorKind, Handle, Result};
-use crate::mesh::{Mesh, MeshClip};
+use crate::base::{Error, ErrorKind, Handle, Result, WeakHandle};
+use crate::io::AssetFile;
+use crate::mesh::Mesh;
 use crate::nodes::AnimatedMeshNode;
 
 /// A range of frames of one animation, ready to be sampled.
@@ -57,9 +59,49 @@ pub(super) struct AddedClips(Vec<AddedClip>);
 struct AddedClip {
     name: String,
     clip: Clip,
+    source: ClipSource,
+    /// The clip's index in its source.
+    index: usize,
+}
+
+/// Where an added clip came from, so that a scene file can name it.
+#[derive(Clone, Debug)]
+pub(crate) struct ClipSource {
+    pub(crate) file: Option<AssetFile>,
+    mesh: WeakHandle<Mesh>,
+    /// Keeps a mesh alive that has no file, because nothing else could give its clips again.
+    _unfiled_mesh: Option<Handle<Mesh>>,
+}
+
+impl ClipSource {
+    pub(crate) fn new(mesh: &Handle<Mesh>) -> Self {
+        let file = mesh.asset_file().cloned();
+        Self { _unfiled_mesh: file.is_none().then(|| mesh.grab()), file, mesh: mesh.downgrade() }
+    }
+
+    /// The mesh, if it is still alive.
+    pub(crate) fn mesh(&self) -> Option<Handle<Mesh>> {
+        self.mesh.upgrade()
+    }
 }
 
 impl AddedClips {
+    pub(super) fn stored(&self) -> Vec<StoredAddedClip> {
+        let store = |AddedClip { name, clip: _, source, index }| StoredAddedClip { name, source, index };
+        self.0.iter().cloned().map(store).collect()
+    }
+
+    pub(super) fn restored(stored: &[StoredAddedClip], mesh: &Mesh) -> Result<Self> {
+        let mut added = Self::default();
+        for StoredAddedClip { name, source, index } in stored {
+            if !source.mesh().is_some_and(|source| added.add(mesh, name, &source, *index)) {
+                let cause = format!("the mesh that the clip {name:?} came from has no such clip for these joints");
+                return Err(Error::new(ErrorKind::NotFound, cause));
+            }
+        }
+        Ok(added)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -69,8 +111,10 @@ impl AddedClips {
         ClipList { mesh, added: &self.0 }
     }
 
-    /// Adds `clip` of `source`, retargeted to `mesh`. Returns `false` if it moves no joint that `mesh` has.
-    fn add(&mut self, mesh: &Mesh, name: &str, source: &Mesh, clip: &MeshClip) -> bool {
+    /// Adds the clip `index` of `source`, retargeted to `mesh`. Returns `false` if there is no such clip, or it moves no
+    /// joint that `mesh` has.
+    fn add(&mut self, mesh: &Mesh, name: &str, source: &Handle<Mesh>, index: usize) -> bool {
+        let Some(clip) = source.clips().get(index) else { return false };
         let Some(baked) = mesh.retargeted_animation(source, clip.animation) else { return false };
         let clip = Clip {
             id: ClipId::Listed(mesh.clips().len() + self.0.len()),
@@ -79,7 +123,7 @@ impl AddedClips {
             last_frame: clip.last_frame,
             frames_per_second: source.frames_per_second(),
         };
-        self.0.push(AddedClip { name: name.to_owned(), clip });
+        self.0.push(AddedClip { name: name.to_owned(), clip, source: ClipSource::new(source), index });
         true
     }
 }
@@ -148,7 +192,8 @@ impl<'a> ClipList<'a> {
     }
 }
 
-/// Clips from other files. Their tracks move the joints of the same names, and the node does not keep their mesh alive.
+/// Clips from other files. Their tracks move the joints of the same names, and the node keeps their mesh alive only
+/// if it has no file.
 impl AnimatedMeshNode {
     /// Makes the clips of another mesh playable on this node, under their own names. An added clip hides an earlier one
     /// of the same name. A clip that moves none of this node's joints is left out, with a warning.
@@ -159,8 +204,8 @@ impl AnimatedMeshNode {
     pub fn add_clips_from(&self, source: &Handle<Mesh>) -> Result<()> {
         let mut left_out = Vec::new();
         self.try_edit_mixer(|mixer, mesh| {
-            for clip in source.clips() {
-                if !mixer.added_clips.add(mesh, &clip.name, source, clip) {
+            for (index, clip) in source.clips().iter().enumerate() {
+                if !mixer.added_clips.add(mesh, &clip.name, source, index) {
                     left_out.push(&clip.name);
                 }
             }
@@ -181,12 +226,12 @@ impl AnimatedMeshNode {
     /// # Errors
     /// `source` has no such clip, or the clip moves no joint that this node has.
     pub fn add_clip_from(&self, name: &str, source: &Handle<Mesh>, index: usize) -> Result<()> {
-        let clip = source.clips().get(index).ok_or_else(|| {
+        if index >= source.clips().len() {
             let cause = format!("there is no clip {index}; there are {} clips", source.clips().len());
-            Error::new(ErrorKind::NotFound, cause).in_file(source.debug_name())
-        })?;
+            return Err(Error::new(ErrorKind::NotFound, cause).in_file(source.debug_name()));
+        }
         self.try_edit_mixer(|mixer, mesh| {
-            if mixer.added_clips.add(mesh, name, source, clip) { Ok(()) } else { Err(no_shared_joints(source)) }
+            if mixer.added_clips.add(mesh, name, source, index) { Ok(()) } else { Err(no_shared_joints(source)) }
         })
     }
 

@@ -36,7 +36,7 @@ pub struct ClipEvent<'a> {
 /// The events of a node's clips, and the log of their crossings.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ClipEvents {
-    markers: Vec<Arc<EventMarker>>,
+    pub(super) markers: Vec<Arc<EventMarker>>,
     /// The latest crossings, in the order of their times.
     log: VecDeque<Crossing>,
     /// How many crossings have left the front of `log`. A crossing's number is this plus its position.
@@ -44,12 +44,12 @@ pub(super) struct ClipEvents {
 }
 
 #[derive(Debug, PartialEq)]
-struct EventMarker {
-    name: String,
-    clip_name: String,
-    clip: ClipId,
+pub(super) struct EventMarker {
+    pub(super) name: String,
+    pub(super) clip_name: String,
+    pub(super) clip: ClipId,
     /// Frames past the clip's first.
-    offset: f64,
+    pub(super) offset: f64,
 }
 
 #[derive(Clone, Debug)]

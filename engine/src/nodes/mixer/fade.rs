@@ -5,19 +5,29 @@
 pub(super) struct Fade {
     pub(super) start_ms: u64,
     pub(super) duration_ms: u64,
+    /// How much of the duration had already passed at `start_ms`. A fade from a scene file may be older than the clock.
+    pub(super) head_start_ms: u64,
 }
 
 impl Fade {
+    pub(super) fn new(start_ms: u64, duration_ms: u64) -> Self {
+        Self { start_ms, duration_ms, head_start_ms: 0 }
+    }
+
+    pub(super) fn elapsed_ms(self, now_ms: u64) -> u64 {
+        now_ms.saturating_sub(self.start_ms).saturating_add(self.head_start_ms)
+    }
+
     /// How far the fade is, from 0 to 1. A fade that takes no time is always complete.
     pub(super) fn progress(self, now_ms: u64) -> f32 {
         if self.duration_ms == 0 {
             return 1.0;
         }
-        (now_ms.saturating_sub(self.start_ms) as f32 / self.duration_ms as f32).min(1.0)
+        (self.elapsed_ms(now_ms) as f32 / self.duration_ms as f32).min(1.0)
     }
 
     pub(super) fn end_ms(self) -> u64 {
-        self.start_ms.saturating_add(self.duration_ms)
+        self.start_ms.saturating_add(self.duration_ms.saturating_sub(self.head_start_ms))
     }
 
     pub(super) fn shift(&mut self, offset_ms: u64) {

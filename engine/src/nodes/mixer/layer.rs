@@ -14,7 +14,7 @@ use crate::animation::JointMask;
 
 /// Bounds the cost of a pose when cross-fades keep being interrupted. The motion that is dropped at this limit has at
 /// most 1/32 of the layer's pose.
-const MAX_MOTIONS: usize = 32;
+pub(super) const MAX_MOTIONS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(super) struct Layer {

@@ -84,7 +84,7 @@ impl MixerLayer<'_> {
                 self.read(false, |layer, now_ms| layer.weight.to == to && layer.weight.fade.start_ms <= now_ms);
             if !is_under_way || fade_ms == 0 {
                 self.edit(|layer, now_ms| {
-                    let fade = Fade { start_ms: now_ms, duration_ms: fade_ms };
+                    let fade = Fade::new(now_ms, fade_ms);
                     layer.weight = FadedWeight { from: layer.weight.at(now_ms), to, fade };
                 });
             }
@@ -252,7 +252,7 @@ impl Mixer {
         let clips = self.added_clips.with(mesh);
         if !layer.plays_on(motion, clips, self.time_ms) {
             let active = motion.resolve(clips, &mut self.parameters)?;
-            let fade_in = Fade { start_ms: self.time_ms, duration_ms: motion.fade_ms };
+            let fade_in = Fade::new(self.time_ms, motion.fade_ms);
             layer.start(active, fade_in, self.speed, &self.parameters);
         } else if layer.current().speed != motion.speed {
             layer.current_mut().speed = motion.speed;

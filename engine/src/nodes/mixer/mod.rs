@@ -20,6 +20,7 @@ mod playhead;
 mod root_motion;
 mod state_machine;
 mod status;
+pub(crate) mod stored;
 
 pub use blend_space::BlendSpace;
 pub use events::ClipEvent;
@@ -28,6 +29,10 @@ pub use motion::Motion;
 pub use root_motion::{RootMotion, RootMotionDelta};
 pub use state_machine::{StateMachine, StateTransition};
 pub use status::PlayingClip;
+
+pub(crate) use clips::ClipSource;
+pub(crate) use root_motion::RootMotionAnimator;
+pub(crate) use state_machine::ConditionTest;
 
 use std::sync::Arc;
 

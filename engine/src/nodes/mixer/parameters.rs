@@ -3,6 +3,7 @@
 //! A parameter is never removed, because blend spaces and conditions refer to it by its index.
 
 use super::Mixer;
+use super::stored::StoredParameter;
 use crate::base::{Error, ErrorKind, Result, check_finite};
 use crate::nodes::AnimatedMeshNode;
 
@@ -52,9 +53,31 @@ impl Parameters {
         }
     }
 
-    /// Whether every parameter has the value that a new one has.
-    pub(super) fn are_all_zero(&self) -> bool {
-        self.0.iter().all(|parameter| parameter.value == 0.0)
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn name(&self, id: ParameterId) -> &str {
+        &self.0[id.0].name
+    }
+
+    pub(super) fn stored(&self) -> Vec<StoredParameter> {
+        let store = |Parameter { name, value, is_trigger, is_triggered }| StoredParameter {
+            name,
+            value,
+            is_trigger,
+            is_triggered,
+        };
+        self.0.iter().cloned().map(store).collect()
+    }
+
+    pub(super) fn restored(stored: &[StoredParameter]) -> Self {
+        let mut parameters = Self::default();
+        for &StoredParameter { ref name, value, is_trigger, is_triggered } in stored {
+            let id = parameters.declare(name);
+            parameters.0[id.0] = Parameter { name: name.clone(), value, is_trigger, is_triggered };
+        }
+        parameters
     }
 
     fn find(&self, name: &str) -> Option<ParameterId> {

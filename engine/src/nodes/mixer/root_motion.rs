@@ -12,6 +12,7 @@ use super::Step;
 use super::clips::Clip;
 use super::layer::Layer;
 use super::playhead::Playhead;
+use super::stored::StoredRootMotion;
 use crate::animation::{JointTransform, PinnedJoint};
 use crate::base::{Error, ErrorKind, Mat4, Quat, Result, Vec3};
 use crate::mesh::Mesh;
@@ -22,10 +23,10 @@ use crate::scene::{ISceneNodeAnimator, SceneNode, UpdateStage};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct RootMotion {
-    joint: String,
-    includes_vertical: bool,
-    includes_turning: bool,
-    moves_node: bool,
+    pub(crate) joint: String,
+    pub(crate) includes_vertical: bool,
+    pub(crate) includes_turning: bool,
+    pub(crate) moves_node: bool,
 }
 
 impl RootMotion {
@@ -149,6 +150,15 @@ impl RootMotionState {
         Ok(Self { settings, joint, parent_to_node, node_to_parent, turn_axis, pending: RootMotionDelta::default() })
     }
 
+    pub(super) fn stored(&self) -> StoredRootMotion {
+        StoredRootMotion { settings: self.settings.clone(), pending: self.pending }
+    }
+
+    pub(super) fn restored(stored: &StoredRootMotion, node: &AnimatedMeshNode) -> Result<Self> {
+        let joint = node.require_joint(&stored.settings.joint)?;
+        Ok(Self { pending: stored.pending, ..Self::new(stored.settings.clone(), joint, &node.mesh())? })
+    }
+
     /// The root joint at `frame` of `clip`, with its travel taken out. `None` for the rest pose.
     pub(super) fn pin(&self, clip: &Clip, frame: f32) -> Option<PinnedJoint> {
         let animation = clip.baked.as_ref()?;
@@ -227,7 +237,7 @@ impl RootMotionState {
 
 /// The animator that moves a node by its root motion. It runs early, so that a collision response corrects the move.
 #[derive(Clone, Debug)]
-struct RootMotionAnimator;
+pub(crate) struct RootMotionAnimator;
 
 impl ISceneNodeAnimator for RootMotionAnimator {
     fn animate_node(&mut self, node: &SceneNode, _: u64) {

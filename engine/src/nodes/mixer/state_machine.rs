@@ -51,13 +51,13 @@ pub struct StateTransition<'a> {
 
 /// A test of one parameter, which `P` gives by name or by index.
 #[derive(Clone, Copy, Debug)]
-struct Condition<P> {
-    parameter: P,
-    test: Test,
+pub(super) struct Condition<P> {
+    pub(super) parameter: P,
+    pub(super) test: ConditionTest,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Test {
+pub(crate) enum ConditionTest {
     Above(f32),
     Below(f32),
     Flag(bool),
@@ -115,22 +115,22 @@ impl<'a> StateTransition<'a> {
 
     /// Requires the [parameter](crate::nodes::AnimatedMeshNode::set_parameter) to be greater than `threshold`.
     pub fn when_above(self, parameter: &'a str, threshold: f32) -> Self {
-        self.with_condition(parameter, Test::Above(threshold))
+        self.with_condition(parameter, ConditionTest::Above(threshold))
     }
 
     /// Requires the parameter to be less than `threshold`.
     pub fn when_below(self, parameter: &'a str, threshold: f32) -> Self {
-        self.with_condition(parameter, Test::Below(threshold))
+        self.with_condition(parameter, ConditionTest::Below(threshold))
     }
 
     /// Requires the [flag](crate::nodes::AnimatedMeshNode::set_flag) to have this value. Any number but 0 is `true`.
     pub fn when_flag(self, flag: &'a str, value: bool) -> Self {
-        self.with_condition(flag, Test::Flag(value))
+        self.with_condition(flag, ConditionTest::Flag(value))
     }
 
     /// Requires the [trigger](crate::nodes::AnimatedMeshNode::trigger) to have been fired since the last update.
     pub fn on_trigger(self, trigger: &'a str) -> Self {
-        self.with_condition(trigger, Test::Triggered)
+        self.with_condition(trigger, ConditionTest::Triggered)
     }
 
     /// Requires the state's motion to be at its end. A looping motion is at its end each time that it wraps.
@@ -144,7 +144,7 @@ impl<'a> StateTransition<'a> {
         Self { fade_ms: Some(fade_ms), ..self }
     }
 
-    fn with_condition(mut self, parameter: &'a str, test: Test) -> Self {
+    fn with_condition(mut self, parameter: &'a str, test: ConditionTest) -> Self {
         self.conditions.push(Condition { parameter, test });
         self
     }
@@ -155,13 +155,13 @@ impl<'a> StateTransition<'a> {
         let mut conditions = Vec::new();
         for &Condition { parameter: name, test } in &self.conditions {
             let parameter = match test {
-                Test::Above(threshold) | Test::Below(threshold) if threshold.is_nan() => {
+                ConditionTest::Above(threshold) | ConditionTest::Below(threshold) if threshold.is_nan() => {
                     return Err(Error::new(
                         ErrorKind::InvalidCall,
                         format!("the threshold of {name:?} is not a number"),
                     ));
                 }
-                Test::Triggered => parameters.declare_trigger(name),
+                ConditionTest::Triggered => parameters.declare_trigger(name),
                 _ => parameters.declare(name),
             };
             conditions.push(Condition { parameter, test });
@@ -174,33 +174,33 @@ impl<'a> StateTransition<'a> {
 /// A [`StateMachine`] on a layer.
 #[derive(Clone, Debug)]
 pub(super) struct RunningStateMachine {
-    graph: Arc<StateGraph>,
+    pub(super) graph: Arc<StateGraph>,
     /// An index into the graph's states.
-    current: usize,
+    pub(super) current: usize,
 }
 
 /// A [`StateMachine`] whose names have been looked up for one node.
 #[derive(Debug)]
-struct StateGraph {
-    states: Vec<State>,
-    transitions: Vec<Transition>,
+pub(super) struct StateGraph {
+    pub(super) states: Vec<State>,
+    pub(super) transitions: Vec<Transition>,
 }
 
 #[derive(Debug)]
-struct State {
-    name: String,
+pub(super) struct State {
+    pub(super) name: String,
     /// Cloned and started each time that the state is entered.
-    motion: ActiveMotion,
-    fade_ms: u64,
+    pub(super) motion: ActiveMotion,
+    pub(super) fade_ms: u64,
 }
 
 #[derive(Debug)]
-struct Transition {
-    from: Option<usize>,
-    to: usize,
-    conditions: Vec<Condition<ParameterId>>,
-    waits_for_end: bool,
-    fade_ms: u64,
+pub(super) struct Transition {
+    pub(super) from: Option<usize>,
+    pub(super) to: usize,
+    pub(super) conditions: Vec<Condition<ParameterId>>,
+    pub(super) waits_for_end: bool,
+    pub(super) fade_ms: u64,
 }
 
 /// The transition that a layer takes next, unless a parameter changes first.
@@ -227,10 +227,10 @@ impl Transition {
 
     fn conditions_hold(&self, parameters: &Parameters, sees_triggers: bool) -> bool {
         self.conditions.iter().all(|&Condition { parameter, test }| match test {
-            Test::Above(threshold) => parameters.value(parameter) > threshold,
-            Test::Below(threshold) => parameters.value(parameter) < threshold,
-            Test::Flag(value) => (parameters.value(parameter) != 0.0) == value,
-            Test::Triggered => sees_triggers && parameters.is_triggered(parameter),
+            ConditionTest::Above(threshold) => parameters.value(parameter) > threshold,
+            ConditionTest::Below(threshold) => parameters.value(parameter) < threshold,
+            ConditionTest::Flag(value) => (parameters.value(parameter) != 0.0) == value,
+            ConditionTest::Triggered => sees_triggers && parameters.is_triggered(parameter),
         })
     }
 }
@@ -266,8 +266,8 @@ impl Layer {
             let start_ms = if transition.waits_for_end { self.current().lead().next_end_ms(now_ms)? } else { now_ms };
             Some(DueTransition {
                 to: transition.to,
-                fade: Fade { start_ms, duration_ms: transition.fade_ms },
-                uses_trigger: transition.conditions.iter().any(|condition| condition.test == Test::Triggered),
+                fade: Fade::new(start_ms, transition.fade_ms),
+                uses_trigger: transition.conditions.iter().any(|condition| condition.test == ConditionTest::Triggered),
             })
         });
         timed.min_by_key(|due| due.fade.start_ms)
@@ -298,7 +298,7 @@ impl MixerLayer<'_> {
     pub fn set_state_machine(self, machine: &StateMachine<'_>) -> Result<()> {
         self.node.try_edit_mixer(|mixer, mesh| {
             let graph = machine.resolve(mixer.added_clips.with(mesh), &mut mixer.parameters)?;
-            let fade = Fade { start_ms: mixer.time_ms, duration_ms: graph.states[0].fade_ms };
+            let fade = Fade::new(mixer.time_ms, graph.states[0].fade_ms);
             let position = mixer.insert_layer(self.index);
             let layer = &mut mixer.layers[position];
             layer.state_machine = Some(RunningStateMachine { graph: Arc::new(graph), current: 0 });
@@ -329,7 +329,7 @@ impl MixerLayer<'_> {
                 return Err(Error::new(ErrorKind::InvalidCall, format!("layer {} has no state machine", self.index)));
             };
             let state = machine.graph.find(name)?;
-            let fade = Fade { start_ms: mixer.time_ms, duration_ms: fade_ms };
+            let fade = Fade::new(mixer.time_ms, fade_ms);
             layer.enter_state(state, fade, mixer.speed, &mixer.parameters);
             Ok(())
         })

@@ -1,10 +1,8 @@
-//! Asking a mixer what it is playing, for programs and for scene files.
+//! Asking a mixer what it is playing.
 
-use super::clips::{Clip, ClipId, ClipList};
+use super::MixerLayer;
+use super::clips::{ClipId, ClipList};
 use super::layer::Layer;
-use super::{Mixer, MixerLayer};
-use crate::base::{Error, ErrorKind, Result};
-use crate::mesh::Mesh;
 use crate::nodes::AnimatedMeshNode;
 
 /// A clip that a layer is playing, from [`MixerLayer::playing`].
@@ -92,73 +90,5 @@ impl Layer {
             }
         }
         playing
-    }
-
-    /// What a scene file could not store of this layer, if anything.
-    fn unstorable_part(&self) -> Option<&'static str> {
-        let Self { index, motions: _, weight, mask, is_additive, speed, state_machine, has_ended: _, end_count: _ } =
-            self;
-        let motion = self.current();
-        if state_machine.is_some() {
-            Some("a state machine")
-        } else if motion.blend.is_some() {
-            Some("a blend space")
-        } else if *index > 0 && motion.lead().clip.id != ClipId::Rest {
-            Some("a motion on a layer above 0")
-        } else if weight.to != 1.0 || mask.is_some() || *is_additive || *speed != 1.0 || motion.speed != 1.0 {
-            Some("a layer's weight, mask, speed or additive setting")
-        } else {
-            None
-        }
-    }
-}
-
-/// What a scene file stores of a mixer: the current motion of layer 0.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct StoredPlayback {
-    /// An index into the mesh's animations, or `None` for the rest pose.
-    pub(crate) animation: Option<usize>,
-    pub(crate) first_frame: f32,
-    pub(crate) last_frame: f32,
-    pub(crate) is_looping: bool,
-    pub(crate) speed: f32,
-}
-
-impl AnimatedMeshNode {
-    /// Fails if a scene file would lose part of the mixer. A fade that is under way counts as complete.
-    pub(crate) fn stored_playback(&self) -> Result<StoredPlayback> {
-        self.with(|kind| kind.mixer.stored_playback(&kind.mesh))?
-    }
-}
-
-impl Mixer {
-    fn stored_playback(&self, mesh: &Mesh) -> Result<StoredPlayback> {
-        let Self { time_ms: _, speed, layers, parameters, added_clips, events, root_motion } = self;
-        let unstorable = if let Some(part) = layers.iter().find_map(Layer::unstorable_part) {
-            Some(part)
-        } else if !added_clips.is_empty() {
-            Some("clips from another mesh")
-        } else if !events.is_empty() {
-            Some("clip events")
-        } else if root_motion.is_some() {
-            Some("root motion")
-        } else if !parameters.are_all_zero() {
-            Some("parameters")
-        } else {
-            None
-        };
-        if let Some(part) = unstorable {
-            let cause = format!("the mixer of an animated mesh has {part}, which a scene file cannot store");
-            return Err(Error::new(ErrorKind::Unsupported, cause));
-        }
-
-        let playhead = layers[0].current().lead();
-        let Clip { id, first_frame, last_frame, .. } = playhead.clip;
-        let animation = match id {
-            ClipId::Rest => None,
-            ClipId::Listed(index) => mesh.clips().get(index).map(|clip| clip.animation),
-            ClipId::Range { .. } => Some(0),
-        };
-        Ok(StoredPlayback { animation, first_frame, last_frame, is_looping: playhead.is_looping, speed: *speed })
     }
 }
