@@ -143,7 +143,7 @@ pub mod prelude {
     pub use crate::text::{Align, VerticalAlign};
     pub use crate::video::{
         BlendFunc, Brush, Canvas, ColorMaterial, Culling, DepthTest, DriverType, Filter, FitPolicy, Fog, Geometry,
-        Image, LightData, LightType, Material, MaterialType, Relief, Shader, ShaderSource, Shadows, Stencil, Texture,
-        TextureMatrix, Vertex, Vertex2, VideoDriver, Viewport, Wrap,
+        Image, LightData, LightType, MapKind, Material, MaterialType, Relief, Shader, ShaderSource, Shadows, Stencil,
+        Texture, TextureMap, TextureMatrix, Vertex, Vertex2, VideoDriver, Viewport, Wrap,
     };
 }

@@ -8,7 +8,8 @@ use super::Finite;
 
 /// Red, green, blue and alpha, where 0 is none and 1 is full. A light may be brighter than 1.
 ///
-/// Colours are lit and blended as stored, with no sRGB conversion, as in Irrlicht.
+/// A colour is sRGB, as in a colour picker. Irrlicht's materials light and blend it as stored. A physically based
+/// material decodes it to linear light first.
 #[doc(alias = "SColor", alias = "SColorf")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "the channels explain themselves")]
@@ -55,6 +56,25 @@ impl Color {
     /// A colour from channels of 0 to 255. Irrlicht's `SColor` takes alpha first; this takes it last.
     pub const fn rgba8(r: u8, g: u8, b: u8, a: u8) -> Self {
         Self::rgba(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, a as f32 / 255.0)
+    }
+
+    /// The colour whose red, green and blue are these amounts of linear light, as glTF gives them.
+    pub fn from_linear([r, g, b, a]: [f32; 4]) -> Self {
+        let encode = |linear: f32| match linear {
+            ..=0.003_130_8 => linear * 12.92,
+            // In this form, 1 gives exactly 1.
+            _ => 1.055 * (linear.powf(1.0 / 2.4) - 1.0) + 1.0,
+        };
+        Self::rgba(encode(r), encode(g), encode(b), a)
+    }
+
+    /// Red, green and blue as amounts of linear light, and alpha as it is.
+    pub fn to_linear(self) -> [f32; 4] {
+        let decode = |stored: f32| match stored {
+            ..=0.040_45 => stored / 12.92,
+            _ => ((stored - 1.0) / 1.055 + 1.0).powf(2.4),
+        };
+        [decode(self.r), decode(self.g), decode(self.b), self.a]
     }
 
     /// The same colour with another alpha.

@@ -7,6 +7,20 @@ use super::skinning::SkinVertex;
 use super::vertex::Vertex;
 use crate::base::{Aabb, Color, Error, ErrorKind, Finite, Handle, Result, vec2};
 
+/// What a geometry's indices make of its vertices.
+#[doc(alias = "E_PRIMITIVE_TYPE")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Topology {
+    /// Three indices for each triangle.
+    #[default]
+    Triangles,
+    /// Two indices for each line, which is one pixel wide.
+    Lines,
+    /// One index for each point, which is one pixel wide.
+    Points,
+}
+
 /// An indexed list of triangles that never changes. It is uploaded to a device when it is first drawn there.
 pub struct Geometry {
     vertices: Vec<Vertex>,

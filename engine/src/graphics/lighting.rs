@@ -32,6 +32,13 @@ pub struct LightData {
     pub ambient: Color,
     /// The constant, linear and quadratic attenuation: at distance d the strength is 1 / (x + y d + z d²).
     pub attenuation: Vec3,
+    /// Multiplies all three colours. The default is 1, with which a white light fully lights a white face.
+    pub intensity: f32,
+    /// The distance by which a point or a spot light has faded smoothly to nothing. `None`, the default, is no limit.
+    pub range: Option<f32>,
+    /// The angle from a spot's axis, in degrees, at which it starts to fade towards its edge. `None`, the default,
+    /// gives a hard edge.
+    pub inner_cone: Option<f32>,
     /// A spot's angle from its axis to its edge, in degrees.
     pub outer_cone: f32,
     /// A spot's strength is the cosine of the angle from its axis, to this power.
@@ -48,6 +55,9 @@ impl Default for LightData {
             specular: Color::WHITE,
             ambient: Color::BLACK,
             attenuation: vec3(0.0, 0.01, 0.0),
+            intensity: 1.0,
+            range: None,
+            inner_cone: None,
             outer_cone: 45.0,
             falloff: 2.0,
             shadows: None,
@@ -60,7 +70,11 @@ impl Finite for LightData {
         [self.diffuse, self.specular, self.ambient].iter().all(Color::is_all_finite)
             && self.attenuation.is_all_finite()
             && self.shadows.as_ref().is_none_or(Shadows::is_all_finite)
-            && (self.outer_cone + self.falloff).is_finite()
+            && [self.intensity, self.outer_cone, self.falloff]
+                .into_iter()
+                .chain(self.range)
+                .chain(self.inner_cone)
+                .all(f32::is_finite)
     }
 }
 

@@ -1,6 +1,9 @@
-//! Materials: the textures, colours and render state of a surface, as in Irrlicht's fixed-function model.
+//! Materials: the textures, colours and render state of a surface, in Irrlicht's model or a physically based one.
+
+use std::rc::Rc;
 
 use super::blend::BlendFunc;
+use super::pbr::{Pbr, PbrKey};
 use super::sampler::{Filter, Sampler, Wrap};
 use super::shader::Shader;
 use super::texture::Texture;
@@ -26,6 +29,8 @@ pub enum MaterialType {
     /// Opaque, with holes where alpha is one half or less. It suits leaves and fences, and needs no sorting.
     #[doc(alias = "EMT_TRANSPARENT_ALPHA_CHANNEL_REF")]
     AlphaTest,
+    /// As `AlphaTest`, with holes where alpha is below the material's [`alpha_cutoff`](Material::alpha_cutoff).
+    Mask,
     /// Blends by the alpha of the vertex colours.
     #[doc(alias = "EMT_TRANSPARENT_VERTEX_ALPHA")]
     VertexAlpha,
@@ -136,6 +141,9 @@ pub struct Material {
     pub relief: Relief,
     /// A custom shader, which replaces the engine's texturing, lighting and fog. The type still decides the blending.
     pub shader: Option<Handle<Shader>>,
+    /// What makes the material physically based, or `None` for Irrlicht's model. Copies of the material share it until
+    /// [`pbr_mut`](Self::pbr_mut) changes one.
+    pub pbr: Option<Rc<Pbr>>,
     /// Whether the surface is drawn into shadow maps. A blended surface never is.
     pub casts_shadows: bool,
     /// Whether lights shade the surface. If not, the vertex colour is used as it is.
@@ -154,7 +162,8 @@ pub struct Material {
     pub shininess: f32,
     /// Which of `ambient`, `diffuse`, `specular` and `emissive` the vertex colour replaces.
     pub color_material: ColorMaterial,
-    /// With [`MaterialType::Alpha`], texels with this alpha or less are discarded.
+    /// With [`MaterialType::Alpha`], texels with this alpha or less are discarded. With [`MaterialType::Mask`], those
+    /// below it are.
     #[doc(alias = "MaterialTypeParam")]
     pub alpha_cutoff: f32,
     /// Whether only the triangles' edges are drawn.
@@ -187,6 +196,7 @@ impl Material {
             second_texture_matrix: TextureMatrix::IDENTITY,
             relief: Relief::None,
             shader: None,
+            pbr: None,
             casts_shadows: true,
             lighting: true,
             color: Color::WHITE,
@@ -209,6 +219,20 @@ impl Material {
     /// A white material that needs no light.
     pub fn unlit() -> Self {
         Self { lighting: false, ..Self::lit() }
+    }
+
+    /// A white physically based material. `metallic` and `roughness` run from 0 to 1.
+    pub fn pbr(metallic: f32, roughness: f32) -> Self {
+        let mut material = Self::lit();
+        let pbr = material.pbr_mut();
+        pbr.metallic = metallic;
+        pbr.roughness = roughness;
+        material
+    }
+
+    /// The physically based values, for changing them. This makes the material physically based if it was not.
+    pub fn pbr_mut(&mut self) -> &mut Pbr {
+        Rc::make_mut(self.pbr.get_or_insert_default())
     }
 
     /// Returns the material with this texture, which it grabs.
@@ -315,6 +339,7 @@ impl Material {
             second_texture_matrix,
             relief,
             ref shader,
+            ref pbr,
             casts_shadows,
             lighting,
             color,
@@ -340,6 +365,7 @@ impl Material {
             samplers: [sampler, second_sampler],
             texture_matrices: [texture_matrix, second_texture_matrix].map(matrix_key),
             shader: shader.as_ref().map(|shader| shader.registry_entry().index()),
+            pbr: pbr.as_ref().map(|pbr| Box::new(pbr.key())),
             colors: [color, ambient, diffuse, specular, emissive].map(|color| color.to_array().map(f32::to_bits)),
             scalars: [shininess, alpha_cutoff, relief.depth()].map(f32::to_bits),
             color_material,
@@ -368,6 +394,7 @@ impl Finite for Material {
             second_texture_matrix,
             relief,
             shader: _,
+            ref pbr,
             casts_shadows: _,
             lighting: _,
             color,
@@ -388,6 +415,7 @@ impl Finite for Material {
         [color, ambient, diffuse, specular, emissive].iter().all(Color::is_all_finite)
             && [texture_matrix, second_texture_matrix].iter().all(TextureMatrix::is_all_finite)
             && [shininess, alpha_cutoff, relief.depth()].iter().all(f32::is_all_finite)
+            && pbr.as_deref().is_none_or(Pbr::is_all_finite)
     }
 }
 
@@ -399,6 +427,7 @@ pub(crate) struct MaterialKey {
     samplers: [Sampler; 2],
     texture_matrices: [[[u32; 2]; 3]; 2],
     shader: Option<u32>,
+    pbr: Option<Box<PbrKey>>,
     colors: [[u32; 4]; 5],
     scalars: [u32; 3],
     color_material: ColorMaterial,

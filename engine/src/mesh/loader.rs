@@ -13,8 +13,8 @@ use super::{Influence, Marker, Mesh, MeshBuffer, MorphTarget, Origin, Rig, RigDa
 use crate::base::{Color, Error, ErrorKind, Handle, Result};
 use crate::io::{File, FileSystem};
 use crate::video::{
-    ColorMaterial, Culling, DepthTest, Image, Material, MaterialType, Relief, Sampler, Texture, TextureMatrix, Vertex,
-    VideoDriver,
+    ColorMaterial, Culling, DepthTest, Image, Material, MaterialType, Pbr, Relief, Sampler, Texture, TextureMatrix,
+    Topology, Vertex, VideoDriver,
 };
 
 /// A parser for one mesh format. Register yours with `SceneManager::add_mesh_loader`.
@@ -56,8 +56,10 @@ pub struct MeshPart {
     pub name: String,
     /// The vertices, in the engine's left-handed space.
     pub vertices: Vec<Vertex>,
-    /// Three indices into `vertices` for each triangle. Front faces wind clockwise.
+    /// Indices into `vertices`: three for each triangle, whose front face winds clockwise, or as `topology` says.
     pub indices: Vec<u32>,
+    /// Whether the part is made of triangles, lines or points.
+    pub topology: Topology,
     /// An index into [`MeshData::materials`], or `None` for the default material.
     pub material: Option<usize>,
     /// The skin weights that bind the vertices to joints, in any order.
@@ -85,6 +87,8 @@ pub struct MaterialData {
     pub texture: Option<String>,
     /// The path of a lightmap or another second texture, which is looked for in the same way as `texture`.
     pub second_texture: Option<String>,
+    /// What makes the material physically based. Its textures are looked for in the same way as `texture`.
+    pub pbr: Option<Box<Pbr<String>>>,
     pub material_type: MaterialType,
     pub sampler: Sampler,
     pub second_sampler: Sampler,
@@ -132,7 +136,8 @@ impl Default for MaterialData {
 /// Copies every setting except the textures and the shader.
 impl From<&Material> for MaterialData {
     fn from(material: &Material) -> Self {
-        convert_material!(material, MaterialData { name: None, texture: None, second_texture: None })
+        let pbr = material.pbr.as_ref().map(|pbr| Box::new(pbr.without_maps()));
+        convert_material!(material, MaterialData { name: None, texture: None, second_texture: None, pbr })
     }
 }
 
@@ -141,7 +146,8 @@ impl MaterialData {
     pub(crate) fn to_material(&self, mut texture_of: impl FnMut(&str) -> Result<Handle<Texture>>) -> Result<Material> {
         let texture = self.texture.as_deref().map(&mut texture_of).transpose()?;
         let second_texture = self.second_texture.as_deref().map(&mut texture_of).transpose()?;
-        Ok(convert_material!(self, Material { texture, second_texture, shader: None }))
+        let pbr = self.pbr.as_ref().map(|pbr| pbr.convert_textures(|_, name| texture_of(name))).transpose()?;
+        Ok(convert_material!(self, Material { texture, second_texture, shader: None, pbr: pbr.map(Rc::new) }))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Triangle meshes: generated shapes, mesh processing, skeletal and morph animation, and a parser for each file format.
 
+mod buffers;
 mod bvh;
 mod deformation;
 mod deformation_bounds;
@@ -8,7 +9,7 @@ mod joint_drive;
 mod joints;
 mod loader;
 mod marker;
-mod model;
+pub(crate) mod model_data;
 mod normals;
 mod origin;
 mod pose;
@@ -21,10 +22,10 @@ mod rig_data;
 mod shapes;
 mod tools;
 
+pub use buffers::{Mesh, MeshBuffer};
 pub use joint_drive::JointDrive;
 pub use loader::{IMeshLoader, MaterialData, MeshData, MeshPart};
 pub use marker::Marker;
-pub use model::{Mesh, MeshBuffer};
 pub use pose::Pose;
 pub use rig_data::{Binding, Influence, JointData, Keys, MeshClip, MorphTarget, RigData, Track};
 

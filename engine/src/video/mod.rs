@@ -13,8 +13,9 @@ mod textures;
 
 pub use crate::graphics::{
     BlendFactor, BlendFunc, ColorMaterial, Container, Culling, DepthTest, Filter, Fog, FogType, Geometry, Image,
-    LightData, LightType, Material, MaterialType, PixelFormat, Relief, Sampler, Shader, ShaderDraw, ShaderSource,
-    Shadows, Skinning, Texture, TextureFile, TextureMatrix, Uniform, Vertex, View, Viewport, Wrap, Wrapper,
+    LightData, LightType, MapKind, Material, MaterialType, Pbr, PixelFormat, Relief, Sampler, Shader, ShaderDraw,
+    ShaderSource, Shadows, Skinning, Texture, TextureFile, TextureMap, TextureMatrix, Topology, Uniform, UvSet, Vertex,
+    View, Viewport, Wrap, Wrapper,
 };
 pub use crate::render::{Brush, Capabilities, FitPolicy, FrameStats, GpuResources, Stencil, Vertex2};
 pub use canvas::Canvas;

@@ -147,6 +147,7 @@ fn light(context: &LoadContext<'_>, attributes: &Attributes) -> Result<LightNode
         outer_cone: attributes.get_or("OuterCone", default.outer_cone)?,
         falloff: attributes.get_or("Falloff", default.falloff)?,
         shadows: resolution.map(|resolution| Shadows { resolution: resolution as u32, distance }),
+        ..default
     };
     let light = context.scene().add_light(vec3(0.0, 0.0, 0.0), Color::WHITE, 100.0);
     light.edit_light_data(|light_data| *light_data = data);

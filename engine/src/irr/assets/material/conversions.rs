@@ -52,7 +52,7 @@ pub(crate) fn material_type_name(material_type: MaterialType) -> String {
         MaterialType::Solid => "solid",
         MaterialType::Additive => "trans_add",
         MaterialType::Alpha => "trans_alphach",
-        MaterialType::AlphaTest => "trans_alphach_ref",
+        MaterialType::AlphaTest | MaterialType::Mask => "trans_alphach_ref",
         MaterialType::VertexAlpha => "trans_vertex_alpha",
         MaterialType::LightmapAdd => "lightmap_add",
         MaterialType::TwoLayers => "solid_2layer",

@@ -89,6 +89,7 @@ pub(crate) fn write_material(
         second_texture_matrix,
         relief,
         ref shader,
+        pbr: _,
         casts_shadows,
         lighting,
         color,
