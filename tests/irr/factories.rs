@@ -31,6 +31,7 @@ fn device_with_lamps() -> (Handle<Device>, Handle<SceneManager>) {
         Ok(tripod)
     });
     scene.add_animator_factory("spin", |_, _| Ok(Rotation::new([0.0, 10.0, 0.0]).into()));
+    scene.add_animator_factory("sway", |_, _| Ok(Animator::new(Rotation::new([0.0, 10.0, 0.0])).weighted(0.5)));
     (device, scene)
 }
 
@@ -172,4 +173,13 @@ fn a_factorys_camera_is_active_only_if_it_was() {
             reloaded_after(nodes, |scene| scene.set_active_camera(&named(scene, name).downcast().unwrap()));
         assert_eq!(scene.active_camera().unwrap().name(), name);
     }
+}
+
+#[test]
+fn a_changed_weight_of_a_factorys_animator_is_saved() -> Result<()> {
+    let node = r#"<node type="empty"><attributes><string name="Name" value="reed"/></attributes>
+        <animators><attributes><string name="Type" value="sway"/></attributes></animators></node>"#;
+    let (_device, scene) = reloaded_after(node, |scene| named(scene, "reed").animators()[0].set_weight(0.25));
+    assert_eq!(named(&scene, "reed").animators()[0].weight()?, 0.25);
+    Ok(())
 }

@@ -102,7 +102,10 @@ impl Animator {
         if !weight.is_finite() {
             return Err(Error::new(ErrorKind::InvalidCall, format!("a weight must be from 0 to 1, and not {weight}")));
         }
-        self.with_weight(|current| current.fade_to(weight, duration_ms))
+        self.with_weight(|current| current.fade_to(weight, duration_ms))?;
+        // A scene file must then store the weight, and not only the name of the factory that made the animator.
+        self.set_edited(true);
+        Ok(())
     }
 
     fn blended(self, mode: BlendMode, weight: f32) -> Self {
