@@ -96,6 +96,13 @@ impl WorldLight {
     }
 }
 
+/// The linear colour of a light. What is brighter than 1 scales the result, so twice white is twice as bright.
+pub(crate) fn linear_light(color: Color) -> [f32; 3] {
+    let scale = color.to_rgb().into_iter().fold(1.0, f32::max);
+    let [r, g, b, _] = Color { r: color.r / scale, g: color.g / scale, b: color.b / scale, a: 1.0 }.to_linear();
+    [r * scale, g * scale, b * scale]
+}
+
 /// The most lights that shine on one object.
 pub(crate) const MAX_LIGHTS: usize = 8;
 

@@ -9,6 +9,7 @@
 mod batch;
 mod canvas;
 mod capabilities;
+mod chunks;
 mod draw_list;
 mod encoder;
 mod frame;

@@ -1,7 +1,10 @@
 //! The features that `mesh.vert` and `mesh.frag` are compiled for, and which of them a batch needs.
 
-use crate::graphics::{ColorMaterial, FogType, LightType, Material, MaterialType, Relief, TextureMatrix};
+use crate::graphics::{ColorMaterial, Material, MaterialType, Relief, TextureMatrix};
 use crate::render::batch::{Batch, PassContext, PassTarget};
+use crate::render::chunks::defines;
+use crate::render::chunks::fog::FogVariant;
+use crate::render::chunks::lights::LightsVariant;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct MeshVariant {
@@ -20,27 +23,17 @@ pub(crate) struct MeshVariant {
     pub(crate) premultiplied: bool,
     pub(crate) vertex_colors: bool,
     pub(crate) lighting: Option<LightingVariant>,
-    pub(crate) fog: Option<FogVariant>,
+    pub(crate) fog: FogVariant,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct LightingVariant {
-    lights: u8,
-    /// The directional lights are the first of `lights`.
-    directional_lights: u8,
-    spot_lights: bool,
-    shadow_maps: u8,
+    lights: LightsVariant,
     normal_map: bool,
     parallax: bool,
     specular: bool,
     flat_shading: bool,
     color_material: ColorMaterial,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct FogVariant {
-    fog_type: FogType,
-    by_range: bool,
 }
 
 impl MeshVariant {
@@ -52,7 +45,6 @@ impl MeshVariant {
         }
         let uses_texture_alpha =
             matches!(material.material_type, MaterialType::Alpha | MaterialType::AlphaTest | MaterialType::Blend(_));
-        let fog = FogVariant { fog_type: context.fog.fog_type, by_range: context.fog.by_range };
         Self {
             material_type: material.material_type,
             instanced: false,
@@ -69,7 +61,7 @@ impl MeshVariant {
             }),
             vertex_colors: batch.geometry.uniform_color.is_none(),
             lighting: if material.lighting { Some(LightingVariant::new(context, material)) } else { None },
-            fog: if material.fog { Some(fog) } else { None },
+            fog: FogVariant::new(context, material),
         }
     }
 
@@ -98,31 +90,16 @@ impl MeshVariant {
             lighting,
             fog,
         } = self;
-        let LightingVariant {
-            lights,
-            directional_lights,
-            spot_lights,
-            shadow_maps,
-            normal_map,
-            parallax,
-            specular,
-            flat_shading,
-            color_material,
-        } = lighting.unwrap_or_default();
+        let LightingVariant { lights, normal_map, parallax, specular, flat_shading, color_material } =
+            lighting.unwrap_or_default();
         let (lightmap_gain, is_shaded) = match material_type {
             MaterialType::Lightmap { gain, shaded } => (gain, shaded),
             other => (0, other != MaterialType::LightmapAdd),
         };
         let reflection = matches!(material_type, MaterialType::Reflection | MaterialType::TransparentReflection);
         let uses_sphere_map = reflection || material_type == MaterialType::SphereMap;
-        let needs_position = fog.is_some()
-            || specular
-            || flat_shading
-            || uses_sphere_map
-            || normal_map
-            || shadow_maps > 0
-            || lights > directional_lights;
-        let fog_type = fog.map(|fog| fog.fog_type);
+        let needs_position =
+            fog.is_on() || specular || flat_shading || uses_sphere_map || normal_map || lights.needs_position();
         let flags = [
             ("TWO_LAYERS", material_type == MaterialType::TwoLayers),
             ("DETAIL_MAP", material_type == MaterialType::DetailMap),
@@ -145,7 +122,6 @@ impl MeshVariant {
             ("PREMULTIPLIED", premultiplied),
             ("VERTEX_COLORS", vertex_colors),
             ("LIT", lighting.is_some()),
-            ("SPOT_LIGHTS", spot_lights),
             ("NORMAL_MAP", normal_map),
             ("PARALLAX", parallax),
             ("SPECULAR", specular),
@@ -154,35 +130,21 @@ impl MeshVariant {
             ("VERTEX_IS_AMBIENT", matches!(color_material, ColorMaterial::Ambient | ColorMaterial::DiffuseAndAmbient)),
             ("VERTEX_IS_EMISSIVE", color_material == ColorMaterial::Emissive),
             ("VERTEX_IS_SPECULAR", color_material == ColorMaterial::Specular),
-            ("FOG", fog.is_some()),
-            ("FOG_LINEAR", fog_type == Some(FogType::Linear)),
-            ("FOG_EXP", fog_type == Some(FogType::Exp)),
-            ("FOG_BY_RANGE", fog.is_some_and(|fog| fog.by_range)),
-            ("NEEDS_NORMAL", uses_sphere_map || lights > 0),
+            ("NEEDS_NORMAL", uses_sphere_map || lights.has_lights()),
             ("NEEDS_POSITION", needs_position),
         ];
-        let counts = [
-            ("JOINTS_PER_VERTEX", joints_per_vertex),
-            ("LIGHTS", lights),
-            ("DIRECTIONAL_LIGHTS", directional_lights),
-            ("SHADOW_MAPS", shadow_maps),
-            ("LIGHTMAP_GAIN", lightmap_gain),
-        ];
-        let defines = flags.into_iter().map(|(name, is_on)| (name, u8::from(is_on))).chain(counts);
-        defines.map(|(name, value)| format!("#define {name} {value}\n")).collect()
+        let counts = [("JOINTS_PER_VERTEX", joints_per_vertex), ("LIGHTMAP_GAIN", lightmap_gain)];
+        let own = defines(flags.into_iter().map(|(name, is_on)| (name, u8::from(is_on))).chain(counts));
+        own + &lights.defines() + &fog.defines()
     }
 }
 
 impl LightingVariant {
     fn new(context: &PassContext<'_>, material: &Material) -> Self {
-        let lights = context.shader_lights();
-        let count = |light_type| lights.iter().filter(|light| light.data.light_type == light_type).count() as u8;
-        let can_map_normals = material.second_texture.is_some() && !lights.is_empty();
+        let lights = LightsVariant::new(context);
+        let can_map_normals = material.second_texture.is_some() && lights.has_lights();
         Self {
-            lights: lights.len() as u8,
-            directional_lights: count(LightType::Directional),
-            spot_lights: count(LightType::Spot) > 0,
-            shadow_maps: if lights.is_empty() { 0 } else { context.shadow_views().len() as u8 },
+            lights,
             normal_map: can_map_normals && material.relief != Relief::None,
             parallax: can_map_normals && material.relief.depth() != 0.0,
             specular: material.shininess > 0.0,

@@ -5,6 +5,7 @@
 
 mod canvas_variant;
 mod custom;
+mod includes;
 mod mesh_variant;
 mod program_cache;
 

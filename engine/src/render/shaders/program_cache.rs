@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::canvas_variant::CanvasVariant;
+use super::includes;
 use super::mesh_variant::MeshVariant;
 use crate::base::Result;
 use crate::gpu::{Gpu, ProgramDesc};
@@ -40,6 +41,7 @@ fn compile(gpu: &Gpu, variant: Variant) -> Result<Program> {
         Variant::Mesh(variant) => (variant.preamble(), include_str!("mesh.vert"), include_str!("mesh.frag")),
         Variant::Canvas(variant) => (variant.preamble(), include_str!("canvas.vert"), include_str!("canvas.frag")),
     };
-    let desc = ProgramDesc { vertex: &[&preamble, vertex].concat(), fragment: &[&preamble, fragment].concat() };
+    let [vertex, fragment] = [vertex, fragment].map(|source| preamble.clone() + &includes::resolve(source));
+    let desc = ProgramDesc { vertex: &vertex, fragment: &fragment };
     Ok(Program::new(gpu, &desc)?)
 }

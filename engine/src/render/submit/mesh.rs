@@ -8,36 +8,23 @@ use super::render_state::{self, sampler_desc};
 use super::skinning::skin_vertices;
 use super::state::Submitter;
 use super::stream::{PackedInstance, Stream, Streams};
-use super::uniforms::{self, SHADOW_MAP_NAMES};
+use super::uniforms;
 use crate::base::{Affine, Color, Result};
-use crate::gpu::{
-    AddressMode, BufferId, CompareFunction, DrawCall, FilterMode, Gpu, IndexRange, Region, SamplerDesc, TextureBinding,
-};
+use crate::gpu::{BufferId, DrawCall, Gpu, IndexRange, Region, SamplerDesc, TextureBinding};
 use crate::graphics::{
     Culling, ExtraAttributes, MergeSource, NamedUniform, PackedVertex, Program, Sampler, ShaderState, Skinning, Uniform,
 };
 use crate::render::batch::{Batch, InstanceRef, PassContext};
 use crate::render::capabilities::Capabilities;
+use crate::render::chunks::TextureBindings;
 use crate::render::shaders::{MeshVariant, Variant};
 
 /// A merged draw is sent when it reaches this size, so that a software renderer's other threads rasterise it while the
 /// next is prepared. It must leave room for one more instance in 16-bit indices. `marshlight bench cubes` measures it.
 const MERGED_VERTICES_PER_DRAW: usize = 16_384;
 
-/// Each read of a shadow map compares four texels and filters the results.
-const SHADOW_SAMPLER: SamplerDesc = SamplerDesc {
-    filter: FilterMode::Linear,
-    address_u: AddressMode::Repeat,
-    address_v: AddressMode::Repeat,
-    compare: Some(CompareFunction::LessEqual),
-    ..SamplerDesc::NEAREST
-};
-
 /// The uniforms of a draw whose real transforms and tints are in its buffers.
 const NEUTRAL_INSTANCE: InstanceRef<'static> = InstanceRef { transform: &Affine::IDENTITY, tint: Color::WHITE };
-
-/// Room for a material's two textures, the joint matrices and the shadow maps.
-type TextureBindings<'a> = SmallVec<[TextureBinding<'a>; 8]>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Technique {
@@ -144,7 +131,7 @@ impl Submitter {
         }
     }
 
-    /// Adds the material's two layers, and the shadow maps if the engine's shader lights it.
+    /// Adds the material's two layers, and the lights' textures if the engine's shader lights it.
     fn bind_material_textures(
         &mut self,
         context: &PassContext<'_>,
@@ -166,10 +153,7 @@ impl Submitter {
             bindings.push(TextureBinding { name, texture, sampler: sampler_desc(sampler, &self.capabilities) });
         }
         if !has_custom_shader && material.lighting {
-            let shadow_maps = self.targets.shadow_maps().take(context.shadow_views().len());
-            for (texture, name) in shadow_maps.zip(SHADOW_MAP_NAMES) {
-                bindings.push(TextureBinding { name, texture, sampler: SHADOW_SAMPLER });
-            }
+            self.bind_light_textures(context, bindings)?;
         }
         Ok(())
     }

@@ -196,7 +196,7 @@ impl Targets {
     }
 
     /// The depth textures of the shadow maps, by index.
-    pub(super) fn shadow_maps(&self) -> impl Iterator<Item = TextureId> {
+    pub(crate) fn shadow_maps(&self) -> impl Iterator<Item = TextureId> {
         self.shadow_maps.iter().map(|map| map.depth.id())
     }
 
