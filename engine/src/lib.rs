@@ -141,6 +141,7 @@ pub mod prelude {
     };
     #[cfg(feature = "2d")]
     pub use crate::text::{Align, VerticalAlign};
+    pub use crate::video::{AmbientOcclusion, Bloom, Hdr, ToneMapping};
     pub use crate::video::{
         BlendFunc, Brush, Canvas, ColorMaterial, Culling, DepthTest, DriverType, Filter, FitPolicy, Fog, Geometry,
         Image, LightData, LightType, MapKind, Material, MaterialType, Relief, Shader, ShaderSource, Shadows, Stencil,

@@ -11,6 +11,7 @@ mod shaders;
 mod texture_loading;
 mod textures;
 
+pub use crate::graphics::{AmbientOcclusion, Bloom, Hdr, ToneMapping};
 pub use crate::graphics::{
     BlendFactor, BlendFunc, ColorMaterial, Container, Culling, DepthTest, Filter, Fog, FogType, Geometry, Image,
     LightData, LightType, MapKind, Material, MaterialType, Pbr, PixelFormat, Relief, Sampler, Shader, ShaderDraw,

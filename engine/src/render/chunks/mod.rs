@@ -1,6 +1,7 @@
 //! The Rust side of each GLSL chunk in `shaders/include`: the variant that it is compiled for, its textures and its
 //! uniforms. Custom shaders include chunks too, so a chunk's private names start with `ml_` or `ML_`.
 
+pub(super) mod color;
 pub(super) mod fog;
 pub(super) mod lights;
 pub(super) mod shadows;

@@ -2,9 +2,11 @@
 
 /// Each chunk's name and source. A chunk may include others, but not in a cycle.
 const CHUNKS: &[(&str, &str)] = &[
+    ("color", include_str!("include/color.glsl")),
     ("fog", include_str!("include/fog.glsl")),
     ("lights", include_str!("include/lights.glsl")),
     ("shadows", include_str!("include/shadows.glsl")),
+    ("tone_mapping", include_str!("include/tone_mapping.glsl")),
 ];
 
 /// `source` with each chunk in place of the line that includes it. Including a chunk again has no effect.

@@ -17,6 +17,7 @@ use crate::graphics::{
 use crate::render::batch::{Batch, InstanceRef, PassContext};
 use crate::render::capabilities::Capabilities;
 use crate::render::chunks::TextureBindings;
+use crate::render::chunks::color::ColorOutput;
 use crate::render::shaders::{MeshVariant, Variant};
 
 /// A merged draw is sent when it reaches this size, so that a software renderer's other threads rasterise it while the
@@ -94,6 +95,7 @@ impl Submitter {
             capabilities: &self.capabilities,
             context,
             batch,
+            output: self.targets.color_output(),
             viewport,
             program,
             textures: &textures,
@@ -214,6 +216,7 @@ struct MeshDraw<'a> {
     capabilities: &'a Capabilities,
     context: &'a PassContext<'a>,
     batch: &'a Batch<'a>,
+    output: ColorOutput,
     viewport: Region,
     program: &'a Program,
     textures: &'a [TextureBinding<'a>],
@@ -334,6 +337,7 @@ impl MeshDraw<'_> {
             uniform_blocks: &[],
             uniforms: &|set| {
                 uniforms::set_public(set, self.context.view, self.batch, instance);
+                self.output.set_uniforms(set);
                 match self.custom_uniforms {
                     Some(custom) => uniforms::set_custom(set, custom),
                     None => uniforms::set_built_in(set, self.context, material),

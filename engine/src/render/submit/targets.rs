@@ -12,6 +12,7 @@ use crate::gpu::{
 };
 use crate::graphics::{Image, Texture, Viewport};
 use crate::render::batch::PassTarget;
+use crate::render::chunks::color::ColorOutput;
 
 /// How many framebuffers of render targets are kept for reuse. A frame with more sizes than this recreates some.
 const MAX_SPARE_FRAMEBUFFERS: usize = 4;
@@ -35,6 +36,7 @@ pub(crate) struct Targets {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum OpenPass {
     Framebuffer,
+    Offscreen,
     ShadowMap { index: usize },
 }
 
@@ -45,6 +47,14 @@ struct Framebuffer {
     /// With multisampling, this is drawn into, and resolved into `color` on demand.
     multisampled_color: Option<Owned<TextureId>>,
     depth_stencil: Owned<TextureId>,
+    output: ColorOutput,
+}
+
+/// A single-sampled texture with the colours of a whole framebuffer, bottom row first.
+#[derive(Clone, Copy)]
+pub(crate) struct ColorImage {
+    pub(crate) texture: TextureId,
+    pub(crate) size: Extent,
 }
 
 struct ShadowMap {
@@ -64,6 +74,7 @@ impl Framebuffer {
             color: gpu.create_texture(&TextureDesc::new(TextureFormat::Rgba8, size), None)?,
             multisampled_color: if samples > 1 { Some(renderbuffer(TextureFormat::Rgba8)?) } else { None },
             depth_stencil: renderbuffer(TextureFormat::Depth24Stencil8)?,
+            output: ColorOutput::Stored,
         })
     }
 
@@ -151,6 +162,21 @@ impl Targets {
             flip_y: true,
         };
         self.gpu.backend()?.blit(&blit)
+    }
+
+    /// What shaders must write into the current framebuffer.
+    pub(crate) fn color_output(&self) -> ColorOutput {
+        self.current.as_ref().map(|framebuffer| framebuffer.output).unwrap_or_default()
+    }
+
+    /// Ends the open pass, and gives what has been drawn so far. It may be sampled only in an offscreen pass.
+    pub(crate) fn resolved_color(&mut self) -> Result<Option<ColorImage>> {
+        Ok(self.resolve()?.map(|framebuffer| ColorImage { texture: framebuffer.color.id(), size: framebuffer.size }))
+    }
+
+    /// Opens a pass on textures of the caller's. The next `bind` ends it.
+    pub(crate) fn begin_offscreen_pass(&mut self, desc: &PassDesc) -> Result<()> {
+        self.begin_pass(OpenPass::Offscreen, desc)
     }
 
     /// Shows the current framebuffer in the window, if there is one.
