@@ -143,8 +143,8 @@ pub mod prelude {
     pub use crate::text::{Align, VerticalAlign};
     pub use crate::video::{AmbientOcclusion, Bloom, Hdr, ToneMapping};
     pub use crate::video::{
-        BlendFunc, Brush, Canvas, ColorMaterial, Culling, DepthTest, DriverType, Filter, FitPolicy, Fog, Geometry,
-        Image, LightData, LightType, MapKind, Material, MaterialType, Relief, Shader, ShaderSource, Shadows, Stencil,
-        Texture, TextureMap, TextureMatrix, Vertex, Vertex2, VideoDriver, Viewport, Wrap,
+        BlendFunc, Brush, Canvas, ColorMaterial, Culling, DepthTest, DriverType, Environment, Filter, FitPolicy, Fog,
+        Geometry, HdrImage, Image, LightData, LightType, MapKind, Material, MaterialType, Relief, Shader, ShaderSource,
+        Shadows, Stencil, Texture, TextureMap, TextureMatrix, Vertex, Vertex2, VideoDriver, Viewport, Wrap,
     };
 }

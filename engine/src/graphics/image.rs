@@ -73,12 +73,17 @@ impl Image {
         Ok(encoded.into_inner())
     }
 
+    pub(super) fn from_pixels(pixels: RgbaImage) -> Self {
+        Self(pixels)
+    }
+
     pub(crate) fn into_pixels(self) -> RgbaImage {
         self.0
     }
 
     pub(crate) fn format_for(path: &Path) -> Result<ImageFormat> {
-        let format = ImageFormat::from_path(path).ok().filter(ImageFormat::writing_enabled);
+        let takes_bytes = |format: &ImageFormat| !matches!(format, ImageFormat::Hdr | ImageFormat::OpenExr);
+        let format = ImageFormat::from_path(path).ok().filter(ImageFormat::writing_enabled).filter(takes_bytes);
         let cause = "a picture's name must end in .png, .jpg, .bmp, .tga or .gif";
         format.ok_or_else(|| Error::new(ErrorKind::Unsupported, cause).in_file(path))
     }
@@ -105,6 +110,15 @@ impl Image {
     pub(crate) fn premultiply(&mut self) {
         for image::Rgba([r, g, b, alpha]) in self.0.pixels_mut() {
             [*r, *g, *b] = [*r, *g, *b].map(|level| ((u16::from(level) * u16::from(*alpha) + 127) / 255) as u8);
+        }
+    }
+
+    /// Turns colours that were multiplied by alpha as they are stored into colours that were multiplied in linear light.
+    pub(crate) fn premultiply_again_in_linear_light(&mut self) {
+        for image::Rgba(pixel) in self.0.pixels_mut().filter(|pixel| !matches!(pixel[3], 0 | u8::MAX)) {
+            let stored = Color::rgba8(pixel[0], pixel[1], pixel[2], pixel[3]);
+            let [r, g, b, alpha] = (stored * stored.a.recip()).to_linear();
+            *pixel = Color::from_linear([r * alpha, g * alpha, b * alpha, alpha]).to_rgba8();
         }
     }
 
@@ -138,7 +152,7 @@ impl Image {
     }
 }
 
-fn size_or_empty(caller: &str, width: u32, height: u32) -> (u32, u32) {
+pub(super) fn size_or_empty(caller: &str, width: u32, height: u32) -> (u32, u32) {
     if width.max(height) <= MAX_SIDE && u64::from(width) * u64::from(height) <= MAX_PIXELS {
         return (width, height);
     }

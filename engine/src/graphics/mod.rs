@@ -6,9 +6,11 @@
 mod blend;
 mod counter;
 mod device_scope;
+mod environment;
 mod geometry;
 mod glsl;
 mod hdr;
+mod hdr_image;
 mod image;
 pub(crate) mod lighting;
 mod material;
@@ -27,8 +29,10 @@ mod view;
 
 pub use self::image::Image;
 pub use blend::{BlendFactor, BlendFunc};
+pub use environment::Environment;
 pub use geometry::{Geometry, Topology};
 pub use hdr::{AmbientOcclusion, Bloom, Hdr, ToneMapping};
+pub use hdr_image::HdrImage;
 pub use lighting::{Fog, FogType, LightData, LightType};
 pub use material::{ColorMaterial, Culling, DepthTest, Material, MaterialType};
 pub use pbr::{MapKind, Pbr, TextureMap, UvSet};
@@ -44,11 +48,12 @@ pub use view::{View, Viewport};
 
 pub(crate) use counter::ResourceCounter;
 pub(crate) use device_scope::DeviceScope;
+pub(crate) use environment::{EnvironmentLight, EnvironmentOrigin, EnvironmentSettings, Panorama};
 pub(crate) use glsl::{UniformDeclaration, declared_uniforms};
 pub(crate) use material::MaterialKey;
 pub(crate) use packed::{EXTRAS_LAYOUT, ExtraAttributes, GeometryBuffers, MergeSource, PackedVertex, VERTEX_LAYOUT};
 pub(crate) use program::Program;
 pub(crate) use shader::{NamedUniform, ShaderRecipe, ShaderState};
 pub(crate) use skinning::SkinVertex;
-pub(crate) use texture::{Alpha, TextureOrigin, TextureStorage, TextureUsage};
+pub(crate) use texture::{Alpha, ColorSpace, TextureOrigin, TextureStorage, TextureUsage};
 pub(crate) use texture_file::{Decoding, is_texture_extension};

@@ -1,6 +1,6 @@
 //! The handle to a texture, and how its pixels were loaded.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use super::counter::CountToken;
 use super::image::Image;
@@ -18,12 +18,27 @@ pub struct Texture {
     pub(crate) origin: TextureOrigin,
     pub(crate) usage: TextureUsage,
     pub(crate) storage: TextureStorage,
+    /// That of `storage`. Only a static texture with straight alpha starts as `Srgb`.
+    pub(crate) color_space: ColorSpace,
+    /// The texture in the other colour space, made when it is first read in that.
+    pub(crate) converted_copy: OnceCell<TextureStorage>,
+    /// Whether the pixels have changed since `converted_copy` was filled.
+    pub(crate) is_copy_stale: Cell<bool>,
     /// Whether the texture has straight alpha below 1. Filtering that darkens edges, so 2D drawing uses a copy.
     pub(crate) needs_premultiplied_copy: bool,
     /// Made when the texture is first drawn in 2D.
     pub(crate) premultiplied_copy: OnceCell<TextureStorage>,
     /// The Null driver cannot read a texture back, so it keeps the pixels that no file has, for saving scenes.
     pub(crate) null_driver_pixels: RefCell<Option<Image>>,
+}
+
+/// How a shader reads a texture's red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ColorSpace {
+    /// As they are stored: for Irrlicht's materials, for 2D, and for maps that hold numbers.
+    Stored,
+    /// Decoded from sRGB to linear light, before they are filtered or averaged into mipmaps.
+    Srgb,
 }
 
 /// A back end's texture that `GpuResources` counts.
@@ -83,6 +98,7 @@ impl Texture {
     }
 
     /// The id in the back end of the texture's own device. It means something else to any other back end.
+    /// To read colours, use `Submitter::texture_in`.
     pub(crate) fn gpu_id(&self) -> TextureId {
         self.storage.texture.id()
     }

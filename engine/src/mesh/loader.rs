@@ -3,7 +3,7 @@
 //! A loader refers to textures by name and creates none. Textures are loaded only in `MeshData::into_mesh`, after the
 //! data has been validated.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -13,8 +13,8 @@ use super::{Influence, Marker, Mesh, MeshBuffer, MorphTarget, Origin, Rig, RigDa
 use crate::base::{Color, Error, ErrorKind, Handle, Result};
 use crate::io::{File, FileSystem};
 use crate::video::{
-    ColorMaterial, Culling, DepthTest, Image, Material, MaterialType, Pbr, Relief, Sampler, Texture, TextureMatrix,
-    Topology, Vertex, VideoDriver,
+    ColorMaterial, ColorSpace, Culling, DepthTest, Image, Material, MaterialType, Pbr, Relief, Sampler, Texture,
+    TextureMatrix, Topology, Vertex, VideoDriver,
 };
 
 /// A parser for one mesh format. Register yours with `SceneManager::add_mesh_loader`.
@@ -142,6 +142,14 @@ impl From<&Material> for MaterialData {
 }
 
 impl MaterialData {
+    /// The names of the textures that the material reads as sRGB colours.
+    pub(crate) fn srgb_textures(&self) -> impl Iterator<Item = &str> {
+        self.pbr.iter().flat_map(|pbr| {
+            let maps = pbr.maps().filter(|(kind, _)| kind.is_srgb()).map(|(_, map)| map.texture.as_str());
+            self.texture.as_deref().into_iter().chain(maps)
+        })
+    }
+
     /// Makes the material. `texture_of` supplies the texture for each texture name.
     pub(crate) fn to_material(&self, mut texture_of: impl FnMut(&str) -> Result<Handle<Texture>>) -> Result<Material> {
         let texture = self.texture.as_deref().map(&mut texture_of).transpose()?;
@@ -166,13 +174,15 @@ impl MeshData {
 
         let images: HashMap<String, Image> = images.into_iter().collect();
         let mut textures: HashMap<String, Handle<Texture>> = HashMap::new();
+        let srgb_textures: HashSet<&str> = materials.iter().flat_map(MaterialData::srgb_textures).collect();
         let mut texture_of = |name: &str| {
             if let Some(texture) = textures.get(name) {
                 return Ok(texture.grab());
             }
+            let space = if srgb_textures.contains(name) { ColorSpace::Srgb } else { ColorSpace::Stored };
             let texture = match images.get(name) {
-                Some(image) => driver.create_texture(name, image, false)?,
-                None => driver.texture_beside(file, name)?,
+                Some(image) => driver.create_texture_in(name, image, space)?,
+                None => driver.texture_beside_in(file, name, space)?,
             };
             textures.insert(name.to_owned(), texture.grab());
             Ok(texture)

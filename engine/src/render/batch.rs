@@ -2,13 +2,14 @@
 
 use crate::base::{Affine, Color};
 use crate::graphics::lighting::{MAX_LIGHTS, WorldLight};
-use crate::graphics::{Fog, Geometry, Material, View};
+use crate::graphics::{EnvironmentLight, Fog, Geometry, Material, View};
 
 /// What all the batches of a pass share.
 #[derive(Clone, Copy)]
 pub(crate) struct PassContext<'a> {
     pub(crate) view: &'a View,
     pub(crate) ambient: Color,
+    pub(crate) environment: Option<&'a EnvironmentLight>,
     pub(crate) fog: Fog,
     /// The directional lights come first. A shader takes only the first [`MAX_LIGHTS`].
     pub(crate) lights: &'a [WorldLight],

@@ -8,7 +8,7 @@ use super::encoder::EncoderScratch;
 use super::{DrawList, PassContext, PassTarget, Queue, Surface};
 use crate::base::Color;
 use crate::graphics::lighting::WorldLight;
-use crate::graphics::{Fog, View};
+use crate::graphics::{EnvironmentLight, Fog, View};
 
 /// The views, lights and draw lists of one drawing of a scene.
 pub(crate) struct Frame {
@@ -19,6 +19,7 @@ pub(crate) struct Frame {
     /// After `plan_views`: the directional lights, then the others from near the camera to far.
     pub(crate) lights: Vec<WorldLight>,
     pub(crate) ambient: Color,
+    pub(crate) environment: Option<EnvironmentLight>,
     pub(crate) fog: Fog,
     /// The 2D layers, in tree order until `sort`.
     pub(crate) layers: Vec<LayerDraw>,
@@ -41,6 +42,7 @@ impl Default for Frame {
             lists: Vec::new(),
             lights: Vec::new(),
             ambient: Color::BLACK,
+            environment: None,
             fog: Fog::default(),
             layers: Vec::new(),
             scratch: EncoderScratch::default(),
@@ -72,12 +74,13 @@ impl Frame {
 
     /// Empties the frame for reuse. This may drop the last handle to a shader or a callback, which runs user code.
     pub(crate) fn clear(&mut self) {
-        let Self { views, lists, lights, ambient: _, fog: _, layers, scratch: _ } = self;
+        let Self { views, lists, lights, ambient: _, environment, fog: _, layers, scratch: _ } = self;
         for list in &mut lists[..views.len()] {
             list.clear();
         }
         views.clear();
         lights.clear();
+        *environment = None;
         layers.clear();
     }
 
@@ -94,7 +97,14 @@ impl Frame {
     pub(super) fn camera(&self) -> Option<(PassContext<'_>, &DrawList)> {
         let (view, shadow_views) = self.views.split_first()?;
         let target = PassTarget::Color { shadow_views };
-        let context = PassContext { view, ambient: self.ambient, fog: self.fog, lights: &self.lights, target };
+        let context = PassContext {
+            view,
+            ambient: self.ambient,
+            environment: self.environment.as_ref(),
+            fog: self.fog,
+            lights: &self.lights,
+            target,
+        };
         Some((context, &self.lists[Self::CAMERA]))
     }
 

@@ -22,7 +22,8 @@ pub struct FrameStats {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GpuResources {
-    /// Textures, cached or not.
+    /// Textures, cached or not, and the copies of them that some uses need. An environment has one, and another once it
+    /// has been drawn as a sky.
     pub textures: usize,
     /// Geometries, each a vertex buffer and an index buffer.
     pub geometries: usize,

@@ -53,6 +53,7 @@ impl SceneManager {
             store.extract_meshes(visible, view, list, &mut scratch.buckets);
         }
         frame.ambient = self.ambient_light();
+        frame.environment = self.environment.borrow().light();
         frame.fog = self.fog();
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::base::{
     Color, Cursor, DeferredPanic, Error, ErrorKind, Event, Handle, Input, Result, Timer, WeakHandle, check_finite,
 };
 use crate::io::FileSystem;
-use crate::video::{Fog, VideoDriver};
+use crate::video::{EnvironmentSettings, Fog, VideoDriver};
 
 /// Gives `SceneManager` a method that forwards to the root's `SceneNode` method of the same name and signature.
 macro_rules! forward_to_root {
@@ -49,6 +49,7 @@ pub struct SceneManager {
     camera: RefCell<Option<Node<Camera>>>,
     ambient_light: Cell<Color>,
     fog: Cell<Fog>,
+    pub(super) environment: RefCell<EnvironmentSettings>,
     pub(super) stats: Cell<SceneStats>,
     pub(super) scratch: Cell<Scratch>,
     pub(super) scheduler: Handle<Scheduler>,
@@ -70,6 +71,7 @@ impl SceneManager {
             camera: RefCell::default(),
             ambient_light: Cell::new(Color::BLACK),
             fog: Cell::default(),
+            environment: RefCell::default(),
             stats: Cell::default(),
             scratch: Cell::default(),
             scheduler: Handle::new(Scheduler::new(services.timer.clock())),
@@ -234,6 +236,7 @@ impl SceneManager {
         panic.catch(|| self.background.cancel_all());
         panic.catch(|| self.systems.clear());
         panic.catch(|| self.clear());
+        self.environment.borrow_mut().environment = None;
         panic.resume();
     }
 }

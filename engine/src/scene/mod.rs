@@ -16,6 +16,7 @@ mod dispatcher;
 mod draw_context;
 mod drawing;
 mod duplicate;
+mod environment;
 mod events;
 mod extract;
 mod graph;

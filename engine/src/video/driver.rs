@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::frame_rate::FrameRateMeter;
 use crate::base::{Color, Handle, Result, WeakHandle};
-use crate::graphics::{Image, Skinning, Texture, Viewport};
+use crate::graphics::{Environment, Image, Skinning, Texture, Viewport};
 use crate::io::{Cache, FileSystem};
 use crate::render::{Capabilities, FrameStats, GpuResources, Renderer};
 
@@ -49,6 +49,7 @@ pub struct VideoDriver {
     weak_self: OnceCell<WeakHandle<Self>>,
     pub(super) files: Handle<FileSystem>,
     pub(super) texture_cache: Handle<Cache<Texture>>,
+    pub(super) environment_cache: Handle<Cache<Environment>>,
 }
 
 impl VideoDriver {
@@ -183,6 +184,7 @@ impl VideoDriver {
             weak_self: OnceCell::new(),
             files,
             texture_cache: Handle::new(Cache::new()),
+            environment_cache: Handle::new(Cache::new()),
         });
         driver.weak_self.get_or_init(|| driver.downgrade());
         driver
@@ -211,10 +213,11 @@ impl VideoDriver {
         self.on_frame_end.replace(Some(callback));
     }
 
-    /// Drops the callbacks and the cached textures, and then frees the GPU resources and the context.
+    /// Drops the callbacks and the cached textures and environments, and then frees the GPU resources and the context.
     pub(crate) fn close(&self) {
         self.on_frame_end.take();
         self.texture_cache.clear();
+        self.environment_cache.clear();
         self.renderer.close();
     }
 

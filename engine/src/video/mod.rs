@@ -4,6 +4,7 @@
 
 mod canvas;
 mod driver;
+mod environments;
 mod frame_rate;
 mod lines;
 mod render_target;
@@ -13,16 +14,17 @@ mod textures;
 
 pub use crate::graphics::{AmbientOcclusion, Bloom, Hdr, ToneMapping};
 pub use crate::graphics::{
-    BlendFactor, BlendFunc, ColorMaterial, Container, Culling, DepthTest, Filter, Fog, FogType, Geometry, Image,
-    LightData, LightType, MapKind, Material, MaterialType, Pbr, PixelFormat, Relief, Sampler, Shader, ShaderDraw,
-    ShaderSource, Shadows, Skinning, Texture, TextureFile, TextureMap, TextureMatrix, Topology, Uniform, UvSet, Vertex,
-    View, Viewport, Wrap, Wrapper,
+    BlendFactor, BlendFunc, ColorMaterial, Container, Culling, DepthTest, Environment, Filter, Fog, FogType, Geometry,
+    HdrImage, Image, LightData, LightType, MapKind, Material, MaterialType, Pbr, PixelFormat, Relief, Sampler, Shader,
+    ShaderDraw, ShaderSource, Shadows, Skinning, Texture, TextureFile, TextureMap, TextureMatrix, Topology, Uniform,
+    UvSet, Vertex, View, Viewport, Wrap, Wrapper,
 };
 pub use crate::render::{Brush, Capabilities, FitPolicy, FrameStats, GpuResources, Stencil, Vertex2};
 pub use canvas::Canvas;
 pub use driver::{DriverType, VideoDriver};
 
 pub(crate) use crate::graphics::{
-    Alpha, Decoding, MaterialKey, NamedUniform, ShaderRecipe, SkinVertex, TextureOrigin, is_texture_extension,
+    Alpha, ColorSpace, Decoding, EnvironmentSettings, MaterialKey, NamedUniform, ShaderRecipe, SkinVertex,
+    TextureOrigin, is_texture_extension,
 };
 pub(crate) use crate::render::{Fit, Pen, Surface};

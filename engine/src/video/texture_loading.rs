@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::driver::VideoDriver;
 use crate::base::{Color, Handle, Result};
-use crate::graphics::{Alpha, Image, Texture, TextureFile, TextureOrigin};
+use crate::graphics::{Alpha, ColorSpace, Image, Texture, TextureFile, TextureOrigin};
 use crate::io::{AssetFile, Location};
 use crate::render::TextureContents;
 
@@ -50,20 +50,36 @@ impl VideoDriver {
     }
 
     /// Loads a texture that the model or scene file `referrer` names. If that fails, this logs a warning and returns a
-    /// white texture.
-    pub(crate) fn texture_beside(&self, referrer: &Path, path: &str) -> Result<Handle<Texture>> {
-        self.texture_beside_with(referrer, path, Alpha::AsStored)
+    /// white texture. `alpha` does not affect other loads of the same file.
+    pub(crate) fn texture_beside_with(&self, referrer: &Path, path: &str, alpha: Alpha) -> Result<Handle<Texture>> {
+        self.load_beside_or_white(referrer, path, alpha, |file| match alpha {
+            Alpha::IsPremultiplied => self.texture_taken_as_premultiplied(file),
+            Alpha::AsStored | Alpha::Premultiply => self.texture_at(file, alpha),
+        })
     }
 
-    /// As [`texture_beside`](Self::texture_beside). `alpha` does not affect other loads of the same file.
-    pub(crate) fn texture_beside_with(&self, referrer: &Path, path: &str, alpha: Alpha) -> Result<Handle<Texture>> {
+    /// As [`texture_beside_with`](Self::texture_beside_with), for a texture that will be read in `space`.
+    pub(crate) fn texture_beside_in(&self, referrer: &Path, path: &str, space: ColorSpace) -> Result<Handle<Texture>> {
+        self.load_beside_or_white(referrer, path, Alpha::AsStored, |file| {
+            self.texture_cache.get_or_load(file, || {
+                let decoded = TextureFile::read(&self.files, file)?;
+                let contents = TextureContents::static_in(space, &decoded.image, decoded.premultiplied);
+                let origin = TextureOrigin::File { file: AssetFile::found(file), alpha: Alpha::AsStored };
+                self.create_texture_from(&file.path.to_string_lossy(), contents, origin)
+            })
+        })
+    }
+
+    fn load_beside_or_white(
+        &self,
+        referrer: &Path,
+        path: &str,
+        alpha: Alpha,
+        load: impl FnOnce(&Location) -> Result<Handle<Texture>>,
+    ) -> Result<Handle<Texture>> {
         self.ensure_open()?;
         let location = self.files.locate_beside(referrer, path.as_ref());
-        let loaded = location.clone().and_then(|file| match alpha {
-            Alpha::IsPremultiplied => self.texture_taken_as_premultiplied(&file),
-            Alpha::AsStored | Alpha::Premultiply => self.texture_at(&file, alpha),
-        });
-        loaded.or_else(|error| {
+        location.clone().and_then(|file| load(&file)).or_else(|error| {
             log::warn!("{}: a texture is drawn white instead: {error}", referrer.display());
             let file = location.map_or_else(|_| AssetFile::Missing(path.to_owned()), |file| AssetFile::found(&file));
             let white =

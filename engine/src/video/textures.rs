@@ -2,7 +2,7 @@
 
 use super::driver::VideoDriver;
 use crate::base::{Handle, Result};
-use crate::graphics::{Image, Texture, TextureOrigin};
+use crate::graphics::{ColorSpace, Image, Texture, TextureOrigin};
 use crate::io::Cache;
 use crate::render::{NewTexture, TextureContents};
 
@@ -25,6 +25,11 @@ impl VideoDriver {
     /// As for [`add_texture`](Self::add_texture).
     pub fn create_texture(&self, name: &str, image: &Image, premultiplied: bool) -> Result<Handle<Texture>> {
         self.create_texture_from(name, TextureContents::Static { image, premultiplied }, TextureOrigin::Pixels)
+    }
+
+    /// As [`create_texture`](Self::create_texture), for an image with straight alpha that will be read in `space`.
+    pub(crate) fn create_texture_in(&self, name: &str, image: &Image, space: ColorSpace) -> Result<Handle<Texture>> {
+        self.create_texture_from(name, TextureContents::static_in(space, image, false), TextureOrigin::Pixels)
     }
 
     /// Creates a texture that can be [updated](Self::update_texture), such as a page of glyphs. It has no mipmaps, and

@@ -30,7 +30,8 @@ pub(super) fn decode(source: Source<'_>) -> Result<TextureFile> {
         Err(_) => FORMATS.iter().find(|(_, known)| Some(*known) == container_for_extension(&extension_of(source.path))),
     };
     let Some(&(format, container)) = known else {
-        let cause = "this is not a PNG, JPEG, BMP, TGA, GIF, TIFF, WebP, DDS, KTX, Basis, ASTC, PVR or PKM picture";
+        let cause =
+            "this is not a PNG, JPEG, BMP, TGA, GIF, TIFF, WebP, HDR, EXR, DDS, KTX, Basis, ASTC, PVR or PKM picture";
         return Err(Error::new(ErrorKind::Unsupported, cause));
     };
     if container == Container::Png && png_chunks::is_cgbi(bytes) {

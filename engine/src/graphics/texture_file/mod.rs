@@ -8,6 +8,7 @@ mod basis;
 mod block_compression;
 mod ccz;
 mod dds;
+mod float_formats;
 mod image_formats;
 mod ktx1;
 mod ktx2;
@@ -24,13 +25,13 @@ use std::path::Path;
 
 pub use pixel_format::PixelFormat;
 
-use super::Image;
+use super::{HdrImage, Image};
 use crate::base::{Error, Place, Result};
 use crate::io::{FileSystem, Limits, Location, inflate, is_gzip};
 use source::Source;
 
 /// The file extensions of each format. Only TGA, which has no signature, is detected by its extension.
-const EXTENSIONS: [(Container, &[&str]); 14] = [
+const EXTENSIONS: [(Container, &[&str]); 16] = [
     (Container::Png, &["png", "apng"]),
     (Container::Jpeg, &["jpg", "jpeg", "jfif"]),
     (Container::Bmp, &["bmp"]),
@@ -45,6 +46,8 @@ const EXTENSIONS: [(Container, &[&str]); 14] = [
     (Container::Ktx2, &["ktx2"]),
     (Container::Basis, &["basis"]),
     (Container::Astc, &["astc"]),
+    (Container::Hdr, &["hdr"]),
+    (Container::Exr, &["exr"]),
 ];
 
 /// Whether `extension`, in lower case, is that of an image or texture format.
@@ -95,6 +98,8 @@ pub enum Container {
     Ktx2,
     Basis,
     Astc,
+    Hdr,
+    Exr,
 }
 
 /// The compression or encryption around an image or texture file.
@@ -173,13 +178,7 @@ impl TextureFile {
 
     /// Decodes the content of a file. `path` is used in messages, and to recognise a TGA.
     pub(crate) fn decode(bytes: &[u8], path: &Path, decoding: Decoding) -> Result<Self> {
-        let (wrapper, bytes) =
-            remove_wrapper(bytes, decoding).map_err(|error| error.at(Place::Offset(0)).in_file(path))?;
-        let source = Source { bytes: &bytes, path, limits: &decoding.limits };
-        // Third-party decoders can panic on damaged input, by indexing out of bounds or by overflow.
-        let decoded = catch_unwind(AssertUnwindSafe(|| decode_container(source)))
-            .unwrap_or_else(|_| Err(Error::malformed(Place::Offset(0), "the picture is too damaged to decode")));
-        Ok(Self { wrapper, ..decoded.map_err(|error| error.in_file(path))? })
+        decode_guarded(bytes, path, decoding, |source, wrapper| Ok(Self { wrapper, ..decode_container(source)? }))
     }
 
     /// The size of a JPEG, read from its header. Returns `None` for any other format, and for a JPEG that decoding
@@ -209,6 +208,32 @@ impl TextureFile {
     }
 }
 
+/// Decodes the content of a file to linear light. Radiance and OpenEXR files keep their range.
+pub(super) fn decode_hdr(bytes: &[u8], path: &Path, decoding: Decoding) -> Result<HdrImage> {
+    decode_guarded(bytes, path, decoding, |source, _| match float_formats::detect(source.bytes) {
+        Some(container) => {
+            let pixels = float_formats::decode_floats(source, container)?;
+            HdrImage::from_channels(pixels.size, pixels.channels, &pixels.values)
+        }
+        None => Ok(HdrImage::from(&decode_container(source)?.image)),
+    })
+}
+
+/// Runs `decode` on what is inside the file's wrapper, and gives any error the file's name.
+fn decode_guarded<T>(
+    bytes: &[u8],
+    path: &Path,
+    decoding: Decoding,
+    decode: impl FnOnce(Source<'_>, Wrapper) -> Result<T>,
+) -> Result<T> {
+    let (wrapper, bytes) = remove_wrapper(bytes, decoding).map_err(|error| error.at(Place::Offset(0)).in_file(path))?;
+    let source = Source { bytes: &bytes, path, limits: &decoding.limits };
+    // Third-party decoders can panic on damaged input, by indexing out of bounds or by overflow.
+    catch_unwind(AssertUnwindSafe(|| decode(source, wrapper)))
+        .unwrap_or_else(|_| Err(Error::malformed(Place::Offset(0), "the picture is too damaged to decode")))
+        .map_err(|error| error.in_file(path))
+}
+
 /// Detects the wrapper around a file, and returns it with the decrypted and decompressed content.
 fn remove_wrapper(bytes: &[u8], decoding: Decoding) -> Result<(Wrapper, Cow<'_, [u8]>)> {
     let limits = &decoding.limits;
@@ -234,6 +259,9 @@ fn decode_container(source: Source<'_>) -> Result<TextureFile> {
         bytes if bytes.starts_with(ktx2::SIGNATURE) => ktx2::decode(source),
         bytes if bytes.starts_with(basis::SIGNATURE) => basis::decode(source),
         bytes if bytes.get(44..48) == Some(b"PVR!") => pvr::decode_version_2(source),
-        _ => image_formats::decode(source),
+        bytes => match float_formats::detect(bytes) {
+            Some(container) => float_formats::decode(source, container),
+            None => image_formats::decode(source),
+        },
     }
 }

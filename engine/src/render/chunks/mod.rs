@@ -2,6 +2,7 @@
 //! uniforms. Custom shaders include chunks too, so a chunk's private names start with `ml_` or `ML_`.
 
 pub(super) mod color;
+pub(super) mod environment;
 pub(super) mod fog;
 pub(super) mod lights;
 pub(super) mod shadows;

@@ -8,7 +8,8 @@ use crate::render::{Frame, PassContext, PassTarget};
 pub(super) fn run(frame: &Frame, encoder: &mut Encoder<'_>) -> Result<()> {
     for (index, (view, list)) in frame.shadow_views().enumerate() {
         let target = PassTarget::ShadowMap { index };
-        let context = PassContext { view, ambient: Color::BLACK, fog: Fog::default(), lights: &[], target };
+        let context =
+            PassContext { view, ambient: Color::BLACK, environment: None, fog: Fog::default(), lights: &[], target };
         encoder.renderer.begin_shadow_pass(index, view.viewport().width)?;
         encoder.draw_scene_batches(&context, list)?;
         encoder.draw_items(&context, list, &list.opaque)?;

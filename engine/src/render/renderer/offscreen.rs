@@ -32,6 +32,7 @@ impl Renderer {
             let drawn = draw().and_then(|()| self.flush_lines());
             ScopeGuard::into_inner(pop_on_panic);
             let popped = pop(if drawn.is_ok() { Some(target) } else { None });
+            target.is_copy_stale.set(true);
             drawn.and(popped)
         })
     }
@@ -88,6 +89,7 @@ impl Renderer {
         let context = PassContext {
             view: &View::new(Vec3::zero(), Vec3::unit_z(), Vec3::unit_y(), Mat4::identity(), self.viewport()),
             ambient: Color::BLACK,
+            environment: None,
             fog: Fog::default(),
             lights: &[],
             target: PassTarget::Color { shadow_views: &[] },

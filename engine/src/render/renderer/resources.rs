@@ -1,8 +1,8 @@
-//! Creates the handles of textures and custom shaders, and checks that a handle is this device's.
+//! Creates the handles of textures, environments and custom shaders, and checks that a handle is this device's.
 
 use super::state::Renderer;
 use crate::base::{Error, ErrorKind, Handle, Result};
-use crate::graphics::{Image, Shader, ShaderSource, Texture};
+use crate::graphics::{Environment, EnvironmentOrigin, Image, Panorama, Shader, ShaderSource, Texture};
 use crate::render::shaders::compile_custom;
 use crate::render::submit::NewTexture;
 
@@ -24,6 +24,27 @@ impl Renderer {
         self.ensure_open()?;
         self.ensure_owns(texture)?;
         self.with_submitter(|submitter| submitter.read_texture(texture))
+    }
+
+    pub(crate) fn create_environment(
+        &self,
+        name: &str,
+        panorama: Panorama,
+        origin: EnvironmentOrigin,
+    ) -> Result<Handle<Environment>> {
+        self.ensure_open()?;
+        let environment =
+            Handle::new(self.with_submitter(|submitter| submitter.create_environment(name, panorama, origin))?);
+        environment.set_debug_name(name);
+        Ok(environment)
+    }
+
+    pub(crate) fn ensure_owns_environment(&self, environment: &Environment) -> Result<()> {
+        if self.gpu.owns(&environment.cube_atlas.texture) {
+            return Ok(());
+        }
+        let cause = "this environment belongs to another device; load it again with this device's driver";
+        Err(Error::new(ErrorKind::WrongDevice, cause).in_file(environment.name()))
     }
 
     /// Compiles `fragment` with `vertex`, or with the standard vertex shader.

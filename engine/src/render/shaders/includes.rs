@@ -3,8 +3,11 @@
 /// Each chunk's name and source. A chunk may include others, but not in a cycle.
 const CHUNKS: &[(&str, &str)] = &[
     ("color", include_str!("include/color.glsl")),
+    ("cube_atlas", include_str!("include/cube_atlas.glsl")),
+    ("environment", include_str!("include/environment.glsl")),
     ("fog", include_str!("include/fog.glsl")),
     ("lights", include_str!("include/lights.glsl")),
+    ("panorama", include_str!("include/panorama.glsl")),
     ("shadows", include_str!("include/shadows.glsl")),
     ("tone_mapping", include_str!("include/tone_mapping.glsl")),
 ];

@@ -8,8 +8,10 @@ mod custom;
 mod includes;
 mod mesh_variant;
 mod program_cache;
+mod utility_variant;
 
 pub(super) use canvas_variant::CanvasVariant;
 pub(super) use custom::compile_custom;
 pub(super) use mesh_variant::MeshVariant;
 pub(super) use program_cache::{ProgramCache, Variant};
+pub(super) use utility_variant::UtilityVariant;

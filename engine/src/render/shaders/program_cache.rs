@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::canvas_variant::CanvasVariant;
 use super::includes;
 use super::mesh_variant::MeshVariant;
+use super::utility_variant::UtilityVariant;
 use crate::base::Result;
 use crate::gpu::{Gpu, ProgramDesc};
 use crate::graphics::Program;
@@ -16,6 +17,7 @@ use crate::graphics::Program;
 pub(crate) enum Variant {
     Mesh(MeshVariant),
     Canvas(CanvasVariant),
+    Utility(UtilityVariant),
 }
 
 #[derive(Default)]
@@ -40,6 +42,7 @@ fn compile(gpu: &Gpu, variant: Variant) -> Result<Program> {
     let (preamble, vertex, fragment) = match variant {
         Variant::Mesh(variant) => (variant.preamble(), include_str!("mesh.vert"), include_str!("mesh.frag")),
         Variant::Canvas(variant) => (variant.preamble(), include_str!("canvas.vert"), include_str!("canvas.frag")),
+        Variant::Utility(variant) => variant.sources(),
     };
     let [vertex, fragment] = [vertex, fragment].map(|source| preamble.clone() + &includes::resolve(source));
     let desc = ProgramDesc { vertex: &vertex, fragment: &fragment };

@@ -12,7 +12,8 @@ use super::uniforms;
 use crate::base::{Affine, Color, Result};
 use crate::gpu::{BufferId, DrawCall, Gpu, IndexRange, Region, SamplerDesc, TextureBinding};
 use crate::graphics::{
-    Culling, ExtraAttributes, MergeSource, NamedUniform, PackedVertex, Program, Sampler, ShaderState, Skinning, Uniform,
+    ColorSpace, Culling, ExtraAttributes, MergeSource, NamedUniform, PackedVertex, Program, Sampler, ShaderState,
+    Skinning, Uniform,
 };
 use crate::render::batch::{Batch, InstanceRef, PassContext};
 use crate::render::capabilities::Capabilities;
@@ -57,7 +58,6 @@ impl Submitter {
         if is_empty || batch.material.culling == Culling::Both || context.view.viewport().is_empty() {
             return Ok(0);
         }
-        let Some(viewport) = self.targets.bind(context.target, context.view.viewport())? else { return Ok(0) };
         let technique = self.choose_technique(batch, instance_count);
         let skins_in_shader = batch.is_skinned() && shader.is_none() && self.prefers_shader_skinning();
 
@@ -66,8 +66,10 @@ impl Submitter {
         let mut textures = TextureBindings::new();
         self.bind_material_textures(context, batch, shader.is_some(), &mut textures)?;
         if let Some((shader, uniforms)) = shader.zip(custom_uniforms) {
-            self.bind_custom_textures(shader, uniforms, &mut textures);
+            self.bind_custom_textures(shader, uniforms, &mut textures)?;
         }
+        // Converting a texture ends the open pass, so the textures come before the target.
+        let Some(viewport) = self.targets.bind(context.target, context.view.viewport())? else { return Ok(0) };
         if skins_in_shader {
             let texture = self.joint_texture.upload(&self.gpu, batch.joint_matrices)?;
             textures.push(TextureBinding { name: "u_joint_matrices", texture, sampler: SamplerDesc::NEAREST });
@@ -147,7 +149,9 @@ impl Submitter {
             ("u_second_texture", &material.second_texture, material.second_sampler),
         ] {
             let texture = match texture {
-                Some(texture) => texture.gpu_id(),
+                // A shadow map needs only alpha, which is the same in any colour space.
+                Some(texture) if context.is_shadow_pass() => texture.gpu_id(),
+                Some(texture) => self.texture_in(texture, ColorSpace::Stored)?,
                 // A custom shader may sample a missing layer, and would read whichever texture was bound last.
                 None if has_custom_shader => self.white_texture()?,
                 None => continue,
@@ -162,19 +166,20 @@ impl Submitter {
 
     /// Adds the textures among `uniforms` that `shader` samples. The others would only count against a draw's limit.
     fn bind_custom_textures<'a>(
-        &self,
+        &mut self,
         shader: &ShaderState,
         uniforms: &'a [NamedUniform],
         bindings: &mut TextureBindings<'a>,
-    ) {
+    ) -> Result<()> {
         let sampler = sampler_desc(Sampler::DEFAULT, &self.capabilities);
         for NamedUniform { name, value } in uniforms {
             if let Uniform::Texture(texture) = value
                 && shader.interface.uniforms.iter().any(|active| active.name == *name)
             {
-                bindings.push(TextureBinding { name, texture: texture.gpu_id(), sampler });
+                bindings.push(TextureBinding { name, texture: self.texture_in(texture, ColorSpace::Stored)?, sampler });
             }
         }
+        Ok(())
     }
 
     /// The geometry's own buffers, or streams for the attributes that differ from what those hold.

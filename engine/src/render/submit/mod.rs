@@ -4,6 +4,8 @@
 //! `draw_*` method returns the number of draw calls that it made.
 
 mod canvas;
+mod color_spaces;
+mod environment;
 mod geometry_buffers;
 mod lines;
 mod merge;
@@ -15,7 +17,9 @@ mod stream;
 mod targets;
 mod textures;
 mod uniforms;
+mod utility_draw;
 
+pub(super) use environment::atlas_size;
 pub(super) use lines::LineVertex;
 pub(super) use state::Submitter;
 pub(crate) use textures::{NewTexture, TextureContents};

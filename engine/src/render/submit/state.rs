@@ -22,6 +22,8 @@ pub(crate) struct Submitter {
     pub(super) joint_texture: JointTexture,
     /// Stands in for a missing texture: in custom shaders, and in 2D so that plain triangles can join any batch.
     pub(super) white_texture: Option<Owned<TextureId>>,
+    /// Made when a physically based material is first drawn.
+    pub(super) brdf_table: Option<Owned<TextureId>>,
     pub(super) live_textures: ResourceCounter,
     pub(super) live_geometries: ResourceCounter,
 }
@@ -37,6 +39,7 @@ impl Submitter {
             streams: Streams::new(gpu)?,
             joint_texture: JointTexture::default(),
             white_texture: None,
+            brdf_table: None,
             live_textures: ResourceCounter::default(),
             live_geometries: ResourceCounter::default(),
         })

@@ -2,12 +2,12 @@
 //!
 //! An image's top row is written first, which puts it at v = 0.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use super::state::Submitter;
 use crate::base::{Error, ErrorKind, Result};
 use crate::gpu::{Mipmaps, Owned, Region, TextureDesc, TextureFormat, TextureId};
-use crate::graphics::{Image, Texture, TextureOrigin, TextureStorage, TextureUsage};
+use crate::graphics::{ColorSpace, Image, Texture, TextureOrigin, TextureStorage, TextureUsage};
 
 /// What a texture is created from.
 pub(crate) struct NewTexture<'a> {
@@ -23,6 +23,10 @@ pub(crate) enum TextureContents<'a> {
         image: &'a Image,
         premultiplied: bool,
     },
+    /// A static texture with straight alpha, which is expected to be read as `ColorSpace::Srgb`.
+    Srgb {
+        image: &'a Image,
+    },
     /// The image is premultiplied, as every update must be.
     Dynamic {
         image: &'a Image,
@@ -33,10 +37,19 @@ pub(crate) enum TextureContents<'a> {
     },
 }
 
-impl TextureContents<'_> {
+impl<'a> TextureContents<'a> {
+    /// A static texture that is expected to be read in `space`. It can be read in the other too, at the cost of a copy.
+    pub(crate) fn static_in(space: ColorSpace, image: &'a Image, premultiplied: bool) -> Self {
+        if space == ColorSpace::Srgb && !premultiplied {
+            Self::Srgb { image }
+        } else {
+            Self::Static { image, premultiplied }
+        }
+    }
+
     pub(crate) fn size(self) -> (u32, u32) {
         match self {
-            Self::Static { image, .. } | Self::Dynamic { image } => image.size(),
+            Self::Static { image, .. } | Self::Srgb { image } | Self::Dynamic { image } => image.size(),
             Self::RenderTarget { size } => size,
         }
     }
@@ -49,9 +62,15 @@ impl Submitter {
         if size.0 == 0 || size.1 == 0 {
             return Err(Error::new(ErrorKind::InvalidCall, "a texture needs at least one pixel"));
         }
+        let color_space =
+            if matches!(contents, TextureContents::Srgb { .. }) { ColorSpace::Srgb } else { ColorSpace::Stored };
         let (usage, stored) = match contents {
-            TextureContents::Static { image, .. } => (TextureUsage::Static, self.upload(image, Mipmaps::Generated)?),
-            TextureContents::Dynamic { image } => (TextureUsage::Dynamic, self.upload(image, Mipmaps::None)?),
+            TextureContents::Static { image, .. } | TextureContents::Srgb { image } => {
+                (TextureUsage::Static, self.upload(image, color_space, Mipmaps::Generated)?)
+            }
+            TextureContents::Dynamic { image } => {
+                (TextureUsage::Dynamic, self.upload(image, color_space, Mipmaps::None)?)
+            }
             TextureContents::RenderTarget { size } => {
                 (TextureUsage::RenderTarget, self.targets.create_cleared_texture(size.into())?)
             }
@@ -63,11 +82,15 @@ impl Submitter {
             origin,
             usage,
             storage: self.counted(stored),
+            color_space,
+            converted_copy: OnceCell::new(),
+            is_copy_stale: Cell::new(false),
             needs_premultiplied_copy: false,
             premultiplied_copy: OnceCell::new(),
             null_driver_pixels: RefCell::new(None),
         };
-        if let TextureContents::Static { image, premultiplied } = contents {
+        if let TextureContents::Static { image, .. } | TextureContents::Srgb { image } = contents {
+            let premultiplied = matches!(contents, TextureContents::Static { premultiplied: true, .. });
             texture.premultiplied = premultiplied;
             if self.gpu.info().rasterizes {
                 texture.needs_premultiplied_copy = !premultiplied && !image.is_opaque();
@@ -96,6 +119,7 @@ impl Submitter {
             let is_whole = image.size() == texture.size();
             texture.null_driver_pixels.replace(if is_whole { Some(image.clone()) } else { None });
         }
+        texture.is_copy_stale.set(true);
         self.gpu.backend()?.write_texture(texture.gpu_id().into(), Region { x, y, width, height }, image.rgba())
     }
 
@@ -111,14 +135,14 @@ impl Submitter {
     /// The id of `texture` if 2D drawing can filter it, and otherwise that of a premultiplied copy, made on first use.
     pub(super) fn premultiplied_texture(&mut self, texture: &Texture) -> Result<TextureId> {
         if !texture.needs_premultiplied_copy {
-            return Ok(texture.gpu_id());
+            return self.texture_in(texture, ColorSpace::Stored);
         }
         if let Some(copy) = texture.premultiplied_copy.get() {
             return Ok(copy.texture.id());
         }
         let mut image = self.read_back(texture)?;
         image.premultiply();
-        let copy = self.counted(self.upload(&image, Mipmaps::Generated)?);
+        let copy = self.counted(self.upload(&image, ColorSpace::Stored, Mipmaps::Generated)?);
         Ok(texture.premultiplied_copy.get_or_init(|| copy).texture.id())
     }
 
@@ -127,22 +151,27 @@ impl Submitter {
         if let Some(texture) = &self.white_texture {
             return Ok(texture.id());
         }
-        let texture = self.upload(&Image::from_rgba(1, 1, vec![u8::MAX; 4])?, Mipmaps::Generated)?;
+        let texture =
+            self.upload(&Image::from_rgba(1, 1, vec![u8::MAX; 4])?, ColorSpace::Stored, Mipmaps::Generated)?;
         Ok(self.white_texture.insert(texture).id())
     }
 
-    fn upload(&self, image: &Image, mipmaps: Mipmaps) -> Result<Owned<TextureId>> {
-        let desc = TextureDesc { mipmaps, ..TextureDesc::new(TextureFormat::Rgba8, image.size().into()) };
+    pub(super) fn upload(&self, image: &Image, space: ColorSpace, mipmaps: Mipmaps) -> Result<Owned<TextureId>> {
+        let format = match space {
+            ColorSpace::Stored => TextureFormat::Rgba8,
+            ColorSpace::Srgb => TextureFormat::Rgba8Srgb,
+        };
+        let desc = TextureDesc { mipmaps, ..TextureDesc::new(format, image.size().into()) };
         self.gpu.create_texture(&desc, Some(image.rgba()))
     }
 
-    fn read_back(&mut self, texture: &Texture) -> Result<Image> {
+    pub(super) fn read_back(&mut self, texture: &Texture) -> Result<Image> {
         self.targets.end_pass()?;
         let (width, height) = texture.size();
         Image::from_rgba(width, height, self.gpu.backend()?.read_texture(texture.gpu_id().into())?)
     }
 
-    fn counted(&self, texture: Owned<TextureId>) -> TextureStorage {
+    pub(super) fn counted(&self, texture: Owned<TextureId>) -> TextureStorage {
         TextureStorage { texture, _count: self.live_textures.token() }
     }
 }

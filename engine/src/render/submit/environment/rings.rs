@@ -1,0 +1,87 @@
+//! The taps with which `prefilter.frag` blurs a cube map: rings around the direction of the texel.
+//!
+//! Random taps would hit a small sun in some texels and miss it in others. Here each ring reads a copy of the map that
+//! is already blurred over the distance between its taps, so nothing falls between them. Rings lie farther apart as the
+//! lobe flattens, which covers GGX's long tail with few taps.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use bytemuck::{Pod, Zeroable};
+
+/// The most blurred level of the Gaussian pyramid.
+pub(super) const COARSEST_LEVEL: u32 = 2;
+
+/// One texel of `u_rings`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Ring {
+    /// From the middle of the lobe, in radians.
+    angle: f32,
+    tap_count: f32,
+    tap_weight: f32,
+    /// The level of the Gaussian pyramid that the taps read.
+    level: f32,
+}
+
+/// The standard deviation, in radians, of the blur in a level of the Gaussian pyramid.
+fn deviation_of(level: u32) -> f32 {
+    0.64 / (1 << level) as f32
+}
+
+/// The rings that make `level` of the Gaussian pyramid from the next sharper one.
+pub(super) fn gaussian(level: u32, mirror_level: u32) -> Vec<Ring> {
+    let variance = deviation_of(level).powi(2) - deviation_of(level + 1).powi(2);
+    let lobe = |angle: f32| (-angle * angle / (2.0 * variance)).exp();
+    rings(lobe, 2.4 * variance.sqrt(), mirror_level, |_| level + 1)
+}
+
+/// The rings that make `level` of the prefiltered map from the Gaussian pyramid. As usual for the split sum, the lobe is
+/// that of a surface seen head on.
+pub(super) fn ggx(level: u32, mirror_level: u32) -> Vec<Ring> {
+    let alpha = 1.0 / (1 << level) as f32;
+    let lobe = |angle: f32| {
+        let cos_squared_half = (1.0 + angle.cos()) / 2.0;
+        angle.cos().max(0.0) / (1.0 + cos_squared_half * (alpha * alpha - 1.0)).powi(2)
+    };
+    // The small levels can afford many taps. The large ones take fewer, and come out a little more blurred.
+    let max_deviation_per_radian = if level >= 5 { 0.5 } else { 0.25 };
+    let coarsest = if level <= 2 { COARSEST_LEVEL + 1 } else { COARSEST_LEVEL };
+    rings(lobe, FRAC_PI_2, mirror_level, |angle| {
+        let max_deviation = max_deviation_per_radian * angle.max(1.3 * alpha);
+        (coarsest..mirror_level).find(|&source| deviation_of(source) <= max_deviation).unwrap_or(mirror_level)
+    })
+}
+
+/// Covers `lobe` out to the angle `reach`, with weights that add up to 1. `source_at` chooses the level for an angle.
+fn rings(lobe: impl Fn(f32) -> f32, reach: f32, mirror_level: u32, source_at: impl Fn(f32) -> u32) -> Vec<Ring> {
+    const STEPS_PER_RING: u16 = 16;
+    let mut rings = Vec::new();
+    let mut total = 0.0;
+    let mut inner = 0.0;
+    while inner < reach {
+        let level = source_at(inner);
+        // The mirror level has no Gaussian blur, so its taps must lie closer.
+        let spacing = deviation_of(level) * if level == mirror_level { 1.4 } else { 2.0 };
+        let is_middle = rings.is_empty();
+        let width = if is_middle { spacing / 2.0 } else { spacing };
+        let mut weight = 0.0;
+        let mut moment = 0.0;
+        for step in 0..STEPS_PER_RING {
+            let angle = inner + width * (f32::from(step) + 0.5) / f32::from(STEPS_PER_RING);
+            let share = lobe(angle) * angle.sin() * width;
+            weight += share;
+            moment += share * angle;
+        }
+        if weight > 0.0 {
+            let angle = if is_middle { 0.0 } else { moment / weight };
+            let tap_count = (TAU * angle.sin() / spacing).ceil().max(1.0);
+            rings.push(Ring { angle, tap_count, tap_weight: weight / tap_count, level: level as f32 });
+            total += weight;
+        }
+        inner += width;
+    }
+    for ring in &mut rings {
+        ring.tap_weight /= total;
+    }
+    rings
+}
