@@ -62,6 +62,9 @@ fn with_many_lights_and_shadows() {
         scene.add_light([index as f32 * 3.0 - 18.0, 4.0, 0.0], Color::WHITE, 5.0);
     }
     scene.add_directional_light([1.0, -2.0, 1.0], Color::WHITE).set_casts_shadows(true);
+    let moon = scene.add_directional_light([-1.0, -2.0, 1.0], Color::WHITE);
+    moon.edit_light_data(|data| data.shadows = Some(Shadows::default().with_cascades(4)));
+    scene.add_light([0.0, 4.0, 0.0], Color::WHITE, 5.0).set_casts_shadows(true);
     scene.add_billboard([2.0, 2.0]);
     add_roving_camera(&scene);
     assert_steady(&device);

@@ -6,4 +6,5 @@ mod effects;
 mod lighting;
 mod materials;
 mod shaders;
+mod shadows;
 mod textures;

@@ -43,7 +43,7 @@ pub struct LightData {
     pub outer_cone: f32,
     /// A spot's strength is the cosine of the angle from its axis, to this power.
     pub falloff: f32,
-    /// The shadow settings, or `None` for no shadows. A point light cannot cast shadows.
+    /// The shadow settings, or `None` for no shadows.
     pub shadows: Option<Shadows>,
 }
 
@@ -84,7 +84,7 @@ pub(crate) struct WorldLight {
     pub(crate) data: LightData,
     pub(crate) position: Vec3,
     pub(crate) direction: Vec3,
-    /// The index of the light's shadow map in this frame, if it has one.
+    /// The index of the light's shadow maps in this frame's `ShadowPlan`, if it has any.
     pub(crate) shadow_map: Option<usize>,
 }
 

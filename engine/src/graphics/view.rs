@@ -133,7 +133,7 @@ impl View {
         if self.is_perspective() { (point - self.eye).magnitude2() } else { (point - self.eye).dot(self.forward()) }
     }
 
-    fn is_perspective(&self) -> bool {
+    pub(crate) fn is_perspective(&self) -> bool {
         self.projection.w.w == 0.0
     }
 }

@@ -95,8 +95,8 @@ impl LightNode {
         });
     }
 
-    /// Makes a spot or directional light cast soft shadows, from opaque surfaces onto lit ones. Only the four such
-    /// lights nearest to the camera get a shadow map. [`LightData::shadows`] has finer settings.
+    /// Makes the light cast soft shadows, from opaque surfaces onto lit ones. Only the four such point lights nearest to
+    /// the camera get them, and four other lights. [`LightData::shadows`] has finer settings.
     #[doc(alias = "enableCastShadow", alias = "addShadowVolumeSceneNode")]
     pub fn set_casts_shadows(&self, casts: bool) {
         self.edit_light_data(|data| data.shadows = if casts { Some(data.shadows.unwrap_or_default()) } else { None });

@@ -1,6 +1,8 @@
 //! The terms in which a pass gives the renderer work: batches of instances, and what the batches of a pass share.
 
+use super::shadows::LightShadow;
 use crate::base::{Affine, Color};
+use crate::gpu::Region;
 use crate::graphics::lighting::{MAX_LIGHTS, WorldLight};
 use crate::graphics::{EnvironmentLight, Fog, Geometry, Material, View};
 
@@ -21,11 +23,11 @@ pub(crate) struct PassContext<'a> {
 pub(crate) enum PassTarget<'a> {
     /// The current framebuffer: the screen's, or a render target's.
     Color {
-        /// The view that each shadow map was drawn with, by the map's index.
-        shadow_views: &'a [View],
+        /// The shadows that have been drawn, by `WorldLight::shadow_map`.
+        shadows: &'a [LightShadow],
     },
-    /// A shadow map that `Renderer::begin_shadow_pass` has prepared.
-    ShadowMap { index: usize },
+    /// A tile of the shadow atlas, which `Renderer::begin_shadow_pass` has prepared.
+    ShadowMap { tile: Region },
 }
 
 impl<'a> PassContext<'a> {
@@ -33,10 +35,10 @@ impl<'a> PassContext<'a> {
         matches!(self.target, PassTarget::ShadowMap { .. })
     }
 
-    /// The views of the shadow maps that this pass reads.
-    pub(super) fn shadow_views(&self) -> &'a [View] {
+    /// The shadows that this pass reads.
+    pub(super) fn shadows(&self) -> &'a [LightShadow] {
         match self.target {
-            PassTarget::Color { shadow_views } => shadow_views,
+            PassTarget::Color { shadows } => shadows,
             PassTarget::ShadowMap { .. } => &[],
         }
     }

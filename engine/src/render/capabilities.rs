@@ -1,9 +1,13 @@
 //! Every choice that follows the renderer, as one value that a program or a test can set.
 
 use crate::gpu::{BackendInfo, Features};
+use crate::graphics::shadows::MAX_RESOLUTION;
 
 /// The most textures in a 2D batch: half of the 16 that OpenGL 3.3 promises. `canvas.frag` has as many samplers.
 pub(super) const MAX_TEXTURES_PER_2D_BATCH: usize = 8;
+
+/// An atlas of this size holds all the shadow maps that a frame may have, at their least resolution.
+const MIN_SHADOW_ATLAS_SIZE: u32 = 256;
 
 /// How a driver draws: the techniques that suit its renderer, and the optional features that it may use.
 ///
@@ -44,6 +48,9 @@ pub struct Capabilities {
     pub wireframe: bool,
     /// Whether depth is clamped in shadow maps. If not, a node with no bounds may lose part of its shadow.
     pub depth_clamp: bool,
+    /// The most texels along a side of the texture that holds all shadow maps, from 256 to 16,384. The GPU's own limit
+    /// holds too. Maps that do not fit get a lower resolution.
+    pub max_shadow_atlas_size: u32,
     /// Whether [`Wrap::ClampToBorder`](crate::video::Wrap::ClampToBorder) is obeyed. If not, it acts as `Clamp`.
     pub clamp_to_border: bool,
     /// Whether [`Wrap::MirrorClamp`](crate::video::Wrap::MirrorClamp) is obeyed. If not, it acts as `Mirror`.
@@ -65,6 +72,7 @@ impl Capabilities {
         anisotropic_filtering: true,
         wireframe: true,
         depth_clamp: true,
+        max_shadow_atlas_size: MAX_RESOLUTION,
         clamp_to_border: true,
         mirror_clamp: true,
         noperspective: true,
@@ -100,6 +108,7 @@ impl Capabilities {
         } = features;
         Self {
             textures_per_2d_batch: self.textures_per_2d_batch.clamp(1, MAX_TEXTURES_PER_2D_BATCH),
+            max_shadow_atlas_size: self.max_shadow_atlas_size.clamp(MIN_SHADOW_ATLAS_SIZE, MAX_RESOLUTION),
             sampler_indexing: self.sampler_indexing && sampler_indexing,
             wireframe: self.wireframe && wireframe,
             depth_clamp: self.depth_clamp && depth_clamp,

@@ -5,25 +5,43 @@
 use std::cell::Cell;
 
 use super::encoder::EncoderScratch;
+use super::shadows::ShadowPlan;
 use super::{DrawList, PassContext, PassTarget, Queue, Surface};
 use crate::base::Color;
+use crate::gpu::Region;
 use crate::graphics::lighting::WorldLight;
 use crate::graphics::{EnvironmentLight, Fog, View};
 
 /// The views, lights and draw lists of one drawing of a scene.
 pub(crate) struct Frame {
     /// The camera's view, then those that `plan_views` adds. Empty if there is no camera, so that only overlays are drawn.
-    pub(crate) views: Vec<View>,
+    pub(crate) views: Vec<FrameView>,
     /// The draw list of each view, by the same index. Spare lists from earlier frames may follow.
     pub(crate) lists: Vec<DrawList>,
     /// After `plan_views`: the directional lights, then the others from near the camera to far.
     pub(crate) lights: Vec<WorldLight>,
+    pub(super) shadows: ShadowPlan,
     pub(crate) ambient: Color,
     pub(crate) environment: Option<EnvironmentLight>,
     pub(crate) fog: Fog,
     /// The 2D layers, in tree order until `sort`.
     pub(crate) layers: Vec<LayerDraw>,
     pub(super) scratch: EncoderScratch,
+}
+
+/// One of the views that the scene extracts a draw list for.
+pub(crate) struct FrameView {
+    pub(crate) view: View,
+    pub(crate) purpose: ViewPurpose,
+}
+
+/// What a view's draw list is drawn into.
+#[derive(Clone, Copy)]
+pub(crate) enum ViewPurpose {
+    /// The picture. A frame has one such view, at [`Frame::CAMERA`].
+    Camera,
+    /// This tile of the shadow atlas.
+    ShadowMap { tile: Region },
 }
 
 /// The painted commands of one 2D layer.
@@ -41,6 +59,7 @@ impl Default for Frame {
             views: Vec::new(),
             lists: Vec::new(),
             lights: Vec::new(),
+            shadows: ShadowPlan::default(),
             ambient: Color::BLACK,
             environment: None,
             fog: Fog::default(),
@@ -55,8 +74,8 @@ impl Frame {
     pub(crate) const CAMERA: usize = 0;
 
     /// Adds a view with an empty draw list. The camera's must be the first.
-    pub(crate) fn add_view(&mut self, view: View) {
-        self.views.push(view);
+    pub(crate) fn add_view(&mut self, view: View, purpose: ViewPurpose) {
+        self.views.push(FrameView { view, purpose });
         if self.lists.len() < self.views.len() {
             self.lists.push(DrawList::default());
         }
@@ -74,12 +93,13 @@ impl Frame {
 
     /// Empties the frame for reuse. This may drop the last handle to a shader or a callback, which runs user code.
     pub(crate) fn clear(&mut self) {
-        let Self { views, lists, lights, ambient: _, environment, fog: _, layers, scratch: _ } = self;
+        let Self { views, lists, lights, shadows, ambient: _, environment, fog: _, layers, scratch: _ } = self;
         for list in &mut lists[..views.len()] {
             list.clear();
         }
         views.clear();
         lights.clear();
+        shadows.clear();
         *environment = None;
         layers.clear();
     }
@@ -95,8 +115,8 @@ impl Frame {
 
     /// The pass context for drawing through the camera, and the camera's draw list. `None` if there is no camera.
     pub(super) fn camera(&self) -> Option<(PassContext<'_>, &DrawList)> {
-        let (view, shadow_views) = self.views.split_first()?;
-        let target = PassTarget::Color { shadow_views };
+        let view = &self.views.get(Self::CAMERA)?.view;
+        let target = PassTarget::Color { shadows: &self.shadows.lights };
         let context = PassContext {
             view,
             ambient: self.ambient,
@@ -108,8 +128,11 @@ impl Frame {
         Some((context, &self.lists[Self::CAMERA]))
     }
 
-    /// The view and the draw list of each shadow map, in the order of the maps.
-    pub(super) fn shadow_views(&self) -> impl Iterator<Item = (&View, &DrawList)> {
-        self.views.iter().zip(&self.lists).skip(Self::CAMERA + 1)
+    /// The tile, the view and the draw list of each shadow map.
+    pub(super) fn shadow_maps(&self) -> impl Iterator<Item = (Region, &View, &DrawList)> {
+        self.views.iter().zip(&self.lists).filter_map(|(FrameView { view, purpose }, list)| match *purpose {
+            ViewPurpose::ShadowMap { tile } => Some((tile, view, list)),
+            ViewPurpose::Camera => None,
+        })
     }
 }

@@ -17,7 +17,7 @@ mod light_selection;
 mod passes;
 mod renderer;
 mod shaders;
-mod shadow_views;
+mod shadows;
 mod stats;
 mod submit;
 mod view_planning;
@@ -30,7 +30,7 @@ pub(crate) use batch::{Batch, InstanceArrays, InstanceMask, PassContext, PassTar
 pub(crate) use canvas::{Fit, Pen, Queue, SourceVertex, Surface, TriangleStyle};
 pub(crate) use draw_list::{DrawList, Instance};
 pub(crate) use encoder::InstanceLoan;
-pub(crate) use frame::Frame;
+pub(crate) use frame::{Frame, FrameView, ViewPurpose};
 pub(crate) use passes::draw_frame;
 pub(crate) use renderer::Renderer;
 pub(crate) use submit::{NewTexture, TextureContents};

@@ -6,7 +6,7 @@
 use super::graph::{BatchBuckets, PaintOrder, VisibleSet};
 use super::{DrawContext, FrameStage, SceneManager, SceneStats, WeakNode};
 use crate::base::Result;
-use crate::render::{self, Frame, Instance};
+use crate::render::{self, Frame, FrameView, Instance, ViewPurpose};
 use crate::video::View;
 
 /// The memory of extraction, which is kept from frame to frame.
@@ -36,20 +36,22 @@ impl SceneManager {
         let Some(camera) = camera else { return Ok(()) };
 
         // The camera's view comes before the planning, because a `render` call may add a light that casts shadows.
-        frame.add_view(camera);
+        frame.add_view(camera, ViewPurpose::Camera);
         store.borrow_mut().refresh_transforms();
         self.extract_view(Frame::CAMERA, frame, scratch)?;
         self.stats.set(SceneStats { nodes_in_view: scratch.visible_sets[Frame::CAMERA].len(), ..self.stats.get() });
 
         store.borrow().extract_lights(&mut frame.lights);
         let scene_bounds = if render::needs_scene_bounds(frame) { store.borrow().scene_bounds() } else { None };
-        render::plan_views(frame, scene_bounds);
+        render::plan_views(frame, scene_bounds, self.services.driver.renderer().max_shadow_atlas_side());
         for index in Frame::CAMERA + 1..frame.views.len() {
             self.extract_view(index, frame, scratch)?;
         }
 
         let store = store.borrow();
-        for ((view, list), visible) in frame.views.iter().zip(&mut frame.lists).zip(&scratch.visible_sets) {
+        for ((FrameView { view, .. }, list), visible) in
+            frame.views.iter().zip(&mut frame.lists).zip(&scratch.visible_sets)
+        {
             store.extract_meshes(visible, view, list, &mut scratch.buckets);
         }
         frame.ambient = self.ambient_light();
@@ -67,7 +69,8 @@ impl SceneManager {
         if visible_sets.len() == index {
             visible_sets.push(VisibleSet::default());
         }
-        self.graph.store.borrow_mut().cull(&views[index].frustum, &mut visible_sets[index], self_drawn);
+        let FrameView { view, purpose } = &views[index];
+        self.graph.store.borrow_mut().cull(&view.frustum, &mut visible_sets[index], self_drawn);
 
         for node in self_drawn.drain(..) {
             // An earlier `render` may have destroyed or hidden this node.
@@ -84,9 +87,9 @@ impl SceneManager {
                 list: &mut lists[index],
                 lights,
                 driver,
-                view: &views[index],
-                camera: &views[Frame::CAMERA],
-                is_for_shadows: index != Frame::CAMERA,
+                view,
+                camera: &views[Frame::CAMERA].view,
+                is_for_shadows: matches!(purpose, ViewPurpose::ShadowMap { .. }),
                 instance,
             };
             kind.render(&node, &mut context);

@@ -87,7 +87,8 @@ fn change_node(world: &World) {
         )),
         world.node_of::<Light>().map(|light| light.edit_light_data(|data| {
             let resolution = if world.flag() { 16 } else { world.few() };
-            data.shadows = Some(Shadows::default().with_distance(world.number()).with_resolution(resolution));
+            let shadows = Shadows::default().with_resolution(resolution).with_cascades(world.few());
+            data.shadows = Some(if world.flag() { shadows.with_distance(world.number()) } else { shadows });
             world.call_from_user_code();
         })),
         world.node_of::<Terrain>().map(|terrain| one_of!(world;

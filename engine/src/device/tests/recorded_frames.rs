@@ -75,7 +75,7 @@ fn a_shadow_map_is_drawn_in_a_depth_pass_and_then_sampled() -> Result<()> {
     assert!(shadow.draws[0].pipeline.state.depth_bias.is_some());
     assert_eq!((color.desc.color, color.desc.clear.color), (clear.desc.color, None));
     let sampled = &color.draws[0].textures[0];
-    assert_eq!((&*sampled.name, Some(sampled.value.into())), ("u_shadow_map0", shadow.desc.depth_stencil));
+    assert_eq!((&*sampled.name, Some(sampled.value.into())), ("ml_shadow_atlas", shadow.desc.depth_stencil));
     Ok(())
 }
 

@@ -138,6 +138,7 @@ fn light(context: &LoadContext<'_>, attributes: &Attributes) -> Result<LightNode
     });
     let resolution = attributes.get::<f64>("ml:ShadowResolution")?;
     let distance = attributes.get("ml:ShadowDistance")?;
+    let cascades = attributes.get_or::<f64>("ml:ShadowCascades", 1.0)? as u32;
     let data = LightData {
         light_type: light_type.unwrap_or_default(),
         diffuse: attributes.get_or("DiffuseColor", default.diffuse)?,
@@ -146,7 +147,7 @@ fn light(context: &LoadContext<'_>, attributes: &Attributes) -> Result<LightNode
         attenuation: attributes.get_or::<Vec3>("Attenuation", default.attenuation)?,
         outer_cone: attributes.get_or("OuterCone", default.outer_cone)?,
         falloff: attributes.get_or("Falloff", default.falloff)?,
-        shadows: resolution.map(|resolution| Shadows { resolution: resolution as u32, distance }),
+        shadows: resolution.map(|resolution| Shadows { resolution: resolution as u32, distance, cascades }),
         ..default
     };
     let light = context.scene().add_light(vec3(0.0, 0.0, 0.0), Color::WHITE, 100.0);

@@ -161,8 +161,9 @@ fn light(_: &SaveContext<'_>, node: &LightNode, attributes: &mut Attributes) -> 
     attributes.set("OuterCone", outer_cone);
     attributes.set("Falloff", falloff);
     attributes.set_for_irrlicht("CastShadows", true);
-    if let Some(Shadows { resolution, distance }) = shadows {
+    if let Some(Shadows { resolution, distance, cascades }) = shadows {
         attributes.set("ml:ShadowResolution", resolution);
+        attributes.set_unless_default("ml:ShadowCascades", cascades, 1);
         if let Some(distance) = distance {
             attributes.set("ml:ShadowDistance", distance);
         }

@@ -6,5 +6,5 @@ use crate::render::encoder::Encoder;
 
 pub(super) fn run(frame: &Frame, encoder: &mut Encoder<'_>) -> Result<()> {
     let Some(camera) = frame.views.get(Frame::CAMERA) else { return Ok(()) };
-    encoder.renderer.draw_lines(camera)
+    encoder.renderer.draw_lines(&camera.view)
 }

@@ -5,9 +5,8 @@
 //! - `opaque.rs` is the shortest example: it takes the camera's context and draw list, and draws a part of the list.
 //! - `encoder.renderer` draws what is in no list, such as lines or a full-screen quad. Draw with it only below
 //!   `return_scene_arrays`, because a custom shader's callback must not run while the scene's arrays are on loan.
-//! - A pass that needs a view of its own adds that in `render/view_planning.rs`, and the scene extracts a list for it.
-//!   `Frame::camera` and `Frame::shadow_views` take every view after the camera's for a shadow map, and so does
-//!   `DrawContext::is_for_shadows`. Change those too.
+//! - A pass that needs a view of its own adds that in `render/view_planning.rs`, with a new `ViewPurpose`. The scene
+//!   extracts a list for it.
 
 mod background;
 mod debug_lines;

@@ -4,6 +4,7 @@
 
 use super::state::{DebugLines, Renderer};
 use crate::base::{Color, Error, ErrorKind, Handle, Result, Vec3};
+use crate::gpu::Extent;
 use crate::graphics::{Shader, ShaderDraw, ShaderState, Uniform, View};
 use crate::render::batch::{Batch, InstanceMask, PassContext};
 use crate::render::canvas::{CanvasBatch, CommandKind, Queue, Surface};
@@ -11,10 +12,14 @@ use crate::render::stats::FrameStats;
 use crate::render::submit::{LineVertex, Submitter};
 
 impl Renderer {
-    /// Gives shadow map `index` this many texels a side, and clears it. Maps must be begun in the order of their
-    /// indices.
-    pub(crate) fn begin_shadow_pass(&self, index: usize, resolution: u32) -> Result<()> {
-        self.submit(|submitter| submitter.targets.begin_shadow_map(index, resolution))
+    /// The most texels along a side of the shadow atlas.
+    pub(crate) fn max_shadow_atlas_side(&self) -> u32 {
+        self.capabilities().max_shadow_atlas_size.min(self.gpu.info().max_texture_size)
+    }
+
+    /// Makes the shadow atlas at least this large, and clears it.
+    pub(crate) fn begin_shadow_pass(&self, atlas_size: Extent) -> Result<()> {
+        self.submit(|submitter| submitter.targets.begin_shadow_atlas(atlas_size))
     }
 
     /// Draws `batch` into `context.target`. Outside shadow passes, this runs the callback of a custom shader.

@@ -92,7 +92,7 @@ impl Renderer {
             environment: None,
             fog: Fog::default(),
             lights: &[],
-            target: PassTarget::Color { shadow_views: &[] },
+            target: PassTarget::Color { shadows: &[] },
         };
         let batch = Batch {
             geometry: &quad,

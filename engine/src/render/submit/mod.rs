@@ -11,6 +11,7 @@ mod lines;
 mod merge;
 mod mesh;
 mod render_state;
+mod shadow_atlas;
 mod skinning;
 mod state;
 mod stream;

@@ -6,6 +6,7 @@
 //! A back-end pass stays open while draws go to the same target. Whatever needs no open pass ends it, and the next draw
 //! begins another that keeps the contents.
 
+use super::shadow_atlas::ShadowAtlas;
 use crate::base::{Color, Error, ErrorKind, Result};
 use crate::gpu::{
     Blit, Clear, Extent, Gpu, Owned, PassDesc, Region, TextureDesc, TextureFormat, TextureId, TextureKind,
@@ -29,7 +30,7 @@ pub(crate) struct Targets {
     suspended: Vec<Option<Framebuffer>>,
     /// The most recently used is last.
     spare: Vec<Framebuffer>,
-    shadow_maps: Vec<ShadowMap>,
+    shadow_atlas: ShadowAtlas,
     open_pass: Option<OpenPass>,
 }
 
@@ -37,7 +38,7 @@ pub(crate) struct Targets {
 enum OpenPass {
     Framebuffer,
     Offscreen,
-    ShadowMap { index: usize },
+    ShadowAtlas,
 }
 
 struct Framebuffer {
@@ -55,11 +56,6 @@ struct Framebuffer {
 pub(crate) struct ColorImage {
     pub(crate) texture: TextureId,
     pub(crate) size: Extent,
-}
-
-struct ShadowMap {
-    size: Extent,
-    depth: Owned<TextureId>,
 }
 
 impl Framebuffer {
@@ -88,12 +84,6 @@ impl Framebuffer {
     }
 }
 
-impl ShadowMap {
-    fn pass(&self, clear: Clear) -> PassDesc {
-        PassDesc { color: None, depth_stencil: Some(self.depth.id().into()), clear }
-    }
-}
-
 impl Targets {
     pub(super) fn new(gpu: &Gpu) -> Self {
         Self {
@@ -102,7 +92,7 @@ impl Targets {
             current: None,
             suspended: Vec::new(),
             spare: Vec::new(),
-            shadow_maps: Vec::new(),
+            shadow_atlas: ShadowAtlas::default(),
             open_pass: None,
         }
     }
@@ -205,37 +195,30 @@ impl Targets {
         Image::from_rgba(width, height, top_down)
     }
 
-    /// Gives shadow map `index` this many texels a side, and clears it. Maps must be begun in the order of their
-    /// indices.
-    pub(crate) fn begin_shadow_map(&mut self, index: usize, resolution: u32) -> Result<()> {
+    /// Makes the shadow atlas at least this large, and clears it.
+    pub(crate) fn begin_shadow_atlas(&mut self, size: Extent) -> Result<()> {
         self.end_pass()?;
-        let size = Extent::new(resolution, resolution);
-        if self.shadow_maps.get(index).is_none_or(|map| map.size != size) {
-            let depth = self.gpu.create_texture(&TextureDesc::new(TextureFormat::Depth24, size), None)?;
-            match self.shadow_maps.get_mut(index) {
-                Some(map) => *map = ShadowMap { size, depth },
-                None => self.shadow_maps.push(ShadowMap { size, depth }),
-            }
-        }
-        let Some(map) = self.shadow_maps.get(index) else { return Ok(()) };
-        self.begin_pass(OpenPass::ShadowMap { index }, &map.pass(Clear { depth: Some(FAR_DEPTH), ..Clear::default() }))
+        self.shadow_atlas.reserve(&self.gpu, size)?;
+        let Some(pass) = self.shadow_atlas.pass(Clear { depth: Some(FAR_DEPTH), ..Clear::default() }) else {
+            return Ok(());
+        };
+        self.begin_pass(OpenPass::ShadowAtlas, &pass)
     }
 
-    /// The depth textures of the shadow maps, by index.
-    pub(crate) fn shadow_maps(&self) -> impl Iterator<Item = TextureId> {
-        self.shadow_maps.iter().map(|map| map.depth.id())
+    /// The depth texture that holds the shadow maps, once any have been drawn.
+    pub(crate) fn shadow_atlas(&self) -> Option<TextureId> {
+        self.shadow_atlas.texture()
     }
 
     /// Makes sure that a pass is open on `target`, and returns `viewport` in the back end's terms. `None` if the target
     /// does not exist, because the frame began while there was nothing to see.
     pub(super) fn bind(&mut self, target: PassTarget<'_>, viewport: Viewport) -> Result<Option<Region>> {
-        let PassTarget::ShadowMap { index } = target else { return self.bind_framebuffer(viewport) };
-        let Some(map) = self.shadow_maps.get(index) else { return Ok(None) };
-        let region = region_of(viewport, map.size);
-        if self.open_pass != Some(OpenPass::ShadowMap { index }) {
-            self.begin_pass(OpenPass::ShadowMap { index }, &map.pass(Clear::default()))?;
+        let PassTarget::ShadowMap { tile } = target else { return self.bind_framebuffer(viewport) };
+        let Some(pass) = self.shadow_atlas.pass(Clear::default()) else { return Ok(None) };
+        if self.open_pass != Some(OpenPass::ShadowAtlas) {
+            self.begin_pass(OpenPass::ShadowAtlas, &pass)?;
         }
-        Ok(Some(region))
+        Ok(Some(tile))
     }
 
     /// As [`bind`](Self::bind), for the current framebuffer.

@@ -1,41 +1,140 @@
-// Reads the shadow maps. chunks/shadows.rs defines the names in capitals and sets the uniforms.
+// Shadows: how much of a light reaches a point. All the maps are tiles of one atlas, which render/shadows lays out.
+// chunks/shadows.rs defines the names in capitals and sets the uniforms.
 
-#if ML_SHADOW_MAPS > 0
-uniform mat4 ml_world_to_shadow0, ml_world_to_shadow1, ml_world_to_shadow2, ml_world_to_shadow3;
-uniform sampler2DShadow ml_shadow_map0, ml_shadow_map1, ml_shadow_map2, ml_shadow_map3;
+#if ML_SHADOWED_LIGHTS > 0
+struct ml_LightShadow {
+    // Into the clip space of a single map, and otherwise into the light's space.
+    mat4 from_world;
+    // The first texel of the light's maps in the atlas, their resolution, and their number.
+    vec4 block;
+#if ML_SHADOW_CASCADES
+    // A column for each cascade: the offset and the scale from the light's space, and the depth at which it ends.
+    mat4 cascades;
+#endif
+#if ML_SHADOW_CASCADES || ML_SHADOW_CUBES
+    // The depth at which each cascade starts to blend, or a cube's focal length, depth scale and depth offset.
+    vec4 parameters;
+#endif
+};
+uniform ml_LightShadow ml_shadows[ML_SHADOWED_LIGHTS];
+uniform sampler2DShadow ml_shadow_atlas;
 
-// Percentage-closer filtering: four bilinear comparisons cover three by three texels. The position is offset along the
-// normal, against shadow acne.
-float ml_filter_shadow_map(sampler2DShadow map, mat4 world_to_shadow, vec3 position, vec3 normal) {
-    float texel_size = 1.0 / float(textureSize(map, 0).x);
-    float w = (world_to_shadow * vec4(position, 1.0)).w;
-    float world_texel_size = 2.0 * texel_size * w / length(transpose(world_to_shadow)[0].xyz);
-    vec4 clip = world_to_shadow * vec4(position + normal * 1.5 * world_texel_size, 1.0);
-    vec3 coord = clip.xyz / clip.w * 0.5 + 0.5;
+// A point is moved this many texels along its normal before it is looked up, against shadow acne.
+const float ML_SHADOW_NORMAL_OFFSET = 1.5;
+
+// Percentage-closer filtering: four bilinear comparisons cover three by three texels. `coord` runs from 0 to 1 over
+// the map, and is kept so far inside it that no texel of another map is read.
+float ml_shadow_filter(vec4 block, int map, vec3 coord) {
+    const float spread = 0.625;
+    vec2 atlas_texel = 1.0 / vec2(textureSize(ml_shadow_atlas, 0));
+    vec2 first_texel = block.xy + vec2(map & 1, map >> 1) * block.z;
+    vec2 center = first_texel + clamp(coord.xy * block.z, spread + 0.5, block.z - spread - 0.5);
     float sum = 0.0;
     for (int i = 0; i < 4; i++) {
-        vec2 offset = (vec2(i & 1, i >> 1) - 0.5) * 1.25 * texel_size;
-        sum += textureLod(map, vec3(coord.xy + offset, coord.z), 0.0);
+        vec2 offset = (vec2(i & 1, i >> 1) * 2.0 - 1.0) * spread;
+        sum += textureLod(ml_shadow_atlas, vec3(center * atlas_texel + offset * atlas_texel, coord.z), 0.0);
     }
-    // The map has a margin of a texel at its sides but none in depth, since a spot light's depths crowd close to 1.
-    bool is_in_map = clip.w > 0.0 && all(lessThanEqual(abs(coord - 0.5), vec3(vec2(0.5 - texel_size), 0.5)));
-    return is_in_map ? sum / 4.0 : 1.0;
+    return sum / 4.0;
+}
+
+// A map has a margin of a texel at its sides but none in depth, since a spot light's depths crowd close to 1.
+bool ml_shadow_map_holds(vec4 block, vec3 coord) {
+    return all(lessThanEqual(abs(coord - 0.5), vec3(vec2(0.5 - 1.0 / block.z), 0.5)));
+}
+
+#if ML_SHADOW_SINGLE_MAPS
+float ml_shadow_of_single_map(int shadow, vec3 position, vec3 normal) {
+    mat4 world_to_clip = ml_shadows[shadow].from_world;
+    vec4 block = ml_shadows[shadow].block;
+    float w = (world_to_clip * vec4(position, 1.0)).w;
+    float world_texel_size = 2.0 / block.z * w / length(transpose(world_to_clip)[0].xyz);
+    vec4 clip = world_to_clip * vec4(position + normal * ML_SHADOW_NORMAL_OFFSET * world_texel_size, 1.0);
+    vec3 coord = clip.xyz / clip.w * 0.5 + 0.5;
+    float visibility = ml_shadow_filter(block, 0, coord);
+    return clip.w > 0.0 && ml_shadow_map_holds(block, coord) ? visibility : 1.0;
 }
 #endif
 
-// The fraction of a light that reaches a point. `shadow` is the index of the light's shadow, or -1 if it has none.
+#if ML_SHADOW_CASCADES
+// Gives the depth of a point along the camera's view.
+uniform vec4 ml_shadow_depth_plane;
+
+// Selects rather than indexes, because a software renderer reads an indexed uniform for each pixel in turn.
+vec4 ml_shadow_cascade(mat4 cascades, int index) {
+    return index < 2 ? (index == 0 ? cascades[0] : cascades[1]) : (index == 2 ? cascades[2] : cascades[3]);
+}
+
+float ml_shadow_in_cascade(int shadow, int index, vec3 position, vec3 normal) {
+    vec4 block = ml_shadows[shadow].block;
+    vec4 cascade = ml_shadow_cascade(ml_shadows[shadow].cascades, index);
+    float world_texel_size = 2.0 / (block.z * cascade.z);
+    position += normal * ML_SHADOW_NORMAL_OFFSET * world_texel_size;
+    vec4 in_light = ml_shadows[shadow].from_world * vec4(position, 1.0);
+    vec3 coord = vec3(in_light.xy * cascade.z + cascade.xy, in_light.z) * 0.5 + 0.5;
+    float visibility = ml_shadow_filter(block, index, coord);
+    return ml_shadow_map_holds(block, coord) ? visibility : 1.0;
+}
+
+float ml_shadow_of_cascades(int shadow, vec3 position, vec3 normal) {
+    float depth = dot(ml_shadow_depth_plane, vec4(position, 1.0));
+    vec4 ends = transpose(ml_shadows[shadow].cascades)[3];
+    vec4 blend_starts = ml_shadows[shadow].parameters;
+    // The whole part counts the cascades that have ended, and the fraction is the blend into the next.
+    float progress = dot(clamp((depth - blend_starts) / max(ends - blend_starts, 1e-20), 0.0, 1.0), vec4(1.0));
+    int index = int(progress);
+    int count = int(ml_shadows[shadow].block.w);
+    if (index >= count) return 1.0;
+    float visibility = ml_shadow_in_cascade(shadow, index, position, normal);
+    if (fract(progress) > 0.0) {
+        float next = index + 1 < count ? ml_shadow_in_cascade(shadow, index + 1, position, normal) : 1.0;
+        visibility = mix(visibility, next, fract(progress));
+    }
+    return visibility;
+}
+#endif
+
+#if ML_SHADOW_CUBES
+// The faces are in the order +X, -X, +Y, -Y, +Z, -Z. Up is +Y, and +Z for the faces that look along Y.
+float ml_shadow_of_cube(int shadow, vec3 position, vec3 normal) {
+    vec4 block = ml_shadows[shadow].block;
+    vec3 projection = ml_shadows[shadow].parameters.xyz;
+    vec3 ray = position + ml_shadows[shadow].from_world[3].xyz;
+    float world_texel_size = 2.0 * max(abs(ray.x), max(abs(ray.y), abs(ray.z))) / (block.z * projection.x);
+    ray += normal * ML_SHADOW_NORMAL_OFFSET * world_texel_size;
+
+    vec3 extent = abs(ray);
+    int axis = extent.x >= max(extent.y, extent.z) ? 0 : extent.y >= extent.z ? 1 : 2;
+    // Right, up and forward of the face that looks along the positive axis. The opposite face mirrors right and forward.
+    vec3 in_face = axis == 0 ? vec3(-ray.z, ray.y, ray.x) : axis == 1 ? vec3(-ray.x, ray.z, ray.y) : ray;
+    int face = 2 * axis + (in_face.z < 0.0 ? 1 : 0);
+    in_face.xz *= in_face.z < 0.0 ? -1.0 : 1.0;
+    vec3 projected = vec3(in_face.xy * projection.x, projection.z) / max(in_face.z, 1e-20);
+    projected.z += projection.y;
+    return ml_shadow_filter(block, face, clamp(projected * 0.5 + 0.5, 0.0, 1.0));
+}
+#endif
+#endif
+
+// The fraction of a light that reaches a point of a surface. `shadow` is the light's index among those with shadows, or
+// -1 if it has none. `geometric_normal` has length 1.
 float shadow_visibility(int shadow, vec3 world_position, vec3 geometric_normal) {
-#if ML_SHADOW_MAPS > 0
-    if (shadow == 0) return ml_filter_shadow_map(ml_shadow_map0, ml_world_to_shadow0, world_position, geometric_normal);
+#if ML_SHADOWED_LIGHTS > 0
+    if (shadow < 0) return 1.0;
+    int index = ML_SHADOWED_LIGHTS == 1 ? 0 : shadow;
+    float map_count = ml_shadows[index].block.w;
+#if ML_SHADOW_CUBES
+    if (ML_SHADOW_CASCADES + ML_SHADOW_SINGLE_MAPS == 0 || map_count == 6.0) {
+        return ml_shadow_of_cube(index, world_position, geometric_normal);
+    }
 #endif
-#if ML_SHADOW_MAPS > 1
-    if (shadow == 1) return ml_filter_shadow_map(ml_shadow_map1, ml_world_to_shadow1, world_position, geometric_normal);
+#if ML_SHADOW_CASCADES
+    if (ML_SHADOW_SINGLE_MAPS == 0 || map_count > 1.0) {
+        return ml_shadow_of_cascades(index, world_position, geometric_normal);
+    }
 #endif
-#if ML_SHADOW_MAPS > 2
-    if (shadow == 2) return ml_filter_shadow_map(ml_shadow_map2, ml_world_to_shadow2, world_position, geometric_normal);
+#if ML_SHADOW_SINGLE_MAPS
+    return ml_shadow_of_single_map(index, world_position, geometric_normal);
 #endif
-#if ML_SHADOW_MAPS > 3
-    if (shadow == 3) return ml_filter_shadow_map(ml_shadow_map3, ml_world_to_shadow3, world_position, geometric_normal);
 #endif
     return 1.0;
 }

@@ -1,13 +1,10 @@
-//! Fits the view of a light's shadow map to the scene, and for a directional light to the camera's frustum too.
+//! Fits the one shadow map of a spot light to the scene, and that of a directional light to the camera's frustum too.
 
 use cgmath::{SquareMatrix, Zero};
 
 use crate::base::{Aabb, Mat4, Vec3, perpendicular_to, vec3};
 use crate::graphics::lighting::WorldLight;
-use crate::graphics::{LightType, View, Viewport};
-
-const MIN_RESOLUTION: u32 = 16;
-const MAX_RESOLUTION: u32 = 16_384;
+use crate::graphics::{View, Viewport};
 
 /// A spot's shadow covers a half angle in this range of degrees. A perspective projection degenerates towards 90.
 const MIN_CONE_DEGREES: f32 = 1.0;
@@ -17,32 +14,41 @@ const MAX_CONE_DEGREES: f32 = 80.0;
 const MAX_DEPTH_RATIO: f32 = 2000.0;
 
 /// Pads a directional light's volume, so that nothing lies exactly on its sides.
-const PADDING: f32 = 1.02;
+pub(super) const PADDING: f32 = 1.02;
 
 /// The width of a directional light's volume is a power of this, so that it seldom changes as the camera moves.
 const WIDTH_STEP: f32 = 1.25;
 
-/// The view that `light` draws its shadow map with. `None` if it casts no shadow, or none could be seen.
-pub(super) fn shadow_view(light: &WorldLight, camera: &View, scene_bounds: Aabb) -> Option<View> {
-    let settings = light.data.shadows?;
-    let resolution = settings.resolution.clamp(MIN_RESOLUTION, MAX_RESOLUTION);
-    let up = perpendicular_to(light.direction);
+/// The view of a spot light's map. `None` if the scene is behind the light.
+pub(super) fn spot_view(light: &WorldLight, resolution: u32, scene_bounds: Aabb) -> Option<View> {
+    let view_with = |projection| view_along(light.direction, light.position, projection, resolution);
+    let scene = scene_bounds.transformed(view_with(Mat4::identity()).view_matrix());
+    Some(view_with(spot_projection(scene, light.data.outer_cone)?))
+}
+
+/// The view of the one map of a light that shines along `direction`. `None` if the camera could see no shadow.
+pub(super) fn directional_view(
+    direction: Vec3,
+    max_distance: Option<f32>,
+    resolution: u32,
+    camera: &View,
+    scene_bounds: Aabb,
+) -> Option<View> {
+    let view_with = |projection| view_along(direction, Vec3::zero(), projection, resolution);
+    let to_light = view_with(Mat4::identity()).view_matrix();
+    let receivers = frustum_slice_bounds(camera, max_distance, scene_bounds, to_light)?;
+    Some(view_with(directional_projection(scene_bounds.transformed(to_light), receivers, resolution)?))
+}
+
+/// The view of a map of a light that shines along `direction`.
+pub(super) fn view_along(direction: Vec3, eye: Vec3, projection: Mat4, resolution: u32) -> View {
     let viewport = Viewport::new(0, 0, resolution, resolution);
-    let view_from = |eye, projection| View::from_direction(eye, light.direction, up, projection, viewport);
-    let world_to_light = |eye| view_from(eye, Mat4::identity()).view_matrix();
-    match light.data.light_type {
-        LightType::Spot => {
-            let scene = scene_bounds.transformed(world_to_light(light.position));
-            Some(view_from(light.position, spot_projection(scene, light.data.outer_cone)?))
-        }
-        LightType::Directional => {
-            let to_light = world_to_light(Vec3::zero());
-            let receivers = frustum_slice_bounds(camera, settings.distance, scene_bounds, to_light)?;
-            let projection = directional_projection(scene_bounds.transformed(to_light), receivers, resolution)?;
-            Some(view_from(Vec3::zero(), projection))
-        }
-        _ => None,
-    }
+    View::from_direction(eye, direction, perpendicular_to(direction), projection, viewport)
+}
+
+/// The least power of `WIDTH_STEP` that is not less than `length`.
+pub(super) fn round_up_to_step(length: f32) -> f32 {
+    WIDTH_STEP.powf(length.log(WIDTH_STEP).ceil())
 }
 
 /// A perspective projection of the cone, with its near and far planes fitted to `scene`, which is in the light's space.
@@ -51,14 +57,19 @@ fn spot_projection(scene: Aabb, cone_degrees: f32) -> Option<Mat4> {
     let far = Some(scene.max().z * 1.01).filter(|&far| far > 0.0)?;
     let near = (scene.min().z * 0.99).max(far / MAX_DEPTH_RATIO);
     let focal_length = cone_degrees.clamp(MIN_CONE_DEGREES, MAX_CONE_DEGREES).to_radians().tan().recip();
+    Some(perspective(focal_length, near, far))
+}
+
+/// A square perspective projection.
+pub(super) fn perspective(focal_length: f32, near: f32, far: f32) -> Mat4 {
     let depth_scale = (far + near) / (far - near);
     let depth_offset = -2.0 * far * near / (far - near);
-    Some(Mat4::from([
+    Mat4::from([
         [focal_length, 0.0, 0.0, 0.0],
         [0.0, focal_length, 0.0, 0.0],
         [0.0, 0.0, depth_scale, 1.0],
         [0.0, 0.0, depth_offset, 0.0],
-    ]))
+    ])
 }
 
 /// An orthographic projection that is as wide as the overlap of `scene` and `receivers`, and as deep as `scene`, so that
@@ -68,7 +79,7 @@ fn directional_projection(scene: Aabb, receivers: Aabb, resolution: u32) -> Opti
     let max = scene.max().zip(receivers.max(), f32::min);
     let width = Some((max.x - min.x).max(max.y - min.y) * PADDING).filter(|&width| width > 0.0)?;
     // A width in steps, and a centre snapped to whole texels, keep shadow edges from shimmering as the camera moves.
-    let width = WIDTH_STEP.powf(width.log(WIDTH_STEP).ceil());
+    let width = round_up_to_step(width);
     let texels = resolution as f32;
     let center = ((min + max) / 2.0).map(|coord| (coord / width * texels).round() * width / texels);
     // The second term gives a flat scene some depth.
