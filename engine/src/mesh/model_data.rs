@@ -8,13 +8,13 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::{Binding, MaterialData, MeshPart, Track};
-use crate::base::{Mat4, Quat, Vec3};
-use crate::video::{Image, LightData, MapKind};
+use crate::base::{Mat4, Quat, Vec3, vec2};
+use crate::video::{Image, LightData, MapKind, TextureMatrix};
 
 /// What the glTF, FBX and Collada parsers return. A model is built from it, or it is flattened into one mesh.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ModelData {
-    /// The nodes of the file's scene in depth-first order, so each parent comes before its children.
+    /// The file's nodes in depth-first order, so each parent comes before its children.
     pub(crate) nodes: Vec<NodeData>,
     /// The meshes that [`NodeData::mesh`] indexes. Any number of nodes may show one.
     pub(crate) meshes: Vec<ModelMeshData>,
@@ -31,6 +31,8 @@ pub(crate) struct ModelData {
     /// What the animations change besides transforms and morph weights.
     pub(crate) animated_values: Vec<AnimatedValue>,
     pub(crate) animations: Vec<AnimationData>,
+    /// The size of the files that were parsed. The memory that the model may expand to is in proportion to it.
+    pub(crate) file_bytes: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +43,10 @@ pub(crate) struct NodeData {
     pub(crate) transform: NodeTransform,
     /// Whether the file shows the node. Hiding one hides all below it.
     pub(crate) is_visible: bool,
+    /// False for a node outside the file's default scene. It has nothing on it, but may be a joint or a parent.
+    pub(crate) is_in_scene: bool,
+    /// Whether a skin lists the node, even one that no node uses. A parser need not set it for [`ModelData::skins`].
+    pub(crate) is_joint: bool,
     pub(crate) mesh: Option<usize>,
     /// With a skin, the joints alone place the mesh's weighted vertices, in the model's space. The node's transform does not.
     pub(crate) skin: Option<usize>,
@@ -64,6 +70,8 @@ impl NodeData {
             parent,
             transform,
             is_visible: true,
+            is_in_scene: true,
+            is_joint: false,
             mesh: None,
             skin: None,
             morph_weights: 0..0,
@@ -142,6 +150,16 @@ pub(crate) struct AnimationData {
     /// Times are in seconds. A track's joint is an index into [`ModelData::nodes`], and its weight one into
     /// [`ModelData::weights`].
     pub(crate) tracks: Vec<Track>,
+    /// In seconds. A channel that is not read may make it longer than the tracks.
+    pub(crate) duration: f32,
+}
+
+impl AnimationData {
+    /// An animation that ends at its last key.
+    pub(crate) fn new(name: String, tracks: Vec<Track>) -> Self {
+        let duration = tracks.iter().filter_map(|track| track.frames.last().copied()).fold(0.0, f32::max);
+        Self { name, tracks, duration }
+    }
 }
 
 /// A value that `KHR_animation_pointer` animates. Each of its numbers is a scalar channel, so the mixer samples and
@@ -172,6 +190,12 @@ pub(crate) enum ValueTarget {
     Visibility {
         node: usize,
     },
+}
+
+/// The matrix for the numbers of [`MaterialValue::TextureTransform`]. glTF's rotation is the engine's, reversed.
+pub(crate) fn texture_matrix_of([x, y, radians, width, height]: [f32; 5]) -> TextureMatrix {
+    let (sin, cos) = radians.sin_cos();
+    TextureMatrix::from_columns([vec2(cos, -sin) * width, vec2(sin, cos) * height, vec2(x, y)])
 }
 
 /// One number each, but for those that say otherwise.

@@ -56,7 +56,7 @@ impl SmoothNormals {
     }
 }
 
-fn position_key(vertex: &Vertex) -> [u32; 3] {
+pub(super) fn position_key(vertex: &Vertex) -> [u32; 3] {
     // Adding zero turns -0 into 0.
     vertex.position.map(|coordinate| (coordinate + 0.0).to_bits()).into()
 }

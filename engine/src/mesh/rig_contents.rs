@@ -126,7 +126,7 @@ fn validate(data: &RigData) -> Result<()> {
     Ok(())
 }
 
-fn validate_track(track: &Track, joint_count: usize, morph_weight_count: usize) -> Result<()> {
+pub(super) fn validate_track(track: &Track, joint_count: usize, morph_weight_count: usize) -> Result<()> {
     let Track { frames, keys, interpolation } = track;
     let expected_values = frames.len() * interpolation.values_per_key();
     let (target_exists, value_count) = match keys {

@@ -1,41 +1,41 @@
-//! Flattening a file's node hierarchy into mesh parts, for glTF, X and 3DS.
+//! Flattening a file's node hierarchy into mesh parts, for models, X and 3DS.
 //!
 //! A static node's transform is baked into the vertices. A part below an animated node is bound rigidly to that node's
 //! joint.
 
 use cgmath::{InnerSpace, Matrix3, One};
 
-use crate::base::{Affine, Error, ErrorKind, Finite, Mat4, Result};
+use crate::base::{Affine, Error, ErrorKind, Finite, Mat4, Result, try_normalize};
 use crate::mesh::{Influence, MeshPart};
 
 /// Where a node is, relative to the nearest animated joint at or above it.
 #[derive(Clone, Copy)]
-pub(super) struct Anchor {
+pub(in crate::mesh) struct Anchor {
     /// `None` if neither the node nor any of its ancestors is animated.
-    pub(super) joint: Option<usize>,
+    pub(in crate::mesh) joint: Option<usize>,
     /// From the node's space to that joint's space, or with no joint to the mesh's space.
-    pub(super) offset: Mat4,
+    pub(in crate::mesh) offset: Mat4,
 }
 
 impl Anchor {
     /// The anchor of the mesh's own space, which is the parent of every root node.
-    pub(super) fn mesh_space() -> Self {
+    pub(in crate::mesh) fn mesh_space() -> Self {
         Self { joint: None, offset: Mat4::one() }
     }
 
     /// The anchor of a node that is an animated joint itself.
-    pub(super) fn at_joint(joint: usize) -> Self {
+    pub(in crate::mesh) fn at_joint(joint: usize) -> Self {
         Self { joint: Some(joint), offset: Mat4::one() }
     }
 
     /// The anchor of a static child that has the transform `local`.
-    pub(super) fn child(self, local: Mat4) -> Self {
+    pub(in crate::mesh) fn child(self, local: Mat4) -> Self {
         Self { joint: self.joint, offset: self.offset * local }
     }
 }
 
 /// Applies `matrix` to a part's vertices and morph targets. The winding order is unchanged, even if `matrix` mirrors.
-pub(super) fn bake_transform(part: &mut MeshPart, matrix: Mat4) -> Result<()> {
+pub(in crate::mesh) fn bake_transform(part: &mut MeshPart, matrix: Mat4) -> Result<()> {
     let affine = Affine::from(matrix);
     if affine.is_identity() {
         return Ok(());
@@ -43,6 +43,7 @@ pub(super) fn bake_transform(part: &mut MeshPart, matrix: Mat4) -> Result<()> {
     let matrix_of = |[x, y, z]: [_; 3]| Matrix3::from_cols(x, y, z);
     let linear = matrix_of([0, 1, 2].map(|axis| affine.column(axis)));
     let normal_matrix = matrix_of(affine.normal_matrix());
+    let handedness = if affine.mirrors() { -1.0 } else { 1.0 };
     for (index, vertex) in part.vertices.iter_mut().enumerate() {
         vertex.position = affine.apply(vertex.position);
         if !vertex.position.is_all_finite() {
@@ -50,6 +51,9 @@ pub(super) fn bake_transform(part: &mut MeshPart, matrix: Mat4) -> Result<()> {
                 ErrorKind::Malformed,
                 format!("vertex {index} is moved out of the range of numbers"),
             ));
+        }
+        if let Some(tangent) = try_normalize(linear * vertex.tangent.truncate()) {
+            vertex.tangent = tangent.extend(vertex.tangent.w * handedness);
         }
         let length = (normal_matrix * vertex.normal).magnitude();
         if length.is_normal() {
@@ -66,7 +70,7 @@ pub(super) fn bake_transform(part: &mut MeshPart, matrix: Mat4) -> Result<()> {
 }
 
 /// Binds every vertex of `part` to `binding`, with a weight of 1.
-pub(super) fn bind_rigidly(part: &mut MeshPart, binding: usize) {
+pub(in crate::mesh) fn bind_rigidly(part: &mut MeshPart, binding: usize) {
     part.influences =
         (0..part.vertices.len() as u32).map(|vertex| Influence::new(vertex, binding as u32, 1.0)).collect();
 }

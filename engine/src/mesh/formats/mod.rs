@@ -1,15 +1,15 @@
 //! The built-in mesh parsers, one module for each format, and the code that they share.
 //!
-//! A parser is a pure function from bytes to [`MeshData`]: it creates no texture and no handle. It converts to the
-//! engine's left-handed, Y-up space, and reports what it cannot represent to `Omissions`. To add a format, write its
-//! `load` function and list it in `PARSERS`.
+//! A parser is a pure function from bytes to [`MeshData`] or [`ModelData`]: it creates no texture and no handle. It
+//! converts to the engine's left-handed, Y-up space, and reports what it cannot represent to `Omissions`. To add a
+//! format, write its `load` function and list it in `PARSERS`.
 
 mod assembly;
 mod b3d;
-mod baking;
+pub(super) mod baking;
 mod binary;
 mod bsp;
-mod budget;
+pub(super) mod budget;
 mod derived_images;
 mod gltf;
 mod md2;
@@ -25,6 +25,7 @@ mod tokenizer;
 mod triangulation;
 mod x;
 
+use super::model_data::ModelData;
 use super::{IMeshLoader, MeshData};
 use crate::base::{Error, ErrorKind, Result};
 use crate::io::{File, FileSystem, extension_of};
@@ -33,40 +34,81 @@ use omissions::Omissions;
 struct Parser {
     /// In lower case, with no dot.
     extension: &'static str,
-    load: fn(&File, &FileSystem, &Omissions) -> Result<MeshData>,
+    load: Load,
+}
+
+#[derive(Clone, Copy)]
+enum Load {
+    Mesh(fn(&File, &FileSystem, &Omissions) -> Result<MeshData>),
+    /// For a format that has a tree of nodes. As a mesh, its file is flattened.
+    Model(fn(&File, &FileSystem, &Omissions) -> Result<ModelData>),
 }
 
 const PARSERS: &[Parser] = &[
-    Parser { extension: "3ds", load: three_ds::load },
-    Parser { extension: "b3d", load: b3d::load },
-    Parser { extension: "bsp", load: bsp::load },
-    Parser { extension: "glb", load: gltf::load },
-    Parser { extension: "gltf", load: gltf::load },
-    Parser { extension: "md2", load: md2::load },
-    Parser { extension: "md3", load: md3::load },
-    Parser { extension: "ms3d", load: ms3d::load },
-    Parser { extension: "obj", load: obj::load },
-    Parser { extension: "ply", load: ply::load },
-    Parser { extension: "stl", load: stl::load },
-    Parser { extension: "x", load: x::load },
+    Parser { extension: "3ds", load: Load::Mesh(three_ds::load) },
+    Parser { extension: "b3d", load: Load::Mesh(b3d::load) },
+    Parser { extension: "bsp", load: Load::Mesh(bsp::load) },
+    Parser { extension: "glb", load: Load::Model(gltf::load) },
+    Parser { extension: "gltf", load: Load::Model(gltf::load) },
+    Parser { extension: "md2", load: Load::Mesh(md2::load) },
+    Parser { extension: "md3", load: Load::Mesh(md3::load) },
+    Parser { extension: "ms3d", load: Load::Mesh(ms3d::load) },
+    Parser { extension: "obj", load: Load::Mesh(obj::load) },
+    Parser { extension: "ply", load: Load::Mesh(ply::load) },
+    Parser { extension: "stl", load: Load::Mesh(stl::load) },
+    Parser { extension: "x", load: Load::Mesh(x::load) },
 ];
 
 /// The mesh loader for every format in `PARSERS`.
 pub(crate) struct BuiltInLoader;
 
+impl BuiltInLoader {
+    /// Whether files with `extension` have a tree of nodes, which [`load_model`](Self::load_model) reads.
+    pub(crate) fn reads_model_extension(&self, extension: &str) -> bool {
+        matches!(parser_for(extension), Some(Load::Model(_)))
+    }
+
+    /// Parses `file` as a tree of nodes, and validates the result.
+    pub(crate) fn load_model(&self, file: &File, files: &FileSystem) -> Result<ModelData> {
+        let Some(Load::Model(load)) = parser_for(&extension_of(file.path())) else {
+            return Err(Error::new(ErrorKind::Unsupported, "this format has no tree of nodes"));
+        };
+        let omissions = Omissions::default();
+        let model = validated(load(file, files, &omissions)?, file)?;
+        omissions.warn(file.path());
+        Ok(model)
+    }
+}
+
 impl IMeshLoader for BuiltInLoader {
     fn reads_extension(&self, extension: &str) -> bool {
-        PARSERS.iter().any(|parser| parser.extension == extension)
+        parser_for(extension).is_some()
     }
 
     fn load(&self, file: &File, files: &FileSystem) -> Result<MeshData> {
-        let extension = extension_of(file.path());
-        let Some(parser) = PARSERS.iter().find(|parser| parser.extension == extension) else {
-            return Err(Error::new(ErrorKind::Unsupported, "no mesh loader reads this"));
-        };
         let omissions = Omissions::default();
-        let mesh = (parser.load)(file, files, &omissions)?;
+        let mesh = match parser_for(&extension_of(file.path())) {
+            Some(Load::Mesh(load)) => load(file, files, &omissions)?,
+            Some(Load::Model(load)) => {
+                let model = validated(load(file, files, &omissions)?, file)?;
+                for what in model.lost_by_flattening() {
+                    omissions.add(what);
+                }
+                model.flatten(files.limits())?
+            }
+            None => return Err(Error::new(ErrorKind::Unsupported, "no mesh loader reads this")),
+        };
         omissions.warn(file.path());
         Ok(mesh)
     }
+}
+
+fn parser_for(extension: &str) -> Option<Load> {
+    PARSERS.iter().find(|parser| parser.extension == extension).map(|parser| parser.load)
+}
+
+fn validated(mut model: ModelData, file: &File) -> Result<ModelData> {
+    model.file_bytes = model.file_bytes.max(file.bytes().len());
+    model.validate()?;
+    Ok(model)
 }

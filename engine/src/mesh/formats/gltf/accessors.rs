@@ -7,7 +7,7 @@ use crate::io::{Json, Reader};
 
 /// An accessor's `componentType`.
 #[derive(Clone, Copy, PartialEq)]
-enum ComponentType {
+pub(super) enum ComponentType {
     I8,
     U8,
     I16,
@@ -47,19 +47,20 @@ impl ComponentType {
         }
     }
 
-    /// The stored value that stands for 1 in a normalised accessor.
-    fn normalized_max(self) -> f64 {
-        match self {
+    /// What a stored `number` stands for in a normalised accessor.
+    pub(super) fn normalize(self, number: f64) -> f64 {
+        let max: f64 = match self {
             Self::I8 => i8::MAX.into(),
             Self::U8 => u8::MAX.into(),
             Self::I16 => i16::MAX.into(),
             Self::U16 => u16::MAX.into(),
             Self::U32 => u32::MAX.into(),
-            Self::F32 => 1.0,
-        }
+            Self::F32 => return number,
+        };
+        (number / max).max(-1.0)
     }
 
-    fn read(self, reader: &mut Reader<'_>) -> Result<f64> {
+    pub(super) fn read(self, reader: &mut Reader<'_>) -> Result<f64> {
         match self {
             Self::I8 => reader.i8().map(f64::from),
             Self::U8 => reader.u8().map(f64::from),
@@ -76,9 +77,8 @@ impl Document<'_> {
     pub(super) fn floats<const N: usize>(&self, reference: Json<'_>) -> Result<Vec<[f32; N]>> {
         let accessor = self.find("accessors", reference)?.json;
         let component_type = ComponentType::of(accessor)?;
-        if accessor.get("normalized").flag()? && component_type != ComponentType::F32 {
-            let max = component_type.normalized_max();
-            return self.elements(accessor, component_type, |number| (number / max).max(-1.0) as f32);
+        if accessor.get("normalized").flag()? {
+            return self.elements(accessor, component_type, |number| component_type.normalize(number) as f32);
         }
         self.elements(accessor, component_type, |number| number as f32)
     }
@@ -103,7 +103,7 @@ impl Document<'_> {
         let count = required(accessor.get("count"))?.count()?;
         let mut elements = if accessor.get("bufferView").present().is_some() {
             self.read_elements(accessor, count, component_type, &convert)?
-        } else if count <= self.buffers.file_bytes() {
+        } else if count <= self.data_bytes() {
             self.spend::<[T; N]>(count, accessor)?;
             vec![[T::default(); N]; count]
         } else {

@@ -1,48 +1,33 @@
-//! glTF animations. Each becomes a list of tracks and one clip. Key times stay in seconds.
+//! glTF animations. Each becomes a list of tracks. Key times stay in seconds.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::document::Document;
 use super::json::{mirrored, mirrored_rotation, name_of, required};
-use super::nodes::{Node, Tree, Trs};
+use super::pointers::{Target, Targets};
 use crate::animation::Keyframe;
 use crate::base::{Quat, Result, Vec3};
 use crate::io::Json;
-use crate::mesh::{Interpolation, Keys, MeshClip, RigData, Track};
+use crate::mesh::model_data::AnimationData;
+use crate::mesh::{Interpolation, Keys, Track};
 
 const INTERPOLATIONS: [(&str, Interpolation); 3] =
     [("LINEAR", Interpolation::Linear), ("STEP", Interpolation::Step), ("CUBICSPLINE", Interpolation::CubicSpline)];
 
-/// Adds the document's animations and their clips to `rig`.
-pub(super) fn read(document: &Document<'_>, tree: &Tree<'_>, rig: &mut RigData) -> Result<()> {
-    for animation in document.root.get("animations").items()? {
-        let mut tracks = Vec::new();
-        let mut duration = 0.0_f32;
-        // For each node, the target paths that this animation's channels animate.
-        let mut paths_of: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
-        for channel in animation.get("channels").items()? {
+pub(super) fn read(document: &Document<'_>, mut targets: Targets<'_>) -> Result<Vec<AnimationData>> {
+    document.root.get("animations").list(|json| {
+        let mut animation = AnimationData::new(name_of(json)?.to_owned(), Vec::new());
+        for channel in json.get("channels").items()? {
             let reference = required(channel.get("sampler"))?;
-            let target = channel.get("target");
-            let sampler = animation.get("samplers").item(reference.count()?);
+            let sampler = json.get("samplers").item(reference.count()?);
             let sampler = sampler.ok_or_else(|| reference.error("the animation has no such sampler"))?;
             let times = read_times(document, sampler.get("input"))?;
             let Some(&last) = times.last() else { continue };
-            duration = duration.max(last);
-            // A channel with no target node belongs to an extension.
-            if let Some(node) = target.get("node").present() {
-                let node = document.find("nodes", node)?.index;
-                let path = target.get("path").text()?;
-                tracks.extend(read_tracks(document, sampler, &times, &tree.nodes[node], path)?);
-                paths_of.entry(node).or_default().push(path);
-            }
+            animation.duration = animation.duration.max(last);
+            animation.tracks.extend(read_tracks(document, sampler, &times, targets.resolve(channel.get("target"))?)?);
         }
-        for (node, paths) in paths_of {
-            key_ambiguous_rest(&tree.nodes[node], &paths, &mut tracks)?;
-        }
-        rig.clips.push(MeshClip::new(name_of(animation)?.to_owned(), rig.animations.len(), 0.0, duration));
-        rig.animations.push(tracks);
-    }
-    Ok(())
+        Ok(animation)
+    })
 }
 
 /// Reads a sampler's `input`: the key times, which must not decrease.
@@ -54,43 +39,49 @@ fn read_times(document: &Document<'_>, input: Json<'_>) -> Result<Vec<f32>> {
     Ok(times)
 }
 
-/// The tracks of one channel: one for a joint's translation, rotation or scale, or one for each of a node's morph
-/// weights.
-fn read_tracks(
-    document: &Document<'_>,
-    sampler: Json<'_>,
-    times: &[f32],
-    node: &Node<'_>,
-    path: &str,
-) -> Result<Vec<Track>> {
+/// The tracks of one channel: one for a node's translation, rotation or scale, or one for each scalar channel.
+fn read_tracks(document: &Document<'_>, sampler: Json<'_>, times: &[f32], target: Target) -> Result<Vec<Track>> {
     let output = sampler.get("output");
     let interpolation = sampler.get("interpolation").choice(&INTERPOLATIONS)?;
-    let values_in_track = times.len() * interpolation.values_per_key();
-    let keys = match (path, node.joint) {
-        ("translation", Some(joint)) => {
-            vec![Keys::Position(joint, values(document, output, values_in_track, mirrored)?)]
+    let count = times.len() * interpolation.values_per_key();
+    // Many channels may share one sampler, and the keys are unpacked for each of them.
+    match &target {
+        Target::Scalars(channels) | Target::Vector(channels) => {
+            document.spend::<Track>(channels.len(), output)?;
+            document.spend::<Keyframe<f32>>(channels.len().saturating_mul(times.len()), output)?;
         }
-        ("rotation", Some(joint)) => {
-            vec![Keys::Rotation(joint, values(document, output, values_in_track, mirrored_rotation)?)]
-        }
-        ("scale", Some(joint)) => {
-            vec![Keys::Scale(joint, values::<_, 3>(document, output, values_in_track, Vec3::from)?)]
-        }
-        ("weights", _) if !node.weights.is_empty() => {
-            let count = node.weights.len();
-            let all = values(document, output, values_in_track.saturating_mul(count), |[weight]| weight)?;
-            document.spend::<Track>(count, output)?;
-            let keys = |index: usize| all[index..].iter().step_by(count).copied().collect();
-            node.weights.clone().zip(0..).map(|(weight, index)| Keys::Weight(weight, keys(index))).collect()
-        }
-        _ => Vec::new(),
-    };
-    // Many channels may share one sampler, and the mesh unpacks the keys for each of them.
-    match path {
-        "weights" => document.spend::<Keyframe<f32>>(keys.len().saturating_mul(times.len()), output)?,
-        _ => document.spend::<Keyframe<Quat>>(keys.len() * times.len(), output)?,
+        _ => document.spend::<Keyframe<Quat>>(times.len(), output)?,
     }
+    let keys = match target {
+        Target::Translation(node) => vec![Keys::Position(node, values(document, output, count, mirrored)?)],
+        Target::Rotation(node) => vec![Keys::Rotation(node, values(document, output, count, mirrored_rotation)?)],
+        Target::Scale(node) => vec![Keys::Scale(node, values::<_, 3>(document, output, count, Vec3::from)?)],
+        Target::Scalars(channels) if channels.is_empty() => Vec::new(),
+        Target::Scalars(channels) => {
+            scalar_keys::<1>(document, output, count.saturating_mul(channels.len()), channels)?
+        }
+        Target::Vector(channels) => match channels.len() {
+            1 => scalar_keys::<1>(document, output, count, channels)?,
+            2 => scalar_keys::<2>(document, output, count, channels)?,
+            3 => scalar_keys::<3>(document, output, count, channels)?,
+            _ => scalar_keys::<4>(document, output, count, channels)?,
+        },
+        Target::Nothing => Vec::new(),
+    };
     Ok(keys.into_iter().map(|keys| Track::new(times.to_vec(), keys, interpolation)).collect())
+}
+
+/// Reads `count` elements of `N` numbers, and deals the numbers out to the `channels` in turn.
+fn scalar_keys<const N: usize>(
+    document: &Document<'_>,
+    output: Json<'_>,
+    count: usize,
+    channels: Range<usize>,
+) -> Result<Vec<Keys>> {
+    let all = values(document, output, count, |element: [f32; N]| element)?.into_flattened();
+    let step = channels.len();
+    let keys = |first: usize| all[first..].iter().step_by(step).copied().collect();
+    Ok(channels.enumerate().map(|(first, channel)| Keys::Weight(channel, keys(first))).collect())
 }
 
 /// Reads a sampler's `output`, which must have `count` elements.
@@ -105,21 +96,4 @@ fn values<T, const N: usize>(
         return Err(output.error(format!("this has {} values, but the keys need {count}", values.len())));
     }
     Ok(values.into_iter().map(convert).collect())
-}
-
-/// Adds constant tracks for the rest rotation and scale of a node whose scale is zero or negative on some axis, unless
-/// they are among the animated `paths`. Such a node's rest matrix cannot be decomposed into the same values again.
-fn key_ambiguous_rest(node: &Node<'_>, paths: &[&str], tracks: &mut Vec<Track>) -> Result<()> {
-    let Trs { rotation, scale, .. } = Trs::read(node.json)?;
-    let is_ambiguous = scale.x.min(scale.y).min(scale.z) <= 0.0;
-    if is_ambiguous && let Some(joint) = node.joint {
-        let constant = |keys| Track::new(vec![0.0], keys, Interpolation::Step);
-        if !paths.contains(&"rotation") {
-            tracks.push(constant(Keys::Rotation(joint, vec![rotation])));
-        }
-        if !paths.contains(&"scale") {
-            tracks.push(constant(Keys::Scale(joint, vec![scale])));
-        }
-    }
-    Ok(())
 }

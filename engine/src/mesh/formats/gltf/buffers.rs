@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::hash_map::{Entry, HashMap};
 use std::rc::Rc;
 
+use super::{extensions, meshopt};
 use crate::base::{Error, Result};
 use crate::io::{Encoding, File, FileSystem, Json, from_base64};
 
@@ -77,8 +78,14 @@ impl<'a> Buffers<'a> {
                 Entry::Vacant(entry) => entry.insert(Rc::new(files.read_beside(file.path(), path)?)),
             }))
         };
+        let uses_meshopt = extensions::used(root).any(|name| meshopt::EXTENSIONS.contains(&name));
         let buffers = root.get("buffers").list(|json| {
             let uri = json.get("uri");
+            // A fallback buffer holds what compressed views decode to, for readers that cannot. It may have no data.
+            let is_marked = meshopt::extension_of(json).map_or(Ok(false), |marks| marks.get("fallback").flag())?;
+            if is_marked || (uses_meshopt && uri.present().is_none() && chunk.is_none()) {
+                return Ok(Buffer::Embedded(Cow::Borrowed(&[])));
+            }
             let glb_chunk = if uri.present().is_none() { chunk.take() } else { None };
             let buffer = match glb_chunk {
                 Some(chunk) => Buffer::Embedded(chunk.into()),

@@ -1,7 +1,10 @@
 //! A glTF document with its buffers, and the lookups by which its objects refer to each other.
 
+use std::cell::{Cell, OnceCell};
+
 use super::buffers::Buffers;
 use super::json::required;
+use super::meshopt;
 use crate::base::Result;
 use crate::io::{File, FileSystem, Json, Reader};
 use crate::mesh::formats::Omissions;
@@ -15,6 +18,9 @@ pub(super) struct Document<'a> {
     pub(super) file: &'a File,
     pub(super) files: &'a FileSystem,
     pub(super) omissions: &'a Omissions,
+    /// For each buffer view, its bytes if it is compressed and has been used.
+    decoded_views: Vec<OnceCell<Vec<u8>>>,
+    decompressed_bytes: Cell<usize>,
 }
 
 /// An element of one of the document's top-level arrays, such as `nodes` or `accessors`.
@@ -24,6 +30,17 @@ pub(super) struct Element<'a> {
     pub(super) json: Json<'a>,
 }
 
+impl<'a> Element<'a> {
+    /// Follows an index property: the element of the `array` in `owner` whose index is the value of `reference`.
+    pub(super) fn find(owner: Json<'a>, array: &'static str, reference: Json<'_>) -> Result<Self> {
+        let index = required(reference)?.count()?;
+        match owner.get(array).item(index) {
+            Some(json) => Ok(Self { index, json }),
+            None => Err(reference.error(format!("there is no {array}[{index}]"))),
+        }
+    }
+}
+
 pub(super) struct BufferView<'a> {
     pub(super) bytes: Reader<'a>,
     /// The view's `byteStride`, or 0 if its elements are tightly packed.
@@ -31,24 +48,54 @@ pub(super) struct BufferView<'a> {
 }
 
 impl<'a> Document<'a> {
-    /// Follows an index property: the element of the top-level `array` whose index is the value of `reference`.
-    pub(super) fn find(&self, array: &'static str, reference: Json<'_>) -> Result<Element<'a>> {
-        let index = required(reference)?.count()?;
-        match self.root.get(array).item(index) {
-            Some(json) => Ok(Element { index, json }),
-            None => Err(reference.error(format!("there is no {array}[{index}]"))),
-        }
+    pub(super) fn new(
+        root: Json<'a>,
+        buffers: Buffers<'a>,
+        file: &'a File,
+        files: &'a FileSystem,
+        omissions: &'a Omissions,
+    ) -> Result<Self> {
+        let budget = MemoryBudget::new(buffers.file_bytes(), files.limits());
+        let decoded_views = vec![OnceCell::new(); root.get("bufferViews").items()?.len()];
+        Ok(Self { root, buffers, budget, file, files, omissions, decoded_views, decompressed_bytes: Cell::new(0) })
     }
 
-    /// The buffer view whose index is the value of `reference`.
+    /// The element of the top-level `array` whose index is the value of `reference`.
+    pub(super) fn find(&self, array: &'static str, reference: Json<'_>) -> Result<Element<'a>> {
+        Element::find(self.root, array, reference)
+    }
+
+    /// The buffer view whose index is the value of `reference`. A compressed one is decoded at its first use.
     pub(super) fn buffer_view(&self, reference: Json<'_>) -> Result<BufferView<'_>> {
-        let view = self.find("bufferViews", reference)?.json;
-        let buffer = Reader::new(self.buffers.bytes(self.find("buffers", view.get("buffer"))?.index));
-        let offset = view.get("byteOffset").count()?;
-        let length = required(view.get("byteLength"))?.count()?;
-        let bytes =
-            buffer.skipped(offset).and_then(|mut rest| rest.take(length)).map_err(|error| view.locate(error))?;
+        let Element { index, json: view } = self.find("bufferViews", reference)?;
+        let decoded = &self.decoded_views[index];
+        let bytes = match (decoded.get(), meshopt::extension_of(view)) {
+            (Some(bytes), _) => Reader::new(bytes),
+            (None, Some(compression)) => {
+                let bytes = meshopt::decode(self, compression)?;
+                Reader::new(decoded.get_or_init(|| bytes))
+            }
+            (None, None) => self.buffer_range(view)?,
+        };
         Ok(BufferView { bytes, stride: view.get("byteStride").count()? })
+    }
+
+    /// The bytes that the `buffer`, `byteOffset` and `byteLength` of `owner` select.
+    pub(super) fn buffer_range(&self, owner: Json<'_>) -> Result<Reader<'_>> {
+        let buffer = Reader::new(self.buffers.bytes(self.find("buffers", owner.get("buffer"))?.index));
+        let offset = owner.get("byteOffset").count()?;
+        let length = required(owner.get("byteLength"))?.count()?;
+        buffer.skipped(offset).and_then(|mut rest| rest.take(length)).map_err(|error| owner.locate(error))
+    }
+
+    /// Adds to [`data_bytes`](Self::data_bytes).
+    pub(super) fn count_decompressed(&self, bytes: usize) {
+        self.decompressed_bytes.set(self.decompressed_bytes.get().saturating_add(bytes));
+    }
+
+    /// The size of the files, and of what has been decompressed so far. No mesh has more vertices than this.
+    pub(super) fn data_bytes(&self) -> usize {
+        self.buffers.file_bytes().saturating_add(self.decompressed_bytes.get())
     }
 
     /// Charges the memory budget for `count` values of `T`. Call it before allocating them. An error names `json`.

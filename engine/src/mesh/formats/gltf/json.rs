@@ -2,7 +2,7 @@
 
 use cgmath::{ElementWise, vec4};
 
-use crate::base::{Mat4, Quat, Result, Vec3, vec3};
+use crate::base::{Color, Mat4, Quat, Result, Vec3, vec3};
 use crate::io::Json;
 
 /// `json`, or an error if that property is absent.
@@ -19,6 +19,36 @@ pub(super) fn name_of(json: Json<'_>) -> Result<&str> {
 pub(super) fn numbers_or<const N: usize>(json: Json<'_>, default: [f32; N]) -> Result<[f32; N]> {
     let Some(json) = json.present() else { return Ok(default) };
     json.list(Json::float)?.try_into().map_err(|_| json.error(format!("this should be {N} numbers")))
+}
+
+/// As many numbers as `default` has, or `default` if the property is absent. A single number is not in an array.
+pub(super) fn numbers_like(json: Json<'_>, default: &[f32]) -> Result<Vec<f32>> {
+    let Some(json) = json.present() else { return Ok(default.to_vec()) };
+    let numbers = if default.len() == 1 { vec![json.float()?] } else { json.list(Json::float)? };
+    if numbers.len() != default.len() {
+        return Err(json.error(format!("this should be {} numbers", default.len())));
+    }
+    Ok(numbers)
+}
+
+/// The object of the extension `name` on `owner`.
+pub(super) fn extension<'a>(owner: Json<'a>, name: &'a str) -> Json<'a> {
+    owner.get("extensions").get(name)
+}
+
+/// The property at `path`, whose keys are separated by slashes.
+pub(super) fn at<'a>(json: Json<'a>, path: &'a str) -> Json<'a> {
+    path.split('/').fold(json, Json::get)
+}
+
+/// Three or four linear channels as a colour, clamped to the range from 0 to 1.
+pub(super) fn color_of(channels: &[f32]) -> Color {
+    Color::from_linear(std::array::from_fn(|index| channels.get(index).map_or(1.0, |channel| channel.clamp(0.0, 1.0))))
+}
+
+/// As [`color_of`], for a factor that may be above 1.
+pub(super) fn unbounded_color_of(channels: &[f32]) -> Color {
+    Color::from_linear(std::array::from_fn(|index| channels.get(index).map_or(1.0, |channel| channel.max(0.0))))
 }
 
 /// A glTF position or direction in the engine's left-handed space, where x is negated.

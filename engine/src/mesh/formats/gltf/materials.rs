@@ -1,189 +1,164 @@
-//! glTF materials, textures and images. The base colour, alpha mode, sidedness and unlit flag are converted.
+//! glTF materials. Each becomes a physically based one, with its linear colours encoded as sRGB.
 
 use std::collections::HashMap;
 
-use super::alpha_mode::AlphaMode;
-use super::buffers::Uri;
+use serde_json::Value;
+
 use super::document::{Document, Element};
-use super::json::{name_of, numbers_or};
-use super::unsupported;
-use crate::base::{Color, ErrorKind, Result, Vec2, vec2};
+use super::json::{at, extension, name_of, numbers_like};
+use super::material_properties::{BASE_COLOR_MAP, FACTORS, MAPS, pbr};
+use super::specular_glossiness;
+use super::textures::{Textures, uv_set_number};
+use crate::base::{Color, Result};
 use crate::io::Json;
 use crate::mesh::MaterialData;
-use crate::video::{ColorMaterial, Culling, Decoding, Filter, Image, Sampler, TextureFile, Wrap};
+use crate::video::{ColorMaterial, Culling, MapKind, MaterialType, TextureMatrix, UvSet};
 
-/// The materials and embedded images that the scene uses. Each is converted at its first use.
+const ALPHA_MODES: [(&str, MaterialType); 3] =
+    [("OPAQUE", MaterialType::Solid), ("MASK", MaterialType::Mask), ("BLEND", MaterialType::Alpha)];
+
+/// The materials that the scene uses. Each is converted at its first use.
 #[derive(Default)]
 pub(super) struct Materials {
     pub(super) converted: Vec<MaterialData>,
-    pub(super) images: Vec<(String, Image)>,
-    /// Keyed by the index in the document's `materials`.
-    by_index: HashMap<usize, ConvertedMaterial>,
-    /// Keyed by the index in the document's `images`. `None` for an embedded image that is damaged.
-    image_names: HashMap<usize, Option<String>>,
+    pub(super) textures: Textures,
+    /// Keyed by the index in the document's `materials`, or by `None` for glTF's default material.
+    by_index: HashMap<Option<usize>, ConvertedMaterial>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct ConvertedMaterial {
     /// An index into [`Materials::converted`].
     pub(super) index: usize,
-    pub(super) uv_mapping: UvMapping,
+    pub(super) needs: VertexNeeds,
 }
 
-/// The texture coordinates of a material's base colour texture: a `TEXCOORD_n` set and its `KHR_texture_transform`.
-/// The transform is baked into the vertices.
-#[derive(Clone, Copy)]
-pub(super) struct UvMapping {
-    pub(super) set: usize,
-    offset: Vec2,
-    scale: Vec2,
-    rotation_sin: f32,
-    rotation_cos: f32,
+/// What a material asks of the vertices that it is drawn on.
+#[derive(Clone, Copy, Default)]
+pub(super) struct VertexNeeds {
+    /// The n of the `TEXCOORD_n` that goes into `uv` and into `second_uv`. `None` if no map reads that one.
+    pub(super) uv_sets: [Option<usize>; 2],
+    /// The texture coordinates that tangents must follow, if the material needs tangents.
+    pub(super) tangents: Option<(UvSet, TextureMatrix)>,
 }
 
-impl UvMapping {
-    pub(super) const IDENTITY: Self =
-        Self { set: 0, offset: vec2(0.0, 0.0), scale: vec2(1.0, 1.0), rotation_sin: 0.0, rotation_cos: 1.0 };
-
-    fn read(texture_info: Json<'_>) -> Result<Self> {
-        let transform = texture_info.get("extensions").get("KHR_texture_transform");
-        let set = transform.get("texCoord").present().unwrap_or(texture_info.get("texCoord")).count()?;
-        let offset = numbers_or(transform.get("offset"), [0.0; 2])?.into();
-        let scale = numbers_or(transform.get("scale"), [1.0; 2])?.into();
-        let (rotation_sin, rotation_cos) = transform.get("rotation").float()?.sin_cos();
-        Ok(Self { set, offset, scale, rotation_sin, rotation_cos })
+impl VertexNeeds {
+    /// Chooses two of the `sets`, which are in falling order of importance. Sets 0 and 1 keep their own places.
+    fn for_uv_sets(mut sets: Vec<usize>) -> Self {
+        let first = sets.first().copied();
+        sets.retain(|&set| Some(set) != first);
+        let uv_sets = match (first, sets.first().copied()) {
+            (first @ Some(1), second) | (first, second @ Some(0)) => [second, first],
+            (first, second) => [first, second],
+        };
+        Self { uv_sets, tangents: None }
     }
 
-    pub(super) fn apply(&self, [u, v]: [f32; 2]) -> Vec2 {
-        let Self { rotation_sin: sin, rotation_cos: cos, .. } = *self;
-        let u = u * self.scale.x;
-        let v = v * self.scale.y;
-        self.offset + vec2(cos * u + sin * v, cos * v - sin * u)
+    fn place_of(&self, set: usize) -> Option<UvSet> {
+        self.uv_sets.iter().position(|&other| other == Some(set)).map(|place| [UvSet::First, UvSet::Second][place])
     }
-}
 
-/// Clamps a glTF colour. Like every colour in the engine it is used as stored, with no conversion from linear to sRGB.
-pub(super) fn color_of(channels: [f32; 4]) -> Color {
-    let [r, g, b, a] = channels.map(|channel| channel.clamp(0.0, 1.0));
-    Color::rgba(r, g, b, a)
+    /// Adds the needs of another material for the same vertices. Returns whether all its uv sets found room.
+    pub(super) fn merge(&mut self, other: Self) -> bool {
+        self.tangents = self.tangents.or(other.tangents);
+        self.uv_sets = [0, 1].map(|place| self.uv_sets[place].or(other.uv_sets[place]));
+        self.uv_sets.into_iter().zip(other.uv_sets).all(|(own, other)| other.is_none() || own == other)
+    }
 }
 
 impl Materials {
-    /// The material whose index is the value of `reference`. It is converted if this is its first use.
+    /// The material whose index is the value of `reference`, or the default one if that is absent.
     pub(super) fn find(&mut self, document: &Document<'_>, reference: Json<'_>) -> Result<ConvertedMaterial> {
-        let Element { index, json } = document.find("materials", reference)?;
-        if let Some(&material) = self.by_index.get(&index) {
+        let element = reference.present().map(|reference| document.find("materials", reference)).transpose()?;
+        let key = element.map(|Element { index, .. }| index);
+        if let Some(&material) = self.by_index.get(&key) {
             return Ok(material);
         }
-        let material = self.convert(document, json)?;
-        self.by_index.insert(index, material);
+        let material = self.convert(document, element.map_or(Json::new(&Value::Null), |element| element.json))?;
+        self.by_index.insert(key, material);
         Ok(material)
     }
 
+    /// Where the document's material of this `index` is in `converted`, if the scene uses it.
+    pub(super) fn converted_index(&self, index: usize) -> Option<usize> {
+        self.by_index.get(&Some(index)).map(|material| material.index)
+    }
+
     fn convert(&mut self, document: &Document<'_>, json: Json<'_>) -> Result<ConvertedMaterial> {
-        let extensions = json.get("extensions");
-        let metallic = json.get("pbrMetallicRoughness");
-        let (factor, texture_info) = match extensions.get("KHR_materials_pbrSpecularGlossiness").present() {
-            Some(glossy) => (glossy.get("diffuseFactor"), glossy.get("diffuseTexture")),
-            None => (metallic.get("baseColorFactor"), metallic.get("baseColorTexture")),
-        };
+        document.spend::<MaterialData>(1, json)?;
         let mut material = MaterialData {
             name: Some(name_of(json)?).filter(|name| !name.is_empty()).map(str::to_owned),
-            lighting: extensions.get("KHR_materials_unlit").present().is_none(),
-            color: color_of(numbers_or(factor, [1.0; 4])?),
+            material_type: json.get("alphaMode").choice(&ALPHA_MODES)?,
+            lighting: extension(json, "KHR_materials_unlit").present().is_none(),
             color_material: ColorMaterial::DiffuseAndAmbient,
             culling: if json.get("doubleSided").flag()? { Culling::None } else { Culling::Back },
             ..MaterialData::default()
         };
+        for factor in FACTORS {
+            (factor.set)(&mut material, &numbers_like(at(json, factor.path), factor.default)?);
+        }
+        let glossy = extension(json, specular_glossiness::EXTENSION).present();
+        let mut needs = self.read_maps(document, json, glossy, &mut material)?;
+        if let Some(glossy) = glossy {
+            specular_glossiness::convert(document, glossy, &mut material, &mut self.textures)?;
+        }
+        if material.material_type != MaterialType::Mask {
+            material.alpha_cutoff = 0.0;
+        }
+        if material.material_type == MaterialType::Solid {
+            material.color.a = 1.0;
+        }
         if material.lighting {
-            unsupported::report_material(json, document.omissions);
+            let is_anisotropic = extension(json, "KHR_materials_anisotropy").present().is_some();
+            let pbr = pbr(&mut material);
+            let maps = [MapKind::Normal, MapKind::ClearcoatNormal, MapKind::Anisotropy];
+            needs.tangents = maps.into_iter().find_map(|kind| pbr.map(kind)).map(|map| (map.uv_set, map.matrix));
+            needs.tangents = needs.tangents.or(is_anisotropic.then_some((UvSet::First, TextureMatrix::IDENTITY)));
+        } else {
+            material.emissive = Color::BLACK;
         }
-        // Emissive textures are not supported. Applying the factor without its texture would make the whole surface
-        // glow.
-        if json.get("emissiveTexture").present().is_none() {
-            let [r, g, b] = numbers_or(json.get("emissiveFactor"), [0.0; 3])?;
-            material.emissive = color_of([r, g, b, 1.0]);
-        }
-        if texture_info.present().is_some() {
-            let texture = document.find("textures", texture_info.get("index"))?.json;
-            let webp = texture.get("extensions").get("EXT_texture_webp").get("source");
-            if let Some(source) = texture.get("source").present().or(webp.present()) {
-                material.texture = self.image_name(document, source)?;
-                document.spend::<u8>(material.texture.as_ref().map_or(0, String::len), source)?;
-            }
-            if let Some(reference) = texture.get("sampler").present() {
-                material.sampler = sampler(document.find("samplers", reference)?.json)?;
-            }
-        }
-        AlphaMode::read(json)?.apply(&mut material, document.omissions);
-        let converted = ConvertedMaterial { index: self.converted.len(), uv_mapping: UvMapping::read(texture_info)? };
         self.converted.push(material);
-        Ok(converted)
+        Ok(ConvertedMaterial { index: self.converted.len() - 1, needs })
     }
 
-    /// The texture name for the image whose index is the value of `reference`: a path, or an embedded image's name.
-    fn image_name(&mut self, document: &Document<'_>, reference: Json<'_>) -> Result<Option<String>> {
-        let image = document.find("images", reference)?;
-        if !self.image_names.contains_key(&image.index) {
-            let name = match image.json.get("uri").present().map(Uri::read).transpose()? {
-                Some(Uri::Path(path)) => Some(path),
-                Some(Uri::Data(bytes)) => self.decode_embedded(document, image, &bytes)?,
-                None => {
-                    let mut view = document.buffer_view(image.json.get("bufferView"))?.bytes;
-                    self.decode_embedded(document, image, view.bytes(view.remaining())?)?
+    /// Gives `material` its textures. `glossy` is its specular-glossiness extension, whose maps replace others.
+    fn read_maps(
+        &mut self,
+        document: &Document<'_>,
+        json: Json<'_>,
+        glossy: Option<Json<'_>>,
+        material: &mut MaterialData,
+    ) -> Result<VertexNeeds> {
+        let mut infos = vec![(None, glossy.map_or(at(json, BASE_COLOR_MAP), |glossy| glossy.get("diffuseTexture")))];
+        // An unlit material shows only its base colour.
+        for (kind, path) in MAPS.into_iter().filter(|_| material.lighting) {
+            match (kind, glossy) {
+                (MapKind::MetallicRoughness, Some(glossy)) => {
+                    infos.push((Some(MapKind::SpecularColor), glossy.get("specularGlossinessTexture")));
                 }
+                (MapKind::Specular | MapKind::SpecularColor, Some(_)) => {}
+                _ => infos.push((Some(kind), at(json, path))),
+            }
+        }
+        infos.retain(|(_, info)| info.present().is_some());
+        let sets = infos.iter().map(|&(_, info)| uv_set_number(info)).collect::<Result<Vec<_>>>()?;
+        let needs = VertexNeeds::for_uv_sets(sets.clone());
+        for ((kind, info), set) in infos.into_iter().zip(sets) {
+            let Some(uv_set) = needs.place_of(set) else {
+                document.omissions.add("a third set of texture coordinates");
+                continue;
             };
-            self.image_names.insert(image.index, name);
-        }
-        Ok(self.image_names[&image.index].clone())
-    }
-
-    /// Decodes an embedded image, and returns the name that it gets. A damaged image gives a warning and `None`, as a
-    /// damaged external image does not fail the load either.
-    fn decode_embedded(&mut self, document: &Document<'_>, image: Element<'_>, bytes: &[u8]) -> Result<Option<String>> {
-        let Element { index, json } = image;
-        let path = document.file.path();
-        let name = format!("{}#image{index}", path.file_name().unwrap_or_default().to_string_lossy());
-        match TextureFile::decode(bytes, name.as_ref(), Decoding::of(document.files)) {
-            Ok(decoded) => {
-                document.spend::<u8>(decoded.image.rgba().len(), json)?;
-                self.images.push((name.clone(), decoded.image));
-                Ok(Some(name))
-            }
-            Err(error) if error.kind() == ErrorKind::LimitExceeded => Err(json.locate(error)),
-            Err(error) => {
-                log::warn!("{}: a texture is left out: {error}", path.display());
-                Ok(None)
+            let Some(mut map) = self.textures.map(document, info)? else { continue };
+            map.uv_set = uv_set;
+            if let Some(kind) = kind {
+                pbr(material).set_map(kind, map);
+            } else {
+                pbr(material).base_color_uv_set = uv_set;
+                material.sampler = map.sampler;
+                material.texture_matrix = map.matrix;
+                material.texture = Some(map.texture);
             }
         }
+        Ok(needs)
     }
-}
-
-fn sampler(json: Json<'_>) -> Result<Sampler> {
-    // glTF uses OpenGL's enumerants.
-    const UNSET: usize = 0;
-    const NEAREST: usize = 9728;
-    const LINEAR: usize = 9729;
-    const NEAREST_MIPMAP_NEAREST: usize = 9984;
-    const NEAREST_MIPMAP_LINEAR: usize = 9986;
-    const LINEAR_MIPMAP_LINEAR: usize = 9987;
-    const CLAMP_TO_EDGE: usize = 33071;
-    const MIRRORED_REPEAT: usize = 33648;
-
-    let wrap = |key| {
-        json.get(key).count().map(|mode| match mode {
-            CLAMP_TO_EDGE => Wrap::Clamp,
-            MIRRORED_REPEAT => Wrap::Mirror,
-            _ => Wrap::Repeat,
-        })
-    };
-    let mag_filter = json.get("magFilter").count()?;
-    let min_filter = json.get("minFilter").count()?;
-    let filter = match (mag_filter, min_filter) {
-        (NEAREST, _) | (UNSET, NEAREST | NEAREST_MIPMAP_NEAREST) => Filter::Nearest,
-        (_, NEAREST_MIPMAP_LINEAR | LINEAR_MIPMAP_LINEAR) => Filter::Trilinear,
-        _ => Filter::Bilinear,
-    };
-    let mipmaps = !matches!(min_filter, NEAREST | LINEAR);
-    Ok(Sampler { filter, mipmaps, wrap_u: wrap("wrapS")?, wrap_v: wrap("wrapT")?, ..Sampler::default() })
 }

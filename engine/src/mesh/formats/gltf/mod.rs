@@ -4,29 +4,37 @@
 //! An error in the document names its JSON path, as in `accessors[2].count`.
 
 mod accessors;
-mod alpha_mode;
 mod animations;
 mod buffers;
+mod cameras;
 mod document;
+mod draco;
+mod extensions;
 mod json;
+mod lights;
+mod material_properties;
 mod materials;
+mod meshes;
+mod meshopt;
 mod nodes;
+mod pointers;
 mod primitives;
-mod unsupported;
+mod specular_glossiness;
+mod textures;
 
 use serde_json::Value;
 
 use super::Omissions;
-use super::budget::MemoryBudget;
 use crate::base::{Error, ErrorKind, Place, Result};
 use crate::io::{File, FileSystem, Json, Reader, extension_of, json_error, parse_json};
-use crate::mesh::{MeshData, RigData};
+use crate::mesh::model_data::ModelData;
 use buffers::Buffers;
 use document::Document;
 use materials::Materials;
 use nodes::Tree;
+use pointers::Targets;
 
-pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Result<MeshData> {
+pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Result<ModelData> {
     if extension_of(file.path()) != "glb" && !file.bytes().starts_with(b"glTF") {
         return convert(&parse_json(&file.unicode_text())?, None, file, files, omissions);
     }
@@ -84,22 +92,16 @@ fn convert(
     file: &File,
     files: &FileSystem,
     omissions: &Omissions,
-) -> Result<MeshData> {
+) -> Result<ModelData> {
     let root = Json::new(root);
-    unsupported::check_required_features(root)?;
-    let buffers = Buffers::load(root, binary, file, files)?;
-    let budget = MemoryBudget::new(buffers.file_bytes(), files.limits());
-    let document = Document { root, buffers, budget, file, files, omissions };
-    unsupported::report_document(root, omissions);
-
+    extensions::check(root, omissions)?;
+    let document = Document::new(root, Buffers::load(root, binary, file, files)?, file, files, omissions)?;
+    let mut model = ModelData { variants: meshes::variant_names(root)?, ..ModelData::default() };
     let mut materials = Materials::default();
-    let mut tree = Tree::read(&document)?;
-    let parts = tree.parts(&document, &mut materials)?;
-    // Key times stay in seconds, so a frame is one second.
-    let mut rig = RigData { frames_per_second: 1.0, ..std::mem::take(&mut tree.rig) };
-    animations::read(&document, &tree, &mut rig)?;
-    if parts.is_empty() && rig.joints.is_empty() {
-        return Err(root.get("scenes").error("the scene has no triangles and no joints"));
-    }
-    Ok(MeshData { parts, materials: materials.converted, images: materials.images, rig, markers: Vec::new() })
+    let tree = Tree::read(&document, &mut materials, &mut model)?;
+    model.animations = animations::read(&document, Targets::new(&document, &tree, &materials, &mut model))?;
+    model.materials = materials.converted;
+    model.images = materials.textures.images;
+    model.file_bytes = document.buffers.file_bytes();
+    Ok(model)
 }

@@ -1,266 +1,254 @@
-//! The glTF node hierarchy, flattened into one mesh.
-//!
-//! A node that a skin lists or an animation moves becomes a joint, and so do its ancestors. The transforms of all other
-//! nodes are baked into their vertices.
+//! The glTF node hierarchy, and what is on its nodes: meshes, skins, morph weights and instances.
 
 use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::hash_map::Entry;
 
 use cgmath::{InnerSpace, One};
 
 use super::document::{Document, Element};
-use super::json::{mirrored, mirrored_matrix, mirrored_rotation, name_of, numbers_or};
+use super::json::{extension, mirrored, mirrored_matrix, mirrored_rotation, name_of, numbers_or};
 use super::materials::Materials;
-use super::primitives::Primitive;
-use crate::base::{Affine, Mat4, Quat, Result, Vec3};
+use super::{cameras, lights, meshes};
+use crate::base::{Mat4, Quat, Result};
 use crate::io::Json;
-use crate::mesh::formats::baking::{Anchor, bake_transform, bind_rigidly};
-use crate::mesh::{Binding, JointData, MeshPart, RigData};
+use crate::mesh::Binding;
+use crate::mesh::model_data::{ModelData, NodeData, NodeTransform};
 
-pub(super) struct Node<'a> {
-    pub(super) json: Json<'a>,
-    pub(super) joint: Option<usize>,
-    /// The node's range of [`RigData::morph_weights`].
-    pub(super) weights: Range<usize>,
-    parent: Option<usize>,
-    /// Whether a skin lists the node, or an animation moves it.
-    is_animated: bool,
-    anchor: Anchor,
-}
-
+/// How the document's nodes and lights are numbered in the model.
 pub(super) struct Tree<'a> {
-    pub(super) nodes: Vec<Node<'a>>,
-    /// The indices of `nodes` in depth-first order, parents before children.
-    order: Vec<usize>,
-    pub(super) rig: RigData,
-    /// Each joint's global matrix at rest.
-    globals: Vec<Mat4>,
-    /// The range of bindings of each skin that is in use, by the skin's index.
-    skins: HashMap<usize, Range<usize>>,
-    /// For each joint that unskinned primitives are bound to, the binding that they share.
-    rigid_bindings: HashMap<usize, usize>,
-}
-
-/// A node's translation, rotation and scale, in the engine's space.
-pub(super) struct Trs {
-    pub(super) translation: Vec3,
-    pub(super) rotation: Quat,
-    pub(super) scale: Vec3,
-}
-
-impl Trs {
-    pub(super) fn read(node: Json<'_>) -> Result<Self> {
-        let rotation = mirrored_rotation(numbers_or(node.get("rotation"), [0.0, 0.0, 0.0, 1.0])?);
-        Ok(Self {
-            translation: mirrored(numbers_or(node.get("translation"), [0.0; 3])?),
-            rotation: if rotation.magnitude2().is_normal() { rotation.normalize() } else { Quat::one() },
-            scale: numbers_or(node.get("scale"), [1.0; 3])?.into(),
-        })
-    }
-}
-
-fn local_matrix(node: Json<'_>) -> Result<Mat4> {
-    if let Some(matrix) = node.get("matrix").present() {
-        return numbers_or(matrix, [0.0; 16]).map(mirrored_matrix);
-    }
-    let Trs { translation, rotation, scale } = Trs::read(node)?;
-    let scaling = Mat4::from_nonuniform_scale(scale.x, scale.y, scale.z);
-    Ok(Mat4::from_translation(translation) * Mat4::from(rotation) * scaling)
+    /// For each of the document's nodes, its index in [`ModelData::nodes`].
+    pub(super) indices: Vec<usize>,
+    /// The model's nodes that have each of the document's lights.
+    pub(super) light_nodes: HashMap<usize, Vec<usize>>,
+    /// The model's nodes that have each of the document's cameras.
+    pub(super) camera_nodes: HashMap<usize, Vec<usize>>,
+    /// The source of each of [`ModelData::nodes`].
+    sources: Vec<Json<'a>>,
 }
 
 impl<'a> Tree<'a> {
-    pub(super) fn read(document: &Document<'a>) -> Result<Self> {
-        let nodes = document.root.get("nodes").items()?.map(|json| Node {
-            json,
-            joint: None,
-            weights: 0..0,
-            parent: None,
-            is_animated: false,
-            anchor: Anchor::mesh_space(),
-        });
+    /// Adds the document's nodes to `model`, with all that they show.
+    pub(super) fn read(document: &Document<'a>, materials: &mut Materials, model: &mut ModelData) -> Result<Self> {
+        let sources: Vec<Json<'a>> = document.root.get("nodes").items()?.collect();
         let mut tree = Self {
-            nodes: nodes.collect(),
-            order: Vec::new(),
-            rig: RigData::default(),
-            globals: Vec::new(),
-            skins: HashMap::new(),
-            rigid_bindings: HashMap::new(),
+            indices: vec![0; sources.len()],
+            light_nodes: HashMap::new(),
+            camera_nodes: HashMap::new(),
+            sources: Vec::new(),
         };
-        tree.link(document)?;
-        tree.mark_animated(document)?;
-        tree.make_joints()?;
+        for (index, parent) in depth_first(document, &sources)? {
+            let json = sources[index];
+            let parent = parent.map(|parent| tree.indices[parent]);
+            tree.indices[index] = model.nodes.len();
+            tree.sources.push(json);
+            model.nodes.push(NodeData {
+                is_visible: extension(json, "KHR_node_visibility").get("visible").flag_or(true)?,
+                extras: json.get("extras").value().clone(),
+                ..NodeData::new(name_of(json)?.to_owned(), parent, transform(json)?)
+            });
+        }
+        tree.mark_scene(document, &mut model.nodes)?;
+        tree.read_lights_and_cameras(document, &mut model.nodes)?;
+        tree.read_skins(document, model)?;
+        tree.read_meshes(document, materials, model)?;
         Ok(tree)
     }
 
-    /// Sets each node's parent, and the depth-first order. A node with two parents, or in a cycle, is an error.
-    fn link(&mut self, document: &Document<'_>) -> Result<()> {
-        let mut children = vec![Vec::new(); self.nodes.len()];
-        for (parent, children) in children.iter_mut().enumerate() {
-            for reference in self.nodes[parent].json.get("children").items()? {
-                let child = document.find("nodes", reference)?.index;
-                if self.nodes[child].parent.replace(parent).is_some() {
-                    return Err(reference.error(format!("node {child} has a parent already")));
-                }
-                children.push(child);
-            }
-        }
-        let mut stack: Vec<usize> =
-            (0..self.nodes.len()).rev().filter(|&node| self.nodes[node].parent.is_none()).collect();
-        while let Some(node) = stack.pop() {
-            self.order.push(node);
-            stack.extend(children[node].drain(..).rev());
-        }
-        if let Some(unreached) = children.iter().position(|children| !children.is_empty()) {
-            return Err(self.nodes[unreached].json.error("its ancestors form a circle"));
-        }
-        Ok(())
+    /// The index in [`ModelData::nodes`] of the node whose index in the document is the value of `reference`.
+    pub(super) fn find(&self, document: &Document<'_>, reference: Json<'_>) -> Result<usize> {
+        Ok(self.indices[document.find("nodes", reference)?.index])
     }
 
-    fn mark_animated(&mut self, document: &Document<'_>) -> Result<()> {
-        for skin in document.root.get("skins").items()? {
-            for joint in skin.get("joints").items()? {
-                self.nodes[document.find("nodes", joint)?.index].is_animated = true;
-            }
-        }
-        for animation in document.root.get("animations").items()? {
-            for target in animation.get("channels").items()?.map(|channel| channel.get("target")) {
-                if let Some(node) = target.get("node").present()
-                    && matches!(target.get("path").text()?, "translation" | "rotation" | "scale")
-                {
-                    self.nodes[document.find("nodes", node)?.index].is_animated = true;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Makes a joint of each animated node and each ancestor of one, and computes every node's anchor.
-    fn make_joints(&mut self) -> Result<()> {
-        let mut is_joint: Vec<bool> = self.nodes.iter().map(|node| node.is_animated).collect();
-        for &index in self.order.iter().rev() {
-            if let Some(parent) = self.nodes[index].parent {
-                is_joint[parent] |= is_joint[index];
-            }
-        }
-        for &index in &self.order {
-            let parent_node = self.nodes[index].parent.map(|parent| &self.nodes[parent]);
-            let parent = parent_node.and_then(|parent| parent.joint);
-            let parent_anchor = parent_node.map_or(Anchor::mesh_space(), |parent| parent.anchor);
-            let node = &mut self.nodes[index];
-            let local = local_matrix(node.json)?;
-            if is_joint[index] {
-                node.joint = Some(self.rig.joints.len());
-                let name = if node.is_animated { name_of(node.json)? } else { "" };
-                self.rig.joints.push(JointData::new(name.to_owned(), parent, local));
-                self.globals.push(parent.map_or(local, |parent| self.globals[parent] * local));
-            }
-            node.anchor = match node.joint {
-                Some(joint) if node.is_animated => Anchor::at_joint(joint),
-                _ => parent_anchor.child(local),
-            };
-        }
-        Ok(())
-    }
-
-    /// One part for each primitive in the default scene. If the document has no scenes, every node counts.
-    pub(super) fn parts(&mut self, document: &Document<'_>, materials: &mut Materials) -> Result<Vec<MeshPart>> {
+    /// Marks the nodes of the default scene. If the document has no scenes, every node counts.
+    fn mark_scene(&self, document: &Document<'_>, nodes: &mut [NodeData]) -> Result<()> {
         let scene = match document.root.get("scene").present() {
             Some(reference) => Some(document.find("scenes", reference)?.json),
             None => document.root.get("scenes").item(0),
         };
-        let mut is_in_scene = vec![scene.is_none(); self.nodes.len()];
-        if let Some(scene) = scene {
-            for reference in scene.get("nodes").items()? {
-                is_in_scene[document.find("nodes", reference)?.index] = true;
-            }
+        let Some(scene) = scene else { return Ok(()) };
+        let mut is_listed = vec![false; nodes.len()];
+        for reference in scene.get("nodes").items()? {
+            is_listed[self.find(document, reference)?] = true;
         }
-        let mut parts = Vec::new();
-        for index in std::mem::take(&mut self.order) {
-            let Node { json, parent, .. } = self.nodes[index];
-            is_in_scene[index] |= parent.is_some_and(|parent| is_in_scene[parent]);
-            if !is_in_scene[index] {
-                continue;
+        for (index, is_listed) in is_listed.into_iter().enumerate() {
+            nodes[index].is_in_scene = is_listed || nodes[index].parent.is_some_and(|parent| nodes[parent].is_in_scene);
+        }
+        Ok(())
+    }
+
+    fn read_lights_and_cameras(&mut self, document: &Document<'_>, nodes: &mut [NodeData]) -> Result<()> {
+        for (index, node) in nodes.iter_mut().enumerate().filter(|(_, node)| node.is_in_scene) {
+            let json = self.sources[index];
+            if let Some(reference) = extension(json, lights::EXTENSION).get("light").present() {
+                let light = lights::find(document, reference)?;
+                node.light = lights::read(document, light.json)?;
+                if node.light.is_some() {
+                    self.light_nodes.entry(light.index).or_default().push(index);
+                }
             }
-            let Some(mesh) = json.get("mesh").present() else { continue };
-            let mesh = document.find("meshes", mesh)?.json;
-            self.nodes[index].weights = self.add_weights(document, json, mesh)?;
-            let name = Some(name_of(json)?).filter(|name| !name.is_empty()).unwrap_or(name_of(mesh)?);
-            for json in mesh.get("primitives").items()? {
-                if let Some(primitive) = Primitive::read(document, json, materials)? {
-                    document.spend::<u8>(name.len(), json)?;
-                    parts.push(MeshPart { name: name.to_owned(), ..self.instantiate(document, index, primitive)? });
+            if let Some(reference) = json.get("camera").present() {
+                let camera = document.find("cameras", reference)?;
+                node.camera = cameras::read(document, camera)?;
+                if node.camera.is_some() {
+                    self.camera_nodes.entry(camera.index).or_default().push(index);
                 }
             }
         }
-        Ok(parts)
+        Ok(())
     }
 
-    /// Adds a morph weight for each morph target of the `mesh` that `node` instantiates, and returns their range.
-    fn add_weights(&mut self, document: &Document<'_>, node: Json<'_>, mesh: Json<'_>) -> Result<Range<usize>> {
-        let counts = mesh.get("primitives").list(|primitive| Ok(primitive.get("targets").items()?.len()))?;
-        let first = self.rig.morph_weights.len();
-        let count = counts.into_iter().max().unwrap_or(0);
-        document.spend::<f32>(count, node)?;
-        let given = node.get("weights").present().unwrap_or(mesh.get("weights"));
-        for index in 0..count {
-            self.rig.morph_weights.push(given.item(index).map_or(Ok(0.0), Json::float)?);
-        }
-        Ok(first..first + count)
-    }
-
-    /// Makes the part for one instance of `primitive` on `node`. The part is skinned, or else has the node's static
-    /// transform baked in and is bound rigidly to the node's anchor.
-    fn instantiate(&mut self, document: &Document<'_>, node: usize, mut primitive: Primitive<'_>) -> Result<MeshPart> {
-        let Node { json, anchor: Anchor { joint: anchor_joint, offset }, ref weights, .. } = self.nodes[node];
-        primitive.read_targets(weights.clone())?;
-        if let Some(skin) = json.get("skin").present() {
-            primitive.read_influences(self.skin_bindings(document, skin)?)?;
-        }
-        let mut part = primitive.part;
-        let rest_transform = if let Some(influence) = part.influences.first() {
-            let binding = self.rig.bindings[influence.binding as usize];
-            self.globals[binding.joint] * binding.inverse_bind
-        } else {
-            bake_transform(&mut part, offset).map_err(|error| json.locate(error))?;
-            if let Some(joint) = anchor_joint {
-                let binding = self.rigid_bindings.entry(joint).or_insert_with(|| {
-                    self.rig.bindings.push(Binding::new(joint, Mat4::one()));
-                    self.rig.bindings.len() - 1
-                });
-                bind_rigidly(&mut part, *binding);
-            }
-            anchor_joint.map_or(offset, |joint| self.globals[joint] * offset)
-        };
-        // In glTF a mirroring transform reverses the winding order of the front faces.
-        if Affine::from(rest_transform).mirrors() {
-            for triangle in part.indices.chunks_exact_mut(3) {
-                triangle.reverse();
+    /// Marks the joints of every skin, and reads the skins that the scene uses.
+    fn read_skins(&self, document: &Document<'_>, model: &mut ModelData) -> Result<()> {
+        for skin in document.root.get("skins").items()? {
+            for joint in skin.get("joints").items()? {
+                model.nodes[self.find(document, joint)?].is_joint = true;
             }
         }
-        Ok(part)
+        let mut skins = HashMap::new();
+        for (node, json) in model.nodes.iter_mut().zip(&self.sources).filter(|(node, _)| node.is_in_scene) {
+            let Some(reference) = json.get("mesh").present().and(json.get("skin").present()) else { continue };
+            let Element { index, json: skin } = document.find("skins", reference)?;
+            node.skin = Some(match skins.entry(index) {
+                Entry::Occupied(entry) => *entry.get(),
+                Entry::Vacant(entry) => {
+                    model.skins.push(self.bindings(document, skin)?);
+                    *entry.insert(model.skins.len() - 1)
+                }
+            });
+        }
+        Ok(())
     }
 
-    /// The range of bindings of the skin whose index is the value of `reference`. They are added at the skin's first
-    /// use.
-    fn skin_bindings(&mut self, document: &Document<'_>, reference: Json<'_>) -> Result<Range<usize>> {
-        let Element { index: skin_index, json: skin } = document.find("skins", reference)?;
-        if let Some(bindings) = self.skins.get(&skin_index) {
-            return Ok(bindings.clone());
-        }
-        let first = self.rig.bindings.len();
+    fn bindings(&self, document: &Document<'_>, skin: Json<'_>) -> Result<Vec<Binding>> {
         let given = skin.get("inverseBindMatrices");
         let matrices = given.present().map(|given| document.floats(given)).transpose()?;
-        for (index, reference) in skin.get("joints").items()?.enumerate() {
+        let bindings = skin.get("joints").items()?.enumerate().map(|(index, reference)| {
             let matrix = match &matrices {
                 Some(matrices) => matrices.get(index).copied().map(mirrored_matrix),
                 None => Some(Mat4::one()),
             };
             let matrix = matrix.ok_or_else(|| given.error(format!("there is no matrix for joint {index}")))?;
-            if let Some(joint) = self.nodes[document.find("nodes", reference)?.index].joint {
-                self.rig.bindings.push(Binding::new(joint, matrix));
-            }
-        }
-        self.skins.insert(skin_index, first..self.rig.bindings.len());
-        Ok(first..self.rig.bindings.len())
+            Ok(Binding::new(self.find(document, reference)?, matrix))
+        });
+        bindings.collect()
     }
+
+    /// Reads each mesh of the scene once, and gives the nodes that show it their morph weights and instances.
+    fn read_meshes(&self, document: &Document<'_>, materials: &mut Materials, model: &mut ModelData) -> Result<()> {
+        let mut uses: Vec<MeshUse<'_>> = Vec::new();
+        let mut use_indices = HashMap::new();
+        for (node, &json) in model.nodes.iter_mut().zip(&self.sources).filter(|(node, _)| node.is_in_scene) {
+            let Some(reference) = json.get("mesh").present() else { continue };
+            let Element { index, json: mesh } = document.find("meshes", reference)?;
+            let index = match use_indices.entry(index) {
+                Entry::Occupied(entry) => *entry.get(),
+                Entry::Vacant(entry) => {
+                    uses.push(MeshUse { json: mesh, targets: meshes::target_count(mesh)?, joints: None });
+                    *entry.insert(uses.len() - 1)
+                }
+            };
+            let mesh_use = &mut uses[index];
+            let joints = node.skin.map(|skin| model.skins[skin].len());
+            mesh_use.joints = mesh_use.joints.into_iter().chain(joints).min();
+
+            document.spend::<f32>(mesh_use.targets, json)?;
+            let given = json.get("weights").present().unwrap_or(mesh.get("weights"));
+            node.morph_weights = model.weights.len()..model.weights.len() + mesh_use.targets;
+            for target in 0..mesh_use.targets {
+                model.weights.push(given.item(target).map_or(Ok(0.0), Json::float)?);
+            }
+            let instances = instances(document, json)?;
+            node.mesh = instances.as_ref().is_none_or(|instances| !instances.is_empty()).then_some(index);
+            node.instances = instances.unwrap_or_default();
+        }
+        for MeshUse { json, joints, .. } in uses {
+            model.meshes.push(meshes::read(document, json, joints, model.variants.len(), materials)?);
+        }
+        Ok(())
+    }
+}
+
+/// A mesh that the scene shows.
+struct MeshUse<'a> {
+    json: Json<'a>,
+    /// How many morph targets the mesh has.
+    targets: usize,
+    /// How many joints the smallest skin has that the mesh is shown with.
+    joints: Option<usize>,
+}
+
+/// Each node's index and its parent's, in depth-first order. A node with two parents, or in a cycle, is an error.
+fn depth_first(document: &Document<'_>, nodes: &[Json<'_>]) -> Result<Vec<(usize, Option<usize>)>> {
+    let mut parents = vec![None; nodes.len()];
+    let mut children = vec![Vec::new(); nodes.len()];
+    for (parent, children) in children.iter_mut().enumerate() {
+        for reference in nodes[parent].get("children").items()? {
+            let child = document.find("nodes", reference)?.index;
+            if parents[child].replace(parent).is_some() {
+                return Err(reference.error(format!("node {child} has a parent already")));
+            }
+            children.push(child);
+        }
+    }
+    let mut order = Vec::with_capacity(nodes.len());
+    let mut stack: Vec<usize> = (0..nodes.len()).rev().filter(|&node| parents[node].is_none()).collect();
+    while let Some(node) = stack.pop() {
+        order.push((node, parents[node]));
+        stack.extend(children[node].drain(..).rev());
+    }
+    match children.iter().position(|children| !children.is_empty()) {
+        Some(unreached) => Err(nodes[unreached].error("its ancestors form a circle")),
+        None => Ok(order),
+    }
+}
+
+const NO_TRANSLATION: [f32; 3] = [0.0; 3];
+const NO_ROTATION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+const NO_SCALE: [f32; 3] = [1.0; 3];
+
+fn transform(node: Json<'_>) -> Result<NodeTransform> {
+    if let Some(matrix) = node.get("matrix").present() {
+        return Ok(NodeTransform::Matrix(mirrored_matrix(numbers_or(matrix, [0.0; 16])?)));
+    }
+    Ok(transform_of(
+        numbers_or(node.get("translation"), NO_TRANSLATION)?,
+        numbers_or(node.get("rotation"), NO_ROTATION)?,
+        numbers_or(node.get("scale"), NO_SCALE)?,
+    ))
+}
+
+fn transform_of(translation: [f32; 3], rotation: [f32; 4], scale: [f32; 3]) -> NodeTransform {
+    let rotation = mirrored_rotation(rotation);
+    let rotation = if rotation.magnitude2().is_normal() { rotation.normalize() } else { Quat::one() };
+    NodeTransform::Parts { position: mirrored(translation), rotation, scale: scale.into() }
+}
+
+/// The transforms of `EXT_mesh_gpu_instancing`, or `None` if the node is not instanced.
+fn instances(document: &Document<'_>, node: Json<'_>) -> Result<Option<Vec<NodeTransform>>> {
+    fn read<const N: usize>(document: &Document<'_>, reference: Json<'_>) -> Result<Option<Vec<[f32; N]>>> {
+        reference.present().map(|reference| document.floats(reference)).transpose()
+    }
+
+    let attributes = extension(node, "EXT_mesh_gpu_instancing").get("attributes");
+    // Exporters write the colours of instances under this name, though the extension does not define it.
+    if attributes.get("_COLOR_0").present().is_some() {
+        document.omissions.add("the colours of instances");
+    }
+    let translations = read(document, attributes.get("TRANSLATION"))?;
+    let rotations = read(document, attributes.get("ROTATION"))?;
+    let scales = read(document, attributes.get("SCALE"))?;
+    let counts = [translations.as_ref().map(Vec::len), rotations.as_ref().map(Vec::len), scales.as_ref().map(Vec::len)];
+    let Some(count) = counts.into_iter().flatten().next() else { return Ok(None) };
+    if counts.into_iter().flatten().any(|other| other != count) {
+        return Err(attributes.error("these differ in their number of instances"));
+    }
+    document.spend::<NodeTransform>(count, attributes)?;
+    let instances = (0..count).map(|index| {
+        transform_of(
+            translations.as_ref().map_or(NO_TRANSLATION, |all| all[index]),
+            rotations.as_ref().map_or(NO_ROTATION, |all| all[index]),
+            scales.as_ref().map_or(NO_SCALE, |all| all[index]),
+        )
+    });
+    Ok(Some(instances.collect()))
 }
