@@ -76,6 +76,7 @@ pub mod video;
 #[cfg_attr(feature = "spine", doc = include_str!("../../docs/spine.md"))]
 #[doc = include_str!("../../docs/audio.md")]
 #[cfg_attr(feature = "creator", doc = include_str!("../../docs/creator.md"))]
+#[doc = include_str!("../../docs/materials.md")]
 #[doc = include_str!("../../docs/rendering.md")]
 #[doc = include_str!("../../docs/files.md")]
 #[doc = include_str!("../../docs/scene-files.md")]
@@ -145,6 +146,6 @@ pub mod prelude {
     pub use crate::video::{
         BlendFunc, Brush, Canvas, ColorMaterial, Culling, DepthTest, DriverType, Environment, Filter, FitPolicy, Fog,
         Geometry, HdrImage, Image, LightData, LightType, MapKind, Material, MaterialType, Relief, Shader, ShaderSource,
-        Shadows, Stencil, Texture, TextureMap, TextureMatrix, Vertex, Vertex2, VideoDriver, Viewport, Wrap,
+        Shadows, Stencil, Texture, TextureMap, TextureMatrix, UvSet, Vertex, Vertex2, VideoDriver, Viewport, Wrap,
     };
 }

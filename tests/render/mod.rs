@@ -5,6 +5,7 @@ mod drawing;
 mod effects;
 mod lighting;
 mod materials;
+mod pbr;
 mod shaders;
 mod shadows;
 mod textures;

@@ -30,8 +30,6 @@ pub(crate) use pipeline::{
     BlendComponent, BlendFactor, BlendState, CompareFunction, CullMode, DepthBias, PipelineDesc, ProgramDesc,
     ProgramError, ProgramInterface, RenderState, ShaderStage, StencilMasks, Topology,
 };
-#[cfg(test)]
-pub(crate) use texture::TextureView;
 pub(crate) use texture::{
-    AddressMode, Extent, FilterMode, Mipmaps, Region, SamplerDesc, TextureDesc, TextureFormat, TextureKind,
+    AddressMode, Extent, FilterMode, Mipmaps, Region, SamplerDesc, TextureDesc, TextureFormat, TextureKind, TextureView,
 };

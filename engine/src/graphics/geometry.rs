@@ -2,6 +2,8 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use cgmath::Zero;
+
 use super::packed::{GeometryBuffers, MergeSource};
 use super::skinning::SkinVertex;
 use super::vertex::Vertex;
@@ -33,6 +35,9 @@ pub struct Geometry {
     /// are streamed for each draw.
     pub(crate) template: Option<Handle<Geometry>>,
     pub(crate) has_second_uv: bool,
+    /// Whether any vertex has a normal, or a tangent, other than zero.
+    pub(crate) has_normals: bool,
+    pub(crate) has_tangents: bool,
     bounds: Aabb,
     /// The colour of the vertices, if all have the same one. Then a shader need not interpolate it.
     pub(crate) uniform_color: Option<Color>,
@@ -79,6 +84,8 @@ impl Geometry {
 
     fn build(vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {
         let has_second_uv = vertices.iter().any(|vertex| vertex.second_uv != vec2(0.0, 0.0));
+        let has_normals = vertices.iter().any(|vertex| !vertex.normal.is_zero());
+        let has_tangents = vertices.iter().any(|vertex| !vertex.tangent.truncate().is_zero());
         let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
         let first_color = vertices.first().map(|vertex| vertex.color);
         let uniform_color = first_color.filter(|&color| vertices.iter().all(|vertex| vertex.color == color));
@@ -89,6 +96,8 @@ impl Geometry {
             max_influences: 0,
             template: None,
             has_second_uv,
+            has_normals,
+            has_tangents,
             bounds,
             uniform_color,
             buffers: RefCell::default(),

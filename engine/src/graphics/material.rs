@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::blend::BlendFunc;
-use super::pbr::{Pbr, PbrKey};
+use super::pbr::{MapKind, Pbr, PbrKey, TextureMap};
 use super::sampler::{Filter, Sampler, Wrap};
 use super::shader::Shader;
 use super::texture::Texture;
@@ -247,15 +247,35 @@ impl Material {
         Self { second_texture: Some(texture.grab()), ..self }
     }
 
-    /// Returns the material with a normal map as its second texture.
+    /// Returns the material with a normal map. That of a physically based material is its [`MapKind::Normal`], and that
+    /// of any other is its second texture.
     #[must_use]
     pub fn with_normal_map(self, normals: &Handle<Texture>) -> Self {
+        if self.pbr.is_some() {
+            return self.with_map(MapKind::Normal, normals);
+        }
         Self { relief: Relief::NormalMap, ..self.with_second_texture(normals) }
     }
 
-    /// Returns the material with this matrix for both textures.
+    /// Returns the material, made physically based, with this map. `map` is a [`TextureMap`], or just a texture.
+    ///
+    /// A map multiplies the value of the same name, so that value must not be 0 or black.
     #[must_use]
-    pub fn with_texture_matrix(self, matrix: TextureMatrix) -> Self {
+    pub fn with_map(self, kind: MapKind, map: impl Into<TextureMap>) -> Self {
+        self.with_pbr(|pbr| pbr.set_map(kind, map.into()))
+    }
+
+    /// Returns the material, made physically based, after `edit` has changed its values.
+    #[must_use]
+    pub fn with_pbr(mut self, edit: impl FnOnce(&mut Pbr)) -> Self {
+        edit(self.pbr_mut());
+        self
+    }
+
+    /// Returns the material with this matrix for both textures, and for each map that it has so far.
+    #[must_use]
+    pub fn with_texture_matrix(mut self, matrix: TextureMatrix) -> Self {
+        self.edit_maps(|map| map.matrix = matrix);
         Self { texture_matrix: matrix, second_texture_matrix: matrix, ..self }
     }
 
@@ -295,15 +315,17 @@ impl Material {
         Self { casts_shadows, ..self }
     }
 
-    /// Returns the material with this texture filter.
+    /// Returns the material with this filter for its first texture, and for each map that it has so far.
     #[must_use]
-    pub fn with_filter(self, filter: Filter) -> Self {
+    pub fn with_filter(mut self, filter: Filter) -> Self {
+        self.edit_maps(|map| map.sampler.filter = filter);
         Self { sampler: Sampler { filter, ..self.sampler }, ..self }
     }
 
-    /// Returns the material with this wrapping in both directions.
+    /// Returns the material with this wrapping in both directions, for its first texture and each map that it has so far.
     #[must_use]
-    pub fn with_wrap(self, wrap: Wrap) -> Self {
+    pub fn with_wrap(mut self, wrap: Wrap) -> Self {
+        self.edit_maps(|map| map.sampler = Sampler { wrap_u: wrap, wrap_v: wrap, ..map.sampler });
         Self { sampler: Sampler { wrap_u: wrap, wrap_v: wrap, ..self.sampler }, ..self }
     }
 
@@ -317,6 +339,31 @@ impl Material {
     #[must_use]
     pub fn with_fog(self, fog: bool) -> Self {
         Self { fog, ..self }
+    }
+
+    /// Every texture of the material: the first, the second, and the maps.
+    pub fn textures(&self) -> impl Iterator<Item = &Handle<Texture>> {
+        let maps = self.pbr.iter().flat_map(|pbr| pbr.maps()).map(|(_, map)| &map.texture);
+        self.texture.iter().chain(&self.second_texture).chain(maps)
+    }
+
+    fn edit_maps(&mut self, edit: impl Fn(&mut TextureMap)) {
+        if let Some(pbr) = &mut self.pbr {
+            for map in Rc::make_mut(pbr).maps_mut() {
+                edit(map);
+            }
+        }
+    }
+
+    /// Whether the engine's shader shows what is behind the surface through it, as through glass.
+    #[inline]
+    pub(crate) fn is_transmissive(&self) -> bool {
+        self.pbr.as_ref().is_some_and(|pbr| pbr.transmits()) && self.lighting && self.shader.is_none()
+    }
+
+    /// Whether every part of the surface transmits most of the light, and so casts no shadow.
+    pub(crate) fn is_clear_all_over(&self) -> bool {
+        self.is_transmissive() && self.pbr.as_ref().is_some_and(|pbr| pbr.least_transmission() > 0.5)
     }
 
     /// Whether the type blends. An instance whose opacity is below 1 is blended whatever this says.

@@ -53,7 +53,7 @@ impl From<&Vertex> for PackedVertex {
 #[repr(C)]
 pub(crate) struct ExtraAttributes {
     second_uv: [f32; 2],
-    tangent: [f32; 4],
+    pub(crate) tangent: [f32; 4],
     joints: [f32; 4],
     weights: [f32; 4],
 }

@@ -161,6 +161,31 @@ impl<T> TextureMap<T> {
     pub fn new(texture: T) -> Self {
         Self { texture, sampler: Sampler::DEFAULT, uv_set: UvSet::First, matrix: TextureMatrix::IDENTITY }
     }
+
+    /// Returns the map with this sampler.
+    #[must_use]
+    pub fn with_sampler(self, sampler: Sampler) -> Self {
+        Self { sampler, ..self }
+    }
+
+    /// Returns the map, reading these texture coordinates.
+    #[must_use]
+    pub fn with_uv_set(self, uv_set: UvSet) -> Self {
+        Self { uv_set, ..self }
+    }
+
+    /// Returns the map with this matrix.
+    #[must_use]
+    pub fn with_matrix(self, matrix: TextureMatrix) -> Self {
+        Self { matrix, ..self }
+    }
+}
+
+/// Grabs the texture.
+impl From<&Handle<Texture>> for TextureMap {
+    fn from(texture: &Handle<Texture>) -> Self {
+        Self::new(texture.grab())
+    }
 }
 
 impl<T> Default for Pbr<T> {
@@ -244,6 +269,26 @@ impl<T> Pbr<T> {
     /// The maps that are set, in the order of [`MapKind::ALL`].
     pub fn maps(&self) -> impl Iterator<Item = (MapKind, &TextureMap<T>)> {
         self.maps.iter().map(|(kind, map)| (*kind, map))
+    }
+
+    pub(super) fn maps_mut(&mut self) -> impl Iterator<Item = &mut TextureMap<T>> {
+        self.maps.iter_mut().map(|(_, map)| map)
+    }
+
+    /// Whether light passes through any part of the surface. None passes through metal.
+    pub(super) fn transmits(&self) -> bool {
+        self.transmission > 0.0 && (self.metallic < 1.0 || self.map(MapKind::MetallicRoughness).is_some())
+    }
+
+    /// The share of the light that passes through the part of the surface where least does, whatever its maps hold.
+    pub(super) fn least_transmission(&self) -> f32 {
+        let has_map = self.map(MapKind::Transmission).is_some();
+        if has_map { 0.0 } else { self.transmission.min(1.0) * (1.0 - self.metallic.max(0.0)) }
+    }
+
+    /// Whether what is seen through the surface is blurred by more than a fraction of a pixel.
+    pub(crate) fn blurs_transmission(&self) -> bool {
+        self.roughness > 0.05
     }
 
     /// The same values with no maps.

@@ -2,7 +2,7 @@
 
 use cgmath::{Array, Vector4};
 
-use crate::base::{Color, Finite, IntoVec2, IntoVec3, Vec2, Vec3, vec2, vec3};
+use crate::base::{Affine, Color, Finite, IntoVec2, IntoVec3, Vec2, Vec3, vec2, vec3};
 
 /// A vertex of a 3D triangle.
 #[doc(alias = "S3DVertex")]
@@ -19,7 +19,8 @@ pub struct Vertex {
     /// `uv` is used instead.
     pub second_uv: Vec2,
     /// The direction in which u grows, with 1 or -1 in `w`: v grows along normal × tangent · `w`. The tangent is zero
-    /// unless a file or [`Mesh::with_tangents`](crate::mesh::Mesh::with_tangents) sets it. Only custom shaders read it.
+    /// unless a file or [`Mesh::with_tangents`](crate::mesh::Mesh::with_tangents) sets it. Physically based materials and
+    /// custom shaders read it.
     pub tangent: Vector4<f32>,
     /// The vertex colour.
     pub color: Color,
@@ -60,6 +61,13 @@ impl Vertex {
     #[must_use]
     pub fn with_color(self, color: Color) -> Self {
         Self { color, ..self }
+    }
+
+    /// The tangent after `transform`. Its length is arbitrary, and its handedness changes in a mirror.
+    pub(crate) fn transformed_tangent(&self, transform: &Affine) -> Vector4<f32> {
+        let Vector4 { x, y, z, w } = self.tangent;
+        let direction = transform.column(0) * x + transform.column(1) * y + transform.column(2) * z;
+        direction.extend(if transform.mirrors() { -w } else { w })
     }
 
     /// Resets each attribute that is not finite to its default. The position is left alone.

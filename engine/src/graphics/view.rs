@@ -133,6 +133,12 @@ impl View {
         if self.is_perspective() { (point - self.eye).magnitude2() } else { (point - self.eye).dot(self.forward()) }
     }
 
+    /// The least [`sort_depth`](Self::sort_depth) of any point in `bounds`.
+    pub(crate) fn nearest_sort_depth(&self, bounds: Aabb) -> f32 {
+        let viewer = if self.is_perspective() { self.eye } else { self.forward() * -f32::MAX };
+        self.sort_depth(viewer.zip(bounds.min(), f32::max).zip(bounds.max(), f32::min))
+    }
+
     pub(crate) fn is_perspective(&self) -> bool {
         self.projection.w.w == 0.0
     }

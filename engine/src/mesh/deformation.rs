@@ -117,6 +117,11 @@ impl Deformation {
             let normal = x * vertex.normal.x + y * vertex.normal.y + z * vertex.normal.z;
             vertex.position = skin.apply(vertex.position);
             vertex.normal = try_normalize(normal).unwrap_or(vertex.normal);
+            if self.bind_geometry.has_tangents {
+                let tangent = vertex.transformed_tangent(&skin);
+                vertex.tangent =
+                    try_normalize(tangent.truncate()).map_or(vertex.tangent, |unit| unit.extend(tangent.w));
+            }
         }
         // A file's keys may be finite and yet so large that their products overflow.
         for vertex in &mut vertices {

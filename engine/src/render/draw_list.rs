@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::{Batch, InstanceArrays, InstanceMask};
 use crate::base::{Affine, Color, Handle, Vec3};
-use crate::graphics::{Geometry, Material, View};
+use crate::graphics::{Geometry, Material, Pbr, View};
 
 /// One copy of a geometry, and where it is drawn.
 #[derive(Clone, Copy)]
@@ -60,6 +60,8 @@ pub(crate) struct DrawList {
     pub(super) opaque: Vec<DrawItem>,
     /// After `sort`, from far to near.
     pub(super) transparent: Vec<DrawItem>,
+    /// Glass and the like, blended or not. After `sort`, from far to near.
+    pub(super) transmissive: Vec<DrawItem>,
     transforms: Vec<Affine>,
     tints: Vec<Color>,
     joint_matrices: Vec<Affine>,
@@ -67,10 +69,10 @@ pub(crate) struct DrawList {
 
 /// Filling a list in, which the scene does.
 impl DrawList {
-    /// Whether `add_scene_batch` takes this material. Blended instances must be sorted one by one, and a custom shader
-    /// draws them one by one.
+    /// Whether `add_scene_batch` takes this material. Blended and transmissive instances must be sorted one by one, and
+    /// a custom shader draws them one by one.
     pub(crate) fn can_batch(material: &Material) -> bool {
-        !material.is_blended() && material.shader.is_none()
+        !material.is_blended() && material.shader.is_none() && !material.is_transmissive()
     }
 
     /// Adds opaque instances by their slots in the scene's arrays. No transform is copied.
@@ -83,9 +85,14 @@ impl DrawList {
         self.scene_batches.push(SceneBatch { primitive, masks: start..self.scene_masks.len() });
     }
 
-    /// Adds one opaque or transparent item, which is sorted by the centre of its geometry.
+    /// Adds one opaque or transparent item, which is sorted by the centre of its geometry. A transmissive one is
+    /// sorted by its nearest point, so that what it encloses counts as behind it.
     pub(crate) fn add(&mut self, view: &View, geometry: &Handle<Geometry>, material: &Material, instance: Instance) {
-        let sort_depth = view.sort_depth(instance.transform.apply(geometry.bounds().center()));
+        let sort_depth = if material.is_transmissive() {
+            view.nearest_sort_depth(geometry.bounds().transformed(instance.transform.into()))
+        } else {
+            view.sort_depth(instance.transform.apply(geometry.bounds().center()))
+        };
         let item = DrawItem { sort_depth, ..self.new_item(geometry, material, instance) };
         self.push(item, material, instance.tint);
     }
@@ -118,7 +125,9 @@ impl DrawList {
 
     #[inline]
     fn push(&mut self, item: DrawItem, material: &Material, tint: Color) {
-        if is_blended(material, tint) {
+        if material.is_transmissive() {
+            self.transmissive.push(item);
+        } else if is_blended(material, tint) {
             self.transparent.push(item);
         } else {
             self.opaque.push(item);
@@ -154,9 +163,17 @@ impl DrawList {
             let texture = material.texture.as_ref().map(|texture| texture.registry_entry().index());
             (texture, geometry.registry_entry().index(), item.instance)
         });
-        self.transparent.sort_unstable_by(|a, b| {
-            b.sort_depth.total_cmp(&a.sort_depth).then((a.sequence, a.instance).cmp(&(b.sequence, b.instance)))
-        });
+        for items in [&mut self.transparent, &mut self.transmissive] {
+            items.sort_unstable_by(|a, b| {
+                b.sort_depth.total_cmp(&a.sort_depth).then((a.sequence, a.instance).cmp(&(b.sequence, b.instance)))
+            });
+        }
+    }
+
+    /// Whether any transmissive item blurs what is behind it.
+    pub(super) fn blurs_transmission(&self) -> bool {
+        let pbr_of = |item: &DrawItem| self.primitives[item.primitive as usize].material.pbr.as_deref();
+        self.transmissive.iter().filter_map(pbr_of).any(Pbr::blurs_transmission)
     }
 
     /// The scene batches, over the scene's instance `arrays`.
@@ -198,6 +215,7 @@ impl DrawList {
             background,
             opaque,
             transparent,
+            transmissive,
             transforms,
             tints,
             joint_matrices,
@@ -208,6 +226,7 @@ impl DrawList {
         background.clear();
         opaque.clear();
         transparent.clear();
+        transmissive.clear();
         transforms.clear();
         tints.clear();
         joint_matrices.clear();

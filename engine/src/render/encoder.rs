@@ -119,7 +119,9 @@ fn runs_user_code(context: &PassContext<'_>, batch: &Batch<'_>) -> bool {
 fn draw_batch(renderer: &Renderer, context: &PassContext<'_>, batch: Batch<'_>) -> Result<()> {
     let material = batch.material;
     match context.target {
-        PassTarget::ShadowMap { .. } if !material.casts_shadows => Ok(()),
+        PassTarget::ShadowMap { .. } if !material.casts_shadows || batch.blended || material.is_clear_all_over() => {
+            Ok(())
+        }
         PassTarget::Color { .. }
             if context.lights.len() > MAX_LIGHTS && material.lighting && material.shader.is_none() =>
         {

@@ -11,6 +11,7 @@ mod calls_combinators;
 mod calls_device;
 mod calls_gameplay;
 mod calls_keyframes;
+mod calls_materials;
 mod calls_mixer;
 mod calls_nodes;
 mod calls_poses;
@@ -97,6 +98,9 @@ impl World {
     }
 
     fn call(&self) {
+        if self.one_in(40) {
+            return calls_materials::call(self);
+        }
         if self.one_in(15) {
             return calls_stages::call(self);
         }

@@ -1,11 +1,13 @@
 //! Reading and writing the values of the property table that take more than one call of a node's own methods.
 
+use std::cell::Cell;
+
 use cgmath::InnerSpace;
 
 use crate::base::{Vec2, vec2};
 use crate::nodes::{CameraNode, Light};
 use crate::scene::{Projection, SceneNode};
-use crate::video::{LightData, Material, TextureMatrix};
+use crate::video::{LightData, MapKind, Material, Pbr, TextureMatrix};
 
 /// The material at `index`, or with no index the first.
 pub(super) fn material(node: &SceneNode, index: Option<usize>) -> Option<Material> {
@@ -27,6 +29,33 @@ pub(super) fn edit_material(node: &SceneNode, index: Option<usize>, edit: impl F
         }
     });
     is_found
+}
+
+/// Reads the physically based values of the material at `index`, or with no index of the first for which `read` can.
+pub(super) fn read_pbr<T>(node: &SceneNode, index: Option<usize>, read: impl Fn(&Pbr) -> Option<T>) -> Option<T> {
+    let read_at = |index| read(material(node, index)?.pbr.as_deref()?);
+    match index {
+        Some(_) => read_at(index),
+        None => read_at(None).or_else(|| (1..node.material_count()).find_map(|index| read_at(Some(index)))),
+    }
+}
+
+/// As [`edit_material`], for those that are physically based. Returns whether `edit` returned true for any.
+pub(super) fn edit_pbr(node: &SceneNode, index: Option<usize>, edit: impl Fn(&mut Pbr) -> bool) -> bool {
+    let is_found = Cell::new(false);
+    edit_material(node, index, |material| {
+        if material.pbr.is_some() && edit(material.pbr_mut()) {
+            is_found.set(true);
+        }
+    });
+    is_found.get()
+}
+
+/// Returns whether there is such a map.
+pub(super) fn set_map_matrix(pbr: &mut Pbr, kind: MapKind, matrix: TextureMatrix) -> bool {
+    let Some(map) = pbr.map_mut(kind) else { return false };
+    map.matrix = matrix;
+    true
 }
 
 pub(super) fn light_data(node: &SceneNode) -> Option<LightData> {

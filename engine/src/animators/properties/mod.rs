@@ -27,7 +27,7 @@ impl Property {
 
     /// The table of built-in properties.
     pub fn built_in() -> Vec<Self> {
-        [table::stored(), table::derived()].concat()
+        [stored_properties(), table::derived()].concat()
     }
 }
 
@@ -38,10 +38,13 @@ impl SceneNode {
     /// are left out, though [`animatable_property`](Self::animatable_property) finds them.
     pub fn animatable_properties(&self) -> Vec<Property> {
         let mut listed = Vec::new();
-        for property in table::stored().into_iter().chain(self.custom_properties()) {
-            if property.is_indexed() && property.at(1).get(self).is_some() {
-                let each_index = (0..).map(|index| property.at(index));
-                listed.extend(each_index.take_while(|indexed| indexed.get(self).is_some()));
+        for property in stored_properties().into_iter().chain(self.custom_properties()) {
+            // Of a node's materials, only some may be physically based, so the indices can have gaps.
+            let has_index = |index: &usize| property.at(*index).get(self).is_some();
+            let count = self.material_count();
+            if property.is_indexed() && (1..count.max(2)).any(|index| has_index(&index)) {
+                let indices = (0..count).filter(has_index).chain((count..).take_while(has_index));
+                listed.extend(indices.map(|index| property.at(index)));
             } else if property.get(self).is_some() {
                 listed.push(property);
             }
@@ -82,6 +85,10 @@ impl SceneNode {
     fn custom_properties(&self) -> Vec<Property> {
         [self.added_properties(), self.kind_properties()].concat()
     }
+}
+
+fn stored_properties() -> Vec<Property> {
+    [table::stored(), table::physically_based(), table::map_matrices()].concat()
 }
 
 fn find_by_name(candidates: &[Property], name: &str) -> Option<Property> {

@@ -4,12 +4,13 @@
 //! of stored ones, and is left out where a node's properties are listed.
 
 use super::accessors::{
-    TextureTransform, edit_material, field_of_view, light_data, material, orthographic_height, set_texture_offset,
+    TextureTransform, edit_material, edit_pbr, field_of_view, light_data, material, orthographic_height, read_pbr,
+    set_map_matrix, set_texture_offset,
 };
 use crate::base::{Color, Handle, Quat, Vec2, Vec3};
 use crate::nodes::{AnimatedMesh, CameraNode, Light, LightNode};
 use crate::scene::{Camera, Property, SceneNode};
-use crate::video::{LightData, Material, Texture, TextureMatrix};
+use crate::video::{LightData, MapKind, Material, Pbr, Texture, TextureMatrix};
 
 /// Makes a row's property from its getter and its setter. The first word says what those two take.
 macro_rules! property {
@@ -34,6 +35,21 @@ macro_rules! property {
             true,
             |node, index| material(node, index).map(GET),
             |node, index, value| edit_material(node, index, |material| SET(material, Clone::clone(&value))),
+        )
+    }};
+    (pbr, $name:literal, $type:ty, $get:expr, $set:expr) => {{
+        const GET: fn(&Pbr) -> $type = $get;
+        const SET: fn(&mut Pbr, $type) = $set;
+        Property::constant(
+            $name,
+            true,
+            |node, index| read_pbr(node, index, |pbr| Some(GET(pbr))),
+            |node, index, value| {
+                edit_pbr(node, index, |pbr| {
+                    SET(pbr, value);
+                    true
+                })
+            },
         )
     }};
     (light, $name:literal, $type:ty, $get:expr, $set:expr) => {{
@@ -83,6 +99,20 @@ macro_rules! table {
         pub(super) fn $list() -> Vec<Property> {
             vec![$(Property::$constant.untyped()),*]
         }
+    };
+}
+
+/// Defines a constant for the matrix of each kind of map, and a function that lists them.
+macro_rules! map_matrices {
+    ($($constant:ident = $kind:ident($name:literal);)*) => {
+        table! { map_matrices: $(
+            #[doc = concat!("The matrix of the map [`MapKind::", stringify!($kind), "`].")]
+            $constant: TextureMatrix = indexed(
+                $name,
+                |node, index| read_pbr(node, index, |pbr| Some(pbr.map(MapKind::$kind)?.matrix)),
+                |node, index, matrix| edit_pbr(node, index, |pbr| set_map_matrix(pbr, MapKind::$kind, matrix))
+            );
+        )* }
     };
 }
 
@@ -206,6 +236,83 @@ table! { stored:
             true
         }
     );
+}
+
+table! { physically_based:
+    /// [`Pbr::metallic`]. Only physically based materials have the properties `PBR_*`.
+    PBR_METALLIC: f32 = pbr("pbr.metallic", |p| p.metallic, |p, value| p.metallic = value);
+    /// [`Pbr::roughness`].
+    PBR_ROUGHNESS: f32 = pbr("pbr.roughness", |p| p.roughness, |p, value| p.roughness = value);
+    /// [`Pbr::normal_scale`].
+    PBR_NORMAL_SCALE: f32 = pbr("pbr.normal_scale", |p| p.normal_scale, |p, value| p.normal_scale = value);
+    /// [`Pbr::occlusion_strength`].
+    PBR_OCCLUSION_STRENGTH: f32 =
+        pbr("pbr.occlusion_strength", |p| p.occlusion_strength, |p, value| p.occlusion_strength = value);
+    /// [`Pbr::emissive_strength`].
+    PBR_EMISSIVE_STRENGTH: f32 =
+        pbr("pbr.emissive_strength", |p| p.emissive_strength, |p, value| p.emissive_strength = value);
+    /// [`Pbr::ior`].
+    PBR_IOR: f32 = pbr("pbr.ior", |p| p.ior, |p, value| p.ior = value);
+    /// [`Pbr::specular`].
+    PBR_SPECULAR: f32 = pbr("pbr.specular", |p| p.specular, |p, value| p.specular = value);
+    /// [`Pbr::specular_color`].
+    PBR_SPECULAR_COLOR: Color = pbr("pbr.specular_color", |p| p.specular_color, |p, value| p.specular_color = value);
+    /// [`Pbr::clearcoat`].
+    PBR_CLEARCOAT: f32 = pbr("pbr.clearcoat", |p| p.clearcoat, |p, value| p.clearcoat = value);
+    /// [`Pbr::clearcoat_roughness`].
+    PBR_CLEARCOAT_ROUGHNESS: f32 =
+        pbr("pbr.clearcoat_roughness", |p| p.clearcoat_roughness, |p, value| p.clearcoat_roughness = value);
+    /// [`Pbr::clearcoat_normal_scale`].
+    PBR_CLEARCOAT_NORMAL_SCALE: f32 =
+        pbr("pbr.clearcoat_normal_scale", |p| p.clearcoat_normal_scale, |p, value| p.clearcoat_normal_scale = value);
+    /// [`Pbr::sheen_color`].
+    PBR_SHEEN_COLOR: Color = pbr("pbr.sheen_color", |p| p.sheen_color, |p, value| p.sheen_color = value);
+    /// [`Pbr::sheen_roughness`].
+    PBR_SHEEN_ROUGHNESS: f32 = pbr("pbr.sheen_roughness", |p| p.sheen_roughness, |p, value| p.sheen_roughness = value);
+    /// [`Pbr::anisotropy`].
+    PBR_ANISOTROPY: f32 = pbr("pbr.anisotropy", |p| p.anisotropy, |p, value| p.anisotropy = value);
+    /// [`Pbr::anisotropy_degrees`].
+    PBR_ANISOTROPY_DEGREES: f32 =
+        pbr("pbr.anisotropy_degrees", |p| p.anisotropy_degrees, |p, value| p.anisotropy_degrees = value);
+    /// [`Pbr::iridescence`].
+    PBR_IRIDESCENCE: f32 = pbr("pbr.iridescence", |p| p.iridescence, |p, value| p.iridescence = value);
+    /// [`Pbr::iridescence_ior`].
+    PBR_IRIDESCENCE_IOR: f32 = pbr("pbr.iridescence_ior", |p| p.iridescence_ior, |p, value| p.iridescence_ior = value);
+    /// [`Pbr::iridescence_min_nm`].
+    PBR_IRIDESCENCE_MIN_NM: f32 =
+        pbr("pbr.iridescence_min_nm", |p| p.iridescence_min_nm, |p, value| p.iridescence_min_nm = value);
+    /// [`Pbr::iridescence_max_nm`].
+    PBR_IRIDESCENCE_MAX_NM: f32 =
+        pbr("pbr.iridescence_max_nm", |p| p.iridescence_max_nm, |p, value| p.iridescence_max_nm = value);
+    /// [`Pbr::transmission`].
+    PBR_TRANSMISSION: f32 = pbr("pbr.transmission", |p| p.transmission, |p, value| p.transmission = value);
+    /// [`Pbr::thickness`].
+    PBR_THICKNESS: f32 = pbr("pbr.thickness", |p| p.thickness, |p, value| p.thickness = value);
+    /// [`Pbr::attenuation_color`].
+    PBR_ATTENUATION_COLOR: Color =
+        pbr("pbr.attenuation_color", |p| p.attenuation_color, |p, value| p.attenuation_color = value);
+    /// [`Pbr::attenuation_distance`].
+    PBR_ATTENUATION_DISTANCE: f32 =
+        pbr("pbr.attenuation_distance", |p| p.attenuation_distance, |p, value| p.attenuation_distance = value);
+}
+
+map_matrices! {
+    PBR_NORMAL_MATRIX = Normal("pbr.normal_matrix");
+    PBR_METALLIC_ROUGHNESS_MATRIX = MetallicRoughness("pbr.metallic_roughness_matrix");
+    PBR_EMISSIVE_MATRIX = Emissive("pbr.emissive_matrix");
+    PBR_OCCLUSION_MATRIX = Occlusion("pbr.occlusion_matrix");
+    PBR_TRANSMISSION_MATRIX = Transmission("pbr.transmission_matrix");
+    PBR_THICKNESS_MATRIX = Thickness("pbr.thickness_matrix");
+    PBR_CLEARCOAT_MATRIX = Clearcoat("pbr.clearcoat_matrix");
+    PBR_CLEARCOAT_ROUGHNESS_MATRIX = ClearcoatRoughness("pbr.clearcoat_roughness_matrix");
+    PBR_CLEARCOAT_NORMAL_MATRIX = ClearcoatNormal("pbr.clearcoat_normal_matrix");
+    PBR_SHEEN_COLOR_MATRIX = SheenColor("pbr.sheen_color_matrix");
+    PBR_SHEEN_ROUGHNESS_MATRIX = SheenRoughness("pbr.sheen_roughness_matrix");
+    PBR_SPECULAR_MATRIX = Specular("pbr.specular_matrix");
+    PBR_SPECULAR_COLOR_MATRIX = SpecularColor("pbr.specular_color_matrix");
+    PBR_ANISOTROPY_MATRIX = Anisotropy("pbr.anisotropy_matrix");
+    PBR_IRIDESCENCE_MATRIX = Iridescence("pbr.iridescence_matrix");
+    PBR_IRIDESCENCE_THICKNESS_MATRIX = IridescenceThickness("pbr.iridescence_thickness_matrix");
 }
 
 table! { derived:

@@ -14,6 +14,7 @@ pub(super) fn run(frame: &Frame, encoder: &mut Encoder<'_>) -> Result<()> {
             PassContext { view, ambient: Color::BLACK, environment: None, fog: Fog::default(), lights: &[], target };
         encoder.draw_scene_batches(&context, list)?;
         encoder.draw_items(&context, list, &list.opaque)?;
+        encoder.draw_items(&context, list, &list.transmissive)?;
     }
     Ok(())
 }

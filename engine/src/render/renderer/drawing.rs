@@ -5,7 +5,7 @@
 use super::state::{DebugLines, Renderer};
 use crate::base::{Color, Error, ErrorKind, Handle, Result, Vec3};
 use crate::gpu::Extent;
-use crate::graphics::{Shader, ShaderDraw, ShaderState, Uniform, View};
+use crate::graphics::{Shader, ShaderDraw, ShaderState, Uniform, View, Viewport};
 use crate::render::batch::{Batch, InstanceMask, PassContext};
 use crate::render::canvas::{CanvasBatch, CommandKind, Queue, Surface};
 use crate::render::stats::FrameStats;
@@ -24,13 +24,30 @@ impl Renderer {
 
     /// Draws `batch` into `context.target`. Outside shadow passes, this runs the callback of a custom shader.
     pub(crate) fn draw_batch(&self, context: &PassContext<'_>, batch: Batch<'_>) -> Result<()> {
-        for texture in [&batch.material.texture, &batch.material.second_texture].into_iter().flatten() {
+        for texture in batch.material.textures() {
             self.ensure_owns(texture)?;
         }
         match &batch.material.shader {
             Some(shader) if !context.is_shadow_pass() => self.draw_with_custom_shader(context, batch, shader),
             _ => self.submit_batch(context, &batch, None),
         }
+    }
+
+    /// Copies what `viewport` shows, and has the transmissive surfaces that `draw` draws show that copy.
+    pub(crate) fn with_backdrop(
+        &self,
+        viewport: Viewport,
+        is_blurred: bool,
+        draw: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let draw_calls = self.submit_draws(|submitter| submitter.capture_backdrop(viewport, is_blurred))?;
+        self.count(draw_calls, |_| ());
+        let drawn = draw();
+        self.submit(|submitter| {
+            submitter.backdrops.expire();
+            Ok(())
+        })?;
+        drawn
     }
 
     /// Draws one instance at a time, each after the shader's callback.

@@ -175,6 +175,8 @@ void main() {
     frag_color.a *= texel.a;
 #elif ALPHA_TEST
     if (texel.a * base_color.a <= 0.5) discard;
+#elif ALPHA_MASK
+    if (texel.a * base_color.a < u_alpha_cutoff) discard;
 #elif VERTEX_ALPHA
     frag_color.a *= base_color.a;
 #elif CUSTOM_BLEND

@@ -41,10 +41,12 @@ impl MeshVariant {
     pub(crate) fn new(context: &PassContext<'_>, batch: &Batch<'_>) -> Self {
         let material = batch.material;
         if let PassTarget::ShadowMap { .. } = context.target {
-            return Self::for_shadow_map(material);
+            return Self::for_shadow_map(batch);
         }
-        let uses_texture_alpha =
-            matches!(material.material_type, MaterialType::Alpha | MaterialType::AlphaTest | MaterialType::Blend(_));
+        let uses_texture_alpha = matches!(
+            material.material_type,
+            MaterialType::Alpha | MaterialType::AlphaTest | MaterialType::Mask | MaterialType::Blend(_)
+        );
         Self {
             material_type: material.material_type,
             instanced: false,
@@ -65,12 +67,15 @@ impl MeshVariant {
         }
     }
 
-    /// A shadow map needs only depth, and the holes of an alpha-tested texture.
-    fn for_shadow_map(material: &Material) -> Self {
-        if material.material_type == MaterialType::AlphaTest && material.texture.is_some() {
-            Self { material_type: MaterialType::AlphaTest, textured: true, texture_matrices: true, ..Self::default() }
-        } else {
-            Self::default()
+    /// A shadow map needs only depth, and the holes that alpha cuts.
+    fn for_shadow_map(batch: &Batch<'_>) -> Self {
+        let material_type = batch.material.material_type;
+        let textured = batch.material.texture.is_some();
+        let cut_out = Self { material_type, textured, texture_matrices: true, ..Self::default() };
+        match material_type {
+            MaterialType::AlphaTest if textured => cut_out,
+            MaterialType::Mask => Self { vertex_colors: batch.geometry.uniform_color.is_none(), ..cut_out },
+            _ => Self::default(),
         }
     }
 
@@ -111,6 +116,7 @@ impl MeshVariant {
             ("ADDITIVE", material_type == MaterialType::Additive),
             ("TEXTURE_ALPHA", material_type == MaterialType::Alpha),
             ("ALPHA_TEST", material_type == MaterialType::AlphaTest),
+            ("ALPHA_MASK", material_type == MaterialType::Mask),
             ("VERTEX_ALPHA", matches!(material_type, MaterialType::VertexAlpha | MaterialType::TransparentReflection)),
             ("CUSTOM_BLEND", matches!(material_type, MaterialType::Blend(_))),
             ("INSTANCED", instanced),

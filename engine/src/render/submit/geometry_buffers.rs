@@ -41,7 +41,7 @@ pub(super) fn buffers_of(geometry: &Geometry, gpu: &Gpu, counter: &ResourceCount
 
 fn upload(geometry: &Geometry, gpu: &Gpu, counter: &ResourceCounter) -> Result<GeometryBuffers> {
     let vertices = geometry.vertices();
-    let extras = if geometry.has_extra_attributes() {
+    let extras = if geometry.has_extra_attributes() || geometry.has_tangents {
         Some(vertex_buffer(gpu, &EXTRAS_LAYOUT, ExtraAttributes::pack(vertices, geometry.skin()))?)
     } else {
         None

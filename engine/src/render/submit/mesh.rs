@@ -4,8 +4,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::geometry_buffers::buffers_of;
 use super::merge::stage_instance;
+use super::pbr::{self, PbrDraw};
 use super::render_state::{self, sampler_desc};
-use super::skinning::skin_vertices;
+use super::skinning::{skin_extras, skin_vertices};
 use super::state::Submitter;
 use super::stream::{PackedInstance, Stream, Streams};
 use super::uniforms;
@@ -58,13 +59,18 @@ impl Submitter {
         if is_empty || batch.material.culling == Culling::Both || context.view.viewport().is_empty() {
             return Ok(0);
         }
-        let technique = self.choose_technique(batch, instance_count);
         let skins_in_shader = batch.is_skinned() && shader.is_none() && self.prefers_shader_skinning();
 
         let custom_uniforms = shader.map(|shader| shader.uniforms.borrow());
         let custom_uniforms = custom_uniforms.as_ref().map(|uniforms| uniforms.as_slice());
         let mut textures = TextureBindings::new();
-        self.bind_material_textures(context, batch, shader.is_some(), &mut textures)?;
+        let pbr = match pbr::values_to_draw(context, batch.material) {
+            Some(values) if shader.is_none() => Some(self.prepare_pbr(context, batch, values, &mut textures)?),
+            _ => None,
+        };
+        if pbr.is_none() {
+            self.bind_material_textures(context, batch, shader.is_some(), &mut textures)?;
+        }
         if let Some((shader, uniforms)) = shader.zip(custom_uniforms) {
             self.bind_custom_textures(shader, uniforms, &mut textures)?;
         }
@@ -74,21 +80,32 @@ impl Submitter {
             let texture = self.joint_texture.upload(&self.gpu, batch.joint_matrices)?;
             textures.push(TextureBinding { name: "u_joint_matrices", texture, sampler: SamplerDesc::NEAREST });
         }
+        let technique = self.choose_technique(batch, instance_count, pbr.as_ref());
+        let reads_extras = shader.is_some_and(|shader| shader.reads_extra_attributes)
+            || pbr.as_ref().is_some_and(|pbr| pbr.variant.reads_tangents());
         let buffers = match technique {
-            Technique::Single | Technique::Instanced => Some(self.mesh_buffers(batch, skins_in_shader, shader)?),
+            Technique::Single | Technique::Instanced => {
+                Some(self.mesh_buffers(batch, skins_in_shader, reads_extras)?)
+            }
             Technique::Merged => None,
         };
         let program = match shader {
             Some(shader) => &shader.program,
             None => {
+                let instanced = technique == Technique::Instanced;
+                let joints_per_vertex = if skins_in_shader { batch.geometry.max_influences().max(1) } else { 0 };
                 let reads_tints = !context.is_shadow_pass();
-                let variant = MeshVariant {
-                    instanced: technique == Technique::Instanced,
-                    joints_per_vertex: if skins_in_shader { batch.geometry.max_influences().max(1) } else { 0 },
-                    tinted: reads_tints && batch.instances().any(|instance| instance.tint != Color::WHITE),
-                    ..MeshVariant::new(context, batch)
+                let tinted = reads_tints && batch.instances().any(|instance| instance.tint != Color::WHITE);
+                let variant = match &pbr {
+                    Some(pbr) => Variant::Pbr(pbr.variant.for_vertices(instanced, joints_per_vertex, tinted)),
+                    None => Variant::Mesh(MeshVariant {
+                        instanced,
+                        joints_per_vertex,
+                        tinted,
+                        ..MeshVariant::new(context, batch)
+                    }),
                 };
-                self.programs.get(&self.gpu, Variant::Mesh(variant))?
+                self.programs.get(&self.gpu, variant)?
             }
         };
 
@@ -102,6 +119,7 @@ impl Submitter {
             program,
             textures: &textures,
             custom_uniforms,
+            pbr: pbr.as_ref(),
             draw_calls: 0,
         };
         match buffers {
@@ -112,7 +130,7 @@ impl Submitter {
         Ok(draw.draw_calls)
     }
 
-    fn choose_technique(&self, batch: &Batch<'_>, instance_count: usize) -> Technique {
+    fn choose_technique(&self, batch: &Batch<'_>, instance_count: usize, pbr: Option<&PbrDraw<'_>>) -> Technique {
         let geometry = batch.geometry;
         if instance_count == 1 {
             Technique::Single
@@ -120,6 +138,7 @@ impl Submitter {
             && geometry.vertices().len() <= MergeSource::MAX_VERTICES
             && geometry.template.is_none()
             && !geometry.has_extra_attributes()
+            && !pbr.is_some_and(PbrDraw::needs_own_transforms)
         {
             Technique::Merged
         } else {
@@ -182,20 +201,17 @@ impl Submitter {
         Ok(())
     }
 
-    /// The geometry's own buffers, or streams for the attributes that differ from what those hold.
-    fn mesh_buffers(
-        &mut self,
-        batch: &Batch<'_>,
-        skins_in_shader: bool,
-        shader: Option<&ShaderState>,
-    ) -> Result<MeshBuffers> {
+    /// The geometry's own buffers, or streams for the attributes that differ from what those hold. With `reads_extras`,
+    /// the shader needs the tangents, or the second buffer even if the geometry has nothing to put in it.
+    fn mesh_buffers(&mut self, batch: &Batch<'_>, skins_in_shader: bool, reads_extras: bool) -> Result<MeshBuffers> {
         let gpu = &self.gpu;
         let geometry = batch.geometry;
         let is_reshaped = geometry.template.is_some();
         let vertex_count = geometry.vertices().len();
         let stored = buffers_of(geometry.template.as_deref().unwrap_or(geometry), gpu, &self.live_geometries)?;
 
-        let vertices = if batch.is_skinned() && !skins_in_shader {
+        let skins_here = batch.is_skinned() && !skins_in_shader;
+        let vertices = if skins_here {
             self.streams.vertices.upload(gpu, skin_vertices(geometry, batch.joint_matrices))?
         } else if is_reshaped {
             self.streams.vertices.upload(gpu, geometry.vertices().iter().map(PackedVertex::from))?
@@ -203,12 +219,15 @@ impl Submitter {
             stored.vertices
         };
         let mut vertex_buffers: SmallVec<_> = smallvec![vertices];
-        let lacks_extras = stored.extras.is_none() && shader.is_some_and(|shader| shader.reads_extra_attributes);
-        if lacks_extras || (is_reshaped && geometry.has_second_uv) {
+        let reads_tangents = reads_extras && geometry.has_tangents;
+        let are_extras_reshaped = is_reshaped && (geometry.has_second_uv || reads_tangents);
+        if skins_here && reads_tangents {
+            vertex_buffers.push(self.streams.extras.upload(gpu, skin_extras(geometry, batch.joint_matrices))?);
+        } else if are_extras_reshaped || (reads_extras && stored.extras.is_none()) {
             let extras = ExtraAttributes::pack(geometry.vertices(), geometry.skin());
             vertex_buffers.push(self.streams.extras.upload(gpu, extras)?);
-        } else if let Some(extras) = stored.extras {
-            vertex_buffers.push(extras);
+        } else if reads_extras || geometry.has_extra_attributes() {
+            vertex_buffers.extend(stored.extras);
         }
         let indices = IndexRange { buffer: stored.indices, start: 0, count: geometry.indices().len() };
         Ok(MeshBuffers { vertex_buffers, vertex_count, indices })
@@ -227,6 +246,8 @@ struct MeshDraw<'a> {
     textures: &'a [TextureBinding<'a>],
     /// `Some` if `program` is a custom shader.
     custom_uniforms: Option<&'a [NamedUniform]>,
+    /// `Some` if `program` is the shader of physically based materials.
+    pbr: Option<&'a PbrDraw<'a>>,
     /// How many have been made so far.
     draw_calls: usize,
 }
@@ -341,8 +362,11 @@ impl MeshDraw<'_> {
             textures: self.textures,
             uniform_blocks: &[],
             uniforms: &|set| {
-                uniforms::set_public(set, self.context.view, self.batch, instance);
                 self.output.set_uniforms(set);
+                if let Some(pbr) = self.pbr {
+                    return pbr.set_uniforms(set, self.context, self.batch, instance, is_mirrored);
+                }
+                uniforms::set_public(set, self.context.view, self.batch, instance);
                 match self.custom_uniforms {
                     Some(custom) => uniforms::set_custom(set, custom),
                     None => uniforms::set_built_in(set, self.context, material),

@@ -3,6 +3,7 @@
 //! No user code runs in here, so the renderer can keep the [`Submitter`] borrowed for the length of a call. Each
 //! `draw_*` method returns the number of draw calls that it made.
 
+mod backdrop;
 mod canvas;
 mod color_spaces;
 mod environment;
@@ -10,6 +11,7 @@ mod geometry_buffers;
 mod lines;
 mod merge;
 mod mesh;
+mod pbr;
 mod render_state;
 mod shadow_atlas;
 mod skinning;

@@ -2,9 +2,9 @@
 
 use crate::base::{Affine, Result};
 use crate::gpu::{Extent, Gpu, Owned, TextureDesc, TextureFormat, TextureId};
-use crate::graphics::{Geometry, PackedVertex, SkinVertex};
+use crate::graphics::{ExtraAttributes, Geometry, PackedVertex, SkinVertex};
 
-/// `mesh.vert` has the same layout.
+/// `model_transform.glsl` has the same layout.
 const JOINTS_PER_TEXTURE_ROW: usize = 256;
 const TEXELS_PER_JOINT: usize = 3;
 
@@ -47,9 +47,8 @@ impl JointTexture {
 
 /// The vertices of `geometry` after linear blend skinning.
 pub(super) fn skin_vertices(geometry: &Geometry, joint_matrices: &[Affine]) -> impl Iterator<Item = PackedVertex> {
-    geometry.vertices().iter().zip(geometry.skin()).map(|(vertex, SkinVertex { bindings, weights })| {
-        let influences = (0..4).map(|rank| (&joint_matrices[bindings[rank] as usize], weights[rank]));
-        let skin_matrix = Affine::weighted_sum(influences);
+    geometry.vertices().iter().zip(geometry.skin()).map(|(vertex, skin)| {
+        let skin_matrix = skin_matrix(skin, joint_matrices);
         let [x, y, z] = skin_matrix.normal_matrix();
         PackedVertex {
             position: skin_matrix.apply(vertex.position).into(),
@@ -57,4 +56,18 @@ pub(super) fn skin_vertices(geometry: &Geometry, joint_matrices: &[Affine]) -> i
             ..vertex.into()
         }
     })
+}
+
+/// The extra attributes of `geometry`, with the tangents after linear blend skinning.
+pub(super) fn skin_extras(geometry: &Geometry, joint_matrices: &[Affine]) -> impl Iterator<Item = ExtraAttributes> {
+    let vertices = geometry.vertices().iter().zip(geometry.skin());
+    ExtraAttributes::pack(geometry.vertices(), &[]).zip(vertices).map(|(mut extras, (vertex, skin))| {
+        extras.tangent = vertex.transformed_tangent(&skin_matrix(skin, joint_matrices)).into();
+        extras
+    })
+}
+
+#[inline]
+fn skin_matrix(SkinVertex { bindings, weights }: &SkinVertex, joint_matrices: &[Affine]) -> Affine {
+    Affine::weighted_sum((0..4).map(|rank| (&joint_matrices[bindings[rank] as usize], weights[rank])))
 }

@@ -1,5 +1,8 @@
 //! The submitter's state: its settings, render targets, programs and stream buffers.
 
+use rustc_hash::FxHashSet;
+
+use super::backdrop::Backdrops;
 use super::skinning::JointTexture;
 use super::stream::Streams;
 use super::targets::Targets;
@@ -20,6 +23,9 @@ pub(crate) struct Submitter {
     pub(super) programs: ProgramCache,
     pub(super) streams: Streams,
     pub(super) joint_texture: JointTexture,
+    pub(crate) backdrops: Backdrops,
+    /// The names of the textures that a warning has said do not fit into their material's texture units.
+    pub(super) dropped_map_warnings: FxHashSet<String>,
     /// Stands in for a missing texture: in custom shaders, and in 2D so that plain triangles can join any batch.
     pub(super) white_texture: Option<Owned<TextureId>>,
     /// Made when a physically based material is first drawn.
@@ -38,6 +44,8 @@ impl Submitter {
             programs: ProgramCache::default(),
             streams: Streams::new(gpu)?,
             joint_texture: JointTexture::default(),
+            backdrops: Backdrops::default(),
+            dropped_map_warnings: FxHashSet::default(),
             white_texture: None,
             brdf_table: None,
             live_textures: ResourceCounter::default(),

@@ -1,14 +1,18 @@
 //! The uniforms of a mesh draw, by their names in `mesh.vert`, `mesh.frag` and custom shaders.
 
 use crate::base::Color;
-use crate::gpu::SetUniform;
 use crate::gpu::UniformValue::{Bool, Float, Int, Mat3, Mat4, Vec2, Vec3, Vec4};
+use crate::gpu::{SetUniform, UniformValue};
 use crate::graphics::{Material, NamedUniform, TextureMatrix, Uniform, View};
 use crate::render::batch::{Batch, InstanceRef, PassContext};
 use crate::render::chunks::{fog, lights};
 
 pub(super) fn view_projection(view: &View) -> [[f32; 4]; 4] {
     (view.projection_matrix() * view.view_matrix()).into()
+}
+
+pub(super) fn texture_matrix(matrix: TextureMatrix) -> UniformValue {
+    Mat3(matrix.columns().map(|column| [column.x, column.y, 0.0]))
 }
 
 /// Sets the uniforms that the manual promises to custom shaders. The engine's shaders use them too.
@@ -42,7 +46,6 @@ pub(super) fn set_custom(set: &mut SetUniform<'_>, uniforms: &[NamedUniform]) {
 
 /// Sets the uniforms that only the engine's shaders get, so that custom shaders are free to use the same names.
 pub(super) fn set_built_in(set: &mut SetUniform<'_>, context: &PassContext<'_>, material: &Material) {
-    let texture_matrix = |matrix: TextureMatrix| Mat3(matrix.columns().map(|column| [column.x, column.y, 0.0]));
     set("u_alpha_cutoff", Float(material.alpha_cutoff));
     set("u_parallax_depth", Float(material.relief.depth()));
     set("u_texture_matrix", texture_matrix(material.texture_matrix));
