@@ -5,6 +5,7 @@ mod characters;
 mod crowd;
 mod cube_scene;
 mod cubes;
+mod lights;
 mod measure;
 mod obj;
 mod particles;
@@ -62,6 +63,10 @@ enum Workload {
     AnimatedChurn,
     /// 10,000 lit and textured cubes, drawn with OpenGL
     Cubes,
+    /// 300 moving lights with a range, and as many cubes, on one floor, drawn with OpenGL
+    Lights,
+    /// The same with no range, so that most lights reach every pixel
+    LightsUnbounded,
     /// 100,000 particles with gravity and fading, only simulated
     Particles,
     /// The same, also turned into quads
@@ -109,6 +114,7 @@ impl Workload {
             Self::Churn | Self::AnimatedChurn => 20_000,
             Self::Sprites | Self::SpritesTwoAtlases | Self::SpritesAtlases => 20_000,
             Self::Cubes => 10_000,
+            Self::Lights | Self::LightsUnbounded => 300,
             Self::Obj => 500_000,
             Self::SpritesUnclipped | Self::SpritesClipped | Self::SpritesStencilled => 200,
             Self::Spine | Self::Characters | Self::CharactersShader | Self::CharactersUnseen => 500,
@@ -172,6 +178,8 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
         Workload::Churn => cubes::churn(count, frames, cube_options),
         Workload::AnimatedChurn => cubes::animated_churn(count, frames, cube_options),
         Workload::Cubes => cubes::cubes(count, frames, cube_options),
+        Workload::Lights => lights::run(count, frames, Some(5.0)),
+        Workload::LightsUnbounded => lights::run(count, frames, None),
         Workload::Particles => particles::run(count, frames, false),
         Workload::ParticlesQuads => particles::run(count, frames, true),
         Workload::Obj => obj::load(count, frames),

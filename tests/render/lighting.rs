@@ -1,5 +1,7 @@
 //! Lights and fog, with colours worked out by hand.
 
+use marshlight::Result;
+
 use crate::support::*;
 
 /// A white wall at z = 0, of two triangles.
@@ -59,13 +61,40 @@ fn a_highlight_is_added_after_the_texture() {
 }
 
 #[test]
-fn the_eight_strongest_lights_shine() {
+fn a_ninth_light_puts_out_no_other() {
     let (device, scene, _) = wall();
     scene.add_light([0.5, 0.5, -10.0], Color::RED, 0.8);
-    for count in 1..=8 {
+    for count in 1..=9 {
         scene.add_light([0.5, 0.5, -50.0], Color::BLUE, 5.0);
-        assert_color(color_at(&device, 0, 0), [if count < 8 { 20 } else { 0 }, 0, (25.5 * count as f32) as u8]);
+        assert_color(color_at(&device, 0, 0), [20, 0, (25.5 * count as f32) as u8]);
     }
+}
+
+#[test]
+fn intensity_range_and_inner_cone_are_saved() -> Result<()> {
+    let (_device, scene) = null_device();
+    let folder = Folder::new();
+    let path = folder.write("lights.irr", "");
+    let spot = scene.add_spot_light([0.0; 3], [0.0, 0.0, 1.0], Color::WHITE, 10.0);
+    spot.set_intensity(2.5);
+    spot.set_range(12.0);
+    spot.set_inner_cone(20.0);
+    let reloaded = |scene: &SceneManager| -> Result<_> {
+        scene.save_scene(&path)?;
+        let other = scene.create_scene_manager();
+        other.load_scene(&path)?;
+        let spot: LightNode = other.root().children()[0].downcast().unwrap();
+        Ok((other, spot))
+    };
+    let (second_scene, second) = reloaded(&scene)?;
+    assert_eq!(second.light_data(), spot.light_data());
+
+    second.set_intensity(1.0);
+    second.set_range(None);
+    second.set_inner_cone(None);
+    let (_third_scene, third) = reloaded(&second_scene)?;
+    assert_eq!(third.light_data(), second.light_data());
+    Ok(())
 }
 
 #[test]

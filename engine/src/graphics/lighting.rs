@@ -103,9 +103,6 @@ pub(crate) fn linear_light(color: Color) -> [f32; 3] {
     [r * scale, g * scale, b * scale]
 }
 
-/// The most lights that shine on one object.
-pub(crate) const MAX_LIGHTS: usize = 8;
-
 /// How fog thickens with the distance z. Each formula gives the fog factor: the fraction of a surface's own colour that
 /// is left.
 #[doc(alias = "E_FOG_TYPE")]

@@ -53,7 +53,7 @@ pub(crate) use glsl::{UniformDeclaration, declared_uniforms};
 pub(crate) use material::MaterialKey;
 pub(crate) use packed::{EXTRAS_LAYOUT, ExtraAttributes, GeometryBuffers, MergeSource, PackedVertex, VERTEX_LAYOUT};
 pub(crate) use program::Program;
-pub(crate) use shader::{NamedUniform, ShaderRecipe, ShaderState};
+pub(crate) use shader::{IncludedChunks, NamedUniform, ShaderRecipe, ShaderState};
 pub(crate) use skinning::SkinVertex;
 pub(crate) use texture::{Alpha, ColorSpace, TextureOrigin, TextureStorage, TextureUsage};
 pub(crate) use texture_file::{Decoding, is_texture_extension};

@@ -1,6 +1,7 @@
 //! Custom shaders: the handle to a user's GLSL program, its uniforms and its callback.
 
-use std::cell::RefCell;
+use std::any::Any;
+use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -20,7 +21,10 @@ pub struct Shader {
 
 /// The contents of a [`Shader`]. Closing the device drops them, which breaks any cycle through the callback.
 pub(crate) struct ShaderState {
-    pub(crate) program: Program,
+    pub(crate) program: Rc<Program>,
+    pub(crate) chunks: IncludedChunks,
+    /// The programs for other variants of those chunks. Only the renderer knows their keys' type.
+    pub(crate) variants: OnceCell<Box<dyn Any>>,
     /// What the compiler kept. It is empty under the Null driver.
     pub(crate) interface: ProgramInterface,
     /// Whether the vertex shader reads an attribute from the second vertex buffer.
@@ -32,6 +36,14 @@ pub(crate) struct ShaderState {
     pub(crate) declarations: Vec<UniformDeclaration>,
     pub(crate) uniforms: RefCell<Vec<NamedUniform>>,
     pub(crate) callback: RefCell<Option<DrawCallback>>,
+}
+
+/// Which of the engine's chunks of GLSL a shader has an `#include` line for, in either stage.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct IncludedChunks {
+    pub(crate) lights: bool,
+    pub(crate) fog: bool,
+    pub(crate) color: bool,
 }
 
 type DrawCallback = Rc<RefCell<dyn FnMut(&Shader, &ShaderDraw<'_>) -> Result<()>>>;

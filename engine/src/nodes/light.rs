@@ -14,7 +14,8 @@ pub type LightNode = Node<Light>;
 /// The node kind that lights a scene while the node is visible. The light is at the node's absolute position, and
 /// points along the node's +Z.
 ///
-/// A scene may have any number of lights. Each object is lit by the eight that are strongest on it.
+/// Up to 4,096 lights shine at once, on any surface. Where there are many, give each a
+/// [range](LightNode::set_range), so that a pixel pays only for those that reach it.
 #[derive(Clone, Debug)]
 pub struct Light(LightData);
 
@@ -93,6 +94,22 @@ impl LightNode {
             data.diffuse = color;
             data.specular = color;
         });
+    }
+
+    /// Multiplies the light's colours by `intensity`, which starts at 1.
+    pub fn set_intensity(&self, intensity: f32) {
+        self.edit_light_data(|data| data.intensity = intensity);
+    }
+
+    /// Fades a point or a spot light smoothly to nothing at this distance. With `None` it has no end.
+    pub fn set_range(&self, range: impl Into<Option<f32>>) {
+        self.edit_light_data(|data| data.range = range.into());
+    }
+
+    /// Softens a spot's edge: the light fades from this many degrees off its axis out to
+    /// [`LightData::outer_cone`]. With `None` the edge is hard.
+    pub fn set_inner_cone(&self, degrees: impl Into<Option<f32>>) {
+        self.edit_light_data(|data| data.inner_cone = degrees.into());
     }
 
     /// Makes the light cast soft shadows, from opaque surfaces onto lit ones. Only the four such point lights nearest to

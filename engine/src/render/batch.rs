@@ -1,9 +1,10 @@
 //! The terms in which a pass gives the renderer work: batches of instances, and what the batches of a pass share.
 
+use super::lights::LightClusters;
 use super::shadows::LightShadow;
 use crate::base::{Affine, Color};
 use crate::gpu::Region;
-use crate::graphics::lighting::{MAX_LIGHTS, WorldLight};
+use crate::graphics::lighting::WorldLight;
 use crate::graphics::{EnvironmentLight, Fog, Geometry, Material, View};
 
 /// What all the batches of a pass share.
@@ -13,8 +14,10 @@ pub(crate) struct PassContext<'a> {
     pub(crate) ambient: Color,
     pub(crate) environment: Option<&'a EnvironmentLight>,
     pub(crate) fog: Fog,
-    /// The directional lights come first. A shader takes only the first [`MAX_LIGHTS`].
+    /// The directional lights come first.
     pub(crate) lights: &'a [WorldLight],
+    /// `Some` if there are more lights than a shader takes as uniforms.
+    pub(crate) clusters: Option<&'a LightClusters>,
     pub(crate) target: PassTarget<'a>,
 }
 
@@ -41,11 +44,6 @@ impl<'a> PassContext<'a> {
             PassTarget::Color { shadows } => shadows,
             PassTarget::ShadowMap { .. } => &[],
         }
-    }
-
-    /// The lights that a shader is given.
-    pub(super) fn shader_lights(&self) -> &'a [WorldLight] {
-        &self.lights[..self.lights.len().min(MAX_LIGHTS)]
     }
 }
 

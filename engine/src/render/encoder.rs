@@ -8,10 +8,8 @@ use std::collections::VecDeque;
 
 use super::draw_list::DrawItem;
 use super::frame::LayerDraw;
-use super::light_selection::for_each_lit_run;
 use super::{Batch, DrawList, InstanceArrays, InstanceMask, PassContext, PassTarget, Queue, Renderer};
 use crate::base::{Affine, Color, Error, ErrorKind, Result};
-use crate::graphics::lighting::MAX_LIGHTS;
 
 /// The scene's own arrays, borrowed and indexed by slot. The scene cannot be edited until this is dropped.
 pub(crate) struct InstanceLoan<'a> {
@@ -115,17 +113,12 @@ fn runs_user_code(context: &PassContext<'_>, batch: &Batch<'_>) -> bool {
         && batch.material.shader.as_ref().is_some_and(|shader| shader.has_callback())
 }
 
-/// Leaves out of shadow maps what casts no shadow, and splits a batch that has more lights than a shader takes.
+/// Leaves out of shadow maps what casts no shadow.
 fn draw_batch(renderer: &Renderer, context: &PassContext<'_>, batch: Batch<'_>) -> Result<()> {
     let material = batch.material;
     match context.target {
         PassTarget::ShadowMap { .. } if !material.casts_shadows || batch.blended || material.is_clear_all_over() => {
             Ok(())
-        }
-        PassTarget::Color { .. }
-            if context.lights.len() > MAX_LIGHTS && material.lighting && material.shader.is_none() =>
-        {
-            for_each_lit_run(context, batch, |context, run| renderer.draw_batch(context, run))
         }
         _ => renderer.draw_batch(context, batch),
     }

@@ -6,6 +6,7 @@ use std::cell::Cell;
 
 use super::encoder::EncoderScratch;
 use super::shadows::ShadowPlan;
+use super::lights::{LightClusters, MAX_UNIFORM_LIGHTS};
 use super::{DrawList, PassContext, PassTarget, Queue, Surface};
 use crate::base::Color;
 use crate::gpu::Region;
@@ -21,6 +22,8 @@ pub(crate) struct Frame {
     /// After `plan_views`: the directional lights, then the others from near the camera to far.
     pub(crate) lights: Vec<WorldLight>,
     pub(super) shadows: ShadowPlan,
+    /// Filled by `cluster_lights`, and only if there are too many lights for uniforms.
+    clusters: LightClusters,
     pub(crate) ambient: Color,
     pub(crate) environment: Option<EnvironmentLight>,
     pub(crate) fog: Fog,
@@ -60,6 +63,7 @@ impl Default for Frame {
             lists: Vec::new(),
             lights: Vec::new(),
             shadows: ShadowPlan::default(),
+            clusters: LightClusters::default(),
             ambient: Color::BLACK,
             environment: None,
             fog: Fog::default(),
@@ -93,7 +97,7 @@ impl Frame {
 
     /// Empties the frame for reuse. This may drop the last handle to a shader or a callback, which runs user code.
     pub(crate) fn clear(&mut self) {
-        let Self { views, lists, lights, shadows, ambient: _, environment, fog: _, layers, scratch: _ } = self;
+        let Self { views, lists, lights, shadows, clusters: _, ambient: _, environment, fog: _, layers, scratch: _ } = self;
         for list in &mut lists[..views.len()] {
             list.clear();
         }
@@ -113,16 +117,30 @@ impl Frame {
         self.layers.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
     }
 
+    /// Assigns the lights to the clusters of the camera's view, if they need that.
+    pub(super) fn cluster_lights(&mut self) {
+        if self.needs_clusters()
+            && let Some(camera) = self.views.get(Self::CAMERA)
+        {
+            self.clusters.assign(&self.lights, &camera.view);
+        }
+    }
+
+    fn needs_clusters(&self) -> bool {
+        self.lights.len() > MAX_UNIFORM_LIGHTS
+    }
+
     /// The pass context for drawing through the camera, and the camera's draw list. `None` if there is no camera.
     pub(super) fn camera(&self) -> Option<(PassContext<'_>, &DrawList)> {
         let view = &self.views.get(Self::CAMERA)?.view;
         let target = PassTarget::Color { shadows: &self.shadows.lights };
+        let clusters = self.needs_clusters().then_some(&self.clusters);
         let context = PassContext {
             view,
             ambient: self.ambient,
             environment: self.environment.as_ref(),
             fog: self.fog,
-            lights: &self.lights,
+            lights: &self.lights, clusters,
             target,
         };
         Some((context, &self.lists[Self::CAMERA]))

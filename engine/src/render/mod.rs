@@ -13,7 +13,7 @@ mod chunks;
 mod draw_list;
 mod encoder;
 mod frame;
-mod light_selection;
+mod lights;
 mod passes;
 mod renderer;
 mod shaders;

@@ -11,6 +11,7 @@ mod calls_combinators;
 mod calls_device;
 mod calls_gameplay;
 mod calls_keyframes;
+mod calls_lights;
 mod calls_materials;
 mod calls_mixer;
 mod calls_nodes;
@@ -109,6 +110,9 @@ impl World {
         }
         if self.one_in(15) {
             return calls_keyframes::call(self);
+        }
+        if self.one_in(40) {
+            return calls_lights::call(self);
         }
         match self.below(10) {
             0..=2 => calls_nodes::call(self),

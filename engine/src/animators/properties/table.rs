@@ -193,6 +193,20 @@ table! { stored:
         |data| data.outer_cone,
         |light, degrees| light.edit_light_data(|data| data.outer_cone = degrees)
     );
+    /// [`LightData::inner_cone`]. A hard edge reads as the outer cone's angle, and setting that angle gives one.
+    LIGHT_INNER_CONE: f32 = light(
+        "light.inner_cone",
+        |data| data.inner_cone.unwrap_or(data.outer_cone),
+        |light, degrees| light.set_inner_cone((degrees != light.light_data().outer_cone).then_some(degrees))
+    );
+    /// [`LightData::intensity`].
+    LIGHT_INTENSITY: f32 = light("light.intensity", |data| data.intensity, LightNode::set_intensity);
+    /// [`LightData::range`]. `f32::MAX` stands for no range.
+    LIGHT_RANGE: f32 = light(
+        "light.range",
+        |data| data.range.unwrap_or(f32::MAX),
+        |light, range| light.set_range((range != f32::MAX).then_some(range))
+    );
     /// [`LightData::falloff`].
     LIGHT_FALLOFF: f32 =
         light("light.falloff", |data| data.falloff, |light, power| light.edit_light_data(|data| data.falloff = power));

@@ -145,10 +145,12 @@ fn light(context: &LoadContext<'_>, attributes: &Attributes) -> Result<LightNode
         specular: attributes.get_or("SpecularColor", default.specular)?,
         ambient: attributes.get_or("AmbientColor", default.ambient)?,
         attenuation: attributes.get_or::<Vec3>("Attenuation", default.attenuation)?,
+        intensity: attributes.get_or("ml:Intensity", default.intensity)?,
+        range: attributes.get("ml:Range")?,
+        inner_cone: attributes.get("ml:InnerCone")?,
         outer_cone: attributes.get_or("OuterCone", default.outer_cone)?,
         falloff: attributes.get_or("Falloff", default.falloff)?,
         shadows: resolution.map(|resolution| Shadows { resolution: resolution as u32, distance, cascades }),
-        ..default
     };
     let light = context.scene().add_light(vec3(0.0, 0.0, 0.0), Color::WHITE, 100.0);
     light.edit_light_data(|light_data| *light_data = data);

@@ -150,7 +150,7 @@ fn camera(context: &SaveContext<'_>, node: &CameraNode, attributes: &mut Attribu
 }
 
 fn light(_: &SaveContext<'_>, node: &LightNode, attributes: &mut Attributes) -> Result<()> {
-    let LightData { light_type, diffuse, specular, ambient, attenuation, outer_cone, falloff, shadows, .. } =
+    let LightData { light_type, diffuse, specular, ambient, attenuation, intensity, range, inner_cone, outer_cone, falloff, shadows } =
         node.light_data();
     attributes.set_choice("LightType", &LIGHT_TYPES, light_type);
     attributes.set("AmbientColor", ambient);
@@ -160,6 +160,12 @@ fn light(_: &SaveContext<'_>, node: &LightNode, attributes: &mut Attributes) -> 
     attributes.set_for_irrlicht("Radius", if attenuation.y > 0.0 { attenuation.y.recip() } else { 100.0 });
     attributes.set("OuterCone", outer_cone);
     attributes.set("Falloff", falloff);
+    attributes.set_unless_default("ml:Intensity", intensity, 1.0);
+    for (name, value) in [("ml:Range", range), ("ml:InnerCone", inner_cone)] {
+        if let Some(value) = value {
+            attributes.set(name, value);
+        }
+    }
     attributes.set_for_irrlicht("CastShadows", true);
     if let Some(Shadows { resolution, distance, cascades }) = shadows {
         attributes.set("ml:ShadowResolution", resolution);

@@ -19,6 +19,11 @@ impl FogVariant {
         if material.fog { Self { fog_type: Some(fog.fog_type), by_range: fog.by_range } } else { Self::default() }
     }
 
+    /// A variant in which the fog factor is not a constant, so a compiler removes none of the code that uses it.
+    pub(crate) fn general() -> Self {
+        Self { fog_type: Some(FogType::Linear), by_range: false }
+    }
+
     pub(crate) fn is_on(self) -> bool {
         self.fog_type.is_some()
     }

@@ -38,6 +38,7 @@ const PASSES: &[Pass] = &[
 /// The passes may run user code, but only after they have dropped `loan`.
 pub(crate) fn draw_frame(renderer: &Renderer, frame: &mut Frame, loan: InstanceLoan<'_>) -> Result<()> {
     frame.sort();
+    frame.cluster_lights();
     let mut scratch = std::mem::take(&mut frame.scratch);
     let mut encoder = Encoder::new(renderer, loan, &mut scratch);
     let outcome = PASSES.iter().try_for_each(|pass| pass(frame, &mut encoder));

@@ -11,7 +11,7 @@ pub(super) fn run(frame: &Frame, encoder: &mut Encoder<'_>) -> Result<()> {
     for (tile, view, list) in frame.shadow_maps() {
         let target = PassTarget::ShadowMap { tile };
         let context =
-            PassContext { view, ambient: Color::BLACK, environment: None, fog: Fog::default(), lights: &[], target };
+            PassContext { view, ambient: Color::BLACK, environment: None, fog: Fog::default(), lights: &[], clusters: None, target };
         encoder.draw_scene_batches(&context, list)?;
         encoder.draw_items(&context, list, &list.opaque)?;
         encoder.draw_items(&context, list, &list.transmissive)?;

@@ -91,7 +91,7 @@ impl Renderer {
             ambient: Color::BLACK,
             environment: None,
             fog: Fog::default(),
-            lights: &[],
+            lights: &[], clusters: None,
             target: PassTarget::Color { shadows: &[] },
         };
         let batch = Batch {

@@ -1,7 +1,10 @@
 //! Compiles a user's shader, checks it against what the engine provides, and finds its line in a compiler's log.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
+use super::custom_includes::{ExpandedSource, included_chunks};
+use super::custom_variant::CustomVariant;
 use crate::base::{Error, ErrorKind, Place, Result};
 use crate::gpu::{Gpu, ProgramDesc, ProgramError, ProgramInterface, ShaderStage};
 use crate::graphics::{Program, ShaderSource, ShaderState, UniformDeclaration, declared_uniforms};
@@ -38,14 +41,10 @@ const UNIFORMS: [BuiltIn; 9] = [
 
 /// Compiles `fragment` with `vertex`, or with the standard vertex shader. Every error names one of their files.
 pub(crate) fn compile_custom(gpu: &Gpu, vertex: Option<ShaderSource>, fragment: ShaderSource) -> Result<ShaderState> {
-    let standard = ShaderSource::new("the standard vertex shader", include_str!("standard.vert"));
+    let standard = standard_vertex_shader();
     let vertex_stage = vertex.as_ref().unwrap_or(&standard);
-    let desc = ProgramDesc { vertex: &vertex_stage.text, fragment: &fragment.text };
-    let program = Program::new(gpu, &desc).map_err(|error| match error {
-        ProgramError::Compile { stage: ShaderStage::Vertex, log } => first_error(&log).in_file(&vertex_stage.file),
-        ProgramError::Compile { stage: ShaderStage::Fragment, log } => first_error(&log).in_file(&fragment.file),
-        ProgramError::Other(error) => error.in_file(&fragment.file),
-    })?;
+    let chunks = included_chunks([&vertex_stage.text, &fragment.text]);
+    let program = Rc::new(compile_stages(gpu, vertex.as_ref(), &fragment, CustomVariant::general(chunks))?);
     let interface = gpu.backend()?.program_interface(program.id())?;
     check_attributes(&interface).map_err(|error| error.in_file(&vertex_stage.file))?;
     let mut declarations = Vec::new();
@@ -53,9 +52,15 @@ pub(crate) fn compile_custom(gpu: &Gpu, vertex: Option<ShaderSource>, fragment: 
         declarations.extend(declared_uniforms(&stage.text));
         check_built_in_uniforms(&declarations).map_err(|error| error.in_file(&stage.file))?;
     }
+    // What serves only to look up a shadow is removed from this variant, and kept in those that have shadows.
+    let may_read = |name: &str| {
+        interface.attributes.iter().any(|input| input.name == name) || (chunks.lights && vertex_stage.text.contains(name))
+    };
     Ok(ShaderState {
         program,
-        reads_extra_attributes: interface.attributes.iter().any(|input| EXTRA_ATTRIBUTES.contains(&&*input.name)),
+        chunks,
+        variants: OnceCell::new(),
+        reads_extra_attributes: EXTRA_ATTRIBUTES.into_iter().any(may_read),
         interface,
         vertex,
         fragment,
@@ -63,6 +68,34 @@ pub(crate) fn compile_custom(gpu: &Gpu, vertex: Option<ShaderSource>, fragment: 
         uniforms: RefCell::default(),
         callback: RefCell::default(),
     })
+}
+
+/// Compiles one variant of a custom shader. An error inside a chunk is reported at the line that includes the chunk.
+pub(super) fn compile_stages(
+    gpu: &Gpu,
+    vertex: Option<&ShaderSource>,
+    fragment: &ShaderSource,
+    variant: CustomVariant,
+) -> Result<Program> {
+    let standard = standard_vertex_shader();
+    let vertex = vertex.unwrap_or(&standard);
+    let defines = variant.defines();
+    let expanded_vertex = ExpandedSource::new(&vertex.text, &defines);
+    let expanded_fragment = ExpandedSource::new(&fragment.text, &defines);
+    let desc = ProgramDesc { vertex: &expanded_vertex.text, fragment: &expanded_fragment.text };
+    Program::new(gpu, &desc).map_err(|error| match error {
+        ProgramError::Compile { stage: ShaderStage::Vertex, log } => {
+            first_error(&log, &expanded_vertex).in_file(&vertex.file)
+        }
+        ProgramError::Compile { stage: ShaderStage::Fragment, log } => {
+            first_error(&log, &expanded_fragment).in_file(&fragment.file)
+        }
+        ProgramError::Other(error) => error.in_file(&fragment.file),
+    })
+}
+
+fn standard_vertex_shader() -> ShaderSource {
+    ShaderSource::new("the standard vertex shader", include_str!("standard.vert"))
 }
 
 fn check_attributes(interface: &ProgramInterface) -> Result<()> {
@@ -93,12 +126,12 @@ fn check_built_in_uniforms(declarations: &[UniformDeclaration]) -> Result<()> {
 }
 
 /// The first error in a compiler's log. Compilers write the line number as `0:12(5):`, `0(12) :` or `ERROR: 0:12:`.
-fn first_error(log: &str) -> Error {
+fn first_error(log: &str, source: &ExpandedSource) -> Error {
     let entry = log.lines().find(|line| line.to_lowercase().contains("error")).unwrap_or(log);
     let entry = entry.trim().trim_start_matches("ERROR: ");
     let malformed = |cause: &str| Error::new(ErrorKind::Malformed, cause.trim_start_matches("error: "));
     let second_number = entry.split(|character: char| !character.is_ascii_digit()).nth(1);
-    match second_number.and_then(|number| number.parse().ok()) {
+    match second_number.and_then(|number| number.parse().ok()).map(|line| source.source_line(line)) {
         Some(line) => malformed(entry.split_once(": ").map_or(entry, |(_, cause)| cause)).at(Place::Line(line)),
         None => malformed(entry),
     }

@@ -5,6 +5,7 @@ const CHUNKS: &[(&str, &str)] = &[
     ("color", include_str!("include/color.glsl")),
     ("cube_atlas", include_str!("include/cube_atlas.glsl")),
     ("environment", include_str!("include/environment.glsl")),
+    ("blinn_phong", include_str!("include/blinn_phong.glsl")),
     ("fog", include_str!("include/fog.glsl")),
     ("lights", include_str!("include/lights.glsl")),
     ("panorama", include_str!("include/panorama.glsl")),

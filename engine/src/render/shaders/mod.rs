@@ -5,6 +5,8 @@
 
 mod canvas_variant;
 mod custom;
+mod custom_includes;
+mod custom_variant;
 mod includes;
 mod mesh_variant;
 mod pbr;
@@ -13,6 +15,7 @@ mod utility_variant;
 
 pub(super) use canvas_variant::CanvasVariant;
 pub(super) use custom::compile_custom;
+pub(super) use custom_variant::{CustomVariant, set_chunk_uniforms};
 pub(super) use mesh_variant::MeshVariant;
 pub(super) use pbr::{MapSlot, MapUse, PbrVariant, ShadingVariant};
 pub(super) use program_cache::{ProgramCache, Variant};

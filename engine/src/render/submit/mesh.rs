@@ -13,14 +13,14 @@ use super::uniforms;
 use crate::base::{Affine, Color, Result};
 use crate::gpu::{BufferId, DrawCall, Gpu, IndexRange, Region, SamplerDesc, TextureBinding};
 use crate::graphics::{
-    ColorSpace, Culling, ExtraAttributes, MergeSource, NamedUniform, PackedVertex, Program, Sampler, ShaderState,
+    ColorSpace, Culling, ExtraAttributes, IncludedChunks, MergeSource, NamedUniform, PackedVertex, Program, Sampler, ShaderState,
     Skinning, Uniform,
 };
 use crate::render::batch::{Batch, InstanceRef, PassContext};
 use crate::render::capabilities::Capabilities;
 use crate::render::chunks::TextureBindings;
 use crate::render::chunks::color::ColorOutput;
-use crate::render::shaders::{MeshVariant, Variant};
+use crate::render::shaders::{CustomVariant, MeshVariant, Variant, set_chunk_uniforms};
 
 /// A merged draw is sent when it reaches this size, so that a software renderer's other threads rasterise it while the
 /// next is prepared. It must leave room for one more instance in 16-bit indices. `marshlight bench cubes` measures it.
@@ -73,6 +73,9 @@ impl Submitter {
         }
         if let Some((shader, uniforms)) = shader.zip(custom_uniforms) {
             self.bind_custom_textures(shader, uniforms, &mut textures)?;
+            if shader.chunks.lights {
+                self.bind_light_textures(context, &mut textures)?;
+            }
         }
         // Converting a texture ends the open pass, so the textures come before the target.
         let Some(viewport) = self.targets.bind(context.target, context.view.viewport())? else { return Ok(0) };
@@ -89,8 +92,14 @@ impl Submitter {
             }
             Technique::Merged => None,
         };
+        let custom_program;
         let program = match shader {
-            Some(shader) => &shader.program,
+            Some(shader) => {
+                let color = self.targets.color_output().variant(batch.blended);
+                let variant = CustomVariant::new(shader.chunks, context, batch.material, color);
+                custom_program = variant.program(&self.gpu, shader)?;
+                &*custom_program
+            }
             None => {
                 let instanced = technique == Technique::Instanced;
                 let joints_per_vertex = if skins_in_shader { batch.geometry.max_influences().max(1) } else { 0 };
@@ -119,6 +128,7 @@ impl Submitter {
             program,
             textures: &textures,
             custom_uniforms,
+            custom_chunks: shader.map(|shader| shader.chunks).unwrap_or_default(),
             pbr: pbr.as_ref(),
             draw_calls: 0,
         };
@@ -193,7 +203,8 @@ impl Submitter {
         let sampler = sampler_desc(Sampler::DEFAULT, &self.capabilities);
         for NamedUniform { name, value } in uniforms {
             if let Uniform::Texture(texture) = value
-                && shader.interface.uniforms.iter().any(|active| active.name == *name)
+                // With lights, which samplers are in use depends on the variant.
+                && (shader.chunks.lights || shader.interface.uniforms.iter().any(|active| active.name == *name))
             {
                 bindings.push(TextureBinding { name, texture: self.texture_in(texture, ColorSpace::Stored)?, sampler });
             }
@@ -246,6 +257,7 @@ struct MeshDraw<'a> {
     textures: &'a [TextureBinding<'a>],
     /// `Some` if `program` is a custom shader.
     custom_uniforms: Option<&'a [NamedUniform]>,
+    custom_chunks: IncludedChunks,
     /// `Some` if `program` is the shader of physically based materials.
     pbr: Option<&'a PbrDraw<'a>>,
     /// How many have been made so far.
@@ -367,6 +379,7 @@ impl MeshDraw<'_> {
                     return pbr.set_uniforms(set, self.context, self.batch, instance, is_mirrored);
                 }
                 uniforms::set_public(set, self.context.view, self.batch, instance);
+                set_chunk_uniforms(set, self.custom_chunks, self.context);
                 match self.custom_uniforms {
                     Some(custom) => uniforms::set_custom(set, custom),
                     None => uniforms::set_built_in(set, self.context, material),

@@ -8,6 +8,7 @@ mod canvas;
 mod color_spaces;
 mod environment;
 mod geometry_buffers;
+mod light_textures;
 mod lines;
 mod merge;
 mod mesh;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::backdrop::Backdrops;
+use super::light_textures::LightTextures;
 use super::skinning::JointTexture;
 use super::stream::Streams;
 use super::targets::Targets;
@@ -14,7 +15,7 @@ use crate::render::shaders::ProgramCache;
 use crate::render::stats::GpuResources;
 
 pub(crate) struct Submitter {
-    pub(super) gpu: Gpu,
+    pub(crate) gpu: Gpu,
     /// Already limited to the features of the back end.
     pub(crate) capabilities: Capabilities,
     /// Overrules `capabilities.skin_in_shader`, unless it is `Automatic`.
@@ -26,6 +27,7 @@ pub(crate) struct Submitter {
     pub(crate) backdrops: Backdrops,
     /// The names of the textures that a warning has said do not fit into their material's texture units.
     pub(super) dropped_map_warnings: FxHashSet<String>,
+    pub(crate) light_textures: LightTextures,
     /// Stands in for a missing texture: in custom shaders, and in 2D so that plain triangles can join any batch.
     pub(super) white_texture: Option<Owned<TextureId>>,
     /// Made when a physically based material is first drawn.
@@ -46,6 +48,7 @@ impl Submitter {
             joint_texture: JointTexture::default(),
             backdrops: Backdrops::default(),
             dropped_map_warnings: FxHashSet::default(),
+            light_textures: LightTextures::default(),
             white_texture: None,
             brdf_table: None,
             live_textures: ResourceCounter::default(),

@@ -15,3 +15,8 @@ float fog_factor(vec3 world_position) {
     return 1.0;
 #endif
 }
+
+// A surface's colour as it is seen through the fog.
+vec3 apply_fog(vec3 color, vec3 world_position) {
+    return ML_FOG == 1 ? mix(u_fog_color, color, fog_factor(world_position)) : color;
+}
