@@ -77,6 +77,7 @@ pub mod video;
 #[doc = include_str!("../../docs/audio.md")]
 #[cfg_attr(feature = "creator", doc = include_str!("../../docs/creator.md"))]
 #[doc = include_str!("../../docs/materials.md")]
+#[doc = include_str!("../../docs/lighting.md")]
 #[doc = include_str!("../../docs/rendering.md")]
 #[doc = include_str!("../../docs/files.md")]
 #[doc = include_str!("../../docs/scene-files.md")]

@@ -90,7 +90,8 @@ fn a_soft_cone_fades_by_the_square_of_the_way_between_the_cosines() {
 fn suns_ambient_colours_highlights_and_shadows_are_the_same_when_clustered() {
     on_a_wall(|device, scene| {
         scene.add_directional_light([0.8, 0.0, 0.6], Color::RED).set_casts_shadows(true);
-        add_square(scene, 8.0, 0.0, Material::lit().with_specular(Color::WHITE, 20.0)).set_position([-20.0, 0.0, -30.0]);
+        add_square(scene, 8.0, 0.0, Material::lit().with_specular(Color::WHITE, 20.0))
+            .set_position([-20.0, 0.0, -30.0]);
         let lamp = scene.add_light([-19.5, 0.5, -50.0], Color::BLACK, 10.0);
         lamp.edit_light_data(|data| (data.ambient, data.specular) = (Color::BLUE, Color::GREEN));
         alone_and_clustered(scene, || {
@@ -248,7 +249,11 @@ fn absurd_lights_and_cameras_are_drawn_without_an_error() {
             light.set_inner_cone(number());
         }
         let camera = scene.add_camera([0.0, number(), -100.0], [0.0; 3]);
-        if round % 2 == 0 { camera.set_orthographic(number()) } else { camera.set_perspective(number()) }
+        if round % 2 == 0 {
+            camera.set_orthographic(number())
+        } else {
+            camera.set_perspective(number())
+        }
         screenshot(&device);
     }
 }

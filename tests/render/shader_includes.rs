@@ -72,7 +72,8 @@ fn a_highlight_is_that_of_the_engines_shader() -> Result<()> {
 #[test]
 fn a_texture_that_only_the_loop_over_lights_reads_is_bound() -> Result<()> {
     let (device, scene) = gl_device();
-    let text = "#include <lights>\n#include <lights>\nin vec3 v_position, v_normal; uniform sampler2D ramp; out vec4 pixel;
+    let text =
+        "#include <lights>\n#include <lights>\nin vec3 v_position, v_normal; uniform sampler2D ramp; out vec4 pixel;
         void main() {
             pixel = vec4(0, 0, 0, 1);
             int count = light_count(v_position);

@@ -5,8 +5,8 @@
 use std::cell::Cell;
 
 use super::encoder::EncoderScratch;
-use super::shadows::ShadowPlan;
 use super::lights::{LightClusters, MAX_UNIFORM_LIGHTS};
+use super::shadows::ShadowPlan;
 use super::{DrawList, PassContext, PassTarget, Queue, Surface};
 use crate::base::Color;
 use crate::gpu::Region;
@@ -97,7 +97,8 @@ impl Frame {
 
     /// Empties the frame for reuse. This may drop the last handle to a shader or a callback, which runs user code.
     pub(crate) fn clear(&mut self) {
-        let Self { views, lists, lights, shadows, clusters: _, ambient: _, environment, fog: _, layers, scratch: _ } = self;
+        let Self { views, lists, lights, shadows, clusters: _, ambient: _, environment, fog: _, layers, scratch: _ } =
+            self;
         for list in &mut lists[..views.len()] {
             list.clear();
         }
@@ -140,7 +141,8 @@ impl Frame {
             ambient: self.ambient,
             environment: self.environment.as_ref(),
             fog: self.fog,
-            lights: &self.lights, clusters,
+            lights: &self.lights,
+            clusters,
             target,
         };
         Some((context, &self.lists[Self::CAMERA]))

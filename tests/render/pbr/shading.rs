@@ -190,3 +190,18 @@ fn the_values_are_animatable_on_physically_based_materials_only() -> Result<()> 
     assert_eq!(node.material_at(1).pbr, mapped.with_texture_matrix(scrolled).pbr);
     Ok(())
 }
+
+#[test]
+fn twelve_lights_all_shine_with_their_intensity_and_range() {
+    let (device, scene) = gl_device();
+    add_square(&scene, 64.0, 0.0, matt(0.5));
+    for _ in 0..12 {
+        let light = scene.add_light([0.5, 0.5, -10.0], linear_gray(0.5), 1.0);
+        light.edit_light_data(|data| data.attenuation = vec3(0.0, 0.0, 1.0));
+        light.set_intensity(16.0);
+        light.set_range(20.0);
+    }
+    // 0.5 × 12 × 0.5 × 16 / 10² × (1 − (10 / 20)⁴)
+    assert_gray(&device, [0, 0], 0.45);
+    assert_gray(&device, [18, 0], 0.0);
+}

@@ -150,8 +150,19 @@ fn camera(context: &SaveContext<'_>, node: &CameraNode, attributes: &mut Attribu
 }
 
 fn light(_: &SaveContext<'_>, node: &LightNode, attributes: &mut Attributes) -> Result<()> {
-    let LightData { light_type, diffuse, specular, ambient, attenuation, intensity, range, inner_cone, outer_cone, falloff, shadows } =
-        node.light_data();
+    let LightData {
+        light_type,
+        diffuse,
+        specular,
+        ambient,
+        attenuation,
+        intensity,
+        range,
+        inner_cone,
+        outer_cone,
+        falloff,
+        shadows,
+    } = node.light_data();
     attributes.set_choice("LightType", &LIGHT_TYPES, light_type);
     attributes.set("AmbientColor", ambient);
     attributes.set("DiffuseColor", diffuse);

@@ -12,7 +12,8 @@ const MAX_LOST_LIGHT: f32 = 1.0 / 255.0;
 /// The strength below which one of `lights` may be faded out. Faint light adds up, so the lights that have no range of
 /// their own share [`MAX_LOST_LIGHT`] between them.
 pub(super) fn negligible_strength(lights: &[WorldLight]) -> f32 {
-    let needs_reach = |light: &&WorldLight| light.data.light_type != LightType::Directional && light.data.range.is_none();
+    let needs_reach =
+        |light: &&WorldLight| light.data.light_type != LightType::Directional && light.data.range.is_none();
     MAX_LOST_LIGHT / lights.iter().filter(needs_reach).count().max(1) as f32
 }
 

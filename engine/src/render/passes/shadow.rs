@@ -10,8 +10,15 @@ pub(super) fn run(frame: &Frame, encoder: &mut Encoder<'_>) -> Result<()> {
     encoder.renderer.begin_shadow_pass(atlas_size)?;
     for (tile, view, list) in frame.shadow_maps() {
         let target = PassTarget::ShadowMap { tile };
-        let context =
-            PassContext { view, ambient: Color::BLACK, environment: None, fog: Fog::default(), lights: &[], clusters: None, target };
+        let context = PassContext {
+            view,
+            ambient: Color::BLACK,
+            environment: None,
+            fog: Fog::default(),
+            lights: &[],
+            clusters: None,
+            target,
+        };
         encoder.draw_scene_batches(&context, list)?;
         encoder.draw_items(&context, list, &list.opaque)?;
         encoder.draw_items(&context, list, &list.transmissive)?;

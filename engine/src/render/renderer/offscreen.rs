@@ -91,7 +91,8 @@ impl Renderer {
             ambient: Color::BLACK,
             environment: None,
             fog: Fog::default(),
-            lights: &[], clusters: None,
+            lights: &[],
+            clusters: None,
             target: PassTarget::Color { shadows: &[] },
         };
         let batch = Batch {

@@ -54,7 +54,8 @@ pub(crate) fn compile_custom(gpu: &Gpu, vertex: Option<ShaderSource>, fragment: 
     }
     // What serves only to look up a shadow is removed from this variant, and kept in those that have shadows.
     let may_read = |name: &str| {
-        interface.attributes.iter().any(|input| input.name == name) || (chunks.lights && vertex_stage.text.contains(name))
+        interface.attributes.iter().any(|input| input.name == name)
+            || (chunks.lights && vertex_stage.text.contains(name))
     };
     Ok(ShaderState {
         program,

@@ -18,7 +18,12 @@ pub(crate) struct LightTextures {
 
 impl LightTextures {
     /// Adds the textures to `bindings`, after writing `clusters` into them unless they still hold that.
-    pub(crate) fn bind(&mut self, gpu: &Gpu, clusters: &LightClusters, bindings: &mut TextureBindings<'_>) -> Result<()> {
+    pub(crate) fn bind(
+        &mut self,
+        gpu: &Gpu,
+        clusters: &LightClusters,
+        bindings: &mut TextureBindings<'_>,
+    ) -> Result<()> {
         if clusters.upload.get() != Some(self.uploads) {
             self.uploads += 1;
             self.lights.write(gpu, TextureFormat::Rgba32Float, bytemuck::cast_slice(&clusters.lights))?;

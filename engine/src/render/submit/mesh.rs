@@ -13,8 +13,8 @@ use super::uniforms;
 use crate::base::{Affine, Color, Result};
 use crate::gpu::{BufferId, DrawCall, Gpu, IndexRange, Region, SamplerDesc, TextureBinding};
 use crate::graphics::{
-    ColorSpace, Culling, ExtraAttributes, IncludedChunks, MergeSource, NamedUniform, PackedVertex, Program, Sampler, ShaderState,
-    Skinning, Uniform,
+    ColorSpace, Culling, ExtraAttributes, IncludedChunks, MergeSource, NamedUniform, PackedVertex, Program, Sampler,
+    ShaderState, Skinning, Uniform,
 };
 use crate::render::batch::{Batch, InstanceRef, PassContext};
 use crate::render::capabilities::Capabilities;
