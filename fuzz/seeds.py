@@ -38,6 +38,8 @@ PARSERS = {
     "tmx": ["sprite/tile_map"],
     "tmj": ["sprite/tile_map"],
     "pvr": ["graphics/texture_file"],
+    "hdr": [],
+    "exr": ["graphics/texture_file/float_formats"],
     "spine-json": ["spine/json", "spine/data", "spine/bone", "spine/version"],
     "spine-atlas": ["spine/atlas"],
     "skel": ["spine/version"],

@@ -130,7 +130,10 @@ impl Measurements {
             uv_moment +=
                 corners.iter().map(|corner| corner.uv.map(f64::from)).sum::<Vector2<f64>>() * triangle_area / 3.0;
         }
-        let bounds = Aabb::around(triangles().flatten().map(|corner| corner.position)).unwrap_or_default();
+        let drawn_positions = mesh.buffers().iter().map(|buffer| buffer.geometry()).flat_map(|geometry| {
+            geometry.primitive_indices().iter().map(|&index| geometry.vertices()[index as usize].position)
+        });
+        let bounds = Aabb::around(drawn_positions).unwrap_or_default();
         let weight = if area > 0.0 { area } else { 1.0 };
         Self {
             bounds: Bounds { min: bounds.min().into(), max: bounds.max().into() },

@@ -117,7 +117,7 @@ pub mod prelude {
     pub use crate::io::FileSystem;
     pub use crate::mesh::{JointDrive, Mesh, MeshBuffer};
     pub use crate::nodes::{
-        AnimatedMesh, AnimatedMeshNode, Billboard, BillboardNode, BlendSpace, CameraNode, Cube, CubeNode, Light,
+        AnimatedMesh, AnimatedMeshNode, Billboard, BillboardNode, BlendSpace, CameraNode, Cube, CubeNode, EnvironmentSky, EnvironmentSkyNode, Light,
         LightNode, MeshInstance, MeshNode, Motion, OctreeNode, RootMotion, Sphere, SphereNode, StateMachine,
         StateTransition,
     };

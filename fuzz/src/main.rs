@@ -32,6 +32,7 @@ fn format_named(name: &str) -> (String, Target) {
         "fnt" | "ttf" => (name, targets::font),
         "tmx" | "tmj" => (name, targets::tile_map),
         "pvr" => (name, targets::texture),
+        "hdr" | "exr" => (name, targets::environment),
         "spine-json" | "spine-atlas" => ("json", targets::skeleton),
         "skel" => (name, targets::skeleton),
         "creator-scene" | "creator-clip" | "creator-meta" | "creator-build" => ("txt", targets::creator),

@@ -99,6 +99,14 @@ pub fn texture(device: &Device, name: &str) -> Result<()> {
     draw_frame_at(device, 0)
 }
 
+pub fn environment(device: &Device, name: &str) -> Result<()> {
+    let scene = device.scene_manager();
+    scene.set_environment(&device.video_driver().environment(name)?)?;
+    scene.add_camera([0.0, 0.0, -100.0], [0.0; 3]);
+    scene.add_environment_sky();
+    texture(device, name)
+}
+
 pub fn skeleton(device: &Device, name: &str) -> Result<()> {
     let scene = device.scene_manager();
     let data = scene.skeleton_data(name)?;

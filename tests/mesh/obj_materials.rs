@@ -160,7 +160,7 @@ fn inspect_names_the_files_of_a_derived_texture() {
 fn one_warning_lists_all_that_is_not_shown() {
     let folder = folder_with("map_Kd -mm 0.2 1 red.png\nmap_Ka red.png\nmap_Ks red.png\ndisp red.png\nPm 0\nTf 1 1 1");
     let (_, warnings) = load_in(&folder, "a.obj", format!("{SQUARE}l 1 2\nl 2 3\np 1\nsurf 0 1 0 1 1 2 3 4\n"));
-    let expected = "free-form curves and surfaces; lines; points; the map disp; the map map_Ks; the option -mm";
+    let expected = "free-form curves and surfaces; the map disp; the map map_Ks; the option -mm";
     assert_eq!(left_out(&warnings, "a.obj"), expected);
 
     let (mesh, warnings) = load_in(&folder_with("map_Kd red.png\nbump lost.png"), "a.obj", SQUARE);

@@ -3,6 +3,8 @@
 mod capabilities;
 mod drawing;
 mod effects;
+mod environments;
+mod hdr_files;
 mod lighting;
 mod many_lights;
 mod materials;
@@ -11,3 +13,4 @@ mod shader_includes;
 mod shaders;
 mod shadows;
 mod textures;
+mod topologies;

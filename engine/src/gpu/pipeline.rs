@@ -97,6 +97,7 @@ impl RenderState {
 pub(crate) enum Topology {
     Triangles,
     Lines,
+    Points,
 }
 
 /// Which triangles are not drawn, by their winding on the screen.

@@ -1,4 +1,4 @@
-//! Immutable triangle lists.
+//! Immutable lists of triangles, lines or points.
 
 use std::cell::{OnceCell, RefCell};
 
@@ -23,10 +23,33 @@ pub enum Topology {
     Points,
 }
 
-/// An indexed list of triangles that never changes. It is uploaded to a device when it is first drawn there.
+impl Topology {
+    fn indices_per_primitive(self) -> usize {
+        match self {
+            Self::Triangles => 3,
+            Self::Lines => 2,
+            Self::Points => 1,
+        }
+    }
+
+    /// What errors call one primitive.
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Triangles => "triangle",
+            Self::Lines => "line",
+            Self::Points => "point",
+        }
+    }
+}
+
+/// An indexed list of triangles, lines or points that never changes. It is uploaded to a device when it is first drawn
+/// there.
+///
+/// Lines and points have no area, so they cast no shadow and nothing collides with them.
 pub struct Geometry {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
+    topology: Topology,
     /// The joints and weights of each vertex. It is empty for a geometry that is not skinned.
     skin: Vec<SkinVertex>,
     /// The most joints that move any one vertex of `skin`.
@@ -55,17 +78,48 @@ impl Geometry {
     /// # Errors
     /// The indices are not a multiple of three, one is out of range, or a position is not finite.
     pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>) -> Result<Handle<Self>> {
-        Self::skinned(vertices, indices, Vec::new())
+        Self::with_topology(Topology::Triangles, vertices, indices)
     }
 
-    /// As [`new`](Self::new), with the joints and weights of each vertex.
-    pub(crate) fn skinned(mut vertices: Vec<Vertex>, indices: Vec<u32>, skin: Vec<SkinVertex>) -> Result<Handle<Self>> {
+    /// Lines from two indices each, one pixel wide.
+    ///
+    /// # Errors
+    /// As for [`with_topology`](Self::with_topology).
+    pub fn lines(vertices: Vec<Vertex>, indices: Vec<u32>) -> Result<Handle<Self>> {
+        Self::with_topology(Topology::Lines, vertices, indices)
+    }
+
+    /// A point of one pixel at each vertex.
+    ///
+    /// # Errors
+    /// A position is not finite.
+    pub fn points(vertices: Vec<Vertex>) -> Result<Handle<Self>> {
+        let indices = (0..vertices.len() as u32).collect();
+        Self::with_topology(Topology::Points, vertices, indices)
+    }
+
+    /// As [`new`](Self::new), for any kind of primitive.
+    ///
+    /// # Errors
+    /// The indices are not a whole number of primitives, one is out of range, or a position is not finite.
+    pub fn with_topology(topology: Topology, vertices: Vec<Vertex>, indices: Vec<u32>) -> Result<Handle<Self>> {
+        Self::skinned(topology, vertices, indices, Vec::new())
+    }
+
+    /// As [`with_topology`](Self::with_topology), with the joints and weights of each vertex.
+    pub(crate) fn skinned(
+        topology: Topology,
+        mut vertices: Vec<Vertex>,
+        indices: Vec<u32>,
+        skin: Vec<SkinVertex>,
+    ) -> Result<Handle<Self>> {
         let invalid = |cause: String| Err(Error::new(ErrorKind::InvalidCall, cause));
-        if !indices.len().is_multiple_of(3) {
-            return invalid(format!("{} indices are not a whole number of triangles", indices.len()));
+        let noun = topology.noun();
+        if !indices.len().is_multiple_of(topology.indices_per_primitive()) {
+            return invalid(format!("{} indices are not a whole number of {noun}s", indices.len()));
         }
         if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
-            return invalid(format!("a triangle uses vertex {index}, but there are only {}", vertices.len()));
+            return invalid(format!("a {noun} uses vertex {index}, but there are only {}", vertices.len()));
         }
         if let Some(index) = vertices.iter().position(|vertex| !vertex.position.is_all_finite()) {
             return invalid(format!("the position of vertex {index} is not finite"));
@@ -74,12 +128,17 @@ impl Geometry {
             vertex.reset_non_finite();
         }
         let max_influences = skin.iter().map(SkinVertex::influence_count).max().unwrap_or(0);
-        Ok(Handle::new(Self { skin, max_influences, ..Self::build(vertices, indices) }))
+        Ok(Handle::new(Self { topology, skin, max_influences, ..Self::build(vertices, indices) }))
     }
 
     /// As [`new`](Self::new), without its checks: for triangles that the engine has generated.
     pub(crate) fn from_valid(vertices: Vec<Vertex>, indices: Vec<u32>) -> Handle<Self> {
         Handle::new(Self::build(vertices, indices))
+    }
+
+    /// As [`with_topology`](Self::with_topology), without its checks.
+    pub(crate) fn from_valid_primitives(topology: Topology, vertices: Vec<Vertex>, indices: Vec<u32>) -> Handle<Self> {
+        Handle::new(Self { topology, ..Self::build(vertices, indices) })
     }
 
     fn build(vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {
@@ -92,6 +151,7 @@ impl Geometry {
         Self {
             vertices,
             indices,
+            topology: Topology::Triangles,
             skin: Vec::new(),
             max_influences: 0,
             template: None,
@@ -110,8 +170,18 @@ impl Geometry {
         &self.vertices
     }
 
-    /// Three indices into the vertices for each triangle.
+    /// Whether the geometry is made of triangles, lines or points.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// Three indices into the vertices for each triangle. It is empty for lines and points.
     pub fn indices(&self) -> &[u32] {
+        if self.topology == Topology::Triangles { self.primitive_indices() } else { &[] }
+    }
+
+    /// Indices into the vertices: three for each triangle, two for each line, or one for each point.
+    pub fn primitive_indices(&self) -> &[u32] {
         &self.template.as_deref().unwrap_or(self).indices
     }
 
@@ -129,7 +199,7 @@ impl Geometry {
         self.has_second_uv || !self.skin().is_empty()
     }
 
-    /// The three vertices of each triangle.
+    /// The three vertices of each triangle. Lines and points have none.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [&Vertex; 3]> {
         self.indices().as_chunks().0.iter().map(|triangle| triangle.map(|index| &self.vertices[index as usize]))
     }
@@ -141,7 +211,7 @@ impl Geometry {
 }
 
 impl Handle<Geometry> {
-    /// The same triangles with other vertices, for a shape that changes in each frame. The result shares this
+    /// The same primitives with other vertices, for a shape that changes in each frame. The result shares this
     /// geometry's GPU buffers, and creates none.
     ///
     /// # Errors
@@ -163,6 +233,7 @@ impl Handle<Geometry> {
     pub(crate) fn reshaped(&self, vertices: Vec<Vertex>) -> Self {
         Self::new(Geometry {
             template: Some(self.template.as_ref().unwrap_or(self).grab()),
+            topology: self.topology,
             ..Geometry::build(vertices, Vec::new())
         })
     }
@@ -170,6 +241,7 @@ impl Handle<Geometry> {
 
 impl std::fmt::Debug for Geometry {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Geometry({} vertices, {} triangles)", self.vertices.len(), self.triangles().len())
+        let count = self.primitive_indices().len() / self.topology.indices_per_primitive();
+        write!(f, "Geometry({} vertices, {count} {}s)", self.vertices.len(), self.topology.noun())
     }
 }

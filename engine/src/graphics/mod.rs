@@ -48,7 +48,7 @@ pub use view::{View, Viewport};
 
 pub(crate) use counter::ResourceCounter;
 pub(crate) use device_scope::DeviceScope;
-pub(crate) use environment::{EnvironmentLight, EnvironmentOrigin, EnvironmentSettings, Panorama};
+pub(crate) use environment::{EnvironmentLight, EnvironmentOrigin, EnvironmentSettings, Panorama, SkyDraw};
 pub(crate) use glsl::{UniformDeclaration, declared_uniforms};
 pub(crate) use material::MaterialKey;
 pub(crate) use packed::{EXTRAS_LAYOUT, ExtraAttributes, GeometryBuffers, MergeSource, PackedVertex, VERTEX_LAYOUT};

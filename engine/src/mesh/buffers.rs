@@ -82,7 +82,7 @@ impl Mesh {
     }
 
     pub(super) fn from_parts(buffers: Vec<MeshBuffer>, material_names: Vec<String>, rig: Option<Rc<Rig>>) -> Self {
-        let non_empty = buffers.iter().filter(|buffer| !buffer.geometry.indices().is_empty());
+        let non_empty = buffers.iter().filter(|buffer| !buffer.geometry.primitive_indices().is_empty());
         let bounds = non_empty.map(|buffer| buffer.geometry.bounds()).reduce(Aabb::union).unwrap_or_default();
         Self {
             buffers,

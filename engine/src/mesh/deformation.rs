@@ -22,7 +22,7 @@ pub(crate) struct Deformation {
 
 impl Deformation {
     pub(super) fn new(part: MeshPart, rig: &RigData) -> Result<Self> {
-        let MeshPart { vertices, indices, influences, morph_targets, .. } = part;
+        let MeshPart { vertices, indices, topology, influences, morph_targets, .. } = part;
         let vertex_count = vertices.len();
         let binding_count = rig.bindings.len();
         let is_valid_influence = |influence: &Influence| {
@@ -41,7 +41,7 @@ impl Deformation {
         let influences = normalize_influences(influences, vertex_count as u32, binding_count as u32);
         let exceeds_max_weights = by_vertex(&influences).any(|group| group.len() > SkinVertex::MAX_WEIGHTS);
         let skin = if exceeds_max_weights { Vec::new() } else { by_vertex(&influences).map(skin_vertex).collect() };
-        let bind_geometry = Geometry::skinned(vertices, indices, skin)?;
+        let bind_geometry = Geometry::skinned(topology, vertices, indices, skin)?;
         Ok(Self { bind_geometry, exceeds_max_weights, influences, morph_targets })
     }
 
@@ -52,7 +52,8 @@ impl Deformation {
         MeshPart {
             influences: self.influences.iter().copied().filter(is_from_file).collect(),
             morph_targets: self.morph_targets.clone(),
-            ..MeshPart::new(self.bind_geometry.vertices().to_vec(), self.bind_geometry.indices().to_vec())
+            topology: self.bind_geometry.topology(),
+            ..MeshPart::new(self.bind_geometry.vertices().to_vec(), self.bind_geometry.primitive_indices().to_vec())
         }
     }
 
@@ -77,12 +78,13 @@ impl Deformation {
         if self.influences.is_empty() && self.active_morphs(pose).next().is_none() {
             return self.bind_geometry.grab();
         }
-        Geometry::from_valid(self.posed_vertices(pose), self.bind_geometry.indices().to_vec())
+        let indices = self.bind_geometry.primitive_indices().to_vec();
+        Geometry::from_valid_primitives(self.bind_geometry.topology(), self.posed_vertices(pose), indices)
     }
 
-    /// What bounds the buffer in any pose, or `None` if the buffer has no triangles.
+    /// What bounds the buffer in any pose, or `None` if the buffer draws nothing.
     pub(super) fn deformation_bounds(&self) -> Option<DeformationBounds> {
-        if self.bind_geometry.indices().is_empty() {
+        if self.bind_geometry.primitive_indices().is_empty() {
             return None;
         }
         Some(DeformationBounds::new(&self.bind_geometry, &self.influences, &self.morph_targets))

@@ -14,7 +14,7 @@ use crate::base::{Aabb, Affine};
 pub(super) struct SkinDefinition {
     pub(super) hierarchy: Arc<JointHierarchy>,
     pub(super) bindings: Vec<SkinBinding>,
-    /// One for each mesh buffer that has triangles.
+    /// One for each mesh buffer that draws anything.
     pub(super) part_bounds: Vec<DeformationBounds>,
 }
 

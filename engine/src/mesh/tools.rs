@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::normals::{SmoothNormals, face_normal, make_flat};
 use super::{Mesh, MeshBuffer};
 use crate::base::{Finite, Handle, Mat4, Vec3, check_finite, perpendicular_to, try_normalize, vec2};
-use crate::video::{Geometry, Vertex};
+use crate::video::{Geometry, Topology, Vertex};
 
 /// Each of these methods leaves this mesh unchanged, and returns a new one with the same buffers, materials and names.
 /// The result is static: an animated mesh gives its rest pose. A level's markers are not copied.
@@ -58,14 +58,14 @@ impl Mesh {
         let handedness = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
         // The cofactor matrix is the inverse transpose up to scale, and exists even when `matrix` is singular.
         let normal_matrix = Matrix3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;
-        self.map_buffers(|vertices, indices| {
+        self.map_primitives(|topology, vertices, indices| {
             for Vertex { position, normal, tangent, .. } in vertices {
                 *position = transform_point(*position);
                 *normal = try_normalize(normal_matrix * *normal).unwrap_or(*normal);
                 *tangent = try_normalize(linear * tangent.truncate())
                     .map_or(*tangent, |xyz| xyz.extend(tangent.w * handedness));
             }
-            if handedness < 0.0 {
+            if handedness < 0.0 && topology == Topology::Triangles {
                 reverse_winding(indices);
             }
         })
@@ -121,17 +121,27 @@ impl Mesh {
         })
     }
 
+    /// As `map_primitives`, for an `edit` that needs triangles. Lines and points stay as they are.
+    fn map_buffers(&self, mut edit: impl FnMut(&mut Vec<Vertex>, &mut Vec<u32>)) -> Handle<Self> {
+        self.map_primitives(|topology, vertices, indices| {
+            if topology == Topology::Triangles {
+                edit(vertices, indices);
+            }
+        })
+    }
+
     /// A static copy in which `edit` has changed each buffer's vertices and indices. `edit` must leave the positions
     /// finite and the indices in range.
-    fn map_buffers(&self, mut edit: impl FnMut(&mut Vec<Vertex>, &mut Vec<u32>)) -> Handle<Self> {
+    fn map_primitives(&self, mut edit: impl FnMut(Topology, &mut Vec<Vertex>, &mut Vec<u32>)) -> Handle<Self> {
         let buffers = self.buffers().iter().map(|old| {
+            let topology = old.geometry().topology();
             let mut vertices = old.geometry().vertices().to_vec();
-            let mut indices = old.geometry().indices().to_vec();
-            edit(&mut vertices, &mut indices);
+            let mut indices = old.geometry().primitive_indices().to_vec();
+            edit(topology, &mut vertices, &mut indices);
             for vertex in &mut vertices {
                 vertex.reset_non_finite();
             }
-            MeshBuffer::new(&Geometry::from_valid(vertices, indices), old.material().clone())
+            MeshBuffer::new(&Geometry::from_valid_primitives(topology, vertices, indices), old.material().clone())
                 .with_names(old.name.clone(), old.material_name.clone())
         });
         Handle::new(Self::from_parts(buffers.collect(), self.material_names().to_vec(), None))

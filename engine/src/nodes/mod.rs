@@ -8,6 +8,7 @@ mod animated_mesh_posing;
 mod billboard;
 mod camera;
 mod cube;
+mod environment_sky;
 mod light;
 mod mesh;
 mod mixer;
@@ -27,6 +28,7 @@ pub(crate) use animated_mesh::{JointOverride, MorphOverride};
 pub use billboard::{Billboard, BillboardNode};
 pub use camera::CameraNode;
 pub use cube::{Cube, CubeNode};
+pub use environment_sky::{EnvironmentSky, EnvironmentSkyNode};
 pub use light::{Light, LightNode};
 pub use mesh::{MeshInstance, MeshNode};
 pub use mixer::{

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::base::{Aabb, Handle, Vec3};
 use crate::mesh::Mesh;
 use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, forward_to_root};
-use crate::video::Geometry;
+use crate::video::{Geometry, Topology};
 
 /// Assumes that a draw call costs about as much as this many triangles, so smaller leaves would save nothing.
 const MAX_LEAF_TRIANGLES: usize = 1024;
@@ -125,6 +125,13 @@ impl ISceneNode for Octree {
 
     fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {
         let is_in_view = context.view().sees_in_space(node.absolute_transform());
+        // The cells hold only triangles, so a buffer of lines or points is culled as a whole.
+        for (index, buffer) in self.mesh.buffers().iter().enumerate() {
+            let geometry = buffer.geometry();
+            if geometry.topology() != Topology::Triangles && is_in_view(geometry.bounds()) {
+                context.draw(geometry, &node.material_at(index));
+            }
+        }
         let mut index = 0;
         while let Some(cell) = self.cells.get(index) {
             if !is_in_view(cell.bounds) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::{Batch, InstanceArrays, InstanceMask};
 use crate::base::{Affine, Color, Handle, Vec3};
-use crate::graphics::{Geometry, Material, Pbr, View};
+use crate::graphics::{Geometry, Material, Pbr, SkyDraw, View};
 
 /// One copy of a geometry, and where it is drawn.
 #[derive(Clone, Copy)]
@@ -54,6 +54,8 @@ pub(crate) struct DrawList {
     scene_batches: Vec<SceneBatch>,
     scene_masks: Vec<InstanceMask>,
 
+    /// Drawn before `background`. After `sort`, in the order of their nodes.
+    pub(crate) environment_skies: Vec<SkyDraw>,
     /// Skies. After `sort`, in the order of their nodes.
     pub(super) background: Vec<DrawItem>,
     /// After `sort`, grouped by texture and geometry.
@@ -157,6 +159,7 @@ impl DrawList {
 /// Reading a list, which the passes do.
 impl DrawList {
     pub(super) fn sort(&mut self) {
+        self.environment_skies.sort_by_key(|sky| sky.sequence);
         self.background.sort_unstable_by_key(|item| (item.sequence, item.instance));
         self.opaque.sort_unstable_by_key(|item| {
             let Primitive { geometry, material } = &self.primitives[item.primitive as usize];
@@ -212,6 +215,7 @@ impl DrawList {
             primitives,
             scene_batches,
             scene_masks,
+            environment_skies,
             background,
             opaque,
             transparent,
@@ -223,6 +227,7 @@ impl DrawList {
         primitives.clear();
         scene_batches.clear();
         scene_masks.clear();
+        environment_skies.clear();
         background.clear();
         opaque.clear();
         transparent.clear();

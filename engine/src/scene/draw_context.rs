@@ -1,10 +1,13 @@
 //! What a kind of node draws with: the public way into one view's draw list.
 
-use crate::base::{Color, Handle, IntoVec3, Mat4, check_finite};
+use cgmath::{Matrix, Matrix3};
+
+use crate::base::{Color, Handle, IntoVec3, Mat4, Quat, check_finite, normalize_quat, vec3};
+use crate::graphics::{EnvironmentLight, SkyDraw};
 use crate::graphics::lighting::WorldLight;
 use crate::mesh::Pose;
 use crate::render::{DrawList, Instance};
-use crate::video::{Geometry, LightData, Material, VideoDriver, View};
+use crate::video::{Environment, Geometry, LightData, Material, VideoDriver, View};
 
 /// What [`ISceneNode::render`](super::ISceneNode::render) draws with. Nothing is drawn at once: the engine sorts and
 /// batches the draws, and applies the node's tint and opacity.
@@ -51,6 +54,18 @@ impl DrawContext<'_> {
     pub fn draw_first(&mut self, geometry: &Handle<Geometry>, material: &Material, to_world: Mat4) {
         if !self.is_for_shadows {
             self.list.add_background(geometry, material, Instance { transform: to_world.into(), ..self.instance });
+        }
+    }
+
+    /// Fills the view with `environment`, even before what [`draw_first`](Self::draw_first) draws. It is turned by
+    /// `orientation`, multiplied by `intensity`, and blurred as by a surface whose roughness is `blur`.
+    pub fn draw_environment(&mut self, environment: &Handle<Environment>, orientation: Quat, intensity: f32, blur: f32) {
+        const CALLER: &str = "DrawContext::draw_environment";
+        if !self.is_for_shadows && check_finite(CALLER, &orientation.v) && check_finite(CALLER, &vec3(orientation.s, intensity, blur)) {
+            let from_world = Matrix3::from(normalize_quat(orientation)).transpose();
+            let light = EnvironmentLight { environment: environment.grab(), intensity: intensity.max(0.0), from_world };
+            let Instance { tint, sequence, .. } = self.instance;
+            self.list.environment_skies.push(SkyDraw { light, blur: blur.clamp(0.0, 1.0), tint, sequence });
         }
     }
 

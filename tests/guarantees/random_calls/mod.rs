@@ -9,6 +9,7 @@ mod calls_2d;
 mod calls_3d;
 mod calls_combinators;
 mod calls_device;
+mod calls_environments;
 mod calls_gameplay;
 mod calls_keyframes;
 mod calls_lights;
@@ -104,6 +105,9 @@ impl World {
         }
         if self.one_in(15) {
             return calls_stages::call(self);
+        }
+        if self.one_in(40) {
+            return calls_environments::call(self);
         }
         if self.one_in(15) {
             return calls_poses::call(self);

@@ -57,6 +57,7 @@ impl Pipeline {
         let primitives = match topology {
             Topology::Triangles => PrimitiveType::TrianglesList,
             Topology::Lines => PrimitiveType::LinesList,
+            Topology::Points => PrimitiveType::Points,
         };
         Self { program: desc.program, primitives, parameters, uses_stencil: stencil_masks.is_some() }
     }

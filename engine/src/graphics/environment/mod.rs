@@ -10,7 +10,7 @@ use cgmath::{Matrix, Matrix3, Zero};
 pub(crate) use panorama::Panorama;
 
 use super::texture::TextureStorage;
-use crate::base::{Handle, Vec3, euler_to_quat};
+use crate::base::{Color, Handle, Vec3, euler_to_quat};
 use crate::io::AssetFile;
 
 /// The light that arrives from every direction, prepared for lighting physically based materials and for drawing as a
@@ -97,4 +97,15 @@ pub(crate) struct EnvironmentLight {
     pub(crate) intensity: f32,
     /// Turns a direction in the world into one in the panorama.
     pub(crate) from_world: Matrix3<f32>,
+}
+
+/// One drawing of an environment as the sky.
+pub(crate) struct SkyDraw {
+    pub(crate) light: EnvironmentLight,
+    /// A roughness, from 0 to 1.
+    pub(crate) blur: f32,
+    /// Alpha is the opacity.
+    pub(crate) tint: Color,
+    /// Skies are drawn in the order of this.
+    pub(crate) sequence: u64,
 }

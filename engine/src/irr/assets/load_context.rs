@@ -16,7 +16,7 @@ use crate::irr::format::attributes::Attributes;
 use crate::mesh::Mesh;
 use crate::nodes::HeightMap;
 use crate::scene::SceneManager;
-use crate::video::{Alpha, Texture};
+use crate::video::{Alpha, Environment, Texture};
 
 /// The state of one `load_scene` call, through which a factory loads assets.
 #[derive(Debug)]
@@ -31,6 +31,7 @@ pub struct LoadContext<'a> {
     meshes: Memo<Handle<Mesh>>,
     shape_meshes: Memo<Handle<Mesh>>,
     height_maps: Memo<Handle<HeightMap>>,
+    environments: Memo<Handle<Environment>>,
     /// The addresses of the meshes that a node has copied. `meshes` and `shape_meshes` keep them alive.
     copied_meshes: RefCell<HashSet<*const Mesh>>,
     /// The asset paths that the current node has asked for, in order, as the file spells them.
@@ -50,6 +51,7 @@ impl<'a> LoadContext<'a> {
             meshes: Memo::default(),
             shape_meshes: Memo::default(),
             height_maps: Memo::default(),
+            environments: Memo::default(),
             copied_meshes: RefCell::default(),
             original_paths: RefCell::default(),
             warnings: RefCell::default(),
@@ -126,6 +128,15 @@ impl<'a> LoadContext<'a> {
                     Ok(HeightMap::in_place_of(self.file, path))
                 }
             }
+        })
+    }
+
+    /// The environment that the scene file stores or names as `path`.
+    pub(crate) fn environment(&self, path: &str) -> Result<Handle<Environment>> {
+        self.record_path(path);
+        self.environments.get_or_load(path, || match self.stored.find(path, AssetType::Environment) {
+            Some(asset) => stored::load_environment(self, asset),
+            None => self.scene.services.driver.environment_at(&self.find(path)?),
         })
     }
 

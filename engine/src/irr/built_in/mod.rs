@@ -5,6 +5,7 @@
 pub(super) mod animator_factories;
 pub(super) mod animator_savers;
 pub(super) mod blends;
+pub(super) mod environment;
 pub(super) mod fog;
 mod game_animators;
 mod ik;

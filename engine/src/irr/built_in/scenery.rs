@@ -1,5 +1,6 @@
 //! The factories and savers of the scenery nodes: skies, terrain, water, volume lights and text.
 
+use super::environment;
 use crate::base::Result;
 use crate::irr::assets::stored;
 use crate::irr::savers::Saver;
@@ -16,6 +17,7 @@ pub(super) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
     Ok(Some(match type_name {
         "skybox" => scene.add_node(SkyBox::new()).into(),
         "skydome" => sky_dome(context, attributes)?.into(),
+        "environmentsky" => environment::create_sky(context, attributes)?.into(),
         "terrain" => terrain(context, attributes)?.into(),
         "watersurface" => scene.add_water_surface(&context.mesh_to_copy(attributes)?, waves(attributes)?).into(),
         "volumelight" => volume_light(context, attributes)?.into(),
@@ -29,6 +31,7 @@ pub(super) fn savers() -> Vec<Saver<SceneNode>> {
     vec![
         Saver::node("skyBox", |_, _: &SkyBoxNode, _| Ok(())),
         Saver::node("skyDome", save_sky_dome),
+        Saver::node("environmentSky", environment::save_sky),
         Saver::node("terrain", save_terrain),
         Saver::node("waterSurface", save_water),
         Saver::node("volumeLight", save_volume_light),

@@ -7,6 +7,7 @@ use super::animators::{AnimatorBuilder, with_source};
 use super::loaded_scene::{LoadedNode, LoadedScene};
 use crate::base::{Place, Result};
 use crate::irr::assets::material::reading::read_material;
+use crate::irr::built_in::environment::{apply_scene_environment, read_scene_environment};
 use crate::irr::built_in::fog::read_fog;
 use crate::irr::built_in::node_state;
 use crate::irr::factories::Created;
@@ -63,6 +64,7 @@ impl<'a> SceneBuilder<'a> {
         }
         let ambient_light = scene_record.attributes.get_or("AmbientLight", self.context.scene().ambient_light())?;
         let fog = read_fog(&self.context, &scene_record.attributes)?;
+        let environment = read_scene_environment(&self.context, &scene_record.attributes)?;
         // A dry run on a scratch node, so that the real root is changed only when nothing can fail any more.
         node_state::load_root(&SceneNode::new(), &scene_record.attributes)?;
         let root_animators = self.animators.build_all(&self.context, std::mem::take(&mut scene_record.animators))?;
@@ -83,6 +85,7 @@ impl<'a> SceneBuilder<'a> {
         self.animators.connect(&self.context, |record| node_at(&nodes, record))?;
 
         node_state::load_root(&root, &scene_record.attributes)?;
+        apply_scene_environment(self.context.scene(), &environment)?;
         self.context.scene().set_ambient_light(ambient_light);
         self.context.scene().set_fog(fog);
         self.choose_camera(earlier_camera);

@@ -23,9 +23,9 @@ use loaded_scene::LoadedScene;
 struct LoadedRecordCount(Cell<u64>);
 
 impl SceneManager {
-    /// Adds the nodes of an Irrlicht `.irr` file under the root, and applies the file's ambient light, fog and root
-    /// settings. The camera that was saved as active, or else the last camera, becomes the active one. Animators start
-    /// at the current time.
+    /// Adds the nodes of an Irrlicht `.irr` file under the root, and applies the file's ambient light, environment,
+    /// fog and root settings. The camera that was saved as active, or else the last camera, becomes the active one.
+    /// Animators start at the current time.
     ///
     /// A missing mesh or texture gives a logged warning, and its node is still added. A node whose type has no
     /// [factory](Self::add_node_factory) is added as an empty node, also with a warning.
@@ -53,11 +53,13 @@ impl SceneManager {
         let mark = self.root().link_sequence();
         let meshes = self.mesh_cache().checkpoint();
         let textures = driver.texture_cache().checkpoint();
+        let environments = driver.environment_cache().checkpoint();
         let roll_back = scopeguard::guard((), |()| {
             self.root().remove_children_linked_after(mark);
             self.replace_camera(camera);
             self.mesh_cache().roll_back(meshes);
             driver.texture_cache().roll_back(textures);
+            driver.environment_cache().roll_back(environments);
         });
         let context = LoadContext::new(self, file.path(), document.stored_assets);
 

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use super::node_list::ListedNode;
 use crate::base::Result;
 use crate::irr::assets::material::writing::{write_all_materials, write_node_materials, write_unassigned_materials};
+use crate::irr::built_in::environment::write_scene_environment;
 use crate::irr::built_in::fog::write_fog;
 use crate::irr::built_in::particles::affectors_start;
 use crate::irr::built_in::{animator_savers, blends, node_savers, node_state};
@@ -63,6 +64,7 @@ impl<'a> Serializer<'a> {
         attributes.set_for_irrlicht("Id", -1);
         attributes.set("AmbientLight", scene.ambient_light());
         write_fog(scene.fog(), &mut attributes);
+        write_scene_environment(context, &mut attributes)?;
         node_state::save_root(root, &mut attributes);
         context.restore(&metadata, &metadata.unused, &mut attributes);
 

@@ -5,7 +5,7 @@
 use super::state::{DebugLines, Renderer};
 use crate::base::{Color, Error, ErrorKind, Handle, Result, Vec3};
 use crate::gpu::Extent;
-use crate::graphics::{Shader, ShaderDraw, ShaderState, Uniform, View, Viewport};
+use crate::graphics::{Shader, ShaderDraw, ShaderState, SkyDraw, Uniform, View, Viewport};
 use crate::render::batch::{Batch, InstanceMask, PassContext};
 use crate::render::canvas::{CanvasBatch, CommandKind, Queue, Surface};
 use crate::render::stats::FrameStats;
@@ -88,6 +88,17 @@ impl Renderer {
             if batch.is_skinned() {
                 stats.skinned_vertices += batch.geometry.vertices().len();
             }
+        });
+        Ok(())
+    }
+
+    /// Covers the viewport with an environment. This runs no user code.
+    pub(crate) fn draw_sky(&self, view: &View, sky: &SkyDraw) -> Result<()> {
+        self.ensure_owns_environment(&sky.light.environment)?;
+        let draw_calls = self.submit_draws(|submitter| submitter.draw_sky(view, sky))?;
+        self.count(draw_calls, |stats| {
+            stats.batches += 1;
+            stats.triangles += 1;
         });
         Ok(())
     }

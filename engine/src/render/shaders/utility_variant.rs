@@ -1,12 +1,15 @@
 //! The shaders in `utility/`, which each cover their viewport with one triangle.
 
+use crate::render::chunks::color::ColorVariant;
 use crate::render::chunks::defines;
+use crate::render::chunks::environment::EnvironmentVariant;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum UtilityVariant {
     BackdropLevel,
     DecodeSrgb,
     Prefilter { from_panorama: bool, rgbe: bool },
+    Sky { blurred: bool, color: ColorVariant },
 }
 
 impl UtilityVariant {
@@ -18,6 +21,10 @@ impl UtilityVariant {
             Self::Prefilter { from_panorama, rgbe } => (
                 defines([("FROM_PANORAMA", from_panorama.into()), ("RGBE", rgbe.into())]),
                 include_str!("utility/prefilter.frag"),
+            ),
+            Self::Sky { blurred, color } => (
+                defines([("BLURRED", blurred.into())]) + &color.defines() + &EnvironmentVariant { has_map: true }.defines(),
+                include_str!("utility/sky.frag"),
             ),
         };
         (preamble, include_str!("utility/triangle.vert"), fragment)

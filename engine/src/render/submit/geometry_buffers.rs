@@ -48,7 +48,7 @@ fn upload(geometry: &Geometry, gpu: &Gpu, counter: &ResourceCounter) -> Result<G
     };
     let indices = BufferDesc {
         kind: BufferKind::Index(IndexFormat::U32),
-        contents: Some(bytemuck::cast_slice(geometry.indices())),
+        contents: Some(bytemuck::cast_slice(geometry.primitive_indices())),
     };
     Ok(GeometryBuffers {
         vertices: vertex_buffer(gpu, &VERTEX_LAYOUT, vertices.iter().map(PackedVertex::from))?,

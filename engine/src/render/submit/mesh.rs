@@ -14,7 +14,7 @@ use crate::base::{Affine, Color, Result};
 use crate::gpu::{BufferId, DrawCall, Gpu, IndexRange, Region, SamplerDesc, TextureBinding};
 use crate::graphics::{
     ColorSpace, Culling, ExtraAttributes, IncludedChunks, MergeSource, NamedUniform, PackedVertex, Program, Sampler,
-    ShaderState, Skinning, Uniform,
+    ShaderState, Skinning, Topology, Uniform,
 };
 use crate::render::batch::{Batch, InstanceRef, PassContext};
 use crate::render::capabilities::Capabilities;
@@ -55,7 +55,9 @@ impl Submitter {
         instance_count: usize,
         shader: Option<&ShaderState>,
     ) -> Result<usize> {
-        let is_empty = instance_count == 0 || batch.geometry.indices().is_empty();
+        // Only triangles cast shadows.
+        let indices = if context.is_shadow_pass() { batch.geometry.indices() } else { batch.geometry.primitive_indices() };
+        let is_empty = instance_count == 0 || indices.is_empty();
         if is_empty || batch.material.culling == Culling::Both || context.view.viewport().is_empty() {
             return Ok(0);
         }
@@ -146,6 +148,7 @@ impl Submitter {
             Technique::Single
         } else if self.capabilities.merge_small_meshes
             && geometry.vertices().len() <= MergeSource::MAX_VERTICES
+            && geometry.topology() == Topology::Triangles
             && geometry.template.is_none()
             && !geometry.has_extra_attributes()
             && !pbr.is_some_and(PbrDraw::needs_own_transforms)
@@ -240,7 +243,7 @@ impl Submitter {
         } else if reads_extras || geometry.has_extra_attributes() {
             vertex_buffers.extend(stored.extras);
         }
-        let indices = IndexRange { buffer: stored.indices, start: 0, count: geometry.indices().len() };
+        let indices = IndexRange { buffer: stored.indices, start: 0, count: geometry.primitive_indices().len() };
         Ok(MeshBuffers { vertex_buffers, vertex_count, indices })
     }
 }
@@ -362,6 +365,7 @@ impl MeshDraw<'_> {
         } else {
             render_state::for_material(material, self.batch.blended, is_mirrored, self.capabilities)
         };
+        let state = render_state::with_topology(state, self.batch.geometry.topology());
         let pipeline = self.program.pipeline(self.gpu, state)?;
         self.draw_calls += 1;
         self.gpu.backend()?.draw(&DrawCall {

@@ -4,7 +4,7 @@ use crate::gpu::{
     self, AddressMode, BlendComponent, BlendState, CompareFunction, CullMode, DepthBias, FilterMode, RenderState,
     SamplerDesc,
 };
-use crate::graphics::{BlendFactor, BlendFunc, Culling, DepthTest, Filter, Material, MaterialType, Sampler, Wrap};
+use crate::graphics::{BlendFactor, BlendFunc, Culling, DepthTest, Filter, Material, MaterialType, Sampler, Topology, Wrap};
 use crate::render::capabilities::Capabilities;
 
 /// Moves a shadow caster a little behind itself, against shadow acne.
@@ -55,6 +55,15 @@ pub(super) fn for_shadow_caster(material: &Material, capabilities: &Capabilities
         depth_bias: Some(SHADOW_BIAS),
         ..RenderState::DEFAULT
     }
+}
+
+pub(super) fn with_topology(state: RenderState, topology: Topology) -> RenderState {
+    let topology = match topology {
+        Topology::Triangles => gpu::Topology::Triangles,
+        Topology::Lines => gpu::Topology::Lines,
+        Topology::Points => gpu::Topology::Points,
+    };
+    RenderState { topology, ..state }
 }
 
 fn depth_compare(test: DepthTest) -> CompareFunction {

@@ -11,7 +11,10 @@ use crate::irr::assets::material::writing::write_material;
 use crate::irr::assets::save_context::SaveContext;
 use crate::irr::format::attributes::Attributes;
 use crate::mesh::{Marker, Mesh, MeshBuffer, MeshData, MeshPart};
-use crate::video::{Geometry, Material, Vertex};
+use crate::video::{Geometry, Material, Topology, Vertex};
+
+const TOPOLOGIES: [(&str, Topology); 3] =
+    [("Triangles", Topology::Triangles), ("Lines", Topology::Lines), ("Points", Topology::Points)];
 
 struct BufferNames {
     name: String,
@@ -28,13 +31,13 @@ pub(crate) fn save_mesh(context: &SaveContext<'_>, mesh: &Handle<Mesh>) -> Resul
                 Some(part) => {
                     context
                         .charge(|budget| budget.add_unpacked_bytes(geometry_bytes(&part.vertices, &part.indices)))?;
-                    save_geometry(context, &part.vertices, &part.indices)?
+                    save_geometry(context, part.topology, &part.vertices, &part.indices)?
                 }
                 None => {
                     let geometry = buffer.geometry();
                     context
                         .stored
-                        .name_of(geometry, || save_geometry(context, geometry.vertices(), geometry.indices()))?
+                        .name_of(geometry, || save_geometry(context, geometry.topology(), geometry.vertices(), geometry.primitive_indices()))?
                 }
             };
             let material = write_material(context, buffer.material(), None)?;
@@ -92,8 +95,9 @@ fn load_rigged(
 ) -> Result<Handle<Mesh>> {
     let mut data = MeshData::default();
     for geometry in bind_pose {
-        context.budget.add_unpacked_bytes(geometry_bytes(geometry.vertices(), geometry.indices()))?;
-        data.parts.push(MeshPart::new(geometry.vertices().to_vec(), geometry.indices().to_vec()));
+        context.budget.add_unpacked_bytes(geometry_bytes(geometry.vertices(), geometry.primitive_indices()))?;
+        let part = MeshPart::new(geometry.vertices().to_vec(), geometry.primitive_indices().to_vec());
+        data.parts.push(MeshPart { topology: geometry.topology(), ..part });
     }
     data.rig = rig::read(reader, &mut data.parts)?;
     data.into_mesh(context.file(), &context.scene().services.driver)
@@ -104,7 +108,7 @@ fn geometry_bytes(vertices: &[Vertex], indices: &[u32]) -> usize {
     size_of_val(vertices) + size_of_val(indices)
 }
 
-fn save_geometry(context: &SaveContext<'_>, vertices: &[Vertex], indices: &[u32]) -> Result<String> {
+fn save_geometry(context: &SaveContext<'_>, topology: Topology, vertices: &[Vertex], indices: &[u32]) -> Result<String> {
     if vertices.iter().any(|vertex| !vertex.position.is_all_finite()) {
         return Err(context.cannot_save("its mesh has a position that is not finite"));
     }
@@ -115,7 +119,11 @@ fn save_geometry(context: &SaveContext<'_>, vertices: &[Vertex], indices: &[u32]
         writer.floats(&color.to_array());
     });
     writer.list(indices, |writer, &index| writer.u32(index));
-    writer.store(context, AssetType::Geometry, Attributes::new())
+    let mut attributes = Attributes::new();
+    if topology != Topology::Triangles {
+        attributes.set_choice("Topology", &TOPOLOGIES, topology);
+    }
+    writer.store(context, AssetType::Geometry, attributes)
 }
 
 fn load_geometry(context: &LoadContext<'_>, name: &str) -> Result<Handle<Geometry>> {
@@ -124,7 +132,8 @@ fn load_geometry(context: &LoadContext<'_>, name: &str) -> Result<Handle<Geometr
         in_asset(asset, || {
             let bytes = decode_data(context, asset)?;
             let reader = &mut Reader::new(&bytes);
-            Geometry::new(read_list(reader, read_vertex)?, read_list(reader, Reader::u32)?)
+            let topology = asset.choice("Topology", &TOPOLOGIES).unwrap_or_default();
+            Geometry::with_topology(topology, read_list(reader, read_vertex)?, read_list(reader, Reader::u32)?)
         })
     })
 }

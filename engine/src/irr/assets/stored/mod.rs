@@ -6,6 +6,7 @@
 //! can make loading recurse for ever.
 
 mod binary;
+mod environment;
 mod height_map;
 mod mesh;
 mod rig;
@@ -17,6 +18,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
+pub(crate) use environment::{load_environment, save_environment};
 pub(crate) use height_map::{load_height_map, save_height_map};
 pub(crate) use mesh::{load_mesh, save_mesh};
 pub(crate) use shader::{load_shader, save_shader};
@@ -32,6 +34,7 @@ use crate::video::{Alpha, Geometry, Material, Shader};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum AssetType {
+    Environment,
     Geometry,
     HeightMap,
     Material,
@@ -44,6 +47,7 @@ impl AssetType {
     /// The value of the attribute `AssetType`.
     fn name(self) -> &'static str {
         match self {
+            Self::Environment => "environment",
             Self::Geometry => "geometry",
             Self::HeightMap => "heightMap",
             Self::Material => "material",

@@ -21,8 +21,8 @@ use super::triangulation::Triangulator;
 use crate::base::{Color, Error, Place, Result, vec2, vec3};
 use crate::io::{File, FileSystem};
 use crate::mesh::normals::{SmoothNormals, make_flat};
-use crate::mesh::{MeshData, MeshPart};
-use crate::video::Vertex;
+use crate::mesh::{MaterialData, MeshData, MeshPart};
+use crate::video::{Topology, Vertex};
 use materials::MaterialLibrary;
 use sanitize::{NO_COLOR, ParsedObj};
 
@@ -30,7 +30,7 @@ pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Re
     let text = file.text();
     let ParsedObj { models, structure } = sanitize::parse_geometry(&text)?;
     if structure.runs.is_empty() {
-        return Err(Error::malformed(Place::Line(1), "there is no face in it: no line starts with `f`"));
+        return Err(Error::malformed(Place::Line(1), "there is no face in it: no line starts with `f`, `l` or `p`"));
     }
     for feature in &structure.unsupported {
         omissions.add(feature);
@@ -46,21 +46,35 @@ pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Re
         let material = library.find(&run.material);
         let vertices = vertices_of(&model.mesh, library.vertex_color(material), channel_max);
         let normals = match run.smoothing {
-            _ if !model.mesh.normals.is_empty() => NormalSource::File,
+            _ if !model.mesh.normals.is_empty() || run.topology != Topology::Triangles => NormalSource::File,
             0 => NormalSource::Flat,
             group => NormalSource::Smooth { group },
         };
-        let indices = triangles_of(model.mesh, &vertices, &mut triangulator);
+        let indices = match run.topology {
+            Topology::Triangles => triangles_of(model.mesh, &vertices, &mut triangulator),
+            Topology::Lines => model.mesh.indices.chunks_exact(3).flat_map(|corners| [corners[0], corners[1]]).collect(),
+            Topology::Points => model.mesh.indices.into_iter().step_by(3).collect(),
+        };
         let part =
-            MeshPart { name: run.group.to_string(), material: Some(material), ..MeshPart::new(vertices, indices) };
+            MeshPart { name: run.group.to_string(), material: Some(material), topology: run.topology, ..MeshPart::new(vertices, indices) };
         run_meshes.push(RunMesh { part, normals });
     }
     library.warn_of_names(file.path());
     add_missing_normals(&mut run_meshes);
-    let parts = merge_runs(run_meshes);
+    let mut parts = merge_runs(run_meshes);
     let mut derived = DerivedImages::new(file.path(), files, omissions);
-    let materials = library.materials(&parts, &mut derived, omissions);
+    let mut materials = library.materials(&parts, &mut derived, omissions);
+    unlight_lines_and_points(&mut parts, &mut materials);
     Ok(MeshData { parts, materials, images: derived.into_images(), ..MeshData::default() })
+}
+
+/// Lines and points have no normals to be lit by, so they get one plain unlit material. Their vertices have the colours.
+fn unlight_lines_and_points(parts: &mut [MeshPart], materials: &mut Vec<MaterialData>) {
+    let unlit = materials.len();
+    for part in parts.iter_mut().filter(|part| part.topology != Topology::Triangles) {
+        materials.resize(unlit + 1, MaterialData { lighting: false, ..MaterialData::default() });
+        part.material = Some(unlit);
+    }
 }
 
 /// The geometry of one run of faces, in the engine's space.
@@ -150,12 +164,12 @@ fn add_missing_normals(run_meshes: &mut [RunMesh]) {
 }
 
 /// Merges the runs into one part for each pair of group and material. As in Irrlicht, the parts outside any group come
-/// first, ordered by material, and the others follow in the file's order.
+/// first, ordered by material, and the others follow in the file's order. Irrlicht has no lines or points, so those go last.
 fn merge_runs(run_meshes: Vec<RunMesh>) -> Vec<MeshPart> {
     let mut parts: Vec<MeshPart> = Vec::new();
     let mut index_of = HashMap::new();
     for RunMesh { part: run_part, .. } in run_meshes {
-        let index = *index_of.entry((run_part.name.clone(), run_part.material)).or_insert(parts.len());
+        let index = *index_of.entry((run_part.name.clone(), run_part.material, run_part.topology)).or_insert(parts.len());
         if let Some(part) = parts.get_mut(index) {
             let first = part.vertices.len() as u32;
             part.vertices.extend(run_part.vertices);
@@ -164,6 +178,9 @@ fn merge_runs(run_meshes: Vec<RunMesh>) -> Vec<MeshPart> {
             parts.push(run_part);
         }
     }
-    parts.sort_by_key(|part| if part.name.is_empty() { part.material } else { Some(usize::MAX) });
+    parts.sort_by_key(|part| {
+        let rank = if part.name.is_empty() { part.material } else { Some(usize::MAX) };
+        (part.topology != Topology::Triangles, rank)
+    });
     parts
 }

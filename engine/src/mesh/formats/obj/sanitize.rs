@@ -11,6 +11,7 @@ use super::clean_lines::{Attribute, AttributeCounts, CleanLine, CornerFormat, cl
 use super::statements::{Statement, Statements, excerpt, without_comment};
 use crate::base::{Error, ErrorKind, Result};
 use crate::mesh::formats::tokenizer::parse_decimal;
+use crate::video::Topology;
 
 /// The size from which sanitised text is handed to tobj as a chunk. A shorter file is parsed on a single thread.
 ///
@@ -40,7 +41,7 @@ pub(super) struct ObjStructure {
     /// The argument of each `mtllib` statement.
     pub(super) libraries: Vec<String>,
     pub(super) runs: Vec<FaceRun>,
-    /// The unsupported kinds of element that the file has, such as lines.
+    /// The unsupported kinds of element that the file has, such as curves.
     pub(super) unsupported: BTreeSet<&'static str>,
     /// Whether a vertex has a colour although the first had none. tobj was then given no colours.
     has_late_colors: bool,
@@ -53,6 +54,8 @@ pub(super) struct FaceRun {
     pub(super) material: Arc<str>,
     /// The smoothing group, or 0 for none.
     pub(super) smoothing: u32,
+    /// tobj is given each line or point as a triangle that repeats its last corner.
+    pub(super) topology: Topology,
     /// tobj misaligns texture coordinates and normals if one model mixes corner formats.
     corner_format: CornerFormat,
 }
@@ -150,7 +153,7 @@ impl Sanitizer {
         {
             match line {
                 CleanLine::VertexData(attribute) => self.counts[attribute as usize] += 1,
-                CleanLine::Face(corner_format) if self.starts_run || corner_format != self.run.corner_format => break,
+                CleanLine::Face(corner_format) if !self.continues_run(Topology::Triangles, corner_format) => break,
                 CleanLine::Face(_) => {}
             }
             rest = after;
@@ -184,9 +187,9 @@ impl Sanitizer {
             self.starts_run |= group != self.run.smoothing && !self.run.corner_format.has_normal;
             self.run.smoothing = group;
         } else if is("l") {
-            self.structure.unsupported.insert("lines");
+            self.add_lines_or_points(Topology::Lines, without_comment(rest));
         } else if is("p") {
-            self.structure.unsupported.insert("points");
+            self.add_lines_or_points(Topology::Points, without_comment(rest));
         } else if is("curv") || is("surf") {
             self.structure.unsupported.insert("free-form curves and surfaces");
         }
@@ -264,12 +267,7 @@ impl Sanitizer {
         if count < 3 {
             return Err(format!("a face has {count} of the 3 corners that it needs"));
         }
-        if std::mem::take(&mut self.starts_run) || common_format != self.run.corner_format {
-            self.run.corner_format = common_format;
-            self.structure.runs.push(self.run.clone());
-            // A `g` statement makes tobj start a new model.
-            self.output.push_str("g\n");
-        }
+        self.enter_run(Topology::Triangles, common_format);
         self.output.push_str("f ");
         if common_format.has_uv && common_format.has_normal {
             self.output.push_str(corners);
@@ -280,6 +278,37 @@ impl Sanitizer {
         }
         self.output.push('\n');
         Ok(())
+    }
+
+    /// Sanitises an `l` statement, which is a chain of lines, or a `p` statement. Only positions are kept. Exporters leave
+    /// stray ones in files whose faces are sound, so a broken one is left out and is no error.
+    fn add_lines_or_points(&mut self, topology: Topology, corners: &str) {
+        let positions: Vec<&str> = corners.split_ascii_whitespace().filter_map(|corner| corner.split('/').next()).collect();
+        if positions.iter().any(|position| self.check_corner(position).is_err()) {
+            self.structure.unsupported.insert("lines or points whose vertices are not there");
+            return;
+        }
+        for ends in positions.windows(if topology == Topology::Lines { 2 } else { 1 }) {
+            self.enter_run(topology, CornerFormat { has_uv: false, has_normal: false });
+            let last = ends[ends.len() - 1];
+            self.output.extend(["f ", ends[0], " ", last, " ", last, "\n"]);
+        }
+    }
+
+    fn continues_run(&self, topology: Topology, corner_format: CornerFormat) -> bool {
+        !self.starts_run && topology == self.run.topology && corner_format == self.run.corner_format
+    }
+
+    /// Starts a new run, unless the next element belongs to the current one.
+    fn enter_run(&mut self, topology: Topology, corner_format: CornerFormat) {
+        if !self.continues_run(topology, corner_format) {
+            self.starts_run = false;
+            self.run.topology = topology;
+            self.run.corner_format = corner_format;
+            self.structure.runs.push(self.run.clone());
+            // A `g` statement makes tobj start a new model.
+            self.output.push_str("g\n");
+        }
     }
 
     /// Checks that a corner's indices are well formed and in range, and returns its format.

@@ -15,7 +15,7 @@ use super::triangulation::Triangulator;
 use crate::base::{Color, Finite, Result, try_normalize, vec3};
 use crate::io::{Encoding, File, FileSystem};
 use crate::mesh::{MaterialData, MeshData, MeshPart};
-use crate::video::{ColorMaterial, MaterialType, Vertex};
+use crate::video::{ColorMaterial, MaterialType, Topology, Vertex};
 use body::Body;
 use faces::{Faces, finite_or_zero};
 use header::{Element, FIRST_COLOR_FIELD, FIRST_UV_FIELD, Header, Property, Semantic};
@@ -33,8 +33,11 @@ pub(super) fn load(file: &File, _: &FileSystem, omissions: &Omissions) -> Result
     let mut body = Body::new(bytes, words, header.format)?;
     let Elements { vertices, faces } = read_elements(&header.elements, &mut body, omissions)?;
     let mut triangles = faces.triangulate(&vertices, Triangulator::new(omissions));
+    if vertices.is_empty() {
+        return Err(body.error("there is no vertex in it"));
+    }
     if triangles.indices.is_empty() {
-        return Err(body.error("there is no face in it"));
+        return Ok(point_cloud(vertices));
     }
 
     let mut whole = MeshPart::new(vertices, std::mem::take(&mut triangles.indices));
@@ -55,6 +58,15 @@ pub(super) fn load(file: &File, _: &FileSystem, omissions: &Omissions) -> Result
         materials[index] = material_for(&mut part.vertices, texture.filter(|path| !path.is_empty()));
     }
     Ok(MeshData { parts, materials, ..MeshData::default() })
+}
+
+/// A point at each vertex. Points that have no normals are unlit.
+fn point_cloud(mut vertices: Vec<Vertex>) -> MeshData {
+    let lighting = vertices.iter().any(|vertex| vertex.normal != NO_NORMAL);
+    let material = MaterialData { lighting, ..material_for(&mut vertices, None) };
+    let indices = (0..vertices.len() as u32).collect();
+    let part = MeshPart { topology: Topology::Points, material: Some(0), ..MeshPart::new(vertices, indices) };
+    MeshData { parts: vec![part], materials: vec![material], ..MeshData::default() }
 }
 
 /// The contents of a file's body.

@@ -83,7 +83,7 @@ impl PbrVariant {
             };
         }
         // As glTF asks, lines and points with no normals show the sum of their base colour and their emission.
-        let is_lit = material.lighting && (geometry.has_normals || Topology::default() == Topology::Triangles);
+        let is_lit = material.lighting && (geometry.has_normals || geometry.topology() == Topology::Triangles);
         let transmission = is_lit && has_backdrop && material.is_transmissive();
         Self {
             // Glass is drawn with the blended surfaces, when ambient occlusion has been applied.
@@ -200,7 +200,7 @@ impl PbrVariant {
 impl ShadingVariant {
     fn new(context: &PassContext<'_>, batch: &Batch<'_>, pbr: &Pbr, transmission: bool) -> Self {
         let Batch { material, geometry, .. } = *batch;
-        let has_faces = Topology::default() == Topology::Triangles;
+        let has_faces = geometry.topology() == Topology::Triangles;
         Self {
             lights: LightsVariant::new(context),
             lights_have_ambient: context.lights.iter().any(|light| !is_black(light.data.ambient)),

@@ -4,6 +4,7 @@ mod atlas;
 mod brdf_table;
 mod prefilter;
 mod rings;
+mod sky;
 
 use std::cell::OnceCell;
 
