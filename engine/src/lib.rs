@@ -117,9 +117,9 @@ pub mod prelude {
     pub use crate::io::FileSystem;
     pub use crate::mesh::{JointDrive, Mesh, MeshBuffer};
     pub use crate::nodes::{
-        AnimatedMesh, AnimatedMeshNode, Billboard, BillboardNode, BlendSpace, CameraNode, Cube, CubeNode, EnvironmentSky, EnvironmentSkyNode, Light,
-        LightNode, MeshInstance, MeshNode, Motion, OctreeNode, RootMotion, Sphere, SphereNode, StateMachine,
-        StateTransition,
+        AnimatedMesh, AnimatedMeshNode, Billboard, BillboardNode, BlendSpace, CameraNode, Cube, CubeNode,
+        EnvironmentSky, EnvironmentSkyNode, Light, LightNode, MeshInstance, MeshNode, Motion, OctreeNode, RootMotion,
+        Sphere, SphereNode, StateMachine, StateTransition,
     };
     pub use crate::nodes::{
         AttractionAffector, FadeAffector, GravityAffector, HeightMap, IParticleAffector, IParticleEmitter, Particle,

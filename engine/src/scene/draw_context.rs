@@ -3,8 +3,8 @@
 use cgmath::{Matrix, Matrix3};
 
 use crate::base::{Color, Handle, IntoVec3, Mat4, Quat, check_finite, normalize_quat, vec3};
-use crate::graphics::{EnvironmentLight, SkyDraw};
 use crate::graphics::lighting::WorldLight;
+use crate::graphics::{EnvironmentLight, SkyDraw};
 use crate::mesh::Pose;
 use crate::render::{DrawList, Instance};
 use crate::video::{Environment, Geometry, LightData, Material, VideoDriver, View};
@@ -59,9 +59,18 @@ impl DrawContext<'_> {
 
     /// Fills the view with `environment`, even before what [`draw_first`](Self::draw_first) draws. It is turned by
     /// `orientation`, multiplied by `intensity`, and blurred as by a surface whose roughness is `blur`.
-    pub fn draw_environment(&mut self, environment: &Handle<Environment>, orientation: Quat, intensity: f32, blur: f32) {
+    pub fn draw_environment(
+        &mut self,
+        environment: &Handle<Environment>,
+        orientation: Quat,
+        intensity: f32,
+        blur: f32,
+    ) {
         const CALLER: &str = "DrawContext::draw_environment";
-        if !self.is_for_shadows && check_finite(CALLER, &orientation.v) && check_finite(CALLER, &vec3(orientation.s, intensity, blur)) {
+        if !self.is_for_shadows
+            && check_finite(CALLER, &orientation.v)
+            && check_finite(CALLER, &vec3(orientation.s, intensity, blur))
+        {
             let from_world = Matrix3::from(normalize_quat(orientation)).transpose();
             let light = EnvironmentLight { environment: environment.grab(), intensity: intensity.max(0.0), from_world };
             let Instance { tint, sequence, .. } = self.instance;

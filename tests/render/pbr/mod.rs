@@ -1,6 +1,8 @@
 //! Physically based materials, against radiances worked out by hand.
 
 mod alpha;
+mod color_spaces;
+mod environment;
 mod glass;
 mod maps;
 mod shading;

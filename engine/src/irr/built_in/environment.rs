@@ -13,7 +13,10 @@ const ROTATION: &str = "ml:EnvironmentRotation";
 const BLUR: &str = "ml:Blur";
 
 /// Reads the environment of a scene's record. A file that has none leaves the scene's as it is.
-pub(crate) fn read_scene_environment(context: &LoadContext<'_>, attributes: &Attributes) -> Result<EnvironmentSettings> {
+pub(crate) fn read_scene_environment(
+    context: &LoadContext<'_>,
+    attributes: &Attributes,
+) -> Result<EnvironmentSettings> {
     let scene = context.scene();
     let fallback = match read_environment(context, attributes)? {
         Some(environment) => EnvironmentSettings { environment: Some(environment), ..EnvironmentSettings::default() },

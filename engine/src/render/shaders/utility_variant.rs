@@ -23,7 +23,9 @@ impl UtilityVariant {
                 include_str!("utility/prefilter.frag"),
             ),
             Self::Sky { blurred, color } => (
-                defines([("BLURRED", blurred.into())]) + &color.defines() + &EnvironmentVariant { has_map: true }.defines(),
+                defines([("BLURRED", blurred.into())])
+                    + &color.defines()
+                    + &EnvironmentVariant { has_map: true }.defines(),
                 include_str!("utility/sky.frag"),
             ),
         };

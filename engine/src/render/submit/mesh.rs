@@ -56,7 +56,8 @@ impl Submitter {
         shader: Option<&ShaderState>,
     ) -> Result<usize> {
         // Only triangles cast shadows.
-        let indices = if context.is_shadow_pass() { batch.geometry.indices() } else { batch.geometry.primitive_indices() };
+        let indices =
+            if context.is_shadow_pass() { batch.geometry.indices() } else { batch.geometry.primitive_indices() };
         let is_empty = instance_count == 0 || indices.is_empty();
         if is_empty || batch.material.culling == Culling::Both || context.view.viewport().is_empty() {
             return Ok(0);

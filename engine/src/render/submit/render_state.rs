@@ -4,7 +4,9 @@ use crate::gpu::{
     self, AddressMode, BlendComponent, BlendState, CompareFunction, CullMode, DepthBias, FilterMode, RenderState,
     SamplerDesc,
 };
-use crate::graphics::{BlendFactor, BlendFunc, Culling, DepthTest, Filter, Material, MaterialType, Sampler, Topology, Wrap};
+use crate::graphics::{
+    BlendFactor, BlendFunc, Culling, DepthTest, Filter, Material, MaterialType, Sampler, Topology, Wrap,
+};
 use crate::render::capabilities::Capabilities;
 
 /// Moves a shadow caster a little behind itself, against shadow acne.

@@ -35,9 +35,9 @@ pub(crate) fn save_mesh(context: &SaveContext<'_>, mesh: &Handle<Mesh>) -> Resul
                 }
                 None => {
                     let geometry = buffer.geometry();
-                    context
-                        .stored
-                        .name_of(geometry, || save_geometry(context, geometry.topology(), geometry.vertices(), geometry.primitive_indices()))?
+                    context.stored.name_of(geometry, || {
+                        save_geometry(context, geometry.topology(), geometry.vertices(), geometry.primitive_indices())
+                    })?
                 }
             };
             let material = write_material(context, buffer.material(), None)?;
@@ -108,7 +108,12 @@ fn geometry_bytes(vertices: &[Vertex], indices: &[u32]) -> usize {
     size_of_val(vertices) + size_of_val(indices)
 }
 
-fn save_geometry(context: &SaveContext<'_>, topology: Topology, vertices: &[Vertex], indices: &[u32]) -> Result<String> {
+fn save_geometry(
+    context: &SaveContext<'_>,
+    topology: Topology,
+    vertices: &[Vertex],
+    indices: &[u32],
+) -> Result<String> {
     if vertices.iter().any(|vertex| !vertex.position.is_all_finite()) {
         return Err(context.cannot_save("its mesh has a position that is not finite"));
     }

@@ -52,11 +52,17 @@ pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Re
         };
         let indices = match run.topology {
             Topology::Triangles => triangles_of(model.mesh, &vertices, &mut triangulator),
-            Topology::Lines => model.mesh.indices.chunks_exact(3).flat_map(|corners| [corners[0], corners[1]]).collect(),
+            Topology::Lines => {
+                model.mesh.indices.chunks_exact(3).flat_map(|corners| [corners[0], corners[1]]).collect()
+            }
             Topology::Points => model.mesh.indices.into_iter().step_by(3).collect(),
         };
-        let part =
-            MeshPart { name: run.group.to_string(), material: Some(material), topology: run.topology, ..MeshPart::new(vertices, indices) };
+        let part = MeshPart {
+            name: run.group.to_string(),
+            material: Some(material),
+            topology: run.topology,
+            ..MeshPart::new(vertices, indices)
+        };
         run_meshes.push(RunMesh { part, normals });
     }
     library.warn_of_names(file.path());
@@ -169,7 +175,8 @@ fn merge_runs(run_meshes: Vec<RunMesh>) -> Vec<MeshPart> {
     let mut parts: Vec<MeshPart> = Vec::new();
     let mut index_of = HashMap::new();
     for RunMesh { part: run_part, .. } in run_meshes {
-        let index = *index_of.entry((run_part.name.clone(), run_part.material, run_part.topology)).or_insert(parts.len());
+        let index =
+            *index_of.entry((run_part.name.clone(), run_part.material, run_part.topology)).or_insert(parts.len());
         if let Some(part) = parts.get_mut(index) {
             let first = part.vertices.len() as u32;
             part.vertices.extend(run_part.vertices);

@@ -283,7 +283,8 @@ impl Sanitizer {
     /// Sanitises an `l` statement, which is a chain of lines, or a `p` statement. Only positions are kept. Exporters leave
     /// stray ones in files whose faces are sound, so a broken one is left out and is no error.
     fn add_lines_or_points(&mut self, topology: Topology, corners: &str) {
-        let positions: Vec<&str> = corners.split_ascii_whitespace().filter_map(|corner| corner.split('/').next()).collect();
+        let positions: Vec<&str> =
+            corners.split_ascii_whitespace().filter_map(|corner| corner.split('/').next()).collect();
         if positions.iter().any(|position| self.check_corner(position).is_err()) {
             self.structure.unsupported.insert("lines or points whose vertices are not there");
             return;

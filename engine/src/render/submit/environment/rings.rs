@@ -11,6 +11,9 @@ use bytemuck::{Pod, Zeroable};
 /// The most blurred level of the Gaussian pyramid.
 pub(super) const COARSEST_LEVEL: u32 = 2;
 
+/// How blurred a ring's source may be for its angle. More makes the filter quicker, but at 0.5 a sun's halo has steps.
+const MAX_DEVIATION_PER_RADIAN: f32 = 0.25;
+
 /// One texel of `u_rings`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -43,11 +46,10 @@ pub(super) fn ggx(level: u32, mirror_level: u32) -> Vec<Ring> {
         let cos_squared_half = (1.0 + angle.cos()) / 2.0;
         angle.cos().max(0.0) / (1.0 + cos_squared_half * (alpha * alpha - 1.0)).powi(2)
     };
-    // The small levels can afford many taps. The large ones take fewer, and come out a little more blurred.
-    let max_deviation_per_radian = if level >= 5 { 0.5 } else { 0.25 };
+    // The smallest levels can afford to read sharper sources, which keeps the edge of diffuse light crisp.
     let coarsest = if level <= 2 { COARSEST_LEVEL + 1 } else { COARSEST_LEVEL };
     rings(lobe, FRAC_PI_2, mirror_level, |angle| {
-        let max_deviation = max_deviation_per_radian * angle.max(1.3 * alpha);
+        let max_deviation = MAX_DEVIATION_PER_RADIAN * angle.max(1.3 * alpha);
         (coarsest..mirror_level).find(|&source| deviation_of(source) <= max_deviation).unwrap_or(mirror_level)
     })
 }
