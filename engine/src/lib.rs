@@ -68,6 +68,7 @@ pub mod video;
 #[doc = include_str!("../../docs/components.md")]
 #[doc = include_str!("../../docs/reference-counting.md")]
 #[doc = include_str!("../../docs/models.md")]
+#[doc = include_str!("../../docs/model-nodes.md")]
 #[doc = include_str!("../../docs/mixer.md")]
 #[doc = include_str!("../../docs/collision.md")]
 #[doc = include_str!("../../docs/scenery.md")]
@@ -115,11 +116,11 @@ pub mod prelude {
     pub use crate::creator::{Asset, AssetType, Assets, Call, ClipPlayer, IScript, Properties};
     pub use crate::device::{Device, DeviceBuilder};
     pub use crate::io::FileSystem;
-    pub use crate::mesh::{JointDrive, Mesh, MeshBuffer};
+    pub use crate::mesh::{JointDrive, Mesh, MeshBuffer, Model};
     pub use crate::nodes::{
-        AnimatedMesh, AnimatedMeshNode, Billboard, BillboardNode, BlendSpace, CameraNode, Cube, CubeNode,
-        EnvironmentSky, EnvironmentSkyNode, Light, LightNode, MeshInstance, MeshNode, Motion, OctreeNode, RootMotion,
-        Sphere, SphereNode, StateMachine, StateTransition,
+        AnimatedMesh, AnimatedMeshNode, Billboard, BillboardNode, BlendSpace, CameraNode, Cube, CubeNode, DeformedMesh,
+        DeformedMeshNode, EnvironmentSky, EnvironmentSkyNode, Light, LightNode, MeshInstance, MeshNode, ModelNode,
+        Motion, OctreeNode, RootMotion, Sphere, SphereNode, StateMachine, StateTransition,
     };
     pub use crate::nodes::{
         AttractionAffector, FadeAffector, GravityAffector, HeightMap, IParticleAffector, IParticleEmitter, Particle,

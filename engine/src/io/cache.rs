@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Location;
 use crate::base::{Handle, Result};
 
-/// The textures or meshes that have been loaded. The cache is one of each object's owners.
+/// The textures, meshes or models that have been loaded. The cache is one of each object's owners.
 ///
 /// A removed object lives on while it has other owners, and loading its file again makes a new one.
 #[doc(alias = "IMeshCache")]

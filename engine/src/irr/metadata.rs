@@ -5,9 +5,11 @@
 
 use std::rc::Rc;
 
+use super::extras::user_data_from_extras;
 use super::format::attributes::Attributes;
 use super::format::markup::NodeMarkup;
 use super::format::source_file::SourceFile;
+use super::overrides::part_names::PartNames;
 use crate::scene::{Animator, IComponent, ISceneNodeAnimator, SceneNode};
 
 #[derive(Clone, Default)]
@@ -48,6 +50,8 @@ pub(crate) struct NodeBaseline {
     pub(crate) part_key: Option<PartKey>,
     /// How many children the node had.
     pub(crate) part_count: usize,
+    /// `Some` for a node of a model, whose parts are found by name if its file changes.
+    pub(crate) part_names: Option<PartNames>,
     pub(crate) animator_ids: Vec<u64>,
     /// The settings that every node has, as they are saved.
     pub(crate) state: Attributes,
@@ -87,7 +91,7 @@ impl SaveMetadata {
 
     pub(crate) fn of_node(node: &SceneNode) -> Rc<Self> {
         if !node.has_component::<MetadataComponent>() {
-            return Rc::default();
+            return Rc::new(Self { user_data: user_data_from_extras(node), ..Self::default() });
         }
         node.with_component(|metadata: &MetadataComponent| Rc::clone(&metadata.0)).unwrap_or_default()
     }
@@ -156,7 +160,7 @@ pub(crate) fn is_code(animator: &Animator) -> bool {
 
 impl SceneNode {
     /// A copy of the node's `<userData>`: the application's own values, which are loaded, saved and duplicated with the
-    /// node. The root holds the user data of the scene itself.
+    /// node. The root holds the user data of the scene itself. A model's node starts with the `extras` of its file.
     #[doc(alias = "ISceneUserDataSerializer")]
     pub fn user_data(&self) -> Attributes {
         SaveMetadata::of_node(self).user_data.clone()

@@ -19,11 +19,13 @@
 
 mod assets;
 mod built_in;
+mod extras;
 mod factories;
 mod format;
 mod irrmesh;
 mod load;
 mod metadata;
+mod models;
 mod overrides;
 mod save;
 mod savers;

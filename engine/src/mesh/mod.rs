@@ -11,6 +11,7 @@ mod joint_drive;
 mod joints;
 mod loader;
 mod marker;
+pub(crate) mod model;
 pub(crate) mod model_data;
 mod model_validation;
 mod normals;
@@ -30,6 +31,7 @@ pub use buffers::{Mesh, MeshBuffer};
 pub use joint_drive::JointDrive;
 pub use loader::{IMeshLoader, MaterialData, MeshData, MeshPart};
 pub use marker::Marker;
+pub use model::Model;
 pub use pose::Pose;
 pub use rig_data::{Binding, Influence, JointData, Keys, MeshClip, MorphTarget, RigData, Track};
 
@@ -37,6 +39,7 @@ pub use crate::animation::{Interpolation, JointTransform};
 
 pub(crate) use bvh::{Face, Sweep};
 pub(crate) use formats::BuiltInLoader;
+pub(crate) use model::ModelSource;
 pub(crate) use origin::Origin;
 pub(crate) use pose_buffers::PoseBuffers;
 pub(crate) use rig::Rig;

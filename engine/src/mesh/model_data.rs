@@ -1,7 +1,6 @@
 //! A parsed model file as plain data: a tree of nodes, with the meshes, skins and animations that they use.
 //!
 //! All values are in the engine's left-handed space, and colours are sRGB. It holds no handle, so any thread can make it.
-#![allow(dead_code)]
 
 use std::ops::Range;
 

@@ -29,7 +29,7 @@ pub(super) struct SkinBinding {
 #[derive(Clone, Debug)]
 pub(crate) struct PoseBuffers {
     pub(super) skin: Arc<SkinDefinition>,
-    pub(super) locals: LocalPose,
+    pub(crate) locals: LocalPose,
     /// From each joint's space to the mesh's.
     pub(crate) model_matrices: Vec<Affine>,
     /// One matrix for each skin binding, then an identity for unweighted vertices.
@@ -52,9 +52,11 @@ impl PoseBuffers {
         buffers
     }
 
-    /// Overwrites the local pose. The recipe's animations must be baked for this pose's mesh.
-    pub(crate) fn evaluate_recipe(&mut self, recipe: &PoseRecipe) {
-        recipe.evaluate_into(&self.skin.hierarchy, &mut self.locals);
+    /// Overwrites the local pose. The recipe's animations must be baked for this pose's mesh. `base` stands in for
+    /// the rest pose.
+    pub(crate) fn evaluate_recipe(&mut self, recipe: &PoseRecipe, base: Option<&LocalPose>) {
+        let hierarchy = &self.skin.hierarchy;
+        recipe.evaluate_into(hierarchy, base.unwrap_or(hierarchy.rest_locals()), &mut self.locals);
     }
 
     /// A joint that the mesh lacks is ignored.
@@ -73,11 +75,24 @@ impl PoseBuffers {
 
     /// Computes the model matrices, the skinning matrices and the bounds from the local pose. No vertex is read.
     pub(crate) fn solve_matrices(&mut self) {
-        let Self { skin, locals, model_matrices, skinning_matrices, bounds } = self;
+        let Self { skin, locals, model_matrices, skinning_matrices, bounds: _ } = self;
         skin.hierarchy.local_to_model(locals, model_matrices);
         for (matrix, binding) in skinning_matrices.iter_mut().zip(&skin.bindings) {
             *matrix = model_matrices[binding.joint].times(&binding.inverse_bind);
         }
+        self.solve_bounds();
+    }
+
+    /// Sets the skinning matrices directly, for a skin whose bones are nodes. The last is for unweighted vertices.
+    pub(crate) fn set_skinning_matrices(&mut self, matrices: impl Iterator<Item = Affine>) {
+        for (stored, matrix) in self.skinning_matrices.iter_mut().zip(matrices) {
+            *stored = matrix;
+        }
+    }
+
+    /// Computes the bounds from the skinning matrices and the morph weights.
+    pub(crate) fn solve_bounds(&mut self) {
+        let Self { skin, locals, model_matrices: _, skinning_matrices, bounds } = self;
         let part_bounds = skin.part_bounds.iter().map(|part| part.in_pose(&locals.morph_weights, skinning_matrices));
         *bounds = part_bounds.reduce(Aabb::union).unwrap_or_default();
     }

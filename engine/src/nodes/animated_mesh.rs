@@ -4,9 +4,10 @@ use std::cell::OnceCell;
 
 use super::animated_mesh_posing::Posing;
 use super::mixer::Mixer;
+use super::model::ModelLink;
 use crate::base::{Aabb, Handle};
 use crate::mesh::{JointDrive, Mesh, Pose};
-use crate::scene::{DrawContext, ISceneNode, Node, SceneNode};
+use crate::scene::{CloneMap, DrawContext, ISceneNode, Node, SceneNode};
 
 /// A handle to an [`AnimatedMesh`].
 #[doc(alias = "IAnimatedMeshSceneNode")]
@@ -16,6 +17,8 @@ pub type AnimatedMeshNode = Node<AnimatedMesh>;
 ///
 /// The joints are posed in each frame, and give the node's bounds. The vertices are skinned only when the node is
 /// drawn or picked.
+///
+/// The root of a [model](super::ModelNode) is of this kind too. It draws nothing, and poses the model's nodes.
 #[derive(Debug)]
 pub struct AnimatedMesh {
     pub(super) mesh: Handle<Mesh>,
@@ -32,6 +35,8 @@ pub struct AnimatedMesh {
     pub(super) posing: Posing,
     /// The mesh skinned on the CPU for collision. Made on demand, and discarded when the pose changes.
     pub(super) baked_mesh: OnceCell<Handle<Mesh>>,
+    /// `Some` for the root of a model, whose `mesh` is only a skeleton.
+    pub(super) model: Option<Box<ModelLink>>,
 }
 
 /// What [`AnimatedMeshNode::drive_joint`] has set.
@@ -67,13 +72,14 @@ impl AnimatedMesh {
             pose: Pose::new(mesh),
             posing: Posing::default(),
             baked_mesh: OnceCell::new(),
+            model: None,
         }
     }
 }
 
 impl ISceneNode for AnimatedMesh {
     fn mesh(&self) -> Option<&Handle<Mesh>> {
-        Some(&self.mesh)
+        self.model.is_none().then_some(&self.mesh)
     }
 
     fn renders_itself(&self) -> bool {
@@ -82,6 +88,7 @@ impl ISceneNode for AnimatedMesh {
 
     fn solid_mesh(&self) -> Option<Handle<Mesh>> {
         let mesh = match &self.pose {
+            _ if self.model.is_some() => return None,
             Some(pose) => self.baked_mesh.get_or_init(|| pose.bake(&self.mesh)),
             None => &self.mesh,
         };
@@ -89,7 +96,7 @@ impl ISceneNode for AnimatedMesh {
     }
 
     fn bounds(&self) -> Option<Aabb> {
-        Some(self.pose.as_ref().map_or(self.mesh.bounds(), Pose::bounds))
+        self.model.is_none().then(|| self.pose.as_ref().map_or(self.mesh.bounds(), Pose::bounds))
     }
 
     fn render(&self, node: &SceneNode, context: &mut DrawContext<'_>) {
@@ -99,6 +106,9 @@ impl ISceneNode for AnimatedMesh {
     }
 
     fn updater(&self) -> Option<fn(&SceneNode)> {
+        if self.model.as_ref().is_some_and(|model| !model.is_awake) {
+            return None;
+        }
         Some(|node| {
             if let Some(node) = node.downcast::<Self>() {
                 node.queue_for_pose_step();
@@ -108,6 +118,16 @@ impl ISceneNode for AnimatedMesh {
 
     fn bounds_updater(&self) -> Option<fn(&SceneNode)> {
         Some(pose_if_animated_mesh)
+    }
+
+    fn descendants_updater(&self) -> Option<fn(&SceneNode)> {
+        if self.model.as_ref()?.is_awake { Some(pose_if_animated_mesh) } else { None }
+    }
+
+    fn remap_nodes(&mut self, map: &CloneMap) {
+        if let Some(model) = &mut self.model {
+            model.remap_nodes(map);
+        }
     }
 
     fn outlives_device(&mut self) -> bool {
@@ -126,12 +146,13 @@ impl ISceneNode for AnimatedMesh {
             pose: self.pose.clone(),
             posing: self.posing.for_copy(),
             baked_mesh: OnceCell::new(),
+            model: self.model.clone(),
             ..*self
         })
     }
 }
 
-fn pose_if_animated_mesh(node: &SceneNode) {
+pub(super) fn pose_if_animated_mesh(node: &SceneNode) {
     if let Some(node) = node.downcast::<AnimatedMesh>() {
         node.pose_on_demand();
     }

@@ -28,6 +28,9 @@ impl AnimatedMeshNode {
 
     /// The matrix from the space of the joint with this [index](Self::joint_index) to world space.
     pub fn absolute_joint(&self, joint: usize) -> Option<Mat4> {
+        if let Some(node) = self.model_node_of_joint(joint) {
+            return Some(node.absolute_transform());
+        }
         let to_world = self.absolute_transform();
         self.pose_on_demand();
         self.get_or(None, |kind| {
@@ -51,7 +54,7 @@ impl AnimatedMeshNode {
     /// # Errors
     /// The mesh has no joints, morph targets or animations, or [`Busy`](ErrorKind::Busy) inside this node's `edit_pose`.
     pub fn with_pose<R>(&self, read: impl FnOnce(&Pose) -> R) -> Result<R> {
-        self.pose_on_demand();
+        self.pose_for_reading();
         self.with(|kind| kind.pose.as_ref().map(read))?.ok_or_else(no_pose)
     }
 
@@ -79,9 +82,12 @@ impl AnimatedMeshNode {
     #[doc(alias = "SkeletonModifier", alias = "OnAnimatorIK")]
     pub fn edit_pose<R>(&self, change: impl FnOnce(&mut Pose) -> R) -> Result<R> {
         self.discard_earlier_frames_edits();
-        self.pose_on_demand();
+        self.pose_for_reading();
         // The guard queues the node even if `change` panics, so that a half-edited pose is solved before it is drawn.
-        scopeguard::defer! { self.request_pose() }
+        scopeguard::defer! {
+            self.wake_model();
+            self.request_pose();
+        }
         self.with_mut_untracked(|kind| {
             let pose = kind.pose.as_mut().ok_or_else(no_pose)?;
             kind.posing.status = PoseStatus::NeedsSolving;
@@ -90,13 +96,18 @@ impl AnimatedMeshNode {
         })?
     }
 
-    /// Adds a child that follows a joint. Attach a sword, a light or another mesh to that child.
+    /// Adds a child that follows a joint. Attach a sword, a light or another mesh to that child. In a model,
+    /// the follower is a child of the joint's own node.
     ///
     /// # Errors
     /// No joint has that name.
     #[doc(alias = "getJointNode")]
     pub fn add_joint_follower(&self, joint: &str) -> Result<Node<JointFollower>> {
-        let follower = self.add_node(JointFollower { joint: self.require_joint(joint)? });
+        let joint = self.require_joint(joint)?;
+        if let Some(node) = self.model_node_of_joint(joint) {
+            return Ok(node.add_node(JointFollower { joint }));
+        }
+        let follower = self.add_node(JointFollower { joint });
         self.edit(|kind| {
             // An edited pose is not sampled again in this frame, and followers are placed only after a pose job.
             if kind.posing.status == PoseStatus::Solved {
@@ -164,7 +175,7 @@ impl AnimatedMeshNode {
     }
 
     fn read_pose<R>(&self, read: impl FnOnce(&Pose) -> Option<R>) -> Option<R> {
-        self.pose_on_demand();
+        self.pose_for_reading();
         self.get_or(None, |kind| read(kind.pose.as_ref()?))
     }
 }

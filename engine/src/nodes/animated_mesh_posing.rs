@@ -52,25 +52,30 @@ impl AnimatedMesh {
     /// Takes out all that posing needs, until [`return_pose`](Self::return_pose). No user code may run in between.
     /// `None` if there is nothing to compute.
     pub(super) fn lend_pose(&mut self) -> Option<LentPose> {
+        if !self.mesh.rig().is_some_and(|rig| self.pose.as_ref().is_some_and(|pose| std::ptr::eq(rig, &*pose.rig))) {
+            // `edit_pose` was given a closure that put another mesh's pose in place of this one.
+            self.pose = Some(Pose::new(&self.mesh)?);
+            self.posing.discard_pose();
+        }
+        if self.posing.status == PoseStatus::NeedsSampling {
+            self.posing.recipe.clear();
+            self.mixer.write_recipe(&mut self.posing.recipe);
+            if let Some(model) = &mut self.model
+                && let Some(pose) = &mut self.pose
+                && !model.prepare_sampling(&self.posing.recipe, &mut pose.buffers.locals)
+            {
+                self.posing.status = PoseStatus::Solved;
+            }
+        }
         let lacks_absolute_joints = self.posing.absolute_joints.as_ref().is_some_and(|joints| !joints.are_current);
         if self.posing.status == PoseStatus::Solved && !lacks_absolute_joints {
             return None;
         }
-        let mut pose = self.pose.take()?;
-        if !self.mesh.rig().is_some_and(|rig| std::ptr::eq(rig, &*pose.rig)) {
-            // `edit_pose` was given a closure that put another mesh's pose in place of this one.
-            pose = Pose::new(&self.mesh)?;
-            self.posing.discard_pose();
-        }
-        let mut recipe = take(&mut self.posing.recipe);
-        if self.posing.status == PoseStatus::NeedsSampling {
-            recipe.clear();
-            self.mixer.write_recipe(&mut recipe);
-        }
-        let Pose { rig, buffers } = pose;
+        let Pose { rig, buffers } = self.pose.take()?;
         let job = PoseJob {
             status: self.posing.status,
-            recipe,
+            recipe: take(&mut self.posing.recipe),
+            base: self.model.as_mut().map(|model| take(&mut model.base)),
             joint_overrides: take(&mut self.joint_overrides),
             morph_overrides: take(&mut self.morph_overrides),
             buffers,
@@ -81,7 +86,10 @@ impl AnimatedMesh {
 
     /// Takes back a pose whose job has run. The caller must then call [`publish_pose`](AnimatedMeshNode::publish_pose).
     pub(super) fn return_pose(&mut self, lent: LentPose) {
-        let PoseJob { status, recipe, joint_overrides, morph_overrides, buffers, absolute_joints } = lent.job;
+        let PoseJob { status, recipe, joint_overrides, morph_overrides, buffers, absolute_joints, base } = lent.job;
+        if let (Some(model), Some(base)) = (&mut self.model, base) {
+            model.base = base;
+        }
         self.pose = Some(Pose { rig: lent.rig, buffers });
         self.joint_overrides = joint_overrides;
         self.morph_overrides = morph_overrides;
@@ -107,6 +115,7 @@ impl AnimatedMeshNode {
         match outcome {
             Ok(()) => {
                 self.edit_flags(|edits| edits.kind = true);
+                self.wake_model();
                 self.request_pose();
             }
             Err(error) => log::warn!("{error}"),
@@ -123,6 +132,9 @@ impl AnimatedMeshNode {
     /// The kind's updater. Each frame starts from the clips, even if the time stands still, so that edits of the pose
     /// do not add up.
     pub(super) fn queue_for_pose_step(&self) {
+        if self.put_still_model_to_sleep() {
+            return;
+        }
         _ = self.with_mut_untracked(|kind| {
             self.advance_kind(kind);
             if kind.posing.is_edited {
@@ -175,6 +187,9 @@ impl AnimatedMeshNode {
 
     /// Gives the scene the bounds of a new pose, and moves the followers to their joints.
     pub(super) fn publish_pose(&self) {
+        if self.publish_model_pose() {
+            return;
+        }
         for child in self.follower_children() {
             if let Some(follower) = child.downcast::<JointFollower>()
                 && let Ok(joint) = follower.with(|follower| follower.joint)

@@ -17,7 +17,7 @@ pub type LightNode = Node<Light>;
 /// Up to 4,096 lights shine at once, on any surface. Where there are many, give each a
 /// [range](LightNode::set_range), so that a pixel pays only for those that reach it.
 #[derive(Clone, Debug)]
-pub struct Light(LightData);
+pub struct Light(pub(super) LightData);
 
 impl ISceneNode for Light {
     fn as_light(&self) -> Option<LightData> {

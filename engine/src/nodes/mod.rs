@@ -8,10 +8,12 @@ mod animated_mesh_posing;
 mod billboard;
 mod camera;
 mod cube;
+mod deformed_mesh;
 mod environment_sky;
 mod light;
 mod mesh;
 mod mixer;
+mod model;
 mod octree;
 mod particles;
 mod pose_job;
@@ -28,6 +30,8 @@ pub(crate) use animated_mesh::{JointOverride, MorphOverride};
 pub use billboard::{Billboard, BillboardNode};
 pub use camera::CameraNode;
 pub use cube::{Cube, CubeNode};
+pub(crate) use deformed_mesh::Bone;
+pub use deformed_mesh::{DeformedMesh, DeformedMeshNode};
 pub use environment_sky::{EnvironmentSky, EnvironmentSkyNode};
 pub use light::{Light, LightNode};
 pub use mesh::{MeshInstance, MeshNode};
@@ -35,6 +39,8 @@ pub use mixer::{
     BlendSpace, ClipEvent, MixerLayer, Motion, PlayingClip, RootMotion, RootMotionDelta, StateMachine, StateTransition,
 };
 pub(crate) use mixer::{ClipSource, ConditionTest, RootMotionAnimator, stored as stored_mixer};
+pub(crate) use model::ModelExtras;
+pub use model::ModelNode;
 pub use octree::{Octree, OctreeNode};
 pub use particles::{
     AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, IParticleEmitter, Particle, ParticleSpace,

@@ -3,7 +3,7 @@
 //! A job reads and writes only what it owns, so the result does not depend on the thread or on the other jobs.
 
 use super::{JointOverride, MorphOverride};
-use crate::animation::PoseRecipe;
+use crate::animation::{LocalPose, PoseRecipe};
 use crate::base::{Affine, Mat4};
 use crate::mesh::PoseBuffers;
 
@@ -49,6 +49,8 @@ impl AbsoluteJoints {
 pub(super) struct PoseJob {
     pub(super) status: PoseStatus,
     pub(super) recipe: PoseRecipe,
+    /// For a model, what the clips play on top of. `None` is the rest pose.
+    pub(super) base: Option<LocalPose>,
     pub(super) joint_overrides: Vec<JointOverride>,
     pub(super) morph_overrides: Vec<MorphOverride>,
     pub(super) buffers: PoseBuffers,
@@ -57,9 +59,9 @@ pub(super) struct PoseJob {
 
 impl PoseJob {
     pub(super) fn run_job(&mut self) {
-        let Self { status, recipe, joint_overrides, morph_overrides, buffers, absolute_joints } = self;
+        let Self { status, recipe, base, joint_overrides, morph_overrides, buffers, absolute_joints } = self;
         if *status == PoseStatus::NeedsSampling {
-            buffers.evaluate_recipe(recipe);
+            buffers.evaluate_recipe(recipe, base.as_ref());
             for &mut JointOverride { joint, drive } in joint_overrides {
                 buffers.apply_drive(joint, drive);
             }

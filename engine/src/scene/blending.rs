@@ -244,8 +244,15 @@ impl SceneNode {
     }
 
     #[inline(always)]
-    pub(super) fn has_blend_layers(&self) -> bool {
+    pub(crate) fn has_blend_layers(&self) -> bool {
         self.0.blend_flags.get().has_layers
+    }
+
+    /// The base transform, if the node shows a blended one. `shown` gives that. No layer is called.
+    pub(super) fn base_under_blends(&self, shown: impl FnOnce() -> Transform) -> Option<Transform> {
+        let mut applied = self.with_component(|stack: &BlendStack| stack.applied).ok()??;
+        applied.absorb(shown());
+        Some(applied.base)
     }
 
     /// Makes the change to the base transform that a setter is about to make to the blended one. Only the setter knows

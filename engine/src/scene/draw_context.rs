@@ -82,9 +82,15 @@ impl DrawContext<'_> {
     ///
     /// `material_of` is given the index of each mesh buffer. The pose should have been [solved](Pose::solve). The
     /// driver's [`Skinning`](crate::video::Skinning) decides where the vertices are moved. [`Pose`] has an example.
-    pub fn draw_skinned(&mut self, pose: &Pose, mut material_of: impl FnMut(usize) -> Material) {
+    pub fn draw_skinned(&mut self, pose: &Pose, material_of: impl FnMut(usize) -> Material) {
+        self.draw_skinned_at(pose, material_of, self.instance.transform.into());
+    }
+
+    /// As [`draw_skinned`](Self::draw_skinned), with the transform `to_world` in place of the node's.
+    pub fn draw_skinned_at(&mut self, pose: &Pose, mut material_of: impl FnMut(usize) -> Material, to_world: Mat4) {
+        let instance = Instance { transform: to_world.into(), ..self.instance };
         let buffers = pose.morphed_geometries().enumerate().map(|(index, geometry)| (geometry, material_of(index)));
-        self.list.add_skinned(self.view, buffers, pose.skinning_matrices(), pose.bounds().center(), self.instance);
+        self.list.add_skinned(self.view, buffers, pose.skinning_matrices(), pose.bounds().center(), instance);
     }
 
     /// Draws a debug line between two points in the node's own space. The node's tint and opacity do not apply.

@@ -16,7 +16,7 @@ use crate::video::{Canvas, LightData};
 /// without calling the kind. Otherwise [`render`](Self::render) is called for each view in which the node may be seen.
 ///
 /// The engine caches the results of `mesh`, `renders_itself`, `bounds` and `as_light`, and whether `updater`,
-/// `transform_updater` and `as_layer` return anything. It calls them when the node is made, and again after each
+/// `transform_updater`, `descendants_updater`, `draw_updater` and `as_layer` return anything. It calls them when the node is made, and again after each
 /// [`Node::with_mut`](super::Node::with_mut).
 ///
 /// ```
@@ -125,6 +125,20 @@ pub trait ISceneNode: Any {
         None
     }
 
+    /// For a kind whose pose places its own descendants, as a model's does: a function that is called with this node
+    /// just before a transform of a descendant is read. Otherwise it is like a
+    /// [`transform_updater`](Self::transform_updater).
+    fn descendants_updater(&self) -> Option<fn(&SceneNode)> {
+        None
+    }
+
+    /// For a kind whose shape depends on other nodes, as a skin's does on its bones: a function that is called before
+    /// each drawing of the scene, if the node is visible. That is after all animators and poses, and before culling.
+    /// Nodes are called in no particular order, so the function should change only its own node.
+    fn draw_updater(&self) -> Option<fn(&SceneNode)> {
+        None
+    }
+
     /// Called as the device closes, if the node still has an owner. Returns whether the kind may be kept.
     ///
     /// A kind that is not kept is dropped, which breaks any reference cycle through it and leaves an empty node. By
@@ -153,7 +167,8 @@ pub(super) fn kind_traits_of(kind: &dyn ISceneNode) -> KindTraits {
         bounds: kind.bounds().filter(|bounds| check_finite("ISceneNode::bounds", bounds)),
         light: kind.as_light().filter(|light| check_finite("ISceneNode::as_light", light)),
         updates: kind.updater().is_some(),
-        is_follower: kind.transform_updater().is_some(),
+        updates_before_draw: kind.draw_updater().is_some(),
+        is_follower: kind.transform_updater().is_some() || kind.descendants_updater().is_some(),
         renders_itself: kind.renders_itself(),
         is_layer: kind.as_layer().is_some(),
     }

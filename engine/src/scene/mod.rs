@@ -49,6 +49,7 @@ mod services;
 mod sounds;
 mod sprite_layer;
 mod stage;
+mod stored_transform;
 mod typed_node;
 mod update;
 mod updater_pass;
@@ -83,6 +84,7 @@ pub(crate) use events::EventFilter;
 pub(crate) use lifecycle::Presence;
 pub(crate) use manager::forward_to_root;
 pub(crate) use services::Services;
+pub(crate) use stored_transform::TransformChanges;
 pub(crate) use update::{UpdateStep, UpdateSystem};
 
 use component::Components;

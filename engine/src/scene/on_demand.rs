@@ -24,11 +24,12 @@ impl SceneNode {
         self.call_on_demand(|kind| kind.bounds_updater());
     }
 
-    /// Calls the kind's [`transform_updater`](ISceneNode::transform_updater), if it has one.
+    /// Calls the kind's [`transform_updater`](ISceneNode::transform_updater), or else the nearest
+    /// [`descendants_updater`](ISceneNode::descendants_updater) above the node.
     #[inline(always)]
     pub(super) fn update_relative_on_demand(&self) {
-        if self.0.graph.borrow().store.borrow().updaters.nearest_follower(self.slot()) == self.slot() {
-            self.update_follower();
+        if self.0.graph.borrow().store.borrow().updaters.nearest_follower(self.slot()) != NONE {
+            self.update_nearest_follower();
         }
     }
 
@@ -76,14 +77,20 @@ impl SceneNode {
         });
         // From the top down, because a pose may depend on where its node is in the world, as Spine's physics does.
         for follower in followers.iter().rev() {
-            follower.update_follower();
+            follower.call_on_demand(|kind| kind.transform_updater());
+            if follower != self {
+                follower.call_on_demand(|kind| kind.descendants_updater());
+            }
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn update_follower(&self) {
-        self.call_on_demand(|kind| kind.transform_updater());
+    fn update_nearest_follower(&self) {
+        match self.with_store(|store, slot| store.node(store.updaters.nearest_follower(slot))) {
+            Some(follower) if follower != *self => follower.call_on_demand(|kind| kind.descendants_updater()),
+            _ => self.call_on_demand(|kind| kind.transform_updater()),
+        }
     }
 
     /// An updater that reads a transform or bounds starts no further update, so updates never recurse.

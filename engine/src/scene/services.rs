@@ -15,7 +15,7 @@ use crate::base::{
     Cursor, DeferredPanic, FrameClock, Handle, Input, ThreadPool, Timer, WeakHandle, for_each_despite_panics,
 };
 use crate::io::{Cache, FileSystem};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Model};
 use crate::video::VideoDriver;
 
 /// How many times closing drops the device's user code. A destructor may register new callbacks, which the next round
@@ -36,6 +36,7 @@ pub(crate) struct Services {
     pub(crate) scale_factor: Cell<f64>,
     pub(crate) frames: Cell<FrameClock>,
     pub(super) meshes: Handle<Cache<Mesh>>,
+    pub(super) models: Handle<Cache<Model>>,
     pub(super) events: EventQueue,
     pub(super) systems: UpdateSystems,
     next_seed: Cell<u64>,
@@ -57,6 +58,7 @@ impl Services {
             scale_factor: Cell::new(1.0),
             frames: Cell::default(),
             meshes: Handle::new(Cache::new()),
+            models: Handle::new(Cache::new()),
             events: EventQueue::default(),
             systems: UpdateSystems::default(),
             next_seed: Cell::default(),
@@ -127,6 +129,7 @@ impl Services {
         panic.catch(|| self.systems.clear());
         panic.catch(|| for_each_despite_panics(self.extensions.take(), drop));
         panic.catch(|| self.meshes.clear());
+        panic.catch(|| self.models.clear());
     }
 
     /// If few of a graph's nodes outlive the device, moves them to a new graph, so that they do not keep a large scene's

@@ -213,6 +213,7 @@ impl SceneManager {
     pub(super) fn prepare_systems_for_drawing(&self) {
         self.systems.before_draw(self);
         self.services.systems.before_draw(self);
+        self.graph.run_draw_updaters();
     }
 
     /// The scene's one system of type `T`. The first call makes it with `make` and registers it.

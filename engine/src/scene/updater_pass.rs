@@ -18,6 +18,23 @@ impl Graph {
         }
     }
 
+    /// Calls the [draw updaters](super::ISceneNode::draw_updater) of the visible nodes.
+    pub(super) fn run_draw_updaters(&self) {
+        let mut first = 0;
+        loop {
+            let store = self.store.borrow();
+            let Some(slot) = store.updaters.next_before_draw(first) else { return };
+            let node = if store.is_visible_in_tree(slot) { store.node(slot) } else { None };
+            drop(store);
+            first = slot + 1;
+            if let Some(node) = node
+                && let Some(update) = node.0.kind.try_borrow().ok().and_then(|kind| kind.as_deref()?.draw_updater())
+            {
+                update(&node);
+            }
+        }
+    }
+
     fn node_due_for_update(&self, slot: Slot) -> Option<SceneNode> {
         let store = self.store.borrow();
         if store.updaters.is_due(slot) && store.states.is_active(slot) { store.node(slot) } else { None }

@@ -67,7 +67,12 @@ pub(super) enum MorphTrack {
 impl BakedAnimation {
     /// Overwrites `pose` with the animation at `frame`. What no track animates is at rest.
     pub(crate) fn sample_pose(&self, frame: f32, pose: &mut LocalPose) {
-        pose.copy_from(self.hierarchy.rest_locals());
+        self.sample_over(self.hierarchy.rest_locals(), frame, pose);
+    }
+
+    /// As [`sample_pose`](Self::sample_pose), with `base` in place of the rest pose.
+    pub(super) fn sample_over(&self, base: &LocalPose, frame: f32, pose: &mut LocalPose) {
+        pose.copy_from(base);
         let time_ms = self.frame_rate.time_ms(frame);
         for group in &self.groups {
             if let Some(segment) = group.segment_at(time_ms) {

@@ -107,6 +107,11 @@ impl LocalPose {
         block.animated_lanes |= 1 << (joint % LANES);
     }
 
+    /// Gives a joint that is at rest other parts for the same matrix, as when a negative scale is on another axis.
+    pub(crate) fn restate_joint(&mut self, joint: usize, transform: JointTransform) {
+        self.blocks[joint / LANES].write_joint(joint % LANES, transform);
+    }
+
     pub(super) fn is_joint_animated(&self, joint: usize) -> bool {
         self.blocks[joint / LANES].animated_lanes & (1 << (joint % LANES)) != 0
     }

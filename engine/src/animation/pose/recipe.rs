@@ -22,6 +22,13 @@ struct LayerEntry {
     sample_count: usize,
 }
 
+impl LayerEntry {
+    fn identity(&self) -> impl PartialEq {
+        let Self { layer: RecipeLayer { weight, mask, is_additive }, sample_count } = self;
+        (*weight, mask.as_ref().map(Arc::as_ptr), *is_additive, *sample_count)
+    }
+}
+
 /// How the blend of a layer's samples is combined with the layers below.
 #[derive(Clone, Debug)]
 pub(crate) struct RecipeLayer {
@@ -50,10 +57,15 @@ impl ClipSample {
     pub(crate) fn new(animation: Option<Arc<BakedAnimation>>, frame: f32, weight: f32) -> Self {
         Self { animation, frame, weight, reference_frame: 0.0, pinned_joint: None }
     }
+
+    fn identity(&self) -> impl PartialEq {
+        let Self { animation, frame, weight, reference_frame, pinned_joint } = self;
+        (animation.as_ref().map(Arc::as_ptr), *frame, *weight, *reference_frame, *pinned_joint)
+    }
 }
 
 /// A transform that replaces one joint's sampled one. Root motion holds the root joint in place with it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PinnedJoint {
     pub(crate) joint: usize,
     pub(crate) transform: JointTransform,
@@ -94,17 +106,42 @@ impl PoseRecipe {
         }
     }
 
-    /// Overwrites `pose` with the recipe's result.
-    pub(crate) fn evaluate_into(&self, hierarchy: &JointHierarchy, pose: &mut LocalPose) {
-        let outcome = SCRATCH.try_with(|scratch| self.evaluate_layers(hierarchy, pose, &mut scratch.borrow_mut()));
+    /// Whether any sample is of an animation, and not of the pose below.
+    pub(crate) fn has_animation(&self) -> bool {
+        self.samples.iter().any(|sample| sample.animation.is_some())
+    }
+
+    /// Whether the two recipes sample the same frames with the same weights.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.layers.iter().map(LayerEntry::identity).eq(other.layers.iter().map(LayerEntry::identity))
+            && self.samples.iter().map(ClipSample::identity).eq(other.samples.iter().map(ClipSample::identity))
+    }
+
+    /// Overwrites this recipe with `source`, reusing the memory.
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        let Self { layers, samples } = self;
+        layers.clone_from(&source.layers);
+        samples.clone_from(&source.samples);
+    }
+
+    /// Overwrites `pose` with the recipe's result. What no sample animates is as in `base`, usually the rest pose.
+    pub(crate) fn evaluate_into(&self, hierarchy: &JointHierarchy, base: &LocalPose, pose: &mut LocalPose) {
+        let outcome =
+            SCRATCH.try_with(|scratch| self.evaluate_layers(hierarchy, base, pose, &mut scratch.borrow_mut()));
         if outcome.is_err() {
             // The thread is ending, and a destructor has read a joint after the scratch poses were dropped.
-            self.evaluate_layers(hierarchy, pose, &mut Scratch::default());
+            self.evaluate_layers(hierarchy, base, pose, &mut Scratch::default());
         }
     }
 
-    fn evaluate_layers(&self, hierarchy: &JointHierarchy, pose: &mut LocalPose, scratch: &mut Scratch) {
-        // While this is set, the pose so far is the rest pose, and `pose` has not been written.
+    fn evaluate_layers(
+        &self,
+        hierarchy: &JointHierarchy,
+        base: &LocalPose,
+        pose: &mut LocalPose,
+        scratch: &mut Scratch,
+    ) {
+        // While this is set, the pose so far is `base`, and `pose` has not been written.
         let mut is_at_rest = true;
         let mut later_samples = self.samples.as_slice();
         for LayerEntry { layer, sample_count } in &self.layers {
@@ -113,15 +150,15 @@ impl PoseRecipe {
             if samples.is_empty() || layer.weight <= 0.0 {
                 continue;
             }
-            let below = if is_at_rest { hierarchy.rest_locals() } else { &*pose };
-            scratch.blend_samples(samples, &SampleContext { hierarchy, below, is_additive: layer.is_additive });
+            let below = if is_at_rest { base } else { &*pose };
+            scratch.blend_samples(samples, &SampleContext { hierarchy, base, below, is_additive: layer.is_additive });
 
             let mask = layer.mask.as_deref();
             if !layer.is_additive && mask.is_none() && layer.weight >= 1.0 {
                 pose.copy_from(&scratch.layer);
             } else {
                 if is_at_rest {
-                    pose.copy_from(hierarchy.rest_locals());
+                    pose.copy_from(base);
                 }
                 if layer.is_additive {
                     pose.add_delta(&scratch.layer, layer.weight, mask);
@@ -132,7 +169,7 @@ impl PoseRecipe {
             is_at_rest = false;
         }
         if is_at_rest {
-            pose.copy_from(hierarchy.rest_locals());
+            pose.copy_from(base);
         }
     }
 }
@@ -155,6 +192,7 @@ impl Scratch {
 /// What the samples of one layer share.
 struct SampleContext<'a> {
     hierarchy: &'a JointHierarchy,
+    base: &'a LocalPose,
     /// The result of the layers below.
     below: &'a LocalPose,
     is_additive: bool,
@@ -166,14 +204,14 @@ impl SampleContext<'_> {
         let Some(animation) = &sample.animation else {
             return if self.is_additive { output.set_to_zero_delta(self.below) } else { output.copy_from(self.below) };
         };
-        animation.sample_pose(sample.frame, output);
+        animation.sample_over(self.base, sample.frame, output);
         if let Some(PinnedJoint { joint, transform }) = sample.pinned_joint
             && joint < self.hierarchy.hierarchy_joints().len()
         {
             output.set_joint_transform(joint, transform);
         }
         if self.is_additive {
-            animation.sample_pose(sample.reference_frame, reference);
+            animation.sample_over(self.base, sample.reference_frame, reference);
             output.subtract_reference(reference);
         }
     }

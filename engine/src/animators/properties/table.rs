@@ -8,7 +8,7 @@ use super::accessors::{
     set_map_matrix, set_texture_offset,
 };
 use crate::base::{Color, Handle, Quat, Vec2, Vec3};
-use crate::nodes::{AnimatedMesh, CameraNode, Light, LightNode};
+use crate::nodes::{AnimatedMesh, CameraNode, DeformedMesh, Light, LightNode};
 use crate::scene::{Camera, Property, SceneNode};
 use crate::video::{LightData, MapKind, Material, Pbr, Texture, TextureMatrix};
 
@@ -236,13 +236,20 @@ table! { stored:
     /// The direction in world space that is up on a camera's screen.
     CAMERA_UP: Vec3 = camera("camera.up", |camera| Some(camera.up_vector()), |camera, up| camera.set_up_vector(up));
 
-    /// The weight of an animated mesh's first morph target, or of the one that [`at`](Self::at) picks. Setting a weight
+    /// The weight of the first morph target of an animated mesh or a model's part, or of the one that [`at`](Self::at) picks. Setting a weight
     /// overrides the mesh's own animation of that weight.
     MORPH_WEIGHT: f32 = indexed(
         "morph_weight",
-        |node, index| node.downcast::<AnimatedMesh>()?.morph_weight(index.unwrap_or(0)),
+        |node, index| match node.downcast::<DeformedMesh>() {
+            Some(part) => part.morph_weight(index.unwrap_or(0)),
+            None => node.downcast::<AnimatedMesh>()?.morph_weight(index.unwrap_or(0)),
+        },
         |node, index, weight| {
             let index = index.unwrap_or(0);
+            if let Some(part) = node.downcast::<DeformedMesh>().filter(|part| part.morph_weight(index).is_some()) {
+                part.set_morph_weight(index, weight);
+                return true;
+            }
             let Some(mesh) = node.downcast::<AnimatedMesh>().filter(|mesh| mesh.morph_weight(index).is_some()) else {
                 return false;
             };

@@ -21,6 +21,7 @@ pub(crate) struct Budget {
     triangles: Cell<u64>,
     unpacked_bytes: Cell<u64>,
     image_bytes: Cell<u64>,
+    model_nodes: Cell<u64>,
     /// The descriptions of the shapes counted so far. Equal shapes share a mesh, and count once.
     shapes: RefCell<HashSet<String>>,
     /// The columns and rows of those shapes.
@@ -49,6 +50,11 @@ impl Budget {
 
     pub(crate) fn add_unpacked_bytes(&self, bytes: usize) -> Result<()> {
         self.limits.check_unpacked_bytes(add(&self.unpacked_bytes, bytes as u64))
+    }
+
+    /// Counts the nodes of one copy of a model.
+    pub(crate) fn add_model_nodes(&self, nodes: usize) -> Result<()> {
+        self.limits.check_nodes(usize::try_from(add(&self.model_nodes, nodes as u64)).unwrap_or(usize::MAX))
     }
 
     /// Counts an image that is stored in the file.

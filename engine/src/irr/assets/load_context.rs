@@ -13,7 +13,7 @@ use super::{shapes, stored};
 use crate::base::{ErrorKind, Handle, Result};
 use crate::io::{AssetFile, Location};
 use crate::irr::format::attributes::Attributes;
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Model};
 use crate::nodes::HeightMap;
 use crate::scene::SceneManager;
 use crate::video::{Alpha, Environment, Texture};
@@ -111,6 +111,18 @@ impl<'a> LoadContext<'a> {
                 loaded => loaded,
             }
         })
+    }
+
+    /// The model in the file that the scene file names as `path`. One that is missing or of an unknown format gives a
+    /// warning and `None`.
+    pub(crate) fn model(&self, path: &str) -> Result<Option<Handle<Model>>> {
+        match self.find(path).and_then(|location| self.scene.model_at(&location)) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Unsupported) => {
+                self.warn(format!("a model is left out: {error}"));
+                Ok(None)
+            }
+            loaded => loaded.map(Some),
+        }
     }
 
     /// The height map that the scene file stores or names as `path`. A missing one gives a warning and an empty

@@ -45,6 +45,11 @@ impl<'a> AssetPaths<'a> {
         self.resolves_to(&absolute, location).then_some(absolute)
     }
 
+    /// The path that would lead to `location` if its file were still there.
+    pub(crate) fn last_known_path(&self, location: &Location) -> String {
+        self.target(location).relative_path
+    }
+
     /// Whether loading the scene file would resolve `path` to `location`.
     pub(crate) fn resolves_to(&self, path: &str, location: &Location) -> bool {
         let mut resolved = self.resolved.borrow_mut();

@@ -15,7 +15,8 @@ use crate::io::AssetFile;
 use crate::irr::format::attributes::{Attributes, Entry};
 use crate::irr::format::values::TexturePath;
 use crate::irr::metadata::SaveMetadata;
-use crate::mesh::Mesh;
+use crate::irr::models::links::ModelMember;
+use crate::mesh::{Mesh, Origin};
 use crate::scene::{SceneManager, SceneNode};
 use crate::video::{Texture, TextureOrigin};
 
@@ -29,6 +30,8 @@ pub struct SaveContext<'a> {
     pub(crate) stored: SavedAssets,
     /// The index of each node's record in the file. The root's is 0.
     pub(crate) record_indices: HashMap<SceneNode, usize>,
+    /// The nodes that belong to the scene's models.
+    pub(crate) model_members: HashMap<ObjectId, ModelMember>,
     /// The parts that need a record even if they are unchanged, because an animator refers to them.
     pub(crate) referenced_parts: RefCell<HashSet<ObjectId>>,
     /// The names of the meshes that a node copies. See [`set_copied_mesh`](Self::set_copied_mesh).
@@ -59,6 +62,7 @@ impl<'a> SaveContext<'a> {
             paths: AssetPaths::new(&scene.services.files, file),
             stored: SavedAssets::default(),
             record_indices: HashMap::new(),
+            model_members: HashMap::new(),
             referenced_parts: RefCell::default(),
             copied_meshes: RefCell::default(),
             current_node: RefCell::new(scene.root().grab()),
@@ -150,7 +154,8 @@ impl<'a> SaveContext<'a> {
     /// Sets the attribute `Mesh` to the mesh's name. A procedural shape is described in `ml:Shape` instead.
     pub(crate) fn set_mesh(&self, mesh: &Handle<Mesh>, attributes: &mut Attributes) -> Result<()> {
         let shape = shapes::describe(&self.budget, mesh).map_err(|error| self.limit_error(&error))?;
-        let is_empty = mesh.asset_file().is_none() && mesh.buffers().is_empty();
+        let has_file = mesh.asset_file().is_some() || matches!(mesh.origin, Origin::ModelMesh { .. });
+        let is_empty = !has_file && mesh.buffers().is_empty();
         attributes.set("Mesh", if shape.is_some() || is_empty { String::new() } else { self.mesh_path(mesh) });
         if let Some(shape) = shape {
             attributes.set(shapes::ATTRIBUTE, shape);

@@ -6,7 +6,7 @@ use crate::irr::{Attributes, FromAttribute, LoadContext, ToAttribute};
 use crate::mesh::JointDrive;
 use crate::nodes::{AnimatedMeshNode, JointOverride, MorphOverride};
 
-pub(super) fn save(node: &AnimatedMeshNode, attributes: &mut Attributes) -> Result<()> {
+pub(crate) fn save(node: &AnimatedMeshNode, attributes: &mut Attributes) -> Result<()> {
     let mesh = node.mesh();
     let joints = mesh.rig().map_or(&[][..], |rig| &rig.data.joints);
     node.with(|animated_mesh| {
@@ -14,23 +14,32 @@ pub(super) fn save(node: &AnimatedMeshNode, attributes: &mut Attributes) -> Resu
             attributes.append(&format!("ml:DrivenJoint{number}"), &*joints[joint].name);
             attributes.append(&format!("ml:Drive{number}"), Drive(drive));
         }
-        for (&MorphOverride { index, weight }, number) in animated_mesh.morph_overrides.iter().zip(1..) {
-            attributes.append(&format!("ml:MorphTarget{number}"), index as u64);
-            attributes.append(&format!("ml:MorphWeight{number}"), weight);
-        }
+        save_morph_overrides(&animated_mesh.morph_overrides, attributes);
     })
 }
 
-pub(super) fn load(context: &LoadContext<'_>, node: &AnimatedMeshNode, attributes: &Attributes) -> Result<()> {
+pub(crate) fn save_morph_overrides(overrides: &[MorphOverride], attributes: &mut Attributes) {
+    for (&MorphOverride { index, weight }, number) in overrides.iter().zip(1..) {
+        attributes.append(&format!("ml:MorphTarget{number}"), index as u64);
+        attributes.append(&format!("ml:MorphWeight{number}"), weight);
+    }
+}
+
+pub(crate) fn load_morph_overrides(attributes: &Attributes) -> Result<Vec<MorphOverride>> {
+    let targets = attributes.numbered::<f64>("ml:MorphTarget")?;
+    let weighted = targets.iter().zip(attributes.numbered::<f32>("ml:MorphWeight")?);
+    Ok(weighted.map(|(&target, weight)| MorphOverride { index: target as usize, weight }).collect())
+}
+
+pub(crate) fn load(context: &LoadContext<'_>, node: &AnimatedMeshNode, attributes: &Attributes) -> Result<()> {
     let joints = attributes.numbered::<String>("ml:DrivenJoint")?;
     for (joint, Drive(drive)) in joints.iter().zip(attributes.numbered("ml:Drive")?) {
         if let Err(error) = node.drive_joint(joint, drive) {
             context.warn(format!("a joint is not driven: {error}"));
         }
     }
-    let targets = attributes.numbered::<f64>("ml:MorphTarget")?;
-    for (&target, weight) in targets.iter().zip(attributes.numbered::<f32>("ml:MorphWeight")?) {
-        node.set_morph_weight(target as usize, weight);
+    for MorphOverride { index, weight } in load_morph_overrides(attributes)? {
+        node.set_morph_weight(index, weight);
     }
     Ok(())
 }

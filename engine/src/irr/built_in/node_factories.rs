@@ -5,6 +5,7 @@ use crate::animators::{FpsCamera, OrbitCamera};
 use crate::base::{Color, Result, Vec3, vec3};
 use crate::io::extension_of;
 use crate::irr::assets::shapes;
+use crate::irr::models::{deformed, root};
 use crate::irr::{Attributes, LoadContext};
 use crate::mesh::Mesh;
 use crate::nodes::{AnimatedMeshNode, BillboardNode, CameraNode, LightNode, Motion, SphereNode};
@@ -39,6 +40,8 @@ pub(crate) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         "light" => light(context, attributes)?.into(),
         "billboard" => billboard(scene, attributes)?.into(),
         "particlesystem" => super::particles::factory::create(context, attributes)?.into(),
+        "ml:model" => return root::create(context, attributes),
+        "ml:deformedmesh" => return deformed::create(context, attributes),
         _ => return super::scenery::create(context, type_name, attributes),
     }))
 }
@@ -84,7 +87,7 @@ fn irrlicht_frame_range(mesh: &Mesh, attributes: &Attributes, is_looping: bool) 
 }
 
 /// The clip, frame range or rest pose in the `ml:` attributes, if there is one.
-fn extension_motion(attributes: &Attributes) -> Result<Option<Motion<'_>>> {
+pub(crate) fn extension_motion(attributes: &Attributes) -> Result<Option<Motion<'_>>> {
     let numbered = attributes.get::<f64>("ml:ClipNumber")?.map(|number| Motion::clip_at(number as usize));
     let range = attributes.get("ml:FirstFrame")?.zip(attributes.get("ml:LastFrame")?);
     let rest = if attributes.get_or("ml:AtRest", false)? { Some(Motion::rest()) } else { None };

@@ -4,9 +4,11 @@ use super::joint_drives;
 use super::node_factories::{LIGHT_TYPES, subframes_per_frame};
 use crate::base::Result;
 use crate::irr::assets::shapes;
+use crate::irr::models::deformed;
 use crate::irr::savers::Saver;
 use crate::irr::{Attributes, SaveContext};
-use crate::mesh::Origin;
+use crate::mesh::{Mesh, Origin};
+use crate::nodes::stored_mixer::StoredPlayback;
 use crate::nodes::{
     AnimatedMesh, AnimatedMeshNode, BillboardNode, CameraNode, CubeNode, JointFollower, LightNode, MeshNode,
     OctreeNode, SphereNode,
@@ -32,6 +34,7 @@ pub(crate) fn built_in() -> Vec<Saver<SceneNode>> {
         Saver::node("camera", camera),
         Saver::node("light", light),
         Saver::node("billBoard", billboard),
+        Saver::node(deformed::TYPE_NAME, deformed::save),
     ];
     savers.extend(super::scenery::savers());
     savers
@@ -89,8 +92,18 @@ fn animated_mesh(context: &SaveContext<'_>, node: &AnimatedMeshNode, attributes:
     attributes.set("FramesPerSecond", speed * mesh.frames_per_second() * subframes / 1000.0);
     attributes.set("StartFrame", (first * subframes).round() as i32);
     attributes.set("EndFrame", (last * subframes).round() as i32);
+    save_clip(&mesh, &playback, attributes);
+    attributes.set("ml:Speed", speed);
+    attributes.set("ml:Frame", node.frame());
+    super::mixer::save(context, node, attributes)?;
+    joint_drives::save(node, attributes)
+}
 
+/// Names the clip, the range of frames or the rest pose that layer 0 plays.
+pub(crate) fn save_clip(mesh: &Mesh, playback: &StoredPlayback, attributes: &mut Attributes) {
     let clips = mesh.clips();
+    let first = playback.first_frame;
+    let last = playback.last_frame;
     let playing = (playback.animation, first, last);
     match clips.iter().position(|clip| (Some(clip.animation), clip.first_frame, clip.last_frame) == playing) {
         // Prefer the clip's name, if it is unambiguous. A name survives changes to the mesh's file, and an index may
@@ -105,10 +118,6 @@ fn animated_mesh(context: &SaveContext<'_>, node: &AnimatedMeshNode, attributes:
             attributes.set("ml:LastFrame", last);
         }
     }
-    attributes.set("ml:Speed", speed);
-    attributes.set("ml:Frame", node.frame());
-    super::mixer::save(context, node, attributes)?;
-    joint_drives::save(node, attributes)
 }
 
 fn joint_follower(_: &SaveContext<'_>, node: &Node<JointFollower>, attributes: &mut Attributes) -> Result<()> {

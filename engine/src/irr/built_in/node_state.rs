@@ -85,6 +85,7 @@ fn save_extensions(node: &SceneNode, attributes: &mut Attributes) {
     attributes.set_unless_default("ml:Paused", node.is_paused(), false);
     attributes.set_unless_default("ml:Skew", Vec2Attribute(node.skew()), Vec2Attribute(ZERO));
     attributes.set_unless_default("ml:AxisAngles", Vec2Attribute(node.axis_angles()), Vec2Attribute(ZERO));
+    attributes.set_unless_default("ml:ZLean", Vec2Attribute(node.z_lean()), Vec2Attribute(ZERO));
 
     // These take effect only when the node is put into a sprite layer.
     attributes.set_unless_default("ml:Anchor", Vec2Attribute(node.anchor()), Vec2Attribute(ZERO));
@@ -120,6 +121,7 @@ fn load_extensions(node: &SceneNode, attributes: &Attributes) -> Result<()> {
     attributes.apply("ml:Paused", |is_paused| node.set_paused(is_paused))?;
     attributes.apply("ml:Skew", |Vec2Attribute(degrees)| node.set_skew(degrees))?;
     attributes.apply("ml:AxisAngles", |Vec2Attribute(degrees)| node.set_axis_angles(degrees))?;
+    attributes.apply("ml:ZLean", |Vec2Attribute(lean)| node.set_z_lean(lean))?;
     attributes.apply("ml:Anchor", |Vec2Attribute(anchor)| node.set_anchor(anchor))?;
     attributes.apply("ml:ContentSize", |Vec2Attribute(size)| node.set_content_size(size))?;
     attributes.apply("ml:ContentVisible", |is_visible| node.set_content_visible(is_visible))?;

@@ -16,7 +16,8 @@ use crate::irr::format::document::Record;
 use crate::irr::format::markup::merge_scene_markup;
 use crate::irr::format::source_file::SourceFile;
 use crate::irr::metadata::{SaveMetadata, is_code};
-use crate::irr::overrides::baseline::record_baseline;
+use crate::irr::models::links::PendingLinks;
+use crate::irr::overrides::baseline::{Maker, record_baseline};
 use crate::irr::overrides::changes::PendingParts;
 use crate::irr::{Attributes, LoadContext};
 use crate::nodes::AnimatedMesh;
@@ -28,6 +29,7 @@ pub(super) struct SceneBuilder<'a> {
     animators: AnimatorBuilder,
     cameras: Vec<SavedCamera>,
     parts: PendingParts,
+    model_links: PendingLinks,
 }
 
 struct NewNode {
@@ -51,6 +53,7 @@ impl<'a> SceneBuilder<'a> {
             file,
             cameras: Vec::new(),
             parts: PendingParts::default(),
+            model_links: PendingLinks::default(),
         }
     }
 
@@ -83,6 +86,7 @@ impl<'a> SceneBuilder<'a> {
             nodes.push(self.build_node(record, &parent).map_err(|error| error.at(Place::Line(line)))?);
         }
         self.animators.connect(&self.context, |record| node_at(&nodes, record))?;
+        self.model_links.connect(|record| node_at(&nodes, record));
 
         node_state::load_root(&root, &scene_record.attributes)?;
         apply_scene_environment(self.context.scene(), &environment)?;
@@ -127,6 +131,7 @@ impl<'a> SceneBuilder<'a> {
         {
             self.cameras.push(SavedCamera { camera, is_active });
         }
+        self.model_links.read(&node, &attributes)?;
         node_state::load_node(&node, &attributes)?;
         if attributes.peek("DebugDataVisible") == Some(true) {
             self.context.warn("DebugDataVisible is kept, but no boxes, normals or skeletons are drawn".to_owned());
@@ -170,8 +175,10 @@ impl<'a> SceneBuilder<'a> {
             None => self.context.create_node(type_name, attributes)?,
         };
         // The built-in `cameraFPS` and `cameraMaya` come with an animator, which must not be saved a second time.
-        if !is_built_in || !node.animators().is_empty() {
-            self.parts.0.extend(record_baseline(&node));
+        if is_built_in && node.as_model().is_some() {
+            self.parts.0.extend(record_baseline(&node, Maker::ModelFile));
+        } else if !is_built_in || !node.animators().is_empty() {
+            self.parts.0.extend(record_baseline(&node, Maker::Factory));
         }
         parent.add_child(&node)?;
         let factory_attributes = if is_built_in { None } else { Some(attributes.used()) };

@@ -52,12 +52,14 @@ impl SceneManager {
         let camera = self.active_camera();
         let mark = self.root().link_sequence();
         let meshes = self.mesh_cache().checkpoint();
+        let models = self.model_cache().checkpoint();
         let textures = driver.texture_cache().checkpoint();
         let environments = driver.environment_cache().checkpoint();
         let roll_back = scopeguard::guard((), |()| {
             self.root().remove_children_linked_after(mark);
             self.replace_camera(camera);
             self.mesh_cache().roll_back(meshes);
+            self.model_cache().roll_back(models);
             driver.texture_cache().roll_back(textures);
             driver.environment_cache().roll_back(environments);
         });

@@ -6,13 +6,23 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::part_names::PartNames;
 use crate::irr::Attributes;
 use crate::irr::built_in::node_state;
 use crate::irr::metadata::{AnimatorBaseline, NodeBaseline, PartKey, SaveMetadata, is_code};
+use crate::irr::models::show_base_poses;
 use crate::scene::{Animator, Camera, SceneNode};
 
+/// What has made a node, and will make it again at the next load.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Maker {
+    Factory,
+    ModelFile,
+}
+
 /// Records the current state of `node` and its descendants as their baselines. Returns the descendants, by part key.
-pub(crate) fn record_baseline(node: &SceneNode) -> HashMap<PartKey, SceneNode> {
+pub(crate) fn record_baseline(node: &SceneNode, maker: Maker) -> HashMap<PartKey, SceneNode> {
+    let _base_poses = show_base_poses(node);
     let mut parts = HashMap::new();
     let mut stack = vec![(None, node.grab())];
     while let Some((part_key, node)) = stack.pop() {
@@ -25,6 +35,7 @@ pub(crate) fn record_baseline(node: &SceneNode) -> HashMap<PartKey, SceneNode> {
             id,
             part_key,
             part_count: children.len(),
+            part_names: (maker == Maker::ModelFile).then(|| PartNames::of(&children)),
             animator_ids: node.animators().iter().map(record_animator_baseline).collect(),
             state,
             user_data: earlier.user_data.clone(),
@@ -126,15 +137,18 @@ impl NodeBaseline {
             id: _,
             part_key: _,
             part_count: _,
+            part_names,
             animator_ids: _,
         } = self;
         let metadata = SaveMetadata::of_node(part);
         let animators = self.diff_animators(part);
         let mut state = Attributes::new();
         node_state::save_node(part, &mut state);
-        // A camera is always saved, because it can become the active one without being edited.
-        let is_camera = part.downcast::<Camera>().is_some();
-        let was_edited = is_camera || part.edits().kind || has_edited_materials(part);
+        // A camera can become the active one without being edited. A factory's may also stop being that.
+        let needs_active_flag = part.downcast::<Camera>().is_some_and(|camera| {
+            part_names.is_none() || part.scene_manager().and_then(|scene| scene.active_camera()) == Some(camera)
+        });
+        let was_edited = needs_active_flag || part.edits().kind || has_edited_materials(part);
         let was_annotated = !metadata.markup.is_empty() || !metadata.unused.is_empty();
         !was_edited
             && !was_annotated

@@ -9,10 +9,18 @@ use crate::base::Result;
 use crate::irr::format::KIND_PREFIX;
 use crate::irr::format::attributes::Entry;
 use crate::irr::metadata::{NodeBaseline, PartKey, SaveMetadata};
+use crate::irr::models;
 use crate::irr::{Attributes, LoadContext};
 use crate::scene::SceneNode;
 
-pub(crate) const PART: &str = "ml:Part";
+const PART: &str = "ml:Part";
+
+/// The name that a model's part has in the model's file.
+const PART_NAME: &str = "ml:PartName";
+
+/// A removed part of a model. The attribute's name ends with the part's index, and its value is the part's name. So one
+/// that fits no part of a changed file can be preserved by itself.
+const REMOVED_MODEL_PART: &str = "ml:RemovedNode";
 
 /// The attribute that names the type of an edited kind. That type's attributes have [`KIND_PREFIX`] before their names.
 const KIND: &str = "ml:Kind";
@@ -32,6 +40,14 @@ pub(crate) fn baseline_extensions(baseline: &NodeBaseline) -> Attributes {
     Attributes { entries: extensions.cloned().collect(), ..Attributes::new() }
 }
 
+/// Says which of its parent's parts the node with this `baseline` is.
+pub(crate) fn save_part_key(baseline: &NodeBaseline, index: usize, attributes: &mut Attributes) {
+    attributes.set(PART, index as u64);
+    if baseline.part_names.is_some() {
+        attributes.set(PART_NAME, baseline.state.text("Name").unwrap_or_default());
+    }
+}
+
 pub(crate) fn save_kind_override(type_name: &str, kind_attributes: Attributes, attributes: &mut Attributes) {
     attributes.set(KIND, type_name);
     let prefixed = |entry: Entry| Entry { name: [KIND_PREFIX, &entry.name].concat().into(), ..entry };
@@ -40,10 +56,13 @@ pub(crate) fn save_kind_override(type_name: &str, kind_attributes: Attributes, a
 
 /// Lists the parts, animators and user data that the factory created and the program has removed.
 pub(crate) fn save_removals(baseline: &NodeBaseline, node: &SceneNode, attributes: &mut Attributes) {
-    for (name, indices) in [
-        (REMOVED_PART, baseline.diff_children(node).removed),
-        (REMOVED_ANIMATOR, baseline.diff_animators(node).removed),
-    ] {
+    let mut removed_parts = baseline.diff_children(node).removed;
+    if let Some(names) = &baseline.part_names {
+        for index in removed_parts.drain(..) {
+            attributes.append(&format!("{REMOVED_MODEL_PART}{index}"), names.name_at(index));
+        }
+    }
+    for (name, indices) in [(REMOVED_PART, removed_parts), (REMOVED_ANIMATOR, baseline.diff_animators(node).removed)] {
         for (index, number) in indices.into_iter().zip(1..) {
             attributes.append(&format!("{name}{number}"), index as u64);
         }
@@ -67,13 +86,38 @@ impl PendingParts {
         attributes: &Attributes,
     ) -> Result<Option<SceneNode>> {
         let Some(index) = attributes.get::<f64>(PART)? else { return Ok(None) };
-        let parent_id = SaveMetadata::of_node(parent).baseline.as_ref().map(|baseline| baseline.id);
-        let part = parent_id.and_then(|parent_id| self.0.remove(&PartKey { parent_id, index: index as usize }));
+        let name = attributes.text(PART_NAME);
+        let baseline = SaveMetadata::of_node(parent).baseline.clone();
+        let part = baseline.and_then(|baseline| self.claim(&baseline, index as usize, name));
         if part.is_none() {
-            context.warn("changes to a part that no factory has made are kept in an empty node".to_owned());
+            context.warn(match name {
+                Some(name) => format!("changes to {name:?}, which its model no longer has, are kept in an empty node"),
+                None => "changes to a part that no factory has made are kept in an empty node".to_owned(),
+            });
             attributes.leave_unused(PART);
+            attributes.leave_unused(PART_NAME);
         }
         Ok(part)
+    }
+
+    fn claim(&mut self, parent: &NodeBaseline, index: usize, name: Option<&str>) -> Option<SceneNode> {
+        let index = match parent.part_names.as_ref().zip(name) {
+            Some((names, name)) => names.find(index, name)?,
+            None => index,
+        };
+        self.0.remove(&PartKey { parent_id: parent.id, index })
+    }
+
+    fn remove_model_parts(&mut self, context: &LoadContext<'_>, baseline: &NodeBaseline, attributes: &Attributes) {
+        for entry in &attributes.entries {
+            let Some(Ok(index)) = entry.name.strip_prefix(REMOVED_MODEL_PART).map(str::parse) else { continue };
+            if let Some(part) = self.claim(baseline, index, Some(&entry.text)) {
+                entry.is_used.set(true);
+                part.remove();
+            } else {
+                context.warn(format!("the removal of {:?}, which its model no longer has, is kept", entry.text));
+            }
+        }
     }
 
     /// Applies the removals and the kind override in `attributes` to `node`, which must still match `baseline`.
@@ -92,6 +136,9 @@ impl PendingParts {
                     part.remove();
                 }
             }
+        }
+        if baseline.part_names.is_some() {
+            self.remove_model_parts(context, baseline, attributes);
         }
         let animators = node.animators();
         if !animators.is_empty() {
@@ -122,6 +169,9 @@ fn apply_kind_override(context: &LoadContext<'_>, node: &SceneNode, attributes: 
             entry.is_used.set(true);
             kind_attributes.push(&entry.tag, name, &entry.text, entry.line);
         }
+    }
+    if models::load_in_place(context, node, type_name, &kind_attributes)? {
+        return Ok(());
     }
     let camera = context.scene().active_camera();
     let replacement = context.create_node(type_name, &kind_attributes)?.object;

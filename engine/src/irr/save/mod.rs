@@ -9,6 +9,7 @@ use std::path::Path;
 use super::SaveContext;
 use super::format::source_file::encode_scene_text;
 use super::format::writer::Writer;
+use super::models::{links, show_base_poses};
 use crate::base::Result;
 use crate::io::OutputFile;
 use crate::scene::SceneManager;
@@ -17,8 +18,8 @@ use serializer::Serializer;
 
 impl SceneManager {
     /// Writes the scene as an Irrlicht `.irr` file. That covers the 3D nodes in their current state, with their
-    /// materials, animators and user data, and the ambient light, fog and active camera. Meshes, textures and height
-    /// maps are referred to by path, or stored in the file if they have none. Anything unknown in a loaded file is
+    /// materials, animators and user data, and the ambient light, fog and active camera. Models are referred to by path,
+    /// with what was changed in them. Meshes, textures and height maps are referred to by path, or stored in the file if they have none. Anything unknown in a loaded file is
     /// written back.
     ///
     /// The file that is replaced is the one that [`load_scene`](Self::load_scene) finds by `path`, which may be in an
@@ -34,6 +35,7 @@ impl SceneManager {
     pub fn save_scene(&self, path: impl AsRef<Path>) -> Result<()> {
         self.services.driver.ensure_open()?;
         let path = self.services.files.locate_for_writing(path.as_ref())?;
+        let _base_poses = show_base_poses(self.root());
         let mut context = SaveContext::new(self, &path);
         let mut bytes = serialize_scene(&mut context).map_err(|error| error.in_file(&path))?;
         // Only a saver knows which nodes its animator refers to, and a further record renumbers those after it.
@@ -52,6 +54,7 @@ impl SceneManager {
 fn serialize_scene(context: &mut SaveContext<'_>) -> Result<Vec<u8>> {
     let nodes = nodes_to_save(context)?;
     context.record_indices = nodes.iter().map(|entry| entry.node.grab()).zip(0..).collect();
+    context.model_members = links::members_of(nodes.iter().map(|entry| &entry.node));
     let serializer = Serializer::new(context, &nodes);
     let mut writer = Writer::default();
     for ListedNode { node, depth, part_index } in &nodes {

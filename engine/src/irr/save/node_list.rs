@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::base::{ObjectId, Result};
 use crate::irr::SaveContext;
 use crate::irr::metadata::SaveMetadata;
+use crate::irr::models::root;
 use crate::irr::overrides::baseline::DiffedChild;
 use crate::scene::SceneNode;
 
@@ -22,6 +23,10 @@ pub(super) fn nodes_to_save(context: &SaveContext<'_>) -> Result<Vec<ListedNode>
     let mut stack = vec![ListedNode { node: context.scene().root().grab(), depth: 0, part_index: None }];
     while let Some(entry) = stack.pop() {
         context.set_current_node(&entry.node);
+        let model = entry.node.as_model();
+        if let Some(model) = model.as_ref().filter(|_| entry.part_index.is_none()) {
+            root::ensure_baselines(model);
+        }
         let metadata = SaveMetadata::of_node(&entry.node);
         if metadata.is_transient && entry.depth > 0 {
             continue;
@@ -31,7 +36,9 @@ pub(super) fn nodes_to_save(context: &SaveContext<'_>) -> Result<Vec<ListedNode>
         }
         let children = match &metadata.baseline {
             _ if metadata.is_transient => Vec::new(),
-            Some(baseline) if entry.part_index.is_some() || metadata.factory_attributes.is_some() => {
+            Some(baseline)
+                if entry.part_index.is_some() || metadata.factory_attributes.is_some() || model.is_some() =>
+            {
                 baseline.diff_children(&entry.node).present
             }
             _ => entry.node.children().into_iter().map(|node| DiffedChild { node, part_index: None }).collect(),

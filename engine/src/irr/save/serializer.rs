@@ -17,6 +17,7 @@ use crate::irr::format::FORMAT_VERSION;
 use crate::irr::format::document::Record;
 use crate::irr::format::source_file::SourceFile;
 use crate::irr::metadata::{SaveMetadata, code_description, is_code, is_in_transient_subtree};
+use crate::irr::models::{links, root};
 use crate::irr::overrides::baseline::has_edited_materials;
 use crate::irr::overrides::changes;
 use crate::irr::savers::{Saver, Savers};
@@ -108,6 +109,7 @@ impl<'a> Serializer<'a> {
             }
             _ => node.animators(),
         };
+        links::save_membership(context, node, &mut attributes)?;
         context.restore(&metadata, &metadata.unused, &mut attributes);
         attributes.entries.extend(affectors);
         let type_name = if keeps_type_name { metadata.type_name.clone() } else { type_name };
@@ -122,7 +124,7 @@ impl<'a> Serializer<'a> {
         metadata: &'b SaveMetadata,
         attributes: &mut Attributes,
     ) -> Result<&'b str> {
-        if let Some(type_name) = self.nodes.save_custom(self.context, node, attributes)? {
+        if let Some(type_name) = self.save_custom_kind(node, attributes)? {
             return Ok(type_name);
         }
         let Some(factory_attributes) = &metadata.factory_attributes else {
@@ -133,7 +135,16 @@ impl<'a> Serializer<'a> {
         Ok(&metadata.type_name)
     }
 
+    /// A model's root is of the kind `AnimatedMesh`, but a saver for that kind knows nothing of its nodes.
+    fn save_custom_kind(&self, node: &SceneNode, attributes: &mut Attributes) -> Result<Option<&str>> {
+        if node.as_model().is_some() { Ok(None) } else { self.nodes.save_custom(self.context, node, attributes) }
+    }
+
     fn save_built_in_kind(&self, node: &SceneNode, attributes: &mut Attributes) -> Result<&str> {
+        if let Some(model) = node.as_model() {
+            root::save(self.context, &model, attributes)?;
+            return Ok(root::TYPE_NAME);
+        }
         match self.nodes.save_built_in(self.context, node, attributes)? {
             Some(type_name) => Ok(type_name),
             None if node.kind_type_name().is_none() => Ok("empty"),
@@ -151,7 +162,7 @@ impl<'a> Serializer<'a> {
         }
         if node.edits().kind {
             let mut kind_attributes = Attributes::new();
-            let type_name = match self.nodes.save_custom(self.context, node, &mut kind_attributes)? {
+            let type_name = match self.save_custom_kind(node, &mut kind_attributes)? {
                 Some(type_name) => type_name,
                 None => self.save_built_in_kind(node, &mut kind_attributes)?,
             };
@@ -166,7 +177,7 @@ impl<'a> Serializer<'a> {
         let metadata = SaveMetadata::of_node(part);
         let Some(baseline) = &metadata.baseline else { return self.node_record(part) };
         let mut attributes = changes::baseline_extensions(baseline);
-        attributes.set(changes::PART, index as u64);
+        changes::save_part_key(baseline, index, &mut attributes);
         node_state::save_node(part, &mut attributes);
         self.save_kind_if_edited(part, &mut attributes)?;
         changes::save_removals(baseline, part, &mut attributes);

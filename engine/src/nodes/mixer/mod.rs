@@ -120,6 +120,14 @@ impl Mixer {
         }
     }
 
+    /// Whether no clip is playing, and none will until the mixer is edited.
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.layers.iter().all(|layer| {
+            let mut playheads = layer.motions.iter().flat_map(|motion| &motion.playheads);
+            layer.state_machine.is_none() && playheads.all(|playhead| playhead.clip.baked.is_none())
+        })
+    }
+
     /// The same playback on a clock that is `offset_ms` ahead.
     pub(super) fn shifted(&self, offset_ms: u64) -> Self {
         let mut shifted = self.clone();

@@ -48,6 +48,7 @@ pub(in crate::scene) struct KindTraits {
     pub(in crate::scene) renders_itself: bool,
     pub(in crate::scene) is_layer: bool,
     pub(in crate::scene) updates: bool,
+    pub(in crate::scene) updates_before_draw: bool,
     pub(in crate::scene) is_follower: bool,
     pub(in crate::scene) bounds: Option<Aabb>,
     pub(in crate::scene) light: Option<LightData>,
@@ -179,6 +180,7 @@ impl Store {
             renders_itself: drawables.self_drawn.contains(slot),
             is_layer: drawables.layers.contains(slot),
             updates: self.updaters.contains(slot),
+            updates_before_draw: self.updaters.updates_before_draw(slot),
             is_follower: self.updaters.nearest_follower(slot) == slot,
             bounds: if drawables.unbounded.contains(slot) { None } else { Some(self.transforms.local_box(slot)) },
             light: drawables.light_data.get(&slot).copied(),
@@ -186,8 +188,10 @@ impl Store {
     }
 
     pub(in crate::scene) fn set_kind_traits(&mut self, slot: Slot, traits: KindTraits) {
-        let KindTraits { mesh, renders_itself, is_layer, updates, is_follower, bounds, ref light } = traits;
+        let KindTraits { mesh, renders_itself, is_layer, updates, updates_before_draw, is_follower, bounds, ref light } =
+            traits;
         self.updaters.set(slot, updates);
+        self.updaters.set_before_draw(slot, updates_before_draw);
         self.updaters.set_follower(&self.tree, slot, is_follower);
         self.transforms.set_local_box(&self.tree, slot, bounds.unwrap_or_default());
 

@@ -101,22 +101,24 @@ pub(super) fn mixed_rotation_scale(
     each_axis(|row| each_axis(|column| uses_quaternion.blend(from_quaternions[row][column], from_angles[row][column])))
 }
 
-/// The matrices of sheared 2D nodes: `rotation`, then a separate rotation of the x and y axes, then S, then the skew.
+/// The matrices of sheared nodes: `rotation`, then a separate rotation of the x and y axes, then S, then the skew.
 #[inline(never)]
 pub(super) fn rotation_scale_shear(
     rotation: &WideMat3,
     scale: &WideVec3,
     skews: [Vec2; 4],
     axis_angles: [Vec2; 4],
+    z_leans: [Vec2; 4],
 ) -> WideMat3 {
     let sin_cos = |angles: [Vec2; 4], axis: usize| sin_cos_degrees(f32x4::new(angles.map(|angles| angles[axis])));
     let (sin_x, cos_x) = sin_cos(axis_angles, 0);
     let (sin_y, cos_y) = sin_cos(axis_angles, 1);
     let [tan_x, tan_y] = [0, 1].map(|axis| f32x4::new(skews.map(|skew| skew[axis].to_radians().tan())));
+    let [lean_x, lean_y] = [0, 1].map(|axis| f32x4::new(z_leans.map(|lean| lean[axis])));
     rotation.map(|[x, y, z]| {
         let x_axis = (x * cos_x + y * sin_x) * scale[0];
         let y_axis = (y * cos_y - x * sin_y) * scale[1];
-        [x_axis + y_axis * tan_y, y_axis + x_axis * tan_x, z * scale[2]]
+        [x_axis + y_axis * tan_y, y_axis + x_axis * tan_x, z * scale[2] + x_axis * lean_x + y_axis * lean_y]
     })
 }
 

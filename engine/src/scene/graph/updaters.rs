@@ -1,6 +1,8 @@
 //! The nodes whose kind has an [`updater`](crate::scene::ISceneNode::updater), in tree order, and the followers,
 //! whose kind has a [`transform_updater`](crate::scene::ISceneNode::transform_updater).
 
+use std::collections::BTreeSet;
+
 use super::bit_set::BitSet;
 use super::ordered_set::OrderedSet;
 use super::sparse::Sparse;
@@ -16,11 +18,13 @@ pub(in crate::scene) struct Updaters {
     due: BitSet,
     /// The nearest follower among each node and its ancestors, or `NONE`. A follower's entry is its own slot.
     nearest_followers: Sparse<Slot>,
+    /// The nodes whose kind has a [`draw_updater`](crate::scene::ISceneNode::draw_updater).
+    before_draw: BTreeSet<Slot>,
 }
 
 impl Updaters {
     pub(super) fn grow_to(&mut self, capacity: usize) {
-        let Self { nodes, due, nearest_followers: _ } = self;
+        let Self { nodes, due, nearest_followers: _, before_draw: _ } = self;
         nodes.grow_to(capacity);
         due.grow_to(capacity);
     }
@@ -28,6 +32,7 @@ impl Updaters {
     #[inline]
     pub(super) fn vacate(&mut self, slot: Slot) {
         self.set(slot, false);
+        self.set_before_draw(slot, false);
         self.nearest_followers.set(slot, NONE, NONE);
     }
 
@@ -64,10 +69,28 @@ impl Updaters {
 
     #[inline]
     pub(super) fn set(&mut self, slot: Slot, has_updater: bool) {
-        let Self { nodes, due, nearest_followers: _ } = self;
+        let Self { nodes, due, nearest_followers: _, before_draw: _ } = self;
         if nodes.set(slot, has_updater) {
             due.remove(slot);
         }
+    }
+
+    pub(super) fn updates_before_draw(&self, slot: Slot) -> bool {
+        self.before_draw.contains(&slot)
+    }
+
+    #[inline]
+    pub(super) fn set_before_draw(&mut self, slot: Slot, has_draw_updater: bool) {
+        if has_draw_updater {
+            self.before_draw.insert(slot);
+        } else if !self.before_draw.is_empty() {
+            self.before_draw.remove(&slot);
+        }
+    }
+
+    /// The first slot, from `first` on, that has a draw updater.
+    pub(in crate::scene) fn next_before_draw(&self, first: Slot) -> Option<Slot> {
+        self.before_draw.range(first..).next().copied()
     }
 
     /// Makes every updater due, and lends out their nodes in tree order until `end_pass`.

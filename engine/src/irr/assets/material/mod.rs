@@ -1,5 +1,6 @@
 //! Materials as attributes. Irrlicht's attributes hold what they can, and `ml:` extensions hold the rest.
 
 pub(crate) mod conversions;
+mod pbr;
 pub(crate) mod reading;
 pub(crate) mod writing;

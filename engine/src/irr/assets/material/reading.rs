@@ -1,9 +1,12 @@
 //! Reading a material from its attributes.
 
+use std::rc::Rc;
+
 use super::conversions::{
     BlendFields, DEFAULT_PARALLAX, FALLBACK_BLEND, PackedBlend, RELIEF_TYPES, TYPES, WRAPS, color_material_from_number,
     depth_test_from_number, embedded_textures, unpack_blend_func,
 };
+use super::pbr::read_pbr;
 use crate::base::Result;
 use crate::irr::assets::load_context::LoadContext;
 use crate::irr::assets::stored;
@@ -127,7 +130,7 @@ fn read_blend_func(packed: f32, warn: &mut impl FnMut(String)) -> BlendFunc {
     })
 }
 
-fn read_sampler(attributes: &Attributes, layer: u8, warn: &mut impl FnMut(String)) -> Result<Sampler> {
+pub(super) fn read_sampler(attributes: &Attributes, layer: u8, warn: &mut impl FnMut(String)) -> Result<Sampler> {
     let for_layer = |name: &str| format!("{name}{layer}");
     let bilinear = attributes.first_of(&[&for_layer("BilinearFilter"), "BilinearFilter"], true)?;
     let trilinear = attributes.first_of(&[&for_layer("TrilinearFilter"), "TrilinearFilter"], false)?;
@@ -162,6 +165,10 @@ fn read_extensions(
     if let Some(name) = attributes.text("ml:Shader") {
         material.shader = Some(stored::load_shader(context, name)?);
     }
+    if attributes.get_or("ml:Mask", false)? && material.material_type == MaterialType::AlphaTest {
+        material.material_type = MaterialType::Mask;
+    }
+    material.pbr = read_pbr(context, attributes, mesh)?.map(Rc::new);
     material.alpha_cutoff = attributes.get_or("ml:AlphaCutoff", material.alpha_cutoff)?;
     material.color = attributes.get_or("ml:Color", material.color)?;
     material.casts_shadows = attributes.get_or("ml:CastsShadows", material.casts_shadows)?;

@@ -3,6 +3,7 @@
 use super::conversions::{
     PackedBlend, WRAPS, color_material_to_number, depth_test_to_number, embedded_textures, material_type_name,
 };
+use super::pbr::write_pbr;
 use crate::base::{Color, Handle, Result};
 use crate::io::AssetFile;
 use crate::irr::assets::save_context::SaveContext;
@@ -89,7 +90,7 @@ pub(crate) fn write_material(
         second_texture_matrix,
         relief,
         ref shader,
-        pbr: _,
+        ref pbr,
         casts_shadows,
         lighting,
         color,
@@ -137,6 +138,10 @@ pub(crate) fn write_material(
     attributes.set_unless_default("ml:UseMipMaps2", second_sampler.mipmaps, sampler.mipmaps);
     attributes.set_unless_default("ml:TextureMatrix1", texture_matrix, TextureMatrix::IDENTITY);
     attributes.set_unless_default("ml:TextureMatrix2", second_texture_matrix, TextureMatrix::IDENTITY);
+    attributes.set_unless_default("ml:Mask", material_type == MaterialType::Mask, false);
+    if let Some(pbr) = pbr {
+        write_pbr(context, pbr, mesh, &mut attributes);
+    }
     if let Some(shader) = shader {
         attributes.set("ml:Shader", stored::save_shader(context, shader)?);
     }
@@ -201,7 +206,7 @@ fn set_texture(
     }
 }
 
-fn set_sampler(layer: u8, sampler: Sampler, attributes: &mut Attributes) {
+pub(super) fn set_sampler(layer: u8, sampler: Sampler, attributes: &mut Attributes) {
     // `mipmaps` is written by the caller, because Irrlicht has one such setting for the whole material.
     let Sampler { filter, anisotropy, wrap_u, wrap_v, mipmaps: _ } = sampler;
     attributes.set(&format!("BilinearFilter{layer}"), filter != Filter::Nearest);

@@ -2,7 +2,7 @@
 //! which share some still do when they are loaded.
 
 use super::binary::{BinaryWriter, decode_data, read_floats, read_list, read_text};
-use super::{AssetType, Sharing, in_asset, rig};
+use super::{AssetType, Sharing, in_asset, model_mesh, rig};
 use crate::base::{Color, Finite, Handle, Result, vec2, vec3};
 use crate::io::Reader;
 use crate::irr::assets::load_context::LoadContext;
@@ -23,6 +23,9 @@ struct BufferNames {
 
 pub(crate) fn save_mesh(context: &SaveContext<'_>, mesh: &Handle<Mesh>) -> Result<String> {
     context.stored.name_of(mesh, || {
+        if let Some(name) = model_mesh::save_reference(context, mesh) {
+            return Ok(name);
+        }
         // A rigged mesh is stored in its bind pose, from which loading derives the rest pose again.
         let parts = mesh.rig().map(|rig| rig.parts.iter().map(|part| part.to_part(&rig.data)).collect::<Vec<_>>());
         let mut attributes = Attributes::new();
@@ -61,6 +64,9 @@ pub(crate) fn save_mesh(context: &SaveContext<'_>, mesh: &Handle<Mesh>) -> Resul
 }
 
 pub(crate) fn load_mesh(context: &LoadContext<'_>, asset: &Attributes) -> Result<Handle<Mesh>> {
+    if let Some(mesh) = model_mesh::load_reference(context, asset)? {
+        return Ok(mesh);
+    }
     let geometries = asset.numbered::<String>("Geometry")?;
     let mut geometries = geometries.iter().map(|name| load_geometry(context, name)).collect::<Result<Vec<_>>>()?;
     let materials = asset.numbered::<String>("Material")?;

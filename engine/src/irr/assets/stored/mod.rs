@@ -9,6 +9,7 @@ mod binary;
 mod environment;
 mod height_map;
 mod mesh;
+mod model_mesh;
 mod rig;
 mod shader;
 mod texture;

@@ -5,8 +5,8 @@
 mod reading;
 mod writing;
 
-pub(super) use reading::load;
-pub(super) use writing::save;
+pub(crate) use reading::load;
+pub(crate) use writing::save;
 
 const SECTION: &str = "ml:Mixer";
 

@@ -134,16 +134,18 @@ impl Block {
     }
 }
 
-/// The two shears of a 2D node, in degrees.
+/// The shears of a 2D node, in degrees, and what a model's node may have besides.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::scene) struct Shear {
     pub(in crate::scene) skew: Vec2,
     /// How far the node's x and y axes are each rotated on their own.
     pub(in crate::scene) axis_angles: Vec2,
+    /// How much of the node's scaled x and y axes is added to its z axis.
+    pub(in crate::scene) z_lean: Vec2,
 }
 
 impl Shear {
-    const NONE: Self = Self { skew: vec2(0.0, 0.0), axis_angles: vec2(0.0, 0.0) };
+    const NONE: Self = Self { skew: vec2(0.0, 0.0), axis_angles: vec2(0.0, 0.0), z_lean: vec2(0.0, 0.0) };
 }
 
 #[derive(Default)]
@@ -372,6 +374,7 @@ impl Transforms {
             scale,
             shears.map(|shear| shear.skew),
             shears.map(|shear| shear.axis_angles),
+            shears.map(|shear| shear.z_lean),
         )
     }
 
