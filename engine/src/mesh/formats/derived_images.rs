@@ -7,16 +7,19 @@
 //! A derived image is named after its source files and the operation, as in `paint.png|mask.png#opacity`. Scene files
 //! store that name, so it must stay the same from one load to the next.
 
-use std::collections::HashMap;
+#[cfg(feature = "fbx")]
+pub(super) mod metallic_roughness;
+
+use std::collections::{HashMap, HashSet};
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cgmath::InnerSpace;
 use image::{ImageDecoder, ImageFormat, ImageReader};
 
 use super::Omissions;
-use crate::base::{Color, Result, vec3};
-use crate::io::{File, FileSystem};
+use crate::base::{Color, ErrorKind, Result, vec3};
+use crate::io::FileSystem;
 use crate::mesh::MaterialData;
 use crate::video::{BlendFactor, BlendFunc, Decoding, Image, MaterialType, Relief, TextureFile};
 
@@ -103,7 +106,9 @@ struct SourceImage {
     /// The path that the model gives, with the file's name as it is spelled where it was found.
     name: String,
     image: Image,
-    file: File,
+    /// Where the file was found. `None` for an image inside the model's file.
+    path: Option<PathBuf>,
+    has_alpha_channel: bool,
 }
 
 /// The images that are derived for one model's materials. Each is made once, however many materials use it.
@@ -117,6 +122,11 @@ pub(super) struct DerivedImages<'a> {
     alpha_textures: HashMap<OpacityRequest, Option<AlphaTexture>>,
     /// The name of each normal map. `None` for a request that failed.
     normal_maps: HashMap<BumpRequest, Option<String>>,
+    /// The names in `images` that came from inside the model's file, and whether each has an alpha channel.
+    embedded: HashMap<String, bool>,
+    /// Keyed by the metalness map, the roughness map, and whether that holds glossiness.
+    #[cfg(feature = "fbx")]
+    packed_maps: HashMap<(Option<String>, Option<String>, bool), Option<metallic_roughness::PackedMap>>,
 }
 
 impl<'a> DerivedImages<'a> {
@@ -129,12 +139,42 @@ impl<'a> DerivedImages<'a> {
             image_bytes: 0,
             alpha_textures: HashMap::new(),
             normal_maps: HashMap::new(),
+            embedded: HashMap::new(),
+            #[cfg(feature = "fbx")]
+            packed_maps: HashMap::new(),
         }
     }
 
     /// The derived images and their names, for [`MeshData::images`](crate::mesh::MeshData::images).
     pub(super) fn into_images(self) -> Vec<(String, Image)> {
         self.images.into_iter().collect()
+    }
+
+    /// As `into_images`, without the images that only served to derive others.
+    pub(super) fn into_images_of(self, materials: &[MaterialData]) -> Vec<(String, Image)> {
+        let mut used = HashSet::new();
+        for material in materials {
+            used.extend(material.texture.iter().chain(&material.second_texture));
+            used.extend(material.pbr.iter().flat_map(|pbr| pbr.maps()).map(|(_, map)| &map.texture));
+        }
+        self.images.into_iter().filter(|(name, _)| used.contains(name)).collect()
+    }
+
+    /// Decodes image `number` of those inside the model's file, and returns a name that serves as its path. A damaged
+    /// image is reported as an omission. `file_name` tells the format of an image that has no signature.
+    pub(super) fn embed(&mut self, number: usize, file_name: &str, bytes: &[u8]) -> Result<Option<String>> {
+        let name = format!("{}#image{number}", self.model.file_name().unwrap_or_default().to_string_lossy());
+        if !self.embedded.contains_key(&name) {
+            let decoded = match TextureFile::decode(bytes, file_name.as_ref(), Decoding::of(self.files)) {
+                Err(error) if error.kind() == ErrorKind::LimitExceeded => return Err(error),
+                decoded => self.ok_or_omit(decoded, "an embedded texture"),
+            };
+            let Some(decoded) = decoded else { return Ok(None) };
+            self.reserve(decoded.image.size())?;
+            self.images.insert(name.clone(), decoded.image);
+            self.embedded.insert(name.clone(), has_alpha_channel(bytes));
+        }
+        Ok(Some(name))
     }
 
     /// Gives `material` the opacity map at the path `map`, which may be the material's diffuse texture. A map that
@@ -160,21 +200,25 @@ impl<'a> DerivedImages<'a> {
     /// Gives `material` the bump map at the path `map`. Exporters put height maps and normal maps in the same slot, so
     /// the image's content decides which it is.
     pub(super) fn apply_bump(&mut self, material: &mut MaterialData, map: &str, strength: f32) {
+        if let Some(name) = self.normal_map(map, strength) {
+            material.second_texture = Some(name);
+            material.relief = Relief::NormalMap;
+        }
+    }
+
+    /// The name of a normal map for `map`, which holds heights or normals.
+    pub(super) fn normal_map(&mut self, map: &str, strength: f32) -> Option<String> {
         if strength == 0.0 {
-            return;
+            return None;
         }
         let strength = strength.clamp(-MAX_BUMP_STRENGTH, MAX_BUMP_STRENGTH);
         let request = BumpRequest { map: map.to_owned(), strength_bits: strength.to_bits() };
-        let name = self.normal_maps.get(&request).cloned().unwrap_or_else(|| {
+        self.normal_maps.get(&request).cloned().unwrap_or_else(|| {
             let made = self.make_normal_map(map, strength);
             let made = self.ok_or_omit(made, "a bump map");
             self.normal_maps.insert(request, made.clone());
             made
-        });
-        if name.is_some() {
-            material.second_texture = name;
-            material.relief = Relief::NormalMap;
-        }
+        })
     }
 
     /// The value of `result`. An error is listed among the omissions, after `what` was being read.
@@ -191,11 +235,11 @@ impl<'a> DerivedImages<'a> {
         let diffuse_path = request
             .texture
             .as_ref()
-            .filter(|path| locate(path).is_some_and(|location| location.path == mask.file.path()));
+            .filter(|&path| *path == request.map || locate(path).is_some_and(|location| Some(location.path) == mask.path));
         // A separate mask is often saved with an alpha channel that it does not use, so an opaque one is ignored. If
         // the mask is the diffuse texture itself, its alpha channel always counts.
         let has_alpha = pixels(&mask.image).iter().any(|pixel| pixel[3] < u8::MAX)
-            || (diffuse_path.is_some() && has_alpha_channel(&mask.file));
+            || (diffuse_path.is_some() && mask.has_alpha_channel);
         let channel = match request.channel {
             OpacityChannel::Automatic | OpacityChannel::BlackColorKey if has_alpha => OpacityChannel::Alpha,
             channel => channel,
@@ -246,11 +290,14 @@ impl<'a> DerivedImages<'a> {
     }
 
     fn read(&self, path: &str) -> Result<SourceImage> {
+        if let (Some(&has_alpha_channel), Some(image)) = (self.embedded.get(path), self.images.get(path)) {
+            return Ok(SourceImage { name: path.to_owned(), image: image.clone(), path: None, has_alpha_channel });
+        }
         let file = self.files.read_beside(self.model, path)?;
         let image = TextureFile::decode(file.bytes(), file.path(), Decoding::of(self.files))?.image;
         let folder = &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
         let name = folder.replace('\\', "/") + &file.path().file_name().unwrap_or_default().to_string_lossy();
-        Ok(SourceImage { name, image, file })
+        Ok(SourceImage { name, image, path: Some(file.path().to_owned()), has_alpha_channel: has_alpha_channel(file.bytes()) })
     }
 
     /// Counts an image of this size against the limit. A few files can be combined in many ways, so all the images that
@@ -267,10 +314,10 @@ fn pixels(image: &Image) -> &[[u8; 4]] {
     image.rgba().as_chunks().0
 }
 
-fn has_alpha_channel(file: &File) -> bool {
+fn has_alpha_channel(file: &[u8]) -> bool {
     // A TGA file has no signature.
-    let format = image::guess_format(file.bytes()).unwrap_or(ImageFormat::Tga);
-    let decoder = ImageReader::with_format(Cursor::new(file.bytes()), format).into_decoder();
+    let format = image::guess_format(file).unwrap_or(ImageFormat::Tga);
+    let decoder = ImageReader::with_format(Cursor::new(file), format).into_decoder();
     decoder.is_ok_and(|decoder| decoder.color_type().has_alpha())
 }
 
