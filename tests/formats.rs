@@ -49,3 +49,16 @@ fn a_file_that_is_not_read_gets_a_message_about_its_own_format() {
         }
     }
 }
+
+#[cfg(not(feature = "fbx"))]
+#[test]
+fn a_build_without_fbx_knows_the_format_and_names_the_feature() {
+    let folder = Folder::new();
+    let path = folder.write("ship.fbx", "; FBX 7.4.0 project file");
+    let (_device, scene) = null_device();
+    assert_eq!(scene.file_kind(&path).unwrap(), FileKind::Model);
+    let error = scene.mesh(&path).unwrap_err();
+    assert!(error.kind() == ErrorKind::Unsupported && error.cause().contains("feature `fbx`"), "{error}");
+    let RunOutput { status, stderr: message, .. } = folder.run("inspect ship.fbx");
+    assert!(status == 1 && message.contains("ship.fbx") && message.contains("feature `fbx`"), "{message}");
+}
