@@ -20,8 +20,10 @@ PICTURES = {".png", ".jpg", ".wav"}
 
 # Where under engine/src each format's words are.
 PARSERS = {
-    **{name: [f"mesh/formats/{name}"] for name in "b3d bsp gltf md2 md3 ms3d obj ply stl x".split()},
+    **{name: [f"mesh/formats/{name}"] for name in "b3d bsp fbx gltf md2 md3 ms3d obj ply stl x".split()},
     "3ds": [],
+    "dae": ["mesh/formats/collada"],
+    "binary-fbx": ["mesh/formats/fbx"],
     "binary-x": ["mesh/formats/x"],
     "glb": ["mesh/formats/gltf"],
     "mtl": ["mesh/formats/obj"],
@@ -85,6 +87,8 @@ def add_file(path):
         level = level[:124] + bytes(20) + level[144 : -128 * 128 * 3]
         script = zipfile.ZipFile(path).read("Scripts/FX.Shader")
         add("shader", b"", [("maps/a.bsp", level), ("art/a.jpg", b""), ("art/b.tga", b""), ("scripts/a.shader", script)])
+    elif kind == "fbx" and content.startswith(b"Kaydara"):
+        add("binary-fbx", content)
     elif kind == "x":
         add("binary-x" if content[8:11] != b"txt" else "x", content)
     elif kind == "plist" and content.startswith(b"bplist"):

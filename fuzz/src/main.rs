@@ -20,6 +20,8 @@ fn format_named(name: &str) -> (String, Target) {
     let (extension, target): (_, Target) = match name {
         "mtl" => ("obj", targets::mesh),
         "shader" => ("txt", |device, _| targets::mesh(device, "maps/a.bsp")),
+        "binary-fbx" => ("fbx", targets::mesh),
+        "dae" | "fbx" => (name, targets::mesh),
         "binary-x" => ("x", targets::mesh),
         "3ds" | "b3d" | "bsp" | "glb" | "gltf" | "irrmesh" | "md2" | "md3" | "ms3d" | "obj" | "ply" | "stl" | "x" => {
             (name, targets::mesh)

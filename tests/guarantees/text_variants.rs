@@ -7,8 +7,18 @@ use crate::support::*;
 
 type Show = fn(&SceneManager, &SceneNode, &Path) -> Result<()>;
 
+const MODELS: &[&str] = &[
+    "model.obj",
+    "model.irrmesh",
+    "model.x",
+    "model.gltf",
+    "model.dae",
+    #[cfg(feature = "fbx")]
+    "model.fbx",
+];
+
 const FORMATS: [(&[&str], Show); 8] = [
-    (&["model.obj", "model.irrmesh", "model.x", "model.gltf"], |scene, _, path| {
+    (MODELS, |scene, _, path| {
         scene.mesh(path).map(|mesh| _ = scene.add_mesh(&mesh))
     }),
     (&["scene.irr"], |scene, _, path| scene.load_scene(path).map(drop)),
@@ -85,14 +95,14 @@ fn paths_may_have_backslashes_odd_case_spaces_and_any_letters() {
     assert_same_as_plain(&folder, |name| format!("美术 FILES\\{}", name.to_uppercase()));
 }
 
-/// The keys of JSON and of property lists are data, and have one spelling.
+/// The keys of JSON, FBX and property lists are data, and have one spelling.
 #[test]
 fn keywords_may_be_in_any_case() {
     let folder = Folder::new();
     write_samples(&folder, (".", "page.png"), |name, text| {
         let shouted = |words: &[&str]| words.iter().fold(text.clone(), |text, it| text.replace(it, &it.to_uppercase()));
         match name.rsplit('.').next().unwrap() {
-            "json" | "gltf" => text,
+            "json" | "gltf" | "fbx" => text,
             "plist" => shouted(&["plist>", "<plist", "dict>", "key>", "string>", "real>", "<true"]),
             "atlas" => shouted(&["size", "bounds", "rotate", "true", "offset"]),
             _ => text.to_ascii_uppercase().replace("<?XML", "<?xml"),

@@ -4,6 +4,7 @@ use marshlight::io::Limits;
 
 use super::modern_formats::pose;
 use crate::support::interchange_samples::*;
+use crate::support::meshes::*;
 use crate::support::*;
 
 const SHOWN: &str = "<node><instance_geometry url='#shape'/></node>";

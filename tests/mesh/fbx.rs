@@ -5,6 +5,7 @@ use marshlight::video::MapKind;
 
 use super::collada::top_of_pose;
 use crate::support::interchange_samples::fbx::*;
+use crate::support::meshes::*;
 use crate::support::*;
 
 #[test]
@@ -101,9 +102,9 @@ fn an_error_names_the_place_or_the_limit() {
     let text = String::from_utf8(skinned().text()).unwrap();
     let line = 1 + text.lines().position(|line| line.starts_with("Vertices")).unwrap();
     let error = load_error("a.fbx", text.replace("a: 0.0,0,0,1", "a: 0.0,0,0,1..e"));
-    assert_eq!(error.place(), Some(marshlight::Place::Line(line)), "{error}");
+    assert_eq!(error.place(), Some(Place::Line(line)), "{error}");
     let error = load_error("a.fbx", &skinned().binary()[..700]);
-    assert!(matches!(error.place(), Some(marshlight::Place::Offset(600..=700))), "{error}");
+    assert!(matches!(error.place(), Some(Place::Offset(600..=700))), "{error}");
 
     let (_device, scene) = null_device();
     let mut limits = Limits::default();

@@ -3,6 +3,10 @@
 mod appearance;
 mod baked_keys;
 mod classic_formats;
+mod collada;
+#[cfg(feature = "fbx")]
+mod fbx;
+mod interchange_damage;
 mod level_formats;
 mod locales;
 mod modern_formats;

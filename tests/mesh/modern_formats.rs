@@ -26,7 +26,7 @@ fn face_normals(corners: &[Vertex]) -> Vec<Vec3> {
 }
 
 /// The matrix of the joint "bone", and the bounds, `time_ms` into a clip.
-fn pose(name: &str, bytes: impl AsRef<[u8]>, clip: &str, time_ms: u64) -> (Option<Mat4>, Aabb) {
+pub(super) fn pose(name: &str, bytes: impl AsRef<[u8]>, clip: &str, time_ms: u64) -> (Option<Mat4>, Aabb) {
     let (_device, scene) = null_device();
     let node = scene.add_animated_mesh(&scene.mesh(Folder::new().write(name, bytes)).unwrap());
     node.play(Motion::clip(clip).once()).unwrap();

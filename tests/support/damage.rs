@@ -49,6 +49,8 @@ pub fn load_errors(
         let error = error?;
         let has_path =
             name.ends_with("gltf") && error.cause().split_once(": ").is_some_and(|parts| !parts.0.contains(' '));
+        // A fault that is found after an FBX file has been parsed is placed by the name of its object.
+        let has_path = has_path || (name.ends_with("fbx") && error.cause().contains(" of \""));
         let is_located = error.file().is_some_and(|file| file.ends_with(name)) && (error.place().is_some() || has_path);
         assert!(is_located, "{name}, version {version}: {error}");
         Some(error.kind())

@@ -14,7 +14,7 @@ use crate::mesh::{BuiltInLoader, IMeshLoader, Mesh, Model, ModelSource};
 struct Loaders(RefCell<Vec<Rc<dyn IMeshLoader>>>);
 
 impl SceneManager {
-    /// The mesh in a file: glTF, GLB, OBJ, MD2, MD3, B3D, X, MS3D, 3DS, PLY, STL, irrmesh, BSP, or a format that a loader
+    /// The mesh in a file: glTF, GLB, FBX, Collada, OBJ, MD2, MD3, B3D, X, MS3D, 3DS, PLY, STL, irrmesh, BSP, or a format that a loader
     /// was [added](Self::add_mesh_loader) for.
     ///
     /// A file is loaded once, however its path is spelled. A new mesh has a count of 2: the handle and the cache.

@@ -10,7 +10,10 @@ pub(super) mod baking;
 mod binary;
 mod bsp;
 pub(super) mod budget;
+mod collada;
 mod derived_images;
+#[cfg_attr(not(feature = "fbx"), path = "fbx/disabled.rs")]
+mod fbx;
 mod gltf;
 mod md2;
 mod md3;
@@ -20,9 +23,12 @@ mod omissions;
 mod ply;
 mod quake_skins;
 mod stl;
+mod texture_search;
 mod three_ds;
 mod tokenizer;
 mod triangulation;
+mod uri;
+mod welding;
 mod x;
 
 use super::model_data::ModelData;
@@ -48,6 +54,8 @@ const PARSERS: &[Parser] = &[
     Parser { extension: "3ds", load: Load::Mesh(three_ds::load) },
     Parser { extension: "b3d", load: Load::Mesh(b3d::load) },
     Parser { extension: "bsp", load: Load::Mesh(bsp::load) },
+    Parser { extension: "dae", load: Load::Model(collada::load) },
+    Parser { extension: "fbx", load: Load::Model(fbx::load) },
     Parser { extension: "glb", load: Load::Model(gltf::load) },
     Parser { extension: "gltf", load: Load::Model(gltf::load) },
     Parser { extension: "md2", load: Load::Mesh(md2::load) },

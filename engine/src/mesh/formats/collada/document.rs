@@ -10,7 +10,7 @@ use crate::base::{Place, Result};
 use crate::io::{Element, File, FileSystem};
 use crate::mesh::formats::Omissions;
 use crate::mesh::formats::budget::MemoryBudget;
-use crate::mesh::formats::gltf::percent_decoded;
+use crate::mesh::formats::uri::percent_decoded;
 
 /// Tells one element from another, as the key of a cache.
 pub(super) type Identity = *const Element;

@@ -7,7 +7,7 @@ use crate::base::{Result, vec2};
 use crate::io::{Element, Encoding};
 use crate::mesh::formats::assembly::texture_matrix_with_v_up;
 use crate::mesh::formats::derived_images::DerivedImages;
-use crate::mesh::formats::gltf::percent_decoded;
+use crate::mesh::formats::uri::percent_decoded;
 use crate::mesh::formats::texture_search::find_texture;
 use crate::video::{TextureMap, Wrap};
 

@@ -7,7 +7,7 @@ use ufbx::{BakeOpts, BakedVec3, ElementType};
 use super::blend_shapes::ShapeWeights;
 use super::nodes::Tree;
 use super::{Document, parsing, space};
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::mesh::model_data::{AnimatedValue, AnimationData, ModelData, ValueTarget};
 use crate::mesh::{Interpolation, Keys, Track};
 
@@ -76,7 +76,10 @@ fn bake(document: &Document<'_>, stack: &ufbx::AnimStack) -> Result<ufbx::BakedA
         max_keyframe_segments: 256,
         ..BakeOpts::default()
     };
-    let baked = ufbx::bake_anim(document.scene, &stack.anim, options).map_err(|it| parsing::error_of(&it, limits))?;
+    let baked = ufbx::bake_anim(document.scene, &stack.anim, options).map_err(|error| {
+        let error = parsing::error_of(&error, limits);
+        Error::new(error.kind(), format!("the keys of \"{:.60}\": {}", &*stack.element.name, error.cause()))
+    })?;
     document.budget.spend::<u8>(baked.metadata.result_memory_used)?;
     Ok(baked)
 }

@@ -19,11 +19,8 @@ pub(super) fn parse(file: &File, limits: Limits) -> Result<SceneRoot> {
     let bytes = text.as_deref().map_or(file.bytes(), str::as_bytes);
     ufbx::load_memory(bytes, options(bytes, limits)).map_err(|error| {
         let error = error_of(&error, limits);
-        match (error.kind(), &text) {
-            (ErrorKind::LimitExceeded, _) => error,
-            (_, None) => error.at(Place::Offset(offset_of_failure(bytes, limits))),
-            (_, Some(text)) => error.at(Place::Line(LineCounter::new(text).line_at(offset_of_failure(bytes, limits)))),
-        }
+        let offset = offset_of_failure(bytes, limits);
+        error.at(text.as_deref().map_or(Place::Offset(offset), |text| Place::Line(LineCounter::new(text).line_at(offset))))
     })
 }
 

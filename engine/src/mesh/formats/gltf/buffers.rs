@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::{extensions, meshopt};
 use crate::base::{Error, Result};
+use crate::mesh::formats::uri::percent_decoded;
 use crate::io::{Encoding, File, FileSystem, Json, from_base64};
 
 /// The value of a `uri` property: the bytes of a data URI, or a percent-decoded relative path.
@@ -27,25 +28,6 @@ impl Uri {
         }
         from_base64(&String::from_utf8_lossy(&data)).map(Self::Data).map_err(|error| json.locate(error))
     }
-}
-
-/// Decodes percent escapes. A `%` that is not followed by two hexadecimal digits is kept as it is.
-fn percent_decoded(text: &str) -> Cow<'_, [u8]> {
-    if !text.contains('%') {
-        return text.as_bytes().into();
-    }
-    let mut rest = text.as_bytes();
-    let mut bytes = Vec::with_capacity(text.len());
-    while let [first, after @ ..] = rest {
-        let digit = |index: usize| char::from(*after.get(index)?).to_digit(16);
-        let (byte, length) = match (first, digit(0), digit(1)) {
-            (b'%', Some(high), Some(low)) => ((high * 16 + low) as u8, 3),
-            _ => (*first, 1),
-        };
-        bytes.push(byte);
-        rest = &rest[length..];
-    }
-    bytes.into()
 }
 
 enum Buffer<'a> {
