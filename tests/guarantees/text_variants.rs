@@ -18,9 +18,7 @@ const MODELS: &[&str] = &[
 ];
 
 const FORMATS: [(&[&str], Show); 8] = [
-    (MODELS, |scene, _, path| {
-        scene.mesh(path).map(|mesh| _ = scene.add_mesh(&mesh))
-    }),
+    (MODELS, |scene, _, path| scene.mesh(path).map(|mesh| _ = scene.add_mesh(&mesh))),
     (&["scene.irr"], |scene, _, path| scene.load_scene(path).map(drop)),
     (&["sheet.plist", "hash.json", "array.json"], |scene, layer, path| {
         scene.sprite_frames().add_file(path)?;

@@ -103,7 +103,9 @@ fn channels_set_angles_matrix_cells_and_whole_vectors() {
     let bone = "<node id='bone'><matrix sid='m'>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</matrix>\
         <translate sid='t'>0 0 0</translate><rotate sid='r'>0 0 1 0</rotate><translate>1 0 0</translate>\
         <instance_geometry url='#shape'/></node>";
-    let kind = |name: &str| format!("<source id='k'><Name_array>{name}</Name_array></source><input semantic='INTERPOLATION' source='#k'/>");
+    let kind = |name: &str| {
+        format!("<source id='k'><Name_array>{name}</Name_array></source><input semantic='INTERPOLATION' source='#k'/>")
+    };
     let eased = kind("BEZIER")
         + &source("in", 2, "0 0 0.666667 8")
         + &source("out", 2, "0.333333 0 1 8")
@@ -158,7 +160,8 @@ pub(super) fn top_of_pose(name: &str, bytes: impl AsRef<[u8]>, time_ms: u64) -> 
 fn doubling(levels: usize) -> String {
     let level = |n| format!("<node id='n{n}'>{}</node>", format!("<instance_node url='#n{}'/>", n + 1).repeat(2));
     let nodes: String = (0..levels).map(level).collect();
-    let library = format!("<library_nodes>{nodes}<node id='n{levels}'><instance_geometry url='#shape'/></node></library_nodes>");
+    let library =
+        format!("<library_nodes>{nodes}<node id='n{levels}'><instance_geometry url='#shape'/></node></library_nodes>");
     collada(&(collada_triangle() + &library), "<node><instance_node url='#n0'/></node>")
 }
 

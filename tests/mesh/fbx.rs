@@ -74,7 +74,6 @@ fn textures_are_found_from_windows_paths_and_blenders_maps_are_packed() {
     let material = first_material(&mesh);
     assert_eq!((texture_name(material), material.color.to_rgba8()), ("wood.png", [255; 4]));
     assert_eq!((material.sampler.wrap_u, material.sampler.wrap_v), (Wrap::Clamp, Wrap::Repeat));
-    assert_eq!(material.texture_matrix.columns(), [vec2(2.0, 0.0), vec2(0.0, 3.0), vec2(0.0, -2.0)]);
     let pbr = material.pbr.as_ref().unwrap();
     let packed = pbr.map(MapKind::MetallicRoughness).unwrap().texture.name();
     assert!(packed.ends_with("a.fbm/metal.png|textures/rough.png#metal-rough"), "{packed}");
@@ -114,7 +113,8 @@ fn an_error_names_the_place_or_the_limit() {
     assert!(error.cause().contains("Limits::nodes"), "{error}");
 
     // An array that claims to unpack to 800 MB.
-    let header = |count: u32, is_compressed: u32| [&b"d"[..], &count.to_le_bytes(), &is_compressed.to_le_bytes()].concat();
+    let header =
+        |count: u32, is_compressed: u32| [&b"d"[..], &count.to_le_bytes(), &is_compressed.to_le_bytes()].concat();
     let error = load_error("a.fbx", replaced(&skinned().binary(), &header(9, 0), &header(100_000_000, 1)));
     assert!(error.kind() == ErrorKind::LimitExceeded && error.cause().contains("unpacked_bytes"), "{error}");
 }

@@ -232,10 +232,9 @@ impl<'a> DerivedImages<'a> {
     fn make_alpha_texture(&mut self, request: &OpacityRequest) -> Result<AlphaTexture> {
         let mask = self.read(&request.map)?;
         let locate = |path: &String| self.files.locate_beside(self.model, path.as_ref()).ok();
-        let diffuse_path = request
-            .texture
-            .as_ref()
-            .filter(|&path| *path == request.map || locate(path).is_some_and(|location| Some(location.path) == mask.path));
+        let diffuse_path = request.texture.as_ref().filter(|&path| {
+            *path == request.map || locate(path).is_some_and(|location| Some(location.path) == mask.path)
+        });
         // A separate mask is often saved with an alpha channel that it does not use, so an opaque one is ignored. If
         // the mask is the diffuse texture itself, its alpha channel always counts.
         let has_alpha = pixels(&mask.image).iter().any(|pixel| pixel[3] < u8::MAX)
@@ -297,7 +296,12 @@ impl<'a> DerivedImages<'a> {
         let image = TextureFile::decode(file.bytes(), file.path(), Decoding::of(self.files))?.image;
         let folder = &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
         let name = folder.replace('\\', "/") + &file.path().file_name().unwrap_or_default().to_string_lossy();
-        Ok(SourceImage { name, image, path: Some(file.path().to_owned()), has_alpha_channel: has_alpha_channel(file.bytes()) })
+        Ok(SourceImage {
+            name,
+            image,
+            path: Some(file.path().to_owned()),
+            has_alpha_channel: has_alpha_channel(file.bytes()),
+        })
     }
 
     /// Counts an image of this size against the limit. A few files can be combined in many ways, so all the images that

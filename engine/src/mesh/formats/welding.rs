@@ -61,8 +61,8 @@ impl Welder {
     fn add_corner(&mut self, &Corner { control_point, vertex }: &Corner, budget: &MemoryBudget) -> Result<()> {
         let Vertex { normal, uv, second_uv, color, .. } = vertex;
         let [r, g, b, a] = color.to_array();
-        let mut bits = [0.0, normal.x, normal.y, normal.z, uv.x, uv.y, second_uv.x, second_uv.y, r, g, b, a]
-            .map(f32::to_bits);
+        let mut bits =
+            [0.0, normal.x, normal.y, normal.z, uv.x, uv.y, second_uv.x, second_uv.y, r, g, b, a].map(f32::to_bits);
         bits[0] = control_point;
         let next = self.part.vertices.len() as u32;
         let index = *self.by_bits.entry(bits).or_insert(next);

@@ -140,7 +140,8 @@ impl<'a, 'b> Clip<'a, 'b> {
             times
         };
         let seconds = |time: f64| ((time - start) as f32).min(f32::MAX);
-        let track = |times: &[f64], keys| Track::new(times.iter().copied().map(seconds).collect(), keys, Interpolation::Linear);
+        let track =
+            |times: &[f64], keys| Track::new(times.iter().copied().map(seconds).collect(), keys, Interpolation::Linear);
         let mut tracks = Vec::new();
         for (&index, channels) in &self.by_node {
             let node = &self.tree.nodes[index];

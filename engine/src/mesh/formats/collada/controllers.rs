@@ -84,7 +84,8 @@ impl<'a> Meshes<'a> {
             let targets = child(morph, "targets")?;
             let count = document.required_source(targets, "MORPH_TARGET")?.names.len();
             let weights = document.required_source(targets, "MORPH_WEIGHT")?;
-            document.spend::<f64>(count + weights.all().len() + morph.children.len() + targets.children.len(), morph)?;
+            document
+                .spend::<f64>(count + weights.all().len() + morph.children.len() + targets.children.len(), morph)?;
             weights.require_finite()?;
             let range = model.weights.len()..model.weights.len() + count;
             model.weights.extend((0..count).map(|target| weights.all().get(target).map_or(0.0, |&it| it as f32)));
@@ -163,7 +164,13 @@ fn unwrap_controllers<'a>(document: &Document<'a>, target: &'a Element) -> Resul
 }
 
 /// A binding for each joint of `skin`, and a last one that keeps the vertices without weights in the bind shape.
-fn bindings(document: &Document<'_>, skin: &Element, instance: &Element, node: usize, tree: &Tree<'_>) -> Result<Vec<Binding>> {
+fn bindings(
+    document: &Document<'_>,
+    skin: &Element,
+    instance: &Element,
+    node: usize,
+    tree: &Tree<'_>,
+) -> Result<Vec<Binding>> {
     let mut bind_shape = FileMatrix::one();
     if let Some(element) = skin.child("bind_shape_matrix") {
         document.spend_on_reading(element)?;
@@ -173,13 +180,15 @@ fn bindings(document: &Document<'_>, skin: &Element, instance: &Element, node: u
     let joints = child(skin, "joints")?;
     let names = document.required_source(joints, "JOINT")?;
     let inverse_binds = document.required_source(joints, "INV_BIND_MATRIX")?;
-    let root_of = |skeleton: &Element| tree.nodes_with("id", skeleton.text.trim().trim_start_matches('#')).first().copied();
+    let root_of =
+        |skeleton: &Element| tree.nodes_with("id", skeleton.text.trim().trim_start_matches('#')).first().copied();
     let roots: Vec<usize> = instance.all("skeleton").filter_map(root_of).collect();
     let count = names.names.len();
     document.spend::<Binding>(count + skin.children.len() + joints.children.len(), skin)?;
     document.spend::<u8>(count.saturating_mul(roots.len()), skin)?;
 
-    let to_node = tree.nodes[node].global.invert().filter(|inverse| (0..4).all(|it| inverse[it].truncate().is_all_finite()));
+    let to_node =
+        tree.nodes[node].global.invert().filter(|inverse| (0..4).all(|it| inverse[it].truncate().is_all_finite()));
     let shape_to_model = document.space.matrix(document.space.upright * bind_shape, skin)?;
     let unweighted = Binding::new(node, to_node.unwrap_or(Mat4::one()) * shape_to_model);
     let matrices = inverse_binds.all().as_chunks::<16>().0;
@@ -227,7 +236,11 @@ impl SkinWeights {
                 let binding = match pair[joint_offset] {
                     NO_INDEX => unweighted,
                     joint if joint < unweighted => joint,
-                    joint => return Err(table.error(format!("a weight is for joint {joint}, but the skin has {unweighted}"))),
+                    joint => {
+                        return Err(
+                            table.error(format!("a weight is for joint {joint}, but the skin has {unweighted}"))
+                        );
+                    }
                 };
                 let weight = weights.item(pair[weight_offset] as usize, table)?[0] as f32;
                 if weight > 0.0 && weight.is_finite() {
@@ -264,7 +277,10 @@ impl<'a> Morph<'a> {
         let positions_of = |geometry: &Element| {
             let vertices = at_path(geometry, &["mesh", "vertices"]);
             document.spend::<usize>(descendants(geometry).count(), element)?;
-            document.required_source(vertices.ok_or_else(|| geometry.error("a morph target has no <vertices>"))?, "POSITION")
+            document.required_source(
+                vertices.ok_or_else(|| geometry.error("a morph target has no <vertices>"))?,
+                "POSITION",
+            )
         };
         let target_of = |id: &&str| {
             let missing = || element.error(format!("<morph> names \"{id:.60}\", but no <geometry> has that id"));

@@ -79,7 +79,12 @@ impl<'a> Curve<'a> {
 
     /// Adds the times at which linear keys follow the curve. If it holds angles, no two keys are far enough apart for
     /// a rotation to take the short way round.
-    pub(super) fn add_sample_times(&self, has_angles: bool, samples: &mut Vec<f64>, document: &Document<'_>) -> Result<()> {
+    pub(super) fn add_sample_times(
+        &self,
+        has_angles: bool,
+        samples: &mut Vec<f64>,
+        document: &Document<'_>,
+    ) -> Result<()> {
         const MAX_DEGREES: f64 = 15.0;
         let times = self.times.all();
         for (key, span) in times.windows(2).enumerate() {

@@ -152,7 +152,9 @@ pub(super) fn name_of(element: &Element) -> &str {
 pub(super) fn parse_number(word: &str, element: &Element) -> Result<f64> {
     let number = word.parse().ok().or_else(|| word.replacen(',', ".", 1).parse().ok());
     let not_finite = || (word.contains(".#") || word.contains("nan(")).then_some(f64::NAN);
-    number.or_else(not_finite).ok_or_else(|| element.error(format!("\"{word:.40}\" in <{}> is no number", element.name)))
+    number
+        .or_else(not_finite)
+        .ok_or_else(|| element.error(format!("\"{word:.40}\" in <{}> is no number", element.name)))
 }
 
 /// The numbers in an element's text, which must all be finite as `f32`s.

@@ -68,7 +68,8 @@ impl<'a> Layout<'a> {
                 layout.add(document, input, offset)?;
                 continue;
             }
-            let vertices = document.follow(input, "source", "vertices").or_else(|it| mesh.child("vertices").ok_or(it))?;
+            let vertices =
+                document.follow(input, "source", "vertices").or_else(|it| mesh.child("vertices").ok_or(it))?;
             document.spend_on_reading(vertices)?;
             for shared in vertices.all("input") {
                 layout.add(document, shared, offset)?;
@@ -163,7 +164,9 @@ impl<'a> Faces<'a, '_> {
                 Primitive::Triangles | Primitive::Lines => {
                     let size = if has_lines { 2 } else { 3 };
                     if corners.len() % size != 0 {
-                        return Err(list.error(format!("<p> has {} corners, but each face takes {size}", corners.len())));
+                        return Err(
+                            list.error(format!("<p> has {} corners, but each face takes {size}", corners.len()))
+                        );
                     }
                     corners.chunks(size).try_for_each(&mut add)?;
                 }

@@ -153,7 +153,11 @@ impl<'a> Materials<'a> {
         let Shader { effect, shader } = slots;
         let mode = opaque_mode(shader).unwrap_or(if self.zero_is_opaque { "A_ZERO" } else { "A_ONE" });
         let map = self.textures.map(effect, shader.child("transparent"))?;
-        let factor = slots.number("transparency")?.unwrap_or(if mode == "A_ZERO" && opaque_mode(shader).is_none() { 0.0 } else { 1.0 });
+        let factor = slots.number("transparency")?.unwrap_or(if mode == "A_ZERO" && opaque_mode(shader).is_none() {
+            0.0
+        } else {
+            1.0
+        });
         let color = slots.color("transparent")?;
         let luminance = |color: Color| 0.212_671 * color.r + 0.715_16 * color.g + 0.072_169 * color.b;
         let opacity = match mode {

@@ -173,7 +173,13 @@ impl<'a> Walk<'a, '_> {
         if count == 0 { Ok(node) } else { self.push_node(instance, "", Some(node), Vec::new()) }
     }
 
-    fn push_node(&mut self, element: &'a Element, name: &str, parent: Option<usize>, steps: Vec<Step<'a>>) -> Result<usize> {
+    fn push_node(
+        &mut self,
+        element: &'a Element,
+        name: &str,
+        parent: Option<usize>,
+        steps: Vec<Step<'a>>,
+    ) -> Result<usize> {
         let Document { files, space, .. } = self.document;
         let index = self.model.nodes.len();
         files.limits().check_nodes(index + 1).map_err(|error| error.at(Place::Line(element.line)))?;

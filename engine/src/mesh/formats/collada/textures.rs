@@ -7,8 +7,8 @@ use crate::base::{Result, vec2};
 use crate::io::{Element, Encoding};
 use crate::mesh::formats::assembly::texture_matrix_with_v_up;
 use crate::mesh::formats::derived_images::DerivedImages;
-use crate::mesh::formats::uri::percent_decoded;
 use crate::mesh::formats::texture_search::find_texture;
+use crate::mesh::formats::uri::percent_decoded;
 use crate::video::{TextureMap, Wrap};
 
 pub(super) struct Textures<'a> {
@@ -99,7 +99,10 @@ fn without_scheme(uri: &str) -> &str {
 
 fn hex_bytes(element: &Element) -> Result<Vec<u8>> {
     let digits = element.text.chars().filter(|digit| !digit.is_ascii_whitespace()).map(|digit| {
-        digit.to_digit(16).map(|value| value as u8).ok_or_else(|| element.error(format!("{digit:?} is no hexadecimal digit")))
+        digit
+            .to_digit(16)
+            .map(|value| value as u8)
+            .ok_or_else(|| element.error(format!("{digit:?} is no hexadecimal digit")))
     });
     Ok(digits.collect::<Result<Vec<_>>>()?.as_chunks().0.iter().map(|&[high, low]| high * 16 + low).collect())
 }

@@ -52,7 +52,9 @@ impl Space {
         let columns = columns.map(|column| column.map(|number| number as f32));
         // The squares must be finite too, for the length of an axis.
         if !columns.as_flattened().iter().all(|number| (4.0 * number * number).is_finite()) {
-            return Err(element.error(format!("the transform of this <{}> is out of the range of numbers", element.name)));
+            return Err(
+                element.error(format!("the transform of this <{}> is out of the range of numbers", element.name))
+            );
         }
         Ok(columns.into())
     }

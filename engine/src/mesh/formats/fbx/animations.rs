@@ -39,7 +39,8 @@ pub(super) fn read(document: &Document<'_>, tree: &Tree, model: &mut ModelData) 
                     ("Visibility", Some(&node)) => {
                         let is_as_at_rest = |key: &BakedVec3| (key.value.x > 0.5) == model.nodes[node].is_visible;
                         if !property.keys.iter().all(is_as_at_rest) {
-                            let channel = visibility_channels.entry(node).or_insert_with(|| add_visibility(model, node));
+                            let channel =
+                                visibility_channels.entry(node).or_insert_with(|| add_visibility(model, node));
                             let (times, values) = take.numbers(&property.keys, 1.0)?;
                             take.tracks.push(Track::new(times, Keys::Weight(*channel, values), Interpolation::Linear));
                         }
@@ -57,7 +58,11 @@ pub(super) fn read(document: &Document<'_>, tree: &Tree, model: &mut ModelData) 
         if !take.tracks.is_empty() {
             let duration = (end - start) as f32;
             space::require_finite(&[duration], "the length", &stack.element)?;
-            model.animations.push(AnimationData { name: stack.element.name.to_string(), tracks: take.tracks, duration });
+            model.animations.push(AnimationData {
+                name: stack.element.name.to_string(),
+                tracks: take.tracks,
+                duration,
+            });
         }
     }
     Ok(())

@@ -21,7 +21,8 @@ pub(super) struct ShapeWeights {
 
 impl ShapeWeights {
     pub(super) fn new(channel: &ufbx::BlendChannel, first: usize) -> Self {
-        let peak_of = |key: &ufbx::BlendKeyframe| Some(space::finite_or(key.target_weight, 1.0)).filter(|&it| it != 0.0);
+        let peak_of =
+            |key: &ufbx::BlendKeyframe| Some(space::finite_or(key.target_weight, 1.0)).filter(|&it| it != 0.0);
         let peaks: Vec<f32> = channel.keyframes.iter().map(|key| peak_of(key).unwrap_or(1.0)).collect();
         let mut knots = [&peaks[..], &[0.0]].concat();
         knots.sort_by(f32::total_cmp);

@@ -123,9 +123,10 @@ fn corner(mesh: &ufbx::Mesh, index: usize, owner: &ufbx::Element) -> Result<Corn
 fn influences(document: &Document<'_>, skin: &ufbx::SkinDeformer, control_points: &[u32]) -> Result<Vec<Influence>> {
     let mut influences = Vec::new();
     for (vertex, &point) in (0..).zip(control_points) {
-        let weights = skin.vertices.get(point as usize).and_then(|skinned| {
-            skin.weights.get(skinned.weight_begin as usize..)?.get(..skinned.num_weights as usize)
-        });
+        let weights = skin
+            .vertices
+            .get(point as usize)
+            .and_then(|skinned| skin.weights.get(skinned.weight_begin as usize..)?.get(..skinned.num_weights as usize));
         let weights = weights.unwrap_or_default();
         document.budget.spend::<Influence>(weights.len() + 1)?;
         let before = influences.len();

@@ -20,7 +20,9 @@ pub(super) fn parse(file: &File, limits: Limits) -> Result<SceneRoot> {
     ufbx::load_memory(bytes, options(bytes, limits)).map_err(|error| {
         let error = error_of(&error, limits);
         let offset = offset_of_failure(bytes, limits);
-        error.at(text.as_deref().map_or(Place::Offset(offset), |text| Place::Line(LineCounter::new(text).line_at(offset))))
+        error.at(text
+            .as_deref()
+            .map_or(Place::Offset(offset), |text| Place::Line(LineCounter::new(text).line_at(offset))))
     })
 }
 
@@ -91,7 +93,8 @@ fn offset_of_failure(bytes: &[u8], limits: Limits) -> u64 {
         ufbx::ProgressResult::Continue
     };
     let progress_interval_hint = bytes.len() as u64 / MAX_REPORTS + 1;
-    let options = LoadOpts { progress_cb: ProgressCb::Mut(&mut note), progress_interval_hint, ..options(bytes, limits) };
+    let options =
+        LoadOpts { progress_cb: ProgressCb::Mut(&mut note), progress_interval_hint, ..options(bytes, limits) };
     _ = ufbx::load_memory(bytes, options);
     offset.min(bytes.len() as u64)
 }

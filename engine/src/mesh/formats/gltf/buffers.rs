@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::{extensions, meshopt};
 use crate::base::{Error, Result};
-use crate::mesh::formats::uri::percent_decoded;
 use crate::io::{Encoding, File, FileSystem, Json, from_base64};
+use crate::mesh::formats::uri::percent_decoded;
 
 /// The value of a `uri` property: the bytes of a data URI, or a percent-decoded relative path.
 pub(super) enum Uri {
