@@ -383,7 +383,39 @@ fn the_nearest_four_point_lights_and_four_other_lights_get_shadows() {
     }
     let mut places: Vec<f32> = shadow_views(&device).iter().map(|map| map.eye().z).collect();
     places.dedup();
-    assert_eq!(places, [1.0, 3.0, 5.0, 7.0, 11.0, 13.0, 15.0, 17.0]);
+    assert_eq!(places, [11.0, 13.0, 15.0, 17.0, 1.0, 3.0, 5.0, 7.0]);
+}
+
+#[test]
+fn each_of_eight_lights_casts_its_own_shadow_among_few_lights_and_among_many() {
+    for (capabilities, dark_lamps) in PRESETS.into_iter().flat_map(|it| [(it, 0), (it, 20)]) {
+        let (device, scene) = gl_device();
+        device.video_driver().set_capabilities(capabilities);
+        add_square(&scene, 64.0, 0.0, Material::lit());
+        add_square(&scene, 2.0, -10.0, Material::lit());
+        for x in 0..dark_lamps {
+            add_lamp(&scene, [x as f32, 0.0, -90.0], Color::BLACK);
+        }
+        // A light that is twice as high as the caster throws its shadow to the point opposite its own.
+        let places = [(-12, -12), (0, -12), (12, -12), (-12, 0), (12, 0), (-12, 12), (0, 12), (12, 12)];
+        let lights = places.map(|(x, y)| {
+            let light = add_lamp(&scene, [x as f32, y as f32, -20.0], Color::BLACK);
+            light.point_at([0.0; 3]);
+            light.edit_light_data(|data| {
+                data.light_type = if x * y == 0 { LightType::Spot } else { LightType::Point };
+                (data.outer_cone, data.falloff) = (75.0, 0.0);
+            });
+            set_shadows(&light, Shadows::default().with_resolution(512));
+            light
+        });
+        for (light, (x, y)) in lights.iter().zip(places) {
+            light.set_color(Color::WHITE);
+            let picture = screenshot(&device);
+            let is_dark = |&(x, y): &(i32, i32)| picture.pixel((32 + x) as u32, (31 - y) as u32).unwrap()[0] < 50;
+            assert_eq!(places.into_iter().filter(is_dark).collect::<Vec<_>>(), [(-x, -y)]);
+            light.set_color(Color::BLACK);
+        }
+    }
 }
 
 #[test]

@@ -39,38 +39,36 @@ const SAMPLER: SamplerDesc = SamplerDesc {
     ..SamplerDesc::NEAREST
 };
 
-/// The default has no shadows.
+/// How many lights have each sort of shadow. The default has none.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ShadowsVariant {
-    lights: u8,
-    single_maps: bool,
-    cascades: bool,
-    cubes: bool,
+    single_maps: u8,
+    cascades: u8,
+    cubes: u8,
 }
 
 impl ShadowsVariant {
     pub(crate) fn new(context: &PassContext<'_>) -> Self {
-        let mut variant = Self { lights: context.shadows().len() as u8, ..Self::default() };
+        let mut variant = Self::default();
         for shadow in context.shadows() {
             match shadow.lookup {
-                ShadowLookup::Single { .. } => variant.single_maps = true,
-                ShadowLookup::Cascades { .. } => variant.cascades = true,
-                ShadowLookup::Cube { .. } => variant.cubes = true,
+                ShadowLookup::Single { .. } => variant.single_maps += 1,
+                ShadowLookup::Cascades { .. } => variant.cascades += 1,
+                ShadowLookup::Cube { .. } => variant.cubes += 1,
             }
         }
         variant
     }
 
     pub(crate) fn is_on(self) -> bool {
-        self.lights > 0
+        self != Self::default()
     }
 
     pub(crate) fn defines(self) -> String {
         defines([
-            ("ML_SHADOWED_LIGHTS", self.lights),
-            ("ML_SHADOW_SINGLE_MAPS", self.single_maps.into()),
-            ("ML_SHADOW_CASCADES", self.cascades.into()),
-            ("ML_SHADOW_CUBES", self.cubes.into()),
+            ("ML_SHADOW_SINGLE_MAPS", self.single_maps),
+            ("ML_SHADOW_CASCADES", self.cascades),
+            ("ML_SHADOW_CUBES", self.cubes),
         ])
     }
 }
@@ -98,9 +96,9 @@ pub(super) fn set_uniforms(set: &mut SetUniform<'_>, context: &PassContext<'_>) 
                 let to_view = context.view.view_matrix();
                 set("ml_shadow_depth_plane", Vec4([to_view.x.z, to_view.y.z, to_view.z.z, to_view.w.z]));
             }
-            ShadowLookup::Cube { world_to_light, projection } => {
+            ShadowLookup::Cube { world_to_light, projection, far } => {
                 set(names.from_world, Mat4(world_to_light.into()));
-                set(names.parameters, Vec4([projection.x.x, projection.z.z, projection.w.z, 0.0]));
+                set(names.parameters, Vec4([projection.x.x, projection.z.z, projection.w.z, far]));
             }
         }
     }

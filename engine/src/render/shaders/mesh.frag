@@ -93,7 +93,7 @@ vec2 sphere_uv(vec3 normal) {
 vec4 apply_lighting(vec4 vertex_color, vec3 normal, inout vec3 specular) {
     vec3 ambient_light = u_ambient_light;
     vec3 diffuse_light = vec3(0.0);
-    int count = light_count(v_position);
+    int count = light_count(v_position, safe_normalize(v_normal));
     for (int i = 0; i < count; i++) {
         Light light = light_at(i, v_position, safe_normalize(v_normal));
         float n_dot_l = dot(normal, light.direction);

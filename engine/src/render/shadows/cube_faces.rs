@@ -58,7 +58,7 @@ pub(super) fn fit(light: &WorldLight, resolution: u32, camera: &View, scene_boun
         let is_needed = face.sees(scene_bounds) && camera_sees_into(&camera, &face, reaches[index], scene_bounds);
         is_needed.then_some(face)
     });
-    let lookup = ShadowLookup::Cube { world_to_light: Mat4::from_translation(-light.position), projection };
+    let lookup = ShadowLookup::Cube { world_to_light: Mat4::from_translation(-light.position), projection, far };
     Some(FittedMaps { views, lookup })
 }
 

@@ -22,7 +22,8 @@ const FACES_IN_A_TURN: u32 = 4;
 /// The shadows of one frame.
 #[derive(Default)]
 pub(crate) struct ShadowPlan {
-    /// By `WorldLight::shadow_map`.
+    /// By `WorldLight::shadow_map`: single maps, then cascades, then cubes. So a shader knows the sort from the index,
+    /// and needs no new variant when lights change places.
     pub(crate) lights: Vec<LightShadow>,
     /// The part of the atlas that the maps need. `None` if there are none.
     pub(crate) atlas_size: Option<Extent>,
@@ -56,6 +57,7 @@ pub(crate) enum ShadowLookup {
         world_to_light: Mat4,
         /// The projection of every face.
         projection: Mat4,
+        far: f32,
     },
 }
 
@@ -87,7 +89,9 @@ pub(crate) fn plan_shadows(frame: &mut Frame, camera: &View, scene_bounds: Aabb,
     let Some(atlas_size) = pack(&mut blocks, max_atlas_side) else { return };
     frame.shadows.atlas_size = Some(atlas_size);
 
-    for (index, block) in chosen.into_iter().zip(blocks) {
+    let mut placed: SmallVec<[_; MAX_SHADOWED_LIGHTS]> = chosen.into_iter().zip(blocks).collect();
+    placed.sort_unstable_by_key(|&(index, block)| (block.map_count, index));
+    for (index, block) in placed {
         // The maps are fitted again, because packing may have lowered their resolution.
         let Some(FittedMaps { views, lookup }) = fit(&frame.lights[index], block, camera, scene_bounds) else {
             continue;

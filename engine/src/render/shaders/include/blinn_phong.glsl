@@ -16,7 +16,7 @@ vec3 blinn_phong(vec3 color, vec3 world_position, vec3 normal, vec3 specular, fl
     vec3 to_eye = ml_phong_normalize(ml_phong_eye - world_position);
     vec3 diffuse_light = ml_phong_ambient;
     vec3 specular_light = vec3(0.0);
-    int count = light_count(world_position);
+    int count = light_count(world_position, normal);
     for (int i = 0; i < count; i++) {
         Light light = light_at(i, world_position, normal);
         float n_dot_l = dot(normal, light.direction);

@@ -18,6 +18,10 @@ struct Light {
     vec3 irradiance;
 };
 
+// The shadows at the point that `light_count` was last given, if it was given a normal too.
+bool ml_has_read_shadows = false;
+mat2x4 ml_read_shadows = mat2x4(1.0);
+
 // The light that render/lights/packing.rs has packed, at a point. The columns of `shape` are:
 //   0  the position and 1 / range, or for a directional light the direction towards it and -1
 //   1  the three attenuation factors, and the index of the shadow
@@ -45,8 +49,10 @@ Light ml_unpack_light(mat4 shape, mat4 colors, bool is_directional, vec3 positio
         light.attenuation *= edge * edge;
 #endif
     }
-    if (shape[1].w >= 0.0 && light.attenuation > 0.0) {
-        light.visibility = shadow_visibility(int(shape[1].w), position, normal);
+    if (ML_SHADOWED_LIGHTS > 0 && shape[1].w >= 0.0 && light.attenuation > 0.0) {
+        int shadow = int(shape[1].w);
+        light.visibility =
+            ml_has_read_shadows ? ml_pick_shadow(ml_read_shadows, shadow) : shadow_visibility(shadow, position, normal);
     }
     return light;
 }
@@ -97,6 +103,7 @@ int ml_list_element(int index) {
 
 // How many lights may reach a point.
 int light_count(vec3 world_position) {
+    ml_has_read_shadows = false;
 #if ML_LIGHT_LISTS
     vec4 place = ml_world_to_grid * vec4(world_position, 1.0);
     vec2 tile = (place.xy / place.w * 0.5 + 0.5) * ml_grid.xy;
@@ -114,6 +121,14 @@ int light_count(vec3 world_position) {
 #else
     return ML_LIGHTS;
 #endif
+}
+
+// The same count. It also reads the point's shadows for `light_at`, which is much faster on a software renderer.
+int light_count(vec3 world_position, vec3 geometric_normal) {
+    int count = light_count(world_position);
+    ml_read_shadows = ml_all_shadows(world_position, geometric_normal);
+    ml_has_read_shadows = true;
+    return count;
 }
 
 // Light `i` of those that the last call of `light_count` counted. `geometric_normal` has length 1, and no normal map.

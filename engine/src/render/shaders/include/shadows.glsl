@@ -1,6 +1,9 @@
 // Shadows: how much of a light reaches a point. All the maps are tiles of one atlas, which render/shadows lays out.
 // chunks/shadows.rs defines the names in capitals and sets the uniforms.
 
+// The lights are in this order, and each name is a number of lights.
+#define ML_SHADOWED_LIGHTS (ML_SHADOW_SINGLE_MAPS + ML_SHADOW_CASCADES + ML_SHADOW_CUBES)
+
 #if ML_SHADOWED_LIGHTS > 0
 struct ml_LightShadow {
     // Into the clip space of a single map, and otherwise into the light's space.
@@ -12,7 +15,7 @@ struct ml_LightShadow {
     mat4 cascades;
 #endif
 #if ML_SHADOW_CASCADES || ML_SHADOW_CUBES
-    // The depth at which each cascade starts to blend, or a cube's focal length, depth scale and depth offset.
+    // The depth at which each cascade starts to blend, or a cube's focal length, depth scale, depth offset and far plane.
     vec4 parameters;
 #endif
 };
@@ -50,8 +53,7 @@ float ml_shadow_of_single_map(int shadow, vec3 position, vec3 normal) {
     float world_texel_size = 2.0 / block.z * w / length(transpose(world_to_clip)[0].xyz);
     vec4 clip = world_to_clip * vec4(position + normal * ML_SHADOW_NORMAL_OFFSET * world_texel_size, 1.0);
     vec3 coord = clip.xyz / clip.w * 0.5 + 0.5;
-    float visibility = ml_shadow_filter(block, 0, coord);
-    return clip.w > 0.0 && ml_shadow_map_holds(block, coord) ? visibility : 1.0;
+    return clip.w > 0.0 && ml_shadow_map_holds(block, coord) ? ml_shadow_filter(block, 0, coord) : 1.0;
 }
 #endif
 
@@ -71,8 +73,7 @@ float ml_shadow_in_cascade(int shadow, int index, vec3 position, vec3 normal) {
     position += normal * ML_SHADOW_NORMAL_OFFSET * world_texel_size;
     vec4 in_light = ml_shadows[shadow].from_world * vec4(position, 1.0);
     vec3 coord = vec3(in_light.xy * cascade.z + cascade.xy, in_light.z) * 0.5 + 0.5;
-    float visibility = ml_shadow_filter(block, index, coord);
-    return ml_shadow_map_holds(block, coord) ? visibility : 1.0;
+    return ml_shadow_map_holds(block, coord) ? ml_shadow_filter(block, index, coord) : 1.0;
 }
 
 float ml_shadow_of_cascades(int shadow, vec3 position, vec3 normal) {
@@ -97,9 +98,11 @@ float ml_shadow_of_cascades(int shadow, vec3 position, vec3 normal) {
 // The faces are in the order +X, -X, +Y, -Y, +Z, -Z. Up is +Y, and +Z for the faces that look along Y.
 float ml_shadow_of_cube(int shadow, vec3 position, vec3 normal) {
     vec4 block = ml_shadows[shadow].block;
-    vec3 projection = ml_shadows[shadow].parameters.xyz;
+    vec4 projection = ml_shadows[shadow].parameters;
     vec3 ray = position + ml_shadows[shadow].from_world[3].xyz;
-    float world_texel_size = 2.0 * max(abs(ray.x), max(abs(ray.y), abs(ray.z))) / (block.z * projection.x);
+    float depth = max(abs(ray.x), max(abs(ray.y), abs(ray.z)));
+    if (depth > projection.w) return 1.0;
+    float world_texel_size = 2.0 * depth / (block.z * projection.x);
     ray += normal * ML_SHADOW_NORMAL_OFFSET * world_texel_size;
 
     vec3 extent = abs(ray);
@@ -118,23 +121,56 @@ float ml_shadow_of_cube(int shadow, vec3 position, vec3 normal) {
 // The fraction of a light that reaches a point of a surface. `shadow` is the light's index among those with shadows, or
 // -1 if it has none. `geometric_normal` has length 1.
 float shadow_visibility(int shadow, vec3 world_position, vec3 geometric_normal) {
-#if ML_SHADOWED_LIGHTS > 0
     if (shadow < 0) return 1.0;
-    int index = ML_SHADOWED_LIGHTS == 1 ? 0 : shadow;
-    float map_count = ml_shadows[index].block.w;
-#if ML_SHADOW_CUBES
-    if (ML_SHADOW_CASCADES + ML_SHADOW_SINGLE_MAPS == 0 || map_count == 6.0) {
-        return ml_shadow_of_cube(index, world_position, geometric_normal);
-    }
+#if ML_SHADOW_SINGLE_MAPS
+    if (shadow < ML_SHADOW_SINGLE_MAPS) return ml_shadow_of_single_map(shadow, world_position, geometric_normal);
 #endif
 #if ML_SHADOW_CASCADES
-    if (ML_SHADOW_SINGLE_MAPS == 0 || map_count > 1.0) {
-        return ml_shadow_of_cascades(index, world_position, geometric_normal);
+    if (shadow < ML_SHADOW_SINGLE_MAPS + ML_SHADOW_CASCADES) {
+        return ml_shadow_of_cascades(shadow, world_position, geometric_normal);
     }
 #endif
-#if ML_SHADOW_SINGLE_MAPS
-    return ml_shadow_of_single_map(index, world_position, geometric_normal);
-#endif
+#if ML_SHADOW_CUBES
+    if (shadow < ML_SHADOWED_LIGHTS) return ml_shadow_of_cube(shadow, world_position, geometric_normal);
 #endif
     return 1.0;
+}
+
+// The visibility of each of the eight lights that may have shadows. A software renderer runs every branch, so a
+// `shadow_visibility` in a loop over lights costs it a lookup of each sort for every light, with or without shadows.
+// Here each index is a constant, which leaves one lookup for each light that has shadows.
+mat2x4 ml_all_shadows(vec3 position, vec3 normal) {
+    mat2x4 visibilities = mat2x4(vec4(1.0), vec4(1.0));
+#if ML_SHADOWED_LIGHTS > 0
+    visibilities[0].x = shadow_visibility(0, position, normal);
+#endif
+#if ML_SHADOWED_LIGHTS > 1
+    visibilities[0].y = shadow_visibility(1, position, normal);
+#endif
+#if ML_SHADOWED_LIGHTS > 2
+    visibilities[0].z = shadow_visibility(2, position, normal);
+#endif
+#if ML_SHADOWED_LIGHTS > 3
+    visibilities[0].w = shadow_visibility(3, position, normal);
+#endif
+#if ML_SHADOWED_LIGHTS > 4
+    visibilities[1].x = shadow_visibility(4, position, normal);
+#endif
+#if ML_SHADOWED_LIGHTS > 5
+    visibilities[1].y = shadow_visibility(5, position, normal);
+#endif
+#if ML_SHADOWED_LIGHTS > 6
+    visibilities[1].z = shadow_visibility(6, position, normal);
+#endif
+#if ML_SHADOWED_LIGHTS > 7
+    visibilities[1].w = shadow_visibility(7, position, normal);
+#endif
+    return visibilities;
+}
+
+// One of the values of `ml_all_shadows`.
+float ml_pick_shadow(mat2x4 visibilities, int shadow) {
+    vec4 four = ML_SHADOWED_LIGHTS > 4 && shadow >= 4 ? visibilities[1] : visibilities[0];
+    vec2 two = ML_SHADOWED_LIGHTS > 2 && (shadow & 2) != 0 ? four.zw : four.xy;
+    return ML_SHADOWED_LIGHTS > 1 && (shadow & 1) != 0 ? two.y : two.x;
 }

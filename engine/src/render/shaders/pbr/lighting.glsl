@@ -157,7 +157,7 @@ vec4 shade(Surface surface, vec3 emission, out vec3 ambient) {
     vec3 lights_ambient = vec3(0.0);
     vec3 from_behind = vec3(0.0);
 #if HAS_LIGHTS
-    int count = light_count(v_position);
+    int count = light_count(v_position, surface.geometric_normal);
     for (int i = 0; i < count; i++) {
         Light light = light_at(i, v_position, surface.geometric_normal);
         vec3 irradiance = light.irradiance * (light.attenuation * light.visibility);
