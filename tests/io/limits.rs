@@ -6,6 +6,8 @@ use marshlight::io::Limits;
 use serde_json::json;
 
 use crate::support::creator_projects::*;
+use crate::support::gltf_samples::*;
+use crate::support::modern_samples::Gltf;
 use crate::support::*;
 
 /// Loads `path` according to its extension. A folder is a Creator project, whose scene or prefab is added.
@@ -100,6 +102,23 @@ fn deep_nesting_is_refused_in_every_format_that_is_read_as_a_tree() {
         let mut limits = Limits::default();
         limits.nesting = most;
         assert_refused(&folder.path("build"), limits, "Limits::nesting");
+    }
+}
+
+#[test]
+fn compressed_and_instanced_gltf_is_refused_before_it_is_expanded() {
+    let mut meshopt = meshopt_quad(1);
+    meshopt.json["bufferViews"][1]["extensions"]["KHR_meshopt_compression"]["count"] = 1_000_000_000.into();
+    let [many_points, many_triangles] = [0, 1].map(|accessor| {
+        let mut draco = draco_quad();
+        draco.json["accessors"][accessor]["count"] = 2_000_000_000.into();
+        draco
+    });
+    let mut instanced = Gltf::new(&[0.0; 9000]);
+    let attributes = json!({"TRANSLATION": instanced.floats("VEC3", &[0.0; 9000])});
+    instanced.json["nodes"][0]["extensions"] = json!({"EXT_mesh_gpu_instancing": {"attributes": attributes}});
+    for gltf in [meshopt, many_points, many_triangles, instanced] {
+        assert_refused(&Folder::new().write("a.glb", gltf.binary()), Limits::default(), "Limits::unpacked_bytes");
     }
 }
 

@@ -184,11 +184,11 @@ fn gltf_warns_of_what_it_does_not_show_and_of_nothing_else() {
     gltf.json["extensionsUsed"] = json!(["KHR_texture_transform", "KHR_draco_mesh_compression"]);
     assert_eq!(load_in(&Folder::new(), "a.gltf", gltf.text()).1, [""; 0]);
 
-    gltf.json["materials"] = json!([{"pbrMetallicRoughness": {"roughnessFactor": 0}, "normalTexture": {"index": 0}}]);
-    gltf.json["extensionsUsed"] = json!(["KHR_lights_punctual", "KHR_materials_sheen"]);
-    gltf.json["nodes"] = json!([{"mesh": 0, "camera": 0, "extensions": {"KHR_lights_punctual": {"light": 0}}}]);
-    let lines = json!({"attributes": {"POSITION": 0}, "mode": 1});
-    gltf.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(lines);
-    let expected = "lights; lines; metal and roughness; normal maps; the extension KHR_materials_sheen";
+    gltf.json["materials"] = json!([{"normalTexture": {"index": 0}}]);
+    gltf.json["extensionsUsed"] = json!(["KHR_materials_dispersion", "KHR_materials_sheen", "MSFT_lod", "MSFT_lod"]);
+    gltf.json["nodes"] = json!([{"mesh": 0, "camera": 0}]);
+    let expected = "a camera (nodes[0].camera: there is no cameras[0]); \
+        a map (materials[0].normalTexture.index: there is no textures[0]); \
+        the extension KHR_materials_dispersion; the extension MSFT_lod";
     assert_eq!(left_out(&load_in(&Folder::new(), "a.gltf", gltf.text()).1, "a.gltf"), expected);
 }

@@ -6,6 +6,10 @@ mod classic_formats;
 mod collada;
 #[cfg(feature = "fbx")]
 mod fbx;
+mod gltf_compression;
+mod gltf_geometry;
+mod gltf_materials;
+mod gltf_nodes;
 mod interchange_damage;
 mod level_formats;
 mod locales;

@@ -96,7 +96,7 @@ fn gltf_accessors_may_be_sparse_interleaved_and_normalised() {
         gltf.json["bufferViews"][index + 2]["byteStride"] = 8.into();
     }
     let corner = gltf_corners(&gltf)[0];
-    assert_eq!((corner.position.y, corner.uv, corner.color.to_rgba8()), (9.0, vec2(-1.0, 1.0), [255, 0, 128, 255]));
+    assert_eq!((corner.position.y, corner.uv, corner.color.to_rgba8()), (9.0, vec2(-1.0, 1.0), [255, 0, 188, 255]));
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn gltf_materials_keep_their_colour_alpha_sides_sampler_and_picture() {
     gltf.json["samplers"] = json!([{"magFilter": 9728, "minFilter": 9728, "wrapS": 33071, "wrapT": 33648}]);
     let texture = json!({"index": 0, "texCoord": 1, "extensions": {"KHR_texture_transform": {"scale": [2, 3]}}});
     folder.write("my data.bin", &gltf.buffer);
-    let modes = [("OPAQUE", MaterialType::Solid), ("MASK", MaterialType::AlphaTest), ("BLEND", MaterialType::Alpha)];
+    let modes = [("OPAQUE", MaterialType::Solid), ("MASK", MaterialType::Mask), ("BLEND", MaterialType::Alpha)];
     for (image, (mode, material_type)) in images.into_iter().zip(modes) {
         gltf.json["images"] = json!([image]);
         gltf.json["materials"] = json!([{
@@ -157,7 +157,7 @@ fn gltf_materials_keep_their_colour_alpha_sides_sampler_and_picture() {
             (material.material_type, material.culling, material.lighting),
             (material_type, Culling::None, false)
         );
-        assert_eq!((material.color.to_rgba8(), corners(&mesh)[0].uv), ([255, 128, 0, 255], vec2(2.0, 3.0)));
+        assert_eq!((material.color.to_rgba8(), corners(&mesh)[0].uv), ([255, 188, 0, 255], vec2(2.0, 3.0)));
         let sampler = material.sampler;
         assert_eq!((sampler.filter, sampler.mipmaps), (Filter::Nearest, false));
         assert_eq!((sampler.wrap_u, sampler.wrap_v), (Wrap::Clamp, Wrap::Mirror));
@@ -167,11 +167,7 @@ fn gltf_materials_keep_their_colour_alpha_sides_sampler_and_picture() {
 #[test]
 fn gltf_faults_name_their_path_and_their_cause() {
     let faults: [(&str, Value, &str); 5] = [
-        (
-            "extensionsRequired",
-            json!(["KHR_materials_unlit", "KHR_draco_mesh_compression"]),
-            "KHR_draco_mesh_compression",
-        ),
+        ("extensionsRequired", json!(["KHR_materials_unlit", "KHR_materials_dispersion"]), "KHR_materials_dispersion"),
         ("asset", json!({"version": "1.0"}), "asset.version: this is glTF 1.0"),
         ("nodes", json!([{"children": [1]}, {"children": [0]}]), "nodes[0]: its ancestors form a circle"),
         ("nodes", json!([{"mesh": 4}]), "nodes[0].mesh: there is no meshes[4]"),

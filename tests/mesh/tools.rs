@@ -61,6 +61,38 @@ fn tangents_follow_u_and_split_where_the_texture_is_mirrored() {
 }
 
 #[test]
+fn tangents_of_a_wide_fan_all_follow_u() {
+    let rim = (0..=2000).map(|step| (step as f32 / 2000.0 * std::f32::consts::TAU).sin_cos());
+    let fan = [(0.0, 0.0)].into_iter().chain(rim).map(|(x, z)| Vertex::new([x, 0.0, z]).with_uv([z, x]));
+    let indices: Vec<u32> = (1..=2000).flat_map(|step| [0, step, step + 1]).collect();
+    for corner in corners(&mesh_of(fan.collect(), &indices).with_tangents()) {
+        assert!((corner.tangent - Vec3::unit_z().extend(1.0)).magnitude() < 1e-2, "{corner:?}");
+    }
+}
+
+#[test]
+fn tangents_have_unit_length_whatever_the_numbers() {
+    let numbers = [0.0, -0.0, 1.0, -1.0, 1e-40, 1e-20, 1e20, f32::MAX, f32::MIN, 1.0 + f32::EPSILON];
+    let mut state = 1_u32;
+    let mut below = move |limit: u32| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (state >> 8) % limit
+    };
+    for kinds in (2..=10).cycle().take(200) {
+        let mut number = || numbers[below(kinds) as usize];
+        let soup = (0..12).map(|_| {
+            let vertex = Vertex::new([number(), number(), number()]);
+            vertex.with_normal([number(), number(), number()]).with_uv([number(), number()])
+        });
+        let soup = soup.collect();
+        let indices: Vec<u32> = (0..90).map(|_| below(12)).collect();
+        for Vertex { tangent, .. } in corners(&mesh_of(soup, &indices).with_tangents()) {
+            assert!((tangent.truncate().magnitude() - 1.0).abs() < 1e-4 && tangent.w.abs() == 1.0, "{tangent:?}");
+        }
+    }
+}
+
+#[test]
 fn normals_and_winding_agree_after_shearing_mirroring_and_flipping() {
     let flat = corner().with_flat_normals();
     for x in [3.0, -3.0] {

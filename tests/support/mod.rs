@@ -5,6 +5,7 @@ pub mod creator_projects;
 pub mod damage;
 pub mod engine_source;
 mod files;
+pub mod gltf_samples;
 pub mod interchange_samples;
 pub mod legs;
 mod logging;

@@ -39,7 +39,7 @@ impl Gltf {
         &mut self.json["meshes"][0]["primitives"][0]
     }
 
-    fn push(&mut self, list: &str, item: Value) -> usize {
+    pub fn push(&mut self, list: &str, item: Value) -> usize {
         let list = self.json[list].as_array_mut().unwrap();
         list.push(item);
         list.len() - 1
@@ -77,10 +77,11 @@ impl Gltf {
         }]);
     }
 
-    /// The document as JSON, with the buffer at `uri`.
+    /// The document as JSON, with the buffer at `uri`. The buffers that `json` lists come after that one.
     pub fn text_with(&self, uri: Option<&str>) -> Vec<u8> {
         let mut json = self.json.clone();
-        json["buffers"] = json!([{"byteLength": self.buffer.len()}]);
+        let others = self.json["buffers"].as_array().cloned().unwrap_or_default();
+        json["buffers"] = [json!({"byteLength": self.buffer.len()})].into_iter().chain(others).collect();
         if let Some(uri) = uri {
             json["buffers"][0]["uri"] = uri.into();
         }

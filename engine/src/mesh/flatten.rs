@@ -125,8 +125,10 @@ impl<'a> Flattener<'a> {
             is_visible.push(node.is_visible && node.parent.is_none_or(|parent| is_visible[parent]));
             let Some(mesh) = node.mesh.filter(|_| is_visible[index]).map(|mesh| &model.meshes[mesh]) else { continue };
             let name = if node.name.is_empty() { &mesh.name } else { &node.name };
-            let locate =
-                |error: Error| Error::new(error.kind(), format!("node {index} \"{name:.60}\": {}", error.cause()));
+            let locate = |error: Error| match name.as_str() {
+                "" => error,
+                name => Error::new(error.kind(), format!("node \"{name:.60}\": {}", error.cause())),
+            };
             let first_weight = self.add_weights(node.morph_weights.clone()).map_err(locate)?;
             for source in &mesh.parts {
                 self.budget.spend::<u8>(name.len()).map_err(locate)?;

@@ -44,8 +44,14 @@ fn tangent_spaces(vertices: &[Vertex], uvs: &[Vec2], triangles: &[[u32; 3]]) -> 
         *triangles_at.entry(key_of(index)).or_default() += 1;
     }
     let is_crowded = |&index: &u32| triangles_at[&key_of(index)] > MAX_TRIANGLES_AT_VERTEX;
-    let (crowded, ordinary): (Vec<usize>, Vec<usize>) =
-        (0..triangles.len()).partition(|&triangle| triangles[triangle].iter().any(is_crowded));
+    // MikkTSpace would search all the other triangles for each one that has collapsed.
+    let has_not_collapsed = |&triangle: &usize| {
+        let [a, b, c] = triangles[triangle].map(key_of);
+        a != b && b != c && c != a
+    };
+    let (crowded, ordinary): (Vec<usize>, Vec<usize>) = (0..triangles.len())
+        .filter(has_not_collapsed)
+        .partition(|&triangle| triangles[triangle].iter().any(is_crowded));
 
     let mut spaces = vec![[None; 3]; triangles.len()];
     for faces in crowded.chunks(MAX_TRIANGLES_AT_VERTEX).chain([&ordinary[..]]).filter(|faces| !faces.is_empty()) {

@@ -1,12 +1,13 @@
 //! Mesh processing: normals, tangents, transforms, welding and planar texture mapping. Each method returns a new mesh.
 
-use cgmath::{InnerSpace, Matrix3, MetricSpace, SquareMatrix, Zero};
+use cgmath::{Matrix3, MetricSpace, SquareMatrix};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::normals::{SmoothNormals, face_normal, make_flat};
+use super::tangents::add_tangents;
 use super::{Mesh, MeshBuffer};
-use crate::base::{Finite, Handle, Mat4, Vec3, check_finite, perpendicular_to, try_normalize, vec2};
+use crate::base::{Finite, Handle, Mat4, Vec3, check_finite, try_normalize, vec2};
 use crate::video::{Geometry, Topology, Vertex};
 
 /// Each of these methods leaves this mesh unchanged, and returns a new one with the same buffers, materials and names.
@@ -31,12 +32,12 @@ impl Mesh {
         self.map_buffers(|vertices, indices| make_flat(vertices, indices))
     }
 
-    /// A copy in which each [`Vertex::tangent`] is computed from the normals and the first texture coordinates. A
-    /// vertex on a seam where the texture is mirrored is split in two.
+    /// A copy in which each [`Vertex::tangent`] is computed from the normals and the first texture coordinates, with
+    /// MikkTSpace. A vertex on a seam where the texture is mirrored is split in two.
     #[doc(alias = "createMeshWithTangents", alias = "recalculateTangents")]
     #[must_use]
     pub fn with_tangents(&self) -> Handle<Self> {
-        self.map_buffers(|vertices, indices| add_tangents(vertices, indices))
+        self.map_buffers(|vertices, indices| _ = add_tangents(vertices, indices, |vertex| vertex.uv))
     }
 
     /// A copy with `matrix` applied to the positions, normals and tangents. If `matrix` mirrors, the winding order is
@@ -176,36 +177,6 @@ fn split_vertices<Group: Copy + Eq + std::hash::Hash>(
         });
     }
     groups
-}
-
-/// A triangle's unit tangent and bitangent: the directions in which u and v increase. They are zero if the triangle has
-/// no area in texture space.
-fn tangent_and_bitangent(vertices: &[Vertex], corners: [u32; 3]) -> [Vec3; 2] {
-    let [a, b, c] = corners.map(|index| &vertices[index as usize]);
-    let [to_b, to_c] = [b, c].map(|vertex| vertex.position - a.position);
-    let [uv_b, uv_c] = [b, c].map(|vertex| vertex.uv - a.uv);
-    [to_b * uv_c.y - to_c * uv_b.y, to_c * uv_b.x - to_b * uv_c.x]
-        .map(|axis| try_normalize(axis / uv_b.perp_dot(uv_c)).unwrap_or(Vec3::zero()))
-}
-
-fn add_tangents(vertices: &mut Vec<Vertex>, indices: &mut [u32]) {
-    let mirrored = split_vertices(vertices, indices, |vertices, corners| {
-        let [along_u, along_v] = tangent_and_bitangent(vertices, corners);
-        let normal: Vec3 = corners.iter().map(|&index| vertices[index as usize].normal).sum();
-        normal.cross(along_u).dot(along_v) < 0.0
-    });
-    let mut sums = vec![Vec3::zero(); vertices.len()];
-    for &corners in indices.as_chunks().0 {
-        let area_weighted = tangent_and_bitangent(vertices, corners)[0] * face_normal(vertices, corners).magnitude();
-        for index in corners {
-            sums[index as usize] += area_weighted;
-        }
-    }
-    for ((vertex, sum), is_mirrored) in vertices.iter_mut().zip(sums).zip(mirrored) {
-        let normal = try_normalize(vertex.normal).unwrap_or(Vec3::unit_y());
-        let tangent = try_normalize(normal.cross(sum).cross(normal)).unwrap_or_else(|| perpendicular_to(normal));
-        vertex.tangent = tangent.extend(if is_mirrored { -1.0 } else { 1.0 });
-    }
 }
 
 /// Every attribute of a vertex except its position, quantised so that nearly equal values compare equal.

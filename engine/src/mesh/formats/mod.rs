@@ -33,7 +33,7 @@ mod x;
 
 use super::model_data::ModelData;
 use super::{IMeshLoader, MeshData};
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Place, Result};
 use crate::io::{File, FileSystem, extension_of};
 use omissions::Omissions;
 
@@ -102,7 +102,8 @@ impl IMeshLoader for BuiltInLoader {
                 for what in model.lost_by_flattening() {
                     omissions.add(what);
                 }
-                model.flatten(files.limits())?
+                // A fault that only flattening finds belongs to the whole file.
+                model.flatten(files.limits()).map_err(|error| error.at(Place::Offset(0)))?
             }
             None => return Err(Error::new(ErrorKind::Unsupported, "no mesh loader reads this")),
         };

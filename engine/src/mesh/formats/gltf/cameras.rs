@@ -4,10 +4,12 @@ use std::f32::consts::PI;
 
 use super::document::{Document, Element};
 use crate::base::Result;
+use crate::io::Json;
 use crate::mesh::model_data::{CameraData, Lens};
 
-/// `None` for a camera that could show nothing, which is reported. Exporters do write such cameras, beside good meshes.
-pub(super) fn read(document: &Document<'_>, Element { index, json }: Element<'_>) -> Result<Option<CameraData>> {
+/// The camera whose index is the value of `reference`.
+pub(super) fn read(document: &Document<'_>, reference: Json<'_>) -> Result<CameraData> {
+    let Element { index, json } = document.find("cameras", reference)?;
     let is_perspective = json.get("type").choice(&[("perspective", true), ("orthographic", false)])?;
     let settings = json.get(if is_perspective { "perspective" } else { "orthographic" });
     let near = settings.get("znear").float()?;
@@ -19,8 +21,6 @@ pub(super) fn read(document: &Document<'_>, Element { index, json }: Element<'_>
         let height = 2.0 * settings.get("ymag").float()?.abs();
         (height.is_normal() && far.is_some()).then_some(Lens::Orthographic { height })
     };
-    if lens.is_none() {
-        document.omissions.add("cameras whose view is empty");
-    }
-    Ok(lens.map(|lens| CameraData { index, lens, near, far }))
+    let lens = lens.ok_or_else(|| settings.error("this view is empty"))?;
+    Ok(CameraData { index, lens, near, far })
 }

@@ -5,10 +5,13 @@ use std::cell::{Cell, OnceCell};
 use super::buffers::Buffers;
 use super::json::required;
 use super::meshopt;
-use crate::base::Result;
+use crate::base::{ErrorKind, Result};
 use crate::io::{File, FileSystem, Json, Reader};
 use crate::mesh::formats::Omissions;
 use crate::mesh::formats::budget::MemoryBudget;
+
+/// The most faults that [`Document::unless_damaged`] lets pass. Naming a fault's path searches the whole document.
+const MAX_TOLERATED_FAULTS: usize = 64;
 
 /// A glTF document, with the binary data that it refers to.
 pub(super) struct Document<'a> {
@@ -21,6 +24,7 @@ pub(super) struct Document<'a> {
     /// For each buffer view, its bytes if it is compressed and has been used.
     decoded_views: Vec<OnceCell<Vec<u8>>>,
     decompressed_bytes: Cell<usize>,
+    tolerated_faults: Cell<usize>,
 }
 
 /// An element of one of the document's top-level arrays, such as `nodes` or `accessors`.
@@ -57,7 +61,17 @@ impl<'a> Document<'a> {
     ) -> Result<Self> {
         let budget = MemoryBudget::new(buffers.file_bytes(), files.limits());
         let decoded_views = vec![OnceCell::new(); root.get("bufferViews").items()?.len()];
-        Ok(Self { root, buffers, budget, file, files, omissions, decoded_views, decompressed_bytes: Cell::new(0) })
+        Ok(Self {
+            root,
+            buffers,
+            budget,
+            file,
+            files,
+            omissions,
+            decoded_views,
+            decompressed_bytes: Cell::new(0),
+            tolerated_faults: Cell::new(0),
+        })
     }
 
     /// The element of the top-level `array` whose index is the value of `reference`.
@@ -96,6 +110,20 @@ impl<'a> Document<'a> {
     /// The size of the files, and of what has been decompressed so far. No mesh has more vertices than this.
     pub(super) fn data_bytes(&self) -> usize {
         self.buffers.file_bytes().saturating_add(self.decompressed_bytes.get())
+    }
+
+    /// For what a model is still of use without: a malformed `what` is reported as an omission, and gives `None`.
+    pub(super) fn unless_damaged<T>(&self, what: &str, read: Result<T>) -> Result<Option<T>> {
+        match read {
+            Err(error)
+                if error.kind() == ErrorKind::Malformed && self.tolerated_faults.get() < MAX_TOLERATED_FAULTS =>
+            {
+                self.tolerated_faults.set(self.tolerated_faults.get() + 1);
+                self.omissions.add(&format!("{what} ({:.200})", error.cause()));
+                Ok(None)
+            }
+            read => read.map(Some),
+        }
     }
 
     /// Charges the memory budget for `count` values of `T`. Call it before allocating them. An error names `json`.

@@ -10,27 +10,18 @@ use crate::video::{LightData, LightType};
 
 pub(super) const EXTENSION: &str = "KHR_lights_punctual";
 
-/// The light whose index is the value of `reference`.
-pub(super) fn find<'a>(document: &Document<'a>, reference: Json<'_>) -> Result<Element<'a>> {
-    Element::find(extension(document.root, EXTENSION), "lights", reference)
-}
+const TYPES: [(&str, LightType); 3] =
+    [("point", LightType::Point), ("spot", LightType::Spot), ("directional", LightType::Directional)];
 
-/// `None` for a type of light that the extension does not define, which is reported.
-pub(super) fn read(document: &Document<'_>, json: Json<'_>) -> Result<Option<LightData>> {
-    let light_type = match json.get("type").text()? {
-        "point" => LightType::Point,
-        "spot" => LightType::Spot,
-        "directional" => LightType::Directional,
-        other => {
-            document.omissions.add(&format!("lights of the type {other:.60}"));
-            return Ok(None);
-        }
-    };
+/// The value of `reference`, and the light that has that index.
+pub(super) fn read(document: &Document<'_>, reference: Json<'_>) -> Result<(usize, LightData)> {
+    let Element { index, json } = Element::find(extension(document.root, EXTENSION), "lights", reference)?;
+    let light_type = json.get("type").choice(&TYPES)?;
     let color = color_of(&numbers_or(json.get("color"), [1.0; 3])?);
     let spot = json.get("spot");
     let outer_cone = spot.get("outerConeAngle").float_or(FRAC_PI_4)?.clamp(0.0, FRAC_PI_2);
     let inner_cone = spot.get("innerConeAngle").float()?.clamp(0.0, outer_cone);
-    Ok(Some(LightData {
+    let light = LightData {
         light_type,
         diffuse: color,
         specular: color,
@@ -42,5 +33,6 @@ pub(super) fn read(document: &Document<'_>, json: Json<'_>) -> Result<Option<Lig
         outer_cone: outer_cone.to_degrees(),
         falloff: 0.0,
         ..LightData::default()
-    }))
+    };
+    Ok((index, light))
 }

@@ -148,7 +148,9 @@ impl Materials {
                 document.omissions.add("a third set of texture coordinates");
                 continue;
             };
-            let Some(mut map) = self.textures.map(document, info)? else { continue };
+            let map = self.textures.map(document, info);
+            let map = if kind.is_some() { document.unless_damaged("a map", map)?.flatten() } else { map? };
+            let Some(mut map) = map else { continue };
             map.uv_set = uv_set;
             if let Some(kind) = kind {
                 pbr(material).set_map(kind, map);

@@ -79,19 +79,17 @@ impl<'a> Tree<'a> {
     fn read_lights_and_cameras(&mut self, document: &Document<'_>, nodes: &mut [NodeData]) -> Result<()> {
         for (index, node) in nodes.iter_mut().enumerate().filter(|(_, node)| node.is_in_scene) {
             let json = self.sources[index];
-            if let Some(reference) = extension(json, lights::EXTENSION).get("light").present() {
-                let light = lights::find(document, reference)?;
-                node.light = lights::read(document, light.json)?;
-                if node.light.is_some() {
-                    self.light_nodes.entry(light.index).or_default().push(index);
-                }
+            if let Some(reference) = extension(json, lights::EXTENSION).get("light").present()
+                && let Some((number, light)) = document.unless_damaged("a light", lights::read(document, reference))?
+            {
+                node.light = Some(light);
+                self.light_nodes.entry(number).or_default().push(index);
             }
-            if let Some(reference) = json.get("camera").present() {
-                let camera = document.find("cameras", reference)?;
-                node.camera = cameras::read(document, camera)?;
-                if node.camera.is_some() {
-                    self.camera_nodes.entry(camera.index).or_default().push(index);
-                }
+            if let Some(reference) = json.get("camera").present()
+                && let Some(camera) = document.unless_damaged("a camera", cameras::read(document, reference))?
+            {
+                node.camera = Some(camera);
+                self.camera_nodes.entry(camera.index).or_default().push(index);
             }
         }
         Ok(())

@@ -149,7 +149,8 @@ impl<'a> Primitive<'a> {
         self.fill("NORMAL", |vertex, normal| vertex.normal = try_normalize(mirrored(normal)).unwrap_or(vertex.normal))?;
         let [first, second] = [0, 1].map(|slot| format!("TEXCOORD_{}", needs.uv_sets[slot].unwrap_or(slot)));
         self.fill(&first, |vertex, uv: [f32; 2]| vertex.uv = uv.into())?;
-        self.fill(&second, |vertex, uv: [f32; 2]| vertex.second_uv = uv.into())?;
+        let second_uvs = self.fill(&second, |vertex, uv: [f32; 2]| vertex.second_uv = uv.into());
+        self.document.unless_damaged("texture coordinates", second_uvs)?;
         if let Some(colors) = self.json.get("attributes").get("COLOR_0").present() {
             if self.document.find("accessors", colors)?.json.get("type").text()? == "VEC3" {
                 self.fill("COLOR_0", |vertex, color: [f32; 3]| vertex.color = color_of(&color))?;
@@ -160,11 +161,12 @@ impl<'a> Primitive<'a> {
 
         if self.has("TANGENT") && self.has("NORMAL") {
             // glTF's bitangent points up the texture and the engine's down. The mirror turns the one into the other.
-            self.fill("TANGENT", |vertex, [x, y, z, w]| {
+            let tangents = self.fill("TANGENT", |vertex, [x, y, z, w]| {
                 if let Some(tangent) = try_normalize(mirrored([x, y, z])) {
                     vertex.tangent = tangent.extend(if w < 0.0 { -1.0 } else { 1.0 });
                 }
-            })?;
+            });
+            self.document.unless_damaged("tangents", tangents)?;
         } else if let Some((uv_set, matrix)) = needs.tangents
             && self.part.topology == Topology::Triangles
             && self.has(if uv_set == UvSet::First { &first } else { &second })
