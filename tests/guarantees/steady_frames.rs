@@ -121,3 +121,15 @@ fn with_sprites_labels_actions_and_schedules() {
     scene.scheduler().schedule(&layer, "beat", Timing::every(100), |_| {});
     assert_steady(&device);
 }
+
+#[test]
+fn with_models_that_play_node_and_skin_animations() {
+    let (device, scene) = null_device();
+    let house = house::add_house(&scene);
+    house.play("wave").unwrap();
+    house.layer(1).play("open").unwrap();
+    house.layer(1).set_mask("walls").unwrap();
+    house.duplicate().unwrap().add_animator(Rotation::new([0.0, 360.0, 0.0]));
+    add_roving_camera(&scene);
+    assert_steady(&device);
+}

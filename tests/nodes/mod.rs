@@ -3,6 +3,7 @@
 mod animated_meshes;
 mod custom_kinds;
 mod mixer;
+mod models;
 mod particles;
 mod posing;
 mod scenery;

@@ -7,6 +7,7 @@ pub mod engine_source;
 mod files;
 pub mod gltf_samples;
 pub mod interchange_samples;
+pub mod house;
 pub mod legs;
 mod logging;
 pub mod meshes;

@@ -15,6 +15,7 @@ mod calls_keyframes;
 mod calls_lights;
 mod calls_materials;
 mod calls_mixer;
+mod calls_models;
 mod calls_nodes;
 mod calls_poses;
 mod calls_stages;
@@ -111,6 +112,9 @@ impl World {
         }
         if self.one_in(15) {
             return calls_poses::call(self);
+        }
+        if self.one_in(20) {
+            return calls_models::call(self);
         }
         if self.one_in(15) {
             return calls_keyframes::call(self);

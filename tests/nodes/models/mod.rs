@@ -1,0 +1,5 @@
+//! Models as trees of nodes.
+
+mod playing;
+mod skins;
+mod structure;
