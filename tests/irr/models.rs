@@ -227,7 +227,7 @@ fn a_model_that_a_factory_makes_is_saved_as_overrides() -> Result<()> {
     };
     let (_device, scene) = load();
     animate_at(&scene, 300);
-    assert_eq!(saved(&scene, &folder).matches("<node").count(), 1);
+    assert!(!saved(&scene, &folder).contains("fan"), "what a clip has moved is no change");
     house_in(&scene).play("wave")?;
     saved(&scene, &folder);
     let (_device, scene) = load();

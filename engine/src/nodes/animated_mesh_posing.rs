@@ -52,7 +52,9 @@ impl AnimatedMesh {
     /// Takes out all that posing needs, until [`return_pose`](Self::return_pose). No user code may run in between.
     /// `None` if there is nothing to compute.
     pub(super) fn lend_pose(&mut self) -> Option<LentPose> {
-        if !self.mesh.rig().is_some_and(|rig| self.pose.as_ref().is_some_and(|pose| std::ptr::eq(rig, &*pose.rig))) {
+        // A node that is queued twice has lent its pose already.
+        let posed_rig = &*self.pose.as_ref()?.rig;
+        if !self.mesh.rig().is_some_and(|rig| std::ptr::eq(rig, posed_rig)) {
             // `edit_pose` was given a closure that put another mesh's pose in place of this one.
             self.pose = Some(Pose::new(&self.mesh)?);
             self.posing.discard_pose();

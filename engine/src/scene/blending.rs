@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::graph::{Graph, TransformPart};
 use super::overridden_axes::{OverriddenAxes, nudged};
-use super::{IComponent, SceneNode};
+use super::{IComponent, SceneNode, WeakNode};
 use crate::base::{Finite, Transform, Vec3, for_each_despite_panics, try_finally};
 
 /// A change to a node's transform that leaves no trace. Weighted and additive animators are built on this.
@@ -287,6 +287,10 @@ impl SceneNode {
     /// Gives the node its base transform. Returns false if blends were suspended already.
     #[inline]
     fn suspend_blends(&self) -> bool {
+        if self.has_blend_layers() {
+            // A model that was posed half way through the switch would take the blended transform for the base.
+            self.update_relative_on_demand();
+        }
         let flags = self.0.blend_flags.get();
         self.0.blend_flags.set(BlendFlags { is_suspended: true, ..flags });
         if flags.has_layers && !flags.is_suspended {
@@ -355,12 +359,21 @@ impl Graph {
     /// Runs `work` as [`SceneNode::without_blends`] would on each node that has pure animators. Those write to the
     /// arrays directly, many nodes at a time.
     pub(super) fn without_blends_on_pure_nodes<R>(&self, work: impl FnOnce() -> R) -> R {
-        // No user code runs during this loop, and no node loses its last owner.
+        let listed_count = self.blended_pure_nodes.borrow().len();
+        for index in 0..listed_count {
+            let node = self.blended_pure_nodes.borrow().get(index).and_then(WeakNode::upgrade);
+            if let Some(node) = node {
+                node.update_relative_on_demand();
+            }
+        }
+        // No user code runs during this loop, not even an update on demand, and no node loses its last owner.
+        let was_updating = self.is_updating_on_demand.replace(true);
         self.blended_pure_nodes.borrow_mut().retain(|node| {
             let Some(node) = node.upgrade() else { return false };
             _ = node.with_component_mut(|stack: &mut BlendStack| stack.listed_in = Weak::new());
             node.suspend_blends()
         });
+        self.is_updating_on_demand.set(was_updating);
         let count = self.blended_pure_nodes.borrow().len();
         let suspended = (0..count).filter_map(|_| self.blended_pure_nodes.borrow_mut().pop_front()?.upgrade());
         let resume = |(): &mut ()| for_each_despite_panics(suspended, |node| node.resume_blends());

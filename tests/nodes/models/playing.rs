@@ -136,6 +136,7 @@ fn an_additive_animator_lies_on_top_of_a_clip_and_leaves_no_trace() -> Result<()
     let fan = part(&house, "fan");
     fan.add_animator(Animator::from_fn(|node, _| node.set_position([0.0, 1.0, 0.0])).additive());
     house.play("slide")?;
+    fan.add_animator(Animator::pure(|_, transform| transform.scale.z = 2.0));
     for (time_ms, x) in [(100, 1.0), (300, 3.0), (700, 7.0)] {
         animate_at(&scene, time_ms);
         assert_near(fan.position(), [x, 21.0, 0.0]);

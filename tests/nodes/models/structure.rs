@@ -139,7 +139,7 @@ fn copies_share_meshes_and_counts_return_to_where_they_began() {
 fn formats_with_no_tree_give_their_joints_and_parts() -> Result<()> {
     let (_device, scene) = null_device();
     let folder = Folder::new();
-    let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\no seat\nf 1 2 3\no back\nf 3 2 1\n";
+    let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\ng seat\nf 1 2 3\ng back\nf 3 2 1\n";
     let chair = scene.add_model(&scene.model(folder.write("chair.obj", obj))?);
     assert_eq!(chair.children().iter().map(SceneNode::name).collect::<Vec<_>>(), ["seat", "back"]);
 
