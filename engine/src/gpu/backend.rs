@@ -64,7 +64,8 @@ pub(crate) trait Backend {
     /// Copies between two single-sampled colour textures of one format. Not allowed in a pass.
     fn blit(&mut self, blit: &Blit) -> Result<()>;
 
-    /// Averages the samples of a colour renderbuffer into a texture of the same size and format. Not allowed in a pass.
+    /// Averages the samples of a colour renderbuffer into a texture of the same size and format. Of a depth
+    /// renderbuffer it takes one sample of each pixel. Not allowed in a pass.
     fn resolve(&mut self, source: TextureId, destination: TextureView) -> Result<()>;
 
     /// Copies an `Rgba8` 2D texture to the window, or only flushes if there is no window. Not allowed in a pass.

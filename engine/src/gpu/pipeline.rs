@@ -149,6 +149,8 @@ pub(crate) struct BlendState {
 pub(crate) enum BlendComponent {
     /// The fragment times `source`, plus the stored value times `destination`.
     Add { source: BlendFactor, destination: BlendFactor },
+    /// The lesser of the two.
+    Min,
     /// The greater of the two.
     Max,
 }

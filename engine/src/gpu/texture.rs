@@ -55,7 +55,7 @@ pub(crate) enum TextureFormat {
     R32Uint,
     Depth24,
     Depth32Float,
-    /// Only for renderbuffers.
+    /// Only for renderbuffers, and for the 2D textures that they are resolved into. A sampler reads the depth.
     Depth24Stencil8,
 }
 
@@ -168,7 +168,7 @@ impl TextureDesc {
         let suits_format = match format {
             TextureFormat::Rgba8Srgb => !self.is_renderbuffer(),
             TextureFormat::R32Uint => kind == TextureKind::D2,
-            TextureFormat::Depth24Stencil8 => self.is_renderbuffer(),
+            TextureFormat::Depth24Stencil8 => self.is_renderbuffer() || (kind == TextureKind::D2 && self.levels() == 1),
             _ => true,
         };
         require(suits_format, "the format must suit the kind of texture")?;

@@ -43,7 +43,6 @@ pub(crate) struct ShaderState {
 pub(crate) struct IncludedChunks {
     pub(crate) lights: bool,
     pub(crate) fog: bool,
-    pub(crate) color: bool,
 }
 
 type DrawCallback = Rc<RefCell<dyn FnMut(&Shader, &ShaderDraw<'_>) -> Result<()>>>;

@@ -4,6 +4,7 @@ use cgmath::MetricSpace;
 
 use crate::base::{IntoVec3, Vec3, check_finite};
 use crate::scene::{Camera, Node, Projection, SceneNode, forward_to_root};
+use crate::video::Hdr;
 
 /// A handle to a [`Camera`]. Settings that leave nothing to see, such as a far plane before the near one, are no error.
 pub type CameraNode = Node<Camera>;
@@ -143,6 +144,28 @@ impl CameraNode {
         let aspect = aspect.into();
         if aspect.is_none_or(|aspect| check_finite("CameraNode::set_aspect_ratio", &aspect)) {
             self.set(|camera| camera.aspect = aspect);
+        }
+    }
+
+    /// The camera's settings for high dynamic range; `None` unless set.
+    pub fn hdr(&self) -> Option<Hdr> {
+        self.settings().hdr
+    }
+
+    /// Has the camera draw its whole 3D scene in linear light, and then expose and tone map that. `None` turns this off.
+    ///
+    /// ```
+    /// # use marshlight::prelude::*;
+    /// # let device = Device::builder().driver(DriverType::Null).build()?;
+    /// # let scene = device.scene_manager();
+    /// let camera = scene.add_camera([0.0, 2.0, -5.0], [0.0, 0.0, 0.0]);
+    /// camera.set_hdr(Hdr::default().with_exposure(2.0).with_bloom(Bloom::default()));
+    /// # Ok::<(), marshlight::Error>(())
+    /// ```
+    pub fn set_hdr(&self, hdr: impl Into<Option<Hdr>>) {
+        let hdr = hdr.into();
+        if hdr.is_none_or(|hdr| check_finite("CameraNode::set_hdr", &hdr)) {
+            self.set(|camera| camera.hdr = hdr);
         }
     }
 }

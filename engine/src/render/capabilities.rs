@@ -57,7 +57,8 @@ pub struct Capabilities {
     pub mirror_clamp: bool,
     /// Whether overlays are drawn with GLSL's `noperspective`, which saves a division for each pixel.
     pub noperspective: bool,
-    /// Whether the renderer can draw into floating-point textures. None of the engine's passes needs that.
+    /// Whether the renderer can draw into floating-point textures. If not, an [`Hdr`](crate::video::Hdr) camera
+    /// exposes and tone maps each surface as it is drawn, and has no bloom and no ambient occlusion.
     pub float_render_targets: bool,
 }
 

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use super::draw_list::DrawItem;
 use super::frame::LayerDraw;
+use super::renderer::HdrDrawing;
 use super::{Batch, DrawList, InstanceArrays, InstanceMask, PassContext, PassTarget, Queue, Renderer};
 use crate::base::{Affine, Color, Error, ErrorKind, Result};
 
@@ -38,13 +39,15 @@ pub(super) struct EncoderScratch {
 /// The state that the passes of one frame share.
 pub(super) struct Encoder<'a> {
     pub(super) renderer: &'a Renderer,
+    /// `Some` between the passes that begin and finish an HDR camera's drawing.
+    pub(super) hdr: Option<HdrDrawing<'a>>,
     scene_instances: SceneInstances<'a>,
     scratch: &'a mut EncoderScratch,
 }
 
 impl<'a> Encoder<'a> {
     pub(super) fn new(renderer: &'a Renderer, loan: InstanceLoan<'a>, scratch: &'a mut EncoderScratch) -> Self {
-        Self { renderer, scene_instances: SceneInstances::Lent(loan), scratch }
+        Self { renderer, hdr: None, scene_instances: SceneInstances::Lent(loan), scratch }
     }
 
     /// Draws the batches of `list` that index the scene's arrays. Those have no custom shader, so no user code runs.

@@ -11,7 +11,7 @@ use super::{DrawList, PassContext, PassTarget, Queue, Surface};
 use crate::base::Color;
 use crate::gpu::Region;
 use crate::graphics::lighting::WorldLight;
-use crate::graphics::{EnvironmentLight, Fog, View};
+use crate::graphics::{EnvironmentLight, Fog, Hdr, View};
 
 /// The views, lights and draw lists of one drawing of a scene.
 pub(crate) struct Frame {
@@ -27,6 +27,8 @@ pub(crate) struct Frame {
     pub(crate) ambient: Color,
     pub(crate) environment: Option<EnvironmentLight>,
     pub(crate) fog: Fog,
+    /// The settings of an HDR camera.
+    pub(crate) hdr: Option<Hdr>,
     /// The 2D layers, in tree order until `sort`.
     pub(crate) layers: Vec<LayerDraw>,
     pub(super) scratch: EncoderScratch,
@@ -67,6 +69,7 @@ impl Default for Frame {
             ambient: Color::BLACK,
             environment: None,
             fog: Fog::default(),
+            hdr: None,
             layers: Vec::new(),
             scratch: EncoderScratch::default(),
         }
@@ -97,7 +100,7 @@ impl Frame {
 
     /// Empties the frame for reuse. This may drop the last handle to a shader or a callback, which runs user code.
     pub(crate) fn clear(&mut self) {
-        let Self { views, lists, lights, shadows, clusters: _, ambient: _, environment, fog: _, layers, scratch: _ } =
+        let Self { views, lists, lights, shadows, clusters: _, ambient: _, environment, fog: _, hdr: _, layers, scratch: _ } =
             self;
         for list in &mut lists[..views.len()] {
             list.clear();

@@ -2,7 +2,7 @@
 
 use super::{ISceneNode, Node};
 use crate::base::{Mat4, Vec3, try_normalize, vec3};
-use crate::video::{View, Viewport};
+use crate::video::{Hdr, View, Viewport};
 
 /// How a camera projects the world onto the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +40,7 @@ pub struct Camera {
     pub(crate) near: f32,
     pub(crate) far: f32,
     pub(crate) aspect: Option<f32>,
+    pub(crate) hdr: Option<Hdr>,
 }
 
 impl Default for Camera {
@@ -55,6 +56,7 @@ impl Default for Camera {
             near: 1.0,
             far: 3000.0,
             aspect: None,
+            hdr: None,
         }
     }
 }

@@ -7,7 +7,7 @@ use super::graph::Store;
 use super::{Camera, FrameStage, Node, SceneManager};
 use crate::base::Result;
 use crate::render::{self, Frame};
-use crate::video::View;
+use crate::video::{Hdr, View};
 
 /// The work of a scene's last `animate` and `draw`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +29,18 @@ pub(super) struct Scratch {
     extract: ExtractScratch,
 }
 
+/// What drawing takes from a camera.
+struct CameraSnapshot {
+    view: View,
+    hdr: Option<Hdr>,
+}
+
+impl CameraSnapshot {
+    fn of(camera: &Node<Camera>) -> Self {
+        Self { view: camera.view(), hdr: camera.settings().hdr }
+    }
+}
+
 impl SceneManager {
     /// [`animate`](Self::animate), then [`draw`](Self::draw).
     ///
@@ -47,7 +59,7 @@ impl SceneManager {
     /// [`Busy`](crate::ErrorKind::Busy) inside a callback; no frame was begun; the device is closed; a material holds
     /// another device's texture; or OpenGL failed.
     pub fn draw(&self) -> Result<()> {
-        self.draw_frame(self.active_camera().map(|camera| camera.view()), true)
+        self.draw_frame(self.active_camera().map(|camera| CameraSnapshot::of(&camera)), true)
     }
 
     /// Draws the 3D scene, without its overlays, through any camera: for a split screen, a mirror or a map. To cover
@@ -56,7 +68,7 @@ impl SceneManager {
     /// # Errors
     /// As for [`draw`](Self::draw).
     pub fn draw_through(&self, camera: &Node<Camera>) -> Result<()> {
-        self.draw_frame(Some(camera.view()), false)
+        self.draw_frame(Some(CameraSnapshot::of(camera)), false)
     }
 
     /// Draws only the scene's overlays. Call it after [`draw_through`](Self::draw_through), which leaves them out.
@@ -72,7 +84,7 @@ impl SceneManager {
         self.stats.get()
     }
 
-    fn draw_frame(&self, camera: Option<View>, with_overlays: bool) -> Result<()> {
+    fn draw_frame(&self, camera: Option<CameraSnapshot>, with_overlays: bool) -> Result<()> {
         self.services.run_frame_phase(|| {
             let renderer = self.services.driver.renderer();
             renderer.ensure_in_frame()?;
@@ -80,7 +92,9 @@ impl SceneManager {
             self.prepare_systems_for_drawing();
 
             let Scratch { mut frame, mut extract } = self.scratch.take();
-            let outcome = self.extract(camera, with_overlays, &mut frame, &mut extract).and_then(|()| {
+            frame.hdr = camera.as_ref().and_then(|camera| camera.hdr);
+            let view = camera.map(|camera| camera.view);
+            let outcome = self.extract(view, with_overlays, &mut frame, &mut extract).and_then(|()| {
                 render::draw_frame(renderer, &mut frame, Store::lend_instances(self.graph.store.borrow()))
             });
             frame.clear();

@@ -235,6 +235,20 @@ table! { stored:
         camera("camera.target", |camera| Some(camera.target()), |camera, target| camera.set_target(target));
     /// The direction in world space that is up on a camera's screen.
     CAMERA_UP: Vec3 = camera("camera.up", |camera| Some(camera.up_vector()), |camera, up| camera.set_up_vector(up));
+    /// The [`exposure`](crate::video::Hdr::exposure) of an HDR camera.
+    CAMERA_EXPOSURE: f32 = camera(
+        "camera.exposure",
+        |camera| Some(camera.hdr()?.exposure),
+        |camera, exposure| camera.set_hdr(camera.hdr().map(|hdr| hdr.with_exposure(exposure)))
+    );
+    /// The [`strength`](crate::video::Bloom::strength) of the bloom of a camera that has one.
+    CAMERA_BLOOM: f32 = camera(
+        "camera.bloom",
+        |camera| Some(camera.hdr()?.bloom?.strength),
+        |camera, strength| {
+            camera.set_hdr(camera.hdr().map(|hdr| hdr.with_bloom(hdr.bloom.map(|bloom| bloom.with_strength(strength)))));
+        }
+    );
 
     /// The weight of the first morph target of an animated mesh or a model's part, or of the one that [`at`](Self::at) picks. Setting a weight
     /// overrides the mesh's own animation of that weight.

@@ -5,6 +5,7 @@
 
 mod buffer;
 mod context;
+mod depth_stencil;
 mod draw;
 mod errors;
 mod pipeline;
@@ -165,6 +166,13 @@ impl Backend for GliumBackend {
     }
 
     fn resolve(&mut self, source: TextureId, destination: TextureView) -> Result<()> {
+        let textures = &self.resources.textures;
+        if textures.get(source)?.is_depth() {
+            let source = textures.get(source)?.depth_framebuffer(&self.context, source.into(), None)?;
+            let destination = textures.get(destination.texture)?.depth_framebuffer(&self.context, destination, None)?;
+            texture::copy_depth(&source, &destination);
+            return Ok(());
+        }
         let source = self.color_framebuffer(source.into())?;
         source.fill(&self.color_framebuffer(destination)?, MagnifySamplerFilter::Nearest);
         Ok(())

@@ -101,6 +101,7 @@ fn blend_function(component: BlendComponent) -> BlendingFunction {
         BlendComponent::Add { source, destination } => {
             BlendingFunction::Addition { source: blend_factor(source), destination: blend_factor(destination) }
         }
+        BlendComponent::Min => BlendingFunction::Min,
         BlendComponent::Max => BlendingFunction::Max,
     }
 }

@@ -17,8 +17,9 @@ use glium::uniforms::{
     DepthTextureComparison, MagnifySamplerFilter, MinifySamplerFilter, SamplerBehavior, SamplerWrapFunction,
     UniformValue,
 };
-use glium::{BlitTarget, Rect, Surface};
+use glium::{BlitMask, BlitTarget, Rect, Surface};
 
+use super::depth_stencil::SampledDepthStencil;
 use super::errors::failed;
 use crate::base::Result;
 use crate::gpu::pipeline::CompareFunction;
@@ -46,6 +47,7 @@ enum Object {
     Srgb2d(SrgbTexture2d),
     Uint2d(UnsignedTexture2d),
     Depth2d(DepthTexture2d),
+    DepthStencil2d(Box<SampledDepthStencil>),
     ColorCube(Cubemap),
     SrgbCube(SrgbCubemap),
     DepthCube(DepthCubemap),
@@ -91,6 +93,10 @@ impl Texture {
             (_, None) => empty_texture(context, desc).map_err(failed("make a texture"))?,
         };
         Ok(Self { desc: *desc, object })
+    }
+
+    pub(super) fn is_depth(&self) -> bool {
+        self.desc.format.is_depth()
     }
 
     pub(super) fn write(&self, context: &Rc<Context>, view: TextureView, region: Region, texels: &[u8]) -> Result<()> {
@@ -151,6 +157,12 @@ impl Texture {
                 SimpleFrameBuffer::with_depth_stencil_buffer(context, color, buffer)
             }
             (Object::DepthStencilRenderbuffer(buffer), None) => SimpleFrameBuffer::depth_stencil_only(context, buffer),
+            (Object::DepthStencil2d(texture), Some(color)) => {
+                SimpleFrameBuffer::with_depth_stencil_buffer(context, color, texture.for_attaching())
+            }
+            (Object::DepthStencil2d(texture), None) => {
+                SimpleFrameBuffer::depth_stencil_only(context, texture.for_attaching())
+            }
             (_, Some(color)) => SimpleFrameBuffer::with_depth_buffer(context, color, self.depth_attachment(view)?),
             (_, None) => SimpleFrameBuffer::depth_only(context, self.depth_attachment(view)?),
         };
@@ -164,6 +176,7 @@ impl Texture {
             Object::Srgb2d(texture) => UniformValue::SrgbTexture2d(texture, sampler),
             Object::Uint2d(texture) => UniformValue::UnsignedTexture2d(texture, sampler),
             Object::Depth2d(texture) => UniformValue::DepthTexture2d(texture, sampler),
+            Object::DepthStencil2d(texture) => UniformValue::DepthTexture2d(texture.for_sampling(), sampler),
             Object::ColorCube(texture) => UniformValue::Cubemap(texture, sampler),
             Object::SrgbCube(texture) => UniformValue::SrgbCubemap(texture, sampler),
             Object::DepthCube(texture) => UniformValue::DepthCubemap(texture, sampler),
@@ -190,6 +203,7 @@ impl Texture {
             Object::Srgb2d(texture) => texture,
             Object::Uint2d(texture) => texture,
             Object::Depth2d(texture) => texture,
+            Object::DepthStencil2d(texture) => texture.for_attaching(),
             Object::ColorCube(texture) => texture,
             Object::SrgbCube(texture) => texture,
             Object::DepthCube(texture) => texture,
@@ -235,6 +249,9 @@ fn empty_texture(context: &Rc<Context>, desc: &TextureDesc) -> Result<Object, Te
         (D2, Format::Srgb(format)) => create!(Srgb2d(SrgbTexture2d), format, width, height),
         (D2, Format::Uint(format)) => create!(Uint2d(UnsignedTexture2d), format, width, height),
         (D2, Format::Depth(format)) => create!(Depth2d(DepthTexture2d), format, width, height),
+        (D2, Format::DepthStencil(format)) => {
+            Ok(Object::DepthStencil2d(Box::new(SampledDepthStencil::new(context, format, desc.size)?)))
+        }
         (Cube, Format::Color(format)) => create!(ColorCube(Cubemap), format, width),
         (Cube, Format::Srgb(format)) => create!(SrgbCube(SrgbCubemap), format, width),
         (Cube, Format::Depth(format)) => create!(DepthCube(DepthCubemap), format, width),
@@ -304,6 +321,15 @@ pub(super) fn blit(
         target.height = -target.height;
     }
     source.blit_color(&rect(source_region), destination, &target, MagnifySamplerFilter::Nearest);
+}
+
+/// The two must agree in size and format.
+pub(super) fn copy_depth(source: &SimpleFrameBuffer<'_>, destination: &SimpleFrameBuffer<'_>) {
+    let (width, height) = source.get_dimensions();
+    let all = Rect { left: 0, bottom: 0, width, height };
+    let target = BlitTarget { left: 0, bottom: 0, width: width.cast_signed(), height: height.cast_signed() };
+    let filter = MagnifySamplerFilter::Nearest;
+    destination.blit_buffers_from_simple_framebuffer(source, &all, &target, filter, BlitMask::depth());
 }
 
 fn sampler_behavior(sampler: SamplerDesc) -> SamplerBehavior {

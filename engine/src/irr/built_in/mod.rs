@@ -8,6 +8,7 @@ pub(super) mod blends;
 pub(super) mod environment;
 pub(super) mod fog;
 mod game_animators;
+mod hdr;
 mod ik;
 pub(super) mod joint_drives;
 mod key_map;

@@ -29,7 +29,7 @@ pub(crate) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         "octree" | "octtree" => scene.add_octree(&context.mesh_to_copy(attributes)?).into(),
         "animatedmesh" => animated_mesh(context, attributes)?.into(),
         "camera" | "camerafps" | "cameramaya" => {
-            let camera = camera(scene, attributes)?;
+            let camera = camera(context, attributes)?;
             match type_name {
                 "camerafps" => camera.add_animator(FpsCamera::new(FPS_UNITS_PER_SECOND)),
                 "cameramaya" => camera.add_animator(OrbitCamera::new()),
@@ -113,7 +113,8 @@ fn sphere(context: &LoadContext<'_>, attributes: &Attributes) -> Result<SphereNo
     Ok(context.scene().add_sphere_with_detail(radius, columns, rows))
 }
 
-fn camera(scene: &SceneManager, attributes: &Attributes) -> Result<CameraNode> {
+fn camera(context: &LoadContext<'_>, attributes: &Attributes) -> Result<CameraNode> {
+    let scene = context.scene();
     let Camera { target, up, near, far, .. } = Camera::default();
     let active = scene.active_camera();
     let camera = scene.add_camera([0.0; 3], attributes.get_or("Target", target)?);
@@ -128,6 +129,7 @@ fn camera(scene: &SceneManager, attributes: &Attributes) -> Result<CameraNode> {
     attributes.apply("ml:OrthographicHeight", |height| camera.set_orthographic(height))?;
     camera.set_follows_rotation(attributes.get_or("ml:FollowsRotation", false)?);
     attributes.apply("ml:TargetDistance", |distance: f32| camera.set(|camera| camera.target_distance = distance))?;
+    camera.set_hdr(super::hdr::read_hdr(context, attributes)?);
     if !attributes.get_or("ml:Active", true)? {
         scene.replace_camera(active);
     }

@@ -131,7 +131,7 @@ fn joint_follower(_: &SaveContext<'_>, node: &Node<JointFollower>, attributes: &
 }
 
 fn camera(context: &SaveContext<'_>, node: &CameraNode, attributes: &mut Attributes) -> Result<()> {
-    let Camera { target: _, up, follows_rotation, target_distance, projection, near, far, aspect } = node.settings();
+    let Camera { target: _, up, follows_rotation, target_distance, projection, near, far, aspect, hdr } = node.settings();
     attributes.set("Target", node.target());
     attributes.set("UpVector", up);
     let fov_degrees = match projection {
@@ -153,6 +153,9 @@ fn camera(context: &SaveContext<'_>, node: &CameraNode, attributes: &mut Attribu
     attributes.set_unless_default("ml:FollowsRotation", follows_rotation, false);
     if follows_rotation {
         attributes.set("ml:TargetDistance", target_distance);
+    }
+    if let Some(hdr) = hdr {
+        super::hdr::write_hdr(hdr, attributes);
     }
     attributes.set("ml:Active", context.scene().active_camera().as_ref() == Some(node));
     Ok(())

@@ -21,6 +21,8 @@ pub(crate) enum ColorOutput {
 pub(crate) struct ColorVariant {
     linear: bool,
     exposed: bool,
+    /// Whether an opaque surface is drawn into a linear target.
+    opaque: bool,
     ambient_share: bool,
     tone_mapping: ToneMapping,
 }
@@ -32,7 +34,7 @@ impl ColorOutput {
         match self {
             Self::Stored => stored,
             Self::Linear { ambient_share } => {
-                ColorVariant { linear: true, ambient_share: ambient_share && !is_blended, ..stored }
+                ColorVariant { linear: true, opaque: !is_blended, ambient_share: ambient_share && !is_blended, ..stored }
             }
             Self::Exposed { tone_mapping, .. } => ColorVariant { exposed: true, tone_mapping, ..stored },
         }
@@ -54,6 +56,7 @@ impl ColorVariant {
         defines([
             ("ML_OUTPUT_LINEAR", self.linear.into()),
             ("ML_OUTPUT_EXPOSED", self.exposed.into()),
+            ("ML_OUTPUT_OPAQUE", self.opaque.into()),
             ("ML_AMBIENT_SHARE", self.ambient_share.into()),
             tone_mapping_define(self.tone_mapping),
         ])

@@ -10,6 +10,7 @@
 
 mod background;
 mod debug_lines;
+mod hdr;
 mod opaque;
 mod overlay;
 mod shadow;
@@ -23,13 +24,16 @@ type Pass = fn(&Frame, &mut Encoder<'_>) -> Result<()>;
 
 const PASSES: &[Pass] = &[
     shadow::run,
+    hdr::begin,
     background::run,
     opaque::run_scene_batches,
     // A pass that calls `draw_scene_batches` goes above this line.
     return_scene_arrays,
     opaque::run_items,
+    hdr::ambient_occlusion,
     debug_lines::run,
     transparent::run,
+    hdr::finish,
     overlay::run,
 ];
 

@@ -183,7 +183,7 @@ impl Renderer {
     }
 
     /// Adds to the frame's statistics. The calls that the Null back end is given do not count as draw calls.
-    fn count(&self, draw_calls: usize, add: impl FnOnce(&mut FrameStats)) {
+    pub(super) fn count(&self, draw_calls: usize, add: impl FnOnce(&mut FrameStats)) {
         let mut stats = self.stats.get();
         if self.gpu.info().rasterizes {
             stats.draw_calls += draw_calls;

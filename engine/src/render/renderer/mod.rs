@@ -6,8 +6,10 @@
 
 mod drawing;
 mod frames;
+mod hdr;
 mod offscreen;
 mod resources;
 mod state;
 
+pub(super) use hdr::HdrDrawing;
 pub(crate) use state::Renderer;

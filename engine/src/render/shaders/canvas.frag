@@ -1,5 +1,9 @@
 // The fragment shader for 2D triangles. Every colour is premultiplied. canvas_variant.rs defines the names in capitals.
 
+#if ML_OUTPUT_LINEAR || ML_OUTPUT_EXPOSED
+#include <color>
+#endif
+
 UV_INTERPOLATION in vec2 v_uv;
 COLOR_INTERPOLATION in vec4 v_color;
 flat in vec3 v_dark;
@@ -69,5 +73,11 @@ void main() {
 #endif
 #if IS_MASK
     if (frag_color.a <= u_alpha_threshold) discard;
+#endif
+#if ML_OUTPUT_LINEAR || ML_OUTPUT_EXPOSED
+    // Colour beyond alpha is a glow, which is added whole.
+    vec3 body = min(frag_color.rgb, frag_color.a);
+    vec3 glow = frag_color.rgb - body;
+    frag_color.rgb = output_stored(body / max(frag_color.a, 1e-6)) * frag_color.a + output_stored(glow);
 #endif
 }

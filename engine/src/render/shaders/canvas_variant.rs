@@ -1,6 +1,7 @@
 //! The features that `canvas.vert` and `canvas.frag` are compiled for.
 
 use crate::render::canvas::ShaderNeeds;
+use crate::render::chunks::color::ColorVariant;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct CanvasVariant {
@@ -13,12 +14,13 @@ pub(crate) struct CanvasVariant {
     /// Whether varyings are interpolated with no perspective correction, which an overlay does not need.
     pub(crate) noperspective: bool,
     pub(crate) needs: ShaderNeeds,
+    pub(crate) color: ColorVariant,
 }
 
 impl CanvasVariant {
     /// The `#define`s that the shaders test.
     pub(super) fn preamble(self) -> String {
-        let Self { many_textures, indexes_samplers, is_mask, noperspective, needs } = self;
+        let Self { many_textures, indexes_samplers, is_mask, noperspective, needs, color } = self;
         let ShaderNeeds { has_gradients, has_dark_colors, has_repeats } = needs;
         let mut preamble = String::new();
         if indexes_samplers {
@@ -33,6 +35,7 @@ impl CanvasVariant {
         ] {
             preamble += &format!("#define {name} {}\n", u8::from(is_on));
         }
+        preamble += &color.defines();
         let uv_interpolation = if noperspective { "noperspective" } else { "smooth" };
         let color_interpolation = if has_gradients { uv_interpolation } else { "flat" };
         preamble += &format!("#define UV_INTERPOLATION {uv_interpolation}\n");

@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::custom_includes::{ExpandedSource, included_chunks};
+use super::custom_output::with_converted_output;
 use super::custom_variant::CustomVariant;
 use crate::base::{Error, ErrorKind, Place, Result};
 use crate::gpu::{Gpu, ProgramDesc, ProgramError, ProgramInterface, ShaderStage};
@@ -82,7 +83,11 @@ pub(super) fn compile_stages(
     let vertex = vertex.unwrap_or(&standard);
     let defines = variant.defines();
     let expanded_vertex = ExpandedSource::new(&vertex.text, &defines);
-    let expanded_fragment = ExpandedSource::new(&fragment.text, &defines);
+    let expanded_fragment = if variant.converts_output() {
+        ExpandedSource::new(&with_converted_output(&fragment.text), &defines)
+    } else {
+        ExpandedSource::new(&fragment.text, &defines)
+    };
     let desc = ProgramDesc { vertex: &expanded_vertex.text, fragment: &expanded_fragment.text };
     Program::new(gpu, &desc).map_err(|error| match error {
         ProgramError::Compile { stage: ShaderStage::Vertex, log } => {

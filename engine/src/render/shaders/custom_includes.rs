@@ -48,7 +48,6 @@ pub(super) fn included_chunks(stages: [&str; 2]) -> IncludedChunks {
     for Include { name, .. } in stages.into_iter().flat_map(lines_with_includes).filter_map(|(_, include)| include) {
         chunks.lights |= matches!(name, "lights" | "blinn_phong");
         chunks.fog |= name == "fog";
-        chunks.color |= name == "color";
     }
     chunks
 }

@@ -18,7 +18,8 @@ use crate::render::chunks::lights::{self, LightsVariant};
 /// What `ShaderState::variants` holds.
 type Programs = RefCell<FxHashMap<CustomVariant, Rc<Program>>>;
 
-/// The variant of a chunk that the shader does not include stays at its default.
+/// The variant of a chunk that the shader does not include stays at its default, but for `color`: an HDR camera converts
+/// the output of every shader.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct CustomVariant {
     lights: LightsVariant,
@@ -36,7 +37,7 @@ impl CustomVariant {
         Self {
             lights: if chunks.lights { LightsVariant::new(context) } else { LightsVariant::default() },
             fog: if chunks.fog { FogVariant::new(context, material) } else { FogVariant::default() },
-            color: if chunks.color { color } else { ColorVariant::default() },
+            color,
         }
     }
 
@@ -47,6 +48,10 @@ impl CustomVariant {
             fog: if chunks.fog { FogVariant::general() } else { FogVariant::default() },
             color: ColorVariant::default(),
         }
+    }
+
+    pub(super) fn converts_output(self) -> bool {
+        self.color != ColorVariant::default()
     }
 
     pub(super) fn defines(self) -> String {

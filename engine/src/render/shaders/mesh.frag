@@ -4,6 +4,10 @@
 #include <fog>
 #include <lights>
 
+#if ML_OUTPUT_LINEAR || ML_OUTPUT_EXPOSED
+#include <color>
+#endif
+
 #if NEEDS_POSITION
 in vec3 v_position;
 #else
@@ -89,6 +93,9 @@ vec2 sphere_uv(vec3 normal) {
 }
 #endif
 
+// The part of the result of `apply_lighting` that ambient occlusion may take away.
+vec3 ambient_term = vec3(0.0);
+
 // Blinn-Phong lighting. The specular term is returned apart, because the texture does not multiply it.
 vec4 apply_lighting(vec4 vertex_color, vec3 normal, inout vec3 specular) {
     vec3 ambient_light = u_ambient_light;
@@ -109,7 +116,8 @@ vec4 apply_lighting(vec4 vertex_color, vec3 normal, inout vec3 specular) {
     vec3 ambient = VERTEX_IS_AMBIENT == 1 ? vertex_color.rgb : u_ambient;
     vec3 emissive = VERTEX_IS_EMISSIVE == 1 ? vertex_color.rgb : u_emissive;
     specular *= VERTEX_IS_SPECULAR == 1 ? vertex_color.rgb : u_specular;
-    return vec4(emissive + ambient_light * ambient + diffuse_light * diffuse.rgb, diffuse.a);
+    ambient_term = ambient_light * ambient;
+    return vec4(emissive + ambient_term + diffuse_light * diffuse.rgb, diffuse.a);
 }
 
 void main() {
@@ -150,6 +158,9 @@ void main() {
 #elif SECOND_TEXTURED
     second = texture(u_second_texture, v_second_uv);
 #endif
+#if ML_AMBIENT_SHARE && LIT && SHADED
+    vec3 direct_share = clamp(base_color.rgb - ambient_term, 0.0, 1.0) / clamp(base_color.rgb, 1e-6, 1.0);
+#endif
     base_color = SHADED == 1 ? clamp(base_color, 0.0, 1.0) : vec4(1.0);
     vec3 color = texel.rgb * base_color.rgb;
 #if LIGHTMAP
@@ -181,5 +192,17 @@ void main() {
     frag_color.a *= base_color.a;
 #elif CUSTOM_BLEND
     frag_color.a *= texel.a * base_color.a;
+#endif
+
+#if ML_OUTPUT_LINEAR || ML_OUTPUT_EXPOSED
+    // A float target does not clamp alpha before it blends.
+    frag_color = vec4(output_stored(frag_color.rgb), ML_OUTPUT_OPAQUE == 1 ? 1.0 : clamp(frag_color.a, 0.0, 1.0));
+#endif
+#if ML_AMBIENT_SHARE && LIT && SHADED
+    vec3 without_ambient = clamp(color * direct_share + specular, 0.0, 1.0) * tint.rgb;
+#if ML_FOG
+    without_ambient = mix(u_fog_color, without_ambient, fog_factor(v_position));
+#endif
+    frag_color.a = output_opaque_alpha(frag_color.rgb, frag_color.rgb - output_stored(without_ambient));
 #endif
 }

@@ -2,6 +2,7 @@
 
 use crate::graphics::{ColorMaterial, Material, MaterialType, Relief, TextureMatrix};
 use crate::render::batch::{Batch, PassContext, PassTarget};
+use crate::render::chunks::color::ColorVariant;
 use crate::render::chunks::defines;
 use crate::render::chunks::fog::FogVariant;
 use crate::render::chunks::lights::LightsVariant;
@@ -24,6 +25,7 @@ pub(crate) struct MeshVariant {
     pub(crate) vertex_colors: bool,
     pub(crate) lighting: Option<LightingVariant>,
     pub(crate) fog: FogVariant,
+    pub(crate) color: ColorVariant,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -37,7 +39,8 @@ pub(crate) struct LightingVariant {
 }
 
 impl MeshVariant {
-    /// The variant for a batch's material and geometry. The caller sets `instanced`, `joints_per_vertex` and `tinted`.
+    /// The variant for a batch's material and geometry. The caller sets `instanced`, `joints_per_vertex`, `tinted`
+    /// and `color`.
     pub(crate) fn new(context: &PassContext<'_>, batch: &Batch<'_>) -> Self {
         let material = batch.material;
         if let PassTarget::ShadowMap { .. } = context.target {
@@ -64,6 +67,7 @@ impl MeshVariant {
             vertex_colors: batch.geometry.uniform_color.is_none(),
             lighting: if material.lighting { Some(LightingVariant::new(context, material)) } else { None },
             fog: FogVariant::new(context, material),
+            color: ColorVariant::default(),
         }
     }
 
@@ -94,6 +98,7 @@ impl MeshVariant {
             vertex_colors,
             lighting,
             fog,
+            color,
         } = self;
         let LightingVariant { lights, normal_map, parallax, specular, flat_shading, color_material } =
             lighting.unwrap_or_default();
@@ -141,7 +146,7 @@ impl MeshVariant {
         ];
         let counts = [("JOINTS_PER_VERTEX", joints_per_vertex), ("LIGHTMAP_GAIN", lightmap_gain)];
         let own = defines(flags.into_iter().map(|(name, is_on)| (name, u8::from(is_on))).chain(counts));
-        own + &lights.defines() + &fog.defines()
+        own + &lights.defines() + &fog.defines() + &color.defines()
     }
 }
 

@@ -1,6 +1,7 @@
-//! The shaders in `utility/`, which each cover their viewport with one triangle.
+//! The shaders in `utility/` and `hdr/`, which each cover their viewport with one triangle.
 
 use crate::render::chunks::color::ColorVariant;
+use super::hdr_variant::HdrVariant;
 use crate::render::chunks::defines;
 use crate::render::chunks::environment::EnvironmentVariant;
 
@@ -8,6 +9,7 @@ use crate::render::chunks::environment::EnvironmentVariant;
 pub(crate) enum UtilityVariant {
     BackdropLevel,
     DecodeSrgb,
+    Hdr(HdrVariant),
     Prefilter { from_panorama: bool, rgbe: bool },
     Sky { blurred: bool, color: ColorVariant },
 }
@@ -18,6 +20,7 @@ impl UtilityVariant {
         let (preamble, fragment) = match self {
             Self::BackdropLevel => (String::new(), include_str!("utility/backdrop_level.frag")),
             Self::DecodeSrgb => (String::new(), include_str!("utility/decode_srgb.frag")),
+            Self::Hdr(variant) => (variant.preamble(), variant.fragment_shader()),
             Self::Prefilter { from_panorama, rgbe } => (
                 defines([("FROM_PANORAMA", from_panorama.into()), ("RGBE", rgbe.into())]),
                 include_str!("utility/prefilter.frag"),

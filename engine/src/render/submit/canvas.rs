@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::render_state::{blend_state, sampler_desc};
+use super::render_state::{blend_state, for_output, sampler_desc};
 use super::state::Submitter;
 use crate::base::Result;
 use crate::gpu::{
@@ -44,15 +44,17 @@ impl Submitter {
         let textures = self.bind_canvas_textures(batch)?;
         let Some(viewport) = self.targets.bind_framebuffer(batch.surface.viewport)? else { return Ok(0) };
         let many_textures = textures.len() > 1;
+        let output = self.targets.color_output();
         let variant = CanvasVariant {
             many_textures,
             indexes_samplers: many_textures && self.capabilities.sampler_indexing,
             is_mask: batch.state.stencil.write_mask != 0,
             noperspective: !batch.surface.is_in_world() && self.capabilities.noperspective,
             needs: batch.shader_needs(),
+            color: output.variant(true),
         };
         let program = self.programs.get(&self.gpu, Variant::Canvas(variant))?;
-        let pipeline = program.pipeline(&self.gpu, render_state(batch))?;
+        let pipeline = program.pipeline(&self.gpu, for_output(render_state(batch), output))?;
         let buffers = self.upload_canvas_batch(batch)?;
 
         let is_split = self.capabilities.flush_large_batches && batch.index_count > INDICES_PER_FLUSH;
@@ -71,6 +73,7 @@ impl Submitter {
                 uniform_blocks: &[],
                 uniforms: &|set| {
                     set("u_to_clip", UniformValue::Mat4(batch.surface.to_clip.into()));
+                    output.set_uniforms(set);
                     set("u_alpha_threshold", UniformValue::Float(batch.state.stencil.alpha_threshold));
                 },
                 stencil_reference: batch.state.stencil.reference,

@@ -20,7 +20,8 @@ impl Submitter {
     pub(crate) fn draw_lines(&mut self, view: &View, vertices: &[LineVertex]) -> Result<usize> {
         let Some(viewport) = self.targets.bind_framebuffer(view.viewport())? else { return Ok(0) };
         let gpu = &self.gpu;
-        let variant = MeshVariant { vertex_colors: true, ..MeshVariant::default() };
+        let output = self.targets.color_output();
+        let variant = MeshVariant { vertex_colors: true, color: output.variant(false), ..MeshVariant::default() };
         let state = RenderState {
             topology: Topology::Lines,
             ..render_state::for_material(&Material::unlit(), false, false, &self.capabilities)
@@ -40,6 +41,7 @@ impl Submitter {
             uniforms: &|set| {
                 set("u_view_projection", UniformValue::Mat4(view_projection(view)));
                 set("u_model", UniformValue::Mat4(Mat4::from_scale(1.0).into()));
+                output.set_uniforms(set);
                 set("u_color", UniformValue::Vec4(Color::WHITE.to_array()));
             },
             stencil_reference: 0,

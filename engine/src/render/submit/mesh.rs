@@ -96,9 +96,10 @@ impl Submitter {
             Technique::Merged => None,
         };
         let custom_program;
+        let output = if context.is_shadow_pass() { ColorOutput::Stored } else { self.targets.color_output() };
         let program = match shader {
             Some(shader) => {
-                let color = self.targets.color_output().variant(batch.blended);
+                let color = output.variant(batch.blended);
                 let variant = CustomVariant::new(shader.chunks, context, batch.material, color);
                 custom_program = variant.program(&self.gpu, shader)?;
                 &*custom_program
@@ -114,6 +115,7 @@ impl Submitter {
                         instanced,
                         joints_per_vertex,
                         tinted,
+                        color: output.variant(batch.blended),
                         ..MeshVariant::new(context, batch)
                     }),
                 };
@@ -126,7 +128,7 @@ impl Submitter {
             capabilities: &self.capabilities,
             context,
             batch,
-            output: self.targets.color_output(),
+            output,
             viewport,
             program,
             textures: &textures,
@@ -367,7 +369,7 @@ impl MeshDraw<'_> {
             render_state::for_material(material, self.batch.blended, is_mirrored, self.capabilities)
         };
         let state = render_state::with_topology(state, self.batch.geometry.topology());
-        let pipeline = self.program.pipeline(self.gpu, state)?;
+        let pipeline = self.program.pipeline(self.gpu, render_state::for_output(state, self.output))?;
         self.draw_calls += 1;
         self.gpu.backend()?.draw(&DrawCall {
             pipeline,

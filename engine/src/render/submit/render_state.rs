@@ -8,6 +8,7 @@ use crate::graphics::{
     BlendFactor, BlendFunc, Culling, DepthTest, Filter, Material, MaterialType, Sampler, Topology, Wrap,
 };
 use crate::render::capabilities::Capabilities;
+use crate::render::chunks::color::ColorOutput;
 
 /// Moves a shadow caster a little behind itself, against shadow acne.
 const SHADOW_BIAS: DepthBias = DepthBias { constant: 4.0, slope_scale: 1.5 };
@@ -66,6 +67,22 @@ pub(super) fn with_topology(state: RenderState, topology: Topology) -> RenderSta
         Topology::Points => gpu::Topology::Points,
     };
     RenderState { topology, ..state }
+}
+
+/// Adapts the blending of `state` to a target that holds linear light, if `output` is one.
+pub(super) fn for_output(state: RenderState, output: ColorOutput) -> RenderState {
+    use gpu::BlendFactor::{One, OneMinusSourceColor};
+    let Some(blend) = state.blend.filter(|_| output.is_linear()) else { return state };
+    let blend = match blend.color {
+        // There the shader itself is made to write the alpha of an opaque surface.
+        _ if blend == REPLACE_KEEPING_COVERAGE => None,
+        // Screening is adding that stops at white. Over something brighter than white it would darken.
+        BlendComponent::Add { source: One, destination: OneMinusSourceColor } => {
+            Some(BlendState { color: BlendComponent::Add { source: One, destination: One }, ..blend })
+        }
+        _ => Some(blend),
+    };
+    RenderState { blend, ..state }
 }
 
 fn depth_compare(test: DepthTest) -> CompareFunction {

@@ -7,6 +7,8 @@
 //! begins another that keeps the contents.
 
 use super::shadow_atlas::ShadowAtlas;
+use super::hdr::LinearTarget;
+use super::texture_pool::{PooledTexture, TexturePool};
 use crate::base::{Color, Error, ErrorKind, Result};
 use crate::gpu::{
     Blit, Clear, Extent, Gpu, Owned, PassDesc, Region, TextureDesc, TextureFormat, TextureId, TextureKind,
@@ -31,6 +33,7 @@ pub(crate) struct Targets {
     /// The most recently used is last.
     spare: Vec<Framebuffer>,
     shadow_atlas: ShadowAtlas,
+    pub(super) pool: TexturePool,
     open_pass: Option<OpenPass>,
 }
 
@@ -49,6 +52,8 @@ struct Framebuffer {
     multisampled_color: Option<Owned<TextureId>>,
     depth_stencil: Owned<TextureId>,
     output: ColorOutput,
+    /// While this is `Some`, it is drawn into in place of both colours above.
+    linear: Option<LinearTarget>,
 }
 
 /// A single-sampled texture with the colours of a whole framebuffer, bottom row first.
@@ -71,6 +76,7 @@ impl Framebuffer {
             multisampled_color: if samples > 1 { Some(renderbuffer(TextureFormat::Rgba8)?) } else { None },
             depth_stencil: renderbuffer(TextureFormat::Depth24Stencil8)?,
             output: ColorOutput::Stored,
+            linear: None,
         })
     }
 
@@ -79,8 +85,11 @@ impl Framebuffer {
     }
 
     fn pass(&self, clear: Clear) -> PassDesc {
-        let color = self.multisampled_color.as_ref().unwrap_or(&self.color);
-        PassDesc { color: Some(color.id().into()), depth_stencil: Some(self.depth_stencil.id().into()), clear }
+        let color = match &self.linear {
+            Some(linear) => linear.multisampled_color.as_ref().unwrap_or(&linear.color).id(),
+            None => self.multisampled_color.as_ref().unwrap_or(&self.color).id(),
+        };
+        PassDesc { color: Some(color.into()), depth_stencil: Some(self.depth_stencil.id().into()), clear }
     }
 }
 
@@ -93,6 +102,7 @@ impl Targets {
             suspended: Vec::new(),
             spare: Vec::new(),
             shadow_atlas: ShadowAtlas::default(),
+            pool: TexturePool::default(),
             open_pass: None,
         }
     }
@@ -105,6 +115,8 @@ impl Targets {
     /// Gives the screen a framebuffer of `size`, and clears it to an opaque `background`.
     pub(crate) fn begin_frame(&mut self, size: Extent, background: Color) -> Result<()> {
         self.end_pass()?;
+        self.end_hdr()?;
+        self.pool.begin_frame();
         if !self.current.as_ref().is_some_and(|framebuffer| framebuffer.matches(size, self.samples)) {
             self.current = Some(Framebuffer::new(&self.gpu, size, self.samples)?);
         }
@@ -161,7 +173,55 @@ impl Targets {
 
     /// Ends the open pass, and gives what has been drawn so far. It may be sampled only in an offscreen pass.
     pub(crate) fn resolved_color(&mut self) -> Result<Option<ColorImage>> {
-        Ok(self.resolve()?.map(|framebuffer| ColorImage { texture: framebuffer.color.id(), size: framebuffer.size }))
+        let Some(Framebuffer { linear: Some(linear), size, .. }) = &self.current else {
+            let framebuffer = self.resolve()?;
+            return Ok(framebuffer.map(|framebuffer| ColorImage { texture: framebuffer.color.id(), size: framebuffer.size }));
+        };
+        let image = ColorImage { texture: linear.color.id(), size: *size };
+        let samples = linear.multisampled_color.as_ref().map(PooledTexture::id);
+        self.end_pass()?;
+        if let Some(samples) = samples {
+            self.gpu.backend()?.resolve(samples, image.texture.into())?;
+        }
+        Ok(Some(image))
+    }
+
+    /// Copies the current framebuffer's depth into a `Depth24Stencil8` texture of its size.
+    pub(super) fn resolve_depth(&mut self, destination: TextureId) -> Result<()> {
+        self.end_pass()?;
+        let Some(framebuffer) = &self.current else { return Ok(()) };
+        self.gpu.backend()?.resolve(framebuffer.depth_stencil.id(), destination.into())
+    }
+
+    /// Gives the current framebuffer to an HDR camera until `end_hdr`. Its `linear` target, if it has one, is cleared.
+    pub(super) fn begin_hdr(&mut self, output: ColorOutput, linear: Option<LinearTarget>) -> Result<()> {
+        let Some(framebuffer) = &mut self.current else { return Ok(()) };
+        let color = if linear.is_some() { Some([0.0; 4]) } else { None };
+        framebuffer.output = output;
+        framebuffer.linear = linear;
+        self.clear_framebuffer(Clear { color, ..Clear::default() })
+    }
+
+    /// Goes back to drawing stored colours, and returns the float target that was drawn into, if there was one.
+    pub(crate) fn end_hdr(&mut self) -> Result<Option<LinearTarget>> {
+        let Some(framebuffer) = &mut self.current else { return Ok(None) };
+        framebuffer.output = ColorOutput::Stored;
+        let linear = framebuffer.linear.take();
+        self.end_pass()?;
+        Ok(linear)
+    }
+
+    pub(super) fn linear_target(&self) -> Option<&LinearTarget> {
+        self.current.as_ref()?.linear.as_ref()
+    }
+
+    pub(super) fn framebuffer_samples(&self) -> u32 {
+        self.current.as_ref().map_or(1, |framebuffer| framebuffer.samples)
+    }
+
+    /// `viewport` in the back end's terms, or `None` if there is no framebuffer.
+    pub(super) fn region_in_framebuffer(&self, viewport: Viewport) -> Option<Region> {
+        Some(region_of(viewport, self.current.as_ref()?.size))
     }
 
     /// Opens a pass on textures of the caller's. The next `bind` ends it.
@@ -223,12 +283,13 @@ impl Targets {
 
     /// As [`bind`](Self::bind), for the current framebuffer.
     pub(super) fn bind_framebuffer(&mut self, viewport: Viewport) -> Result<Option<Region>> {
-        let Some(framebuffer) = &self.current else { return Ok(None) };
-        let region = region_of(viewport, framebuffer.size);
-        if self.open_pass != Some(OpenPass::Framebuffer) {
-            self.begin_pass(OpenPass::Framebuffer, &framebuffer.pass(Clear::default()))?;
-        }
-        Ok(Some(region))
+        self.open_framebuffer_pass()?;
+        Ok(self.region_in_framebuffer(viewport))
+    }
+
+    /// Makes sure that a pass is open on the current framebuffer, if there is one.
+    pub(super) fn open_framebuffer_pass(&mut self) -> Result<()> {
+        if self.open_pass == Some(OpenPass::Framebuffer) { Ok(()) } else { self.clear_framebuffer(Clear::default()) }
     }
 
     /// A transparent texture with no mipmaps, for a render target.

@@ -17,17 +17,18 @@ const float ml_exposure = 1.0;
 
 vec3 srgb_to_linear(vec3 srgb) {
     vec3 curve = pow((max(srgb, 0.0) + 0.055) / 1.055, vec3(2.4));
-    return mix(curve, srgb / 12.92, lessThanEqual(srgb, vec3(0.04045)));
+    return mix(curve, srgb / 12.92, step(srgb, vec3(0.04045)));
 }
 
 vec3 linear_to_srgb(vec3 linear) {
     vec3 curve = 1.055 * pow(max(linear, 1e-6), vec3(1.0 / 2.4)) - 0.055;
-    return mix(curve, linear * 12.92, lessThanEqual(linear, vec3(0.0031308)));
+    return mix(curve, linear * 12.92, step(linear, vec3(0.0031308)));
 }
 
 // Makes light safe to store in half floats and to blur. NaN fails the comparison, and so becomes 0.
 vec3 ml_finite(vec3 radiance) {
-    return mix(vec3(0.0), min(radiance, 65000.0), greaterThan(radiance, vec3(0.0)));
+    vec3 cut = min(radiance, 65000.0);
+    return vec3(radiance.r > 0.0 ? cut.r : 0.0, radiance.g > 0.0 ? cut.g : 0.0, radiance.b > 0.0 ? cut.b : 0.0);
 }
 
 float ml_luminance(vec3 linear) {
