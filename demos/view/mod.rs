@@ -1,11 +1,15 @@
 //! The command `marshlight view`, which shows a model, a scene, a 2D file or a Creator folder.
 
 mod creator;
+mod hdr;
+mod lighting;
 mod model;
 #[cfg(feature = "egui-0-33")]
 mod panel;
 #[cfg(feature = "egui-0-33")]
 mod panel_mixer;
+#[cfg(feature = "egui-0-33")]
+mod panel_model;
 #[cfg(feature = "egui-0-33")]
 mod panel_node;
 #[cfg(feature = "egui-0-33")]
@@ -32,6 +36,15 @@ pub struct Arguments {
     /// Look from X,Y,Z at TX,TY,TZ instead
     #[arg(long, value_name = "X,Y,Z,TX,TY,TZ", value_parser = parse_numbers::<f32, 6>, allow_hyphen_values = true)]
     camera: Option<[f32; 6]>,
+    /// Look through the camera that has this number in a glTF, FBX or Collada file
+    #[arg(long, value_name = "N", conflicts_with_all = ["camera", "walk"])]
+    file_camera: Option<usize>,
+    /// Light a model with this panorama, an .hdr or an .exr, and with its file's own lights alone
+    #[arg(long, value_name = "FILE")]
+    environment: Option<PathBuf>,
+    /// Use this material variant of a glTF file
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
     /// Walk through a model with W, A, S, D, space and the mouse, as is done for any .bsp
     #[arg(long)]
     walk: bool,
@@ -40,6 +53,8 @@ pub struct Arguments {
     background: Option<Color>,
     #[command(flatten)]
     show: ShowOptions,
+    #[command(flatten)]
+    hdr: hdr::HdrOptions,
     #[command(flatten)]
     two_d: two_d::Options,
     #[command(flatten)]

@@ -9,6 +9,12 @@ use crate::input::format_of;
 
 pub const FADE_MS: u64 = 200;
 
+/// Whether a file's format has a tree of nodes, with lights, cameras and materials for an environment.
+pub fn is_tree(file: &Path) -> bool {
+    ["gltf", "glb", "fbx", "dae"].contains(&&*format_of(file))
+}
+
+/// Adds a model as one mesh.
 pub fn add(scene: &SceneManager, file: &Path, clip: Option<&str>) -> Result<SceneNode> {
     let mesh = scene.mesh(file)?;
     let node: SceneNode = if mesh.clips().is_empty() && clip.is_none() {
@@ -25,12 +31,24 @@ pub fn add(scene: &SceneManager, file: &Path, clip: Option<&str>) -> Result<Scen
         );
         node.into()
     };
-    // Many files give a black ambient colour, which would leave every face that is turned from the lights invisible.
-    node.edit_materials(|materials| {
-        for material in materials {
-            material.color_material = ColorMaterial::DiffuseAndAmbient;
-        }
-    });
+    super::lighting::show_unlit_sides(&node);
+    Ok(node)
+}
+
+/// Adds a model with a node for each of its file's, playing `clip` or else its first.
+pub fn add_tree(scene: &SceneManager, file: &Path, clip: Option<&str>, variant: Option<&str>) -> Result<ModelNode> {
+    let model = scene.model(file)?;
+    let node = scene.add_model(&model);
+    node.set_variant(variant)?;
+    if let Some(clip) = clip {
+        node.play(clip)?;
+    } else if !model.clips().is_empty() {
+        node.play(Motion::clip_at(0))?;
+    }
+    if !model.clips().is_empty() {
+        let playing = model.clips().iter().position(|candidate| Some(&*candidate.name) == clip);
+        add_keys(scene, AnimatedMeshNode::clone(&node), playing.unwrap_or(0));
+    }
     Ok(node)
 }
 

@@ -4,8 +4,8 @@ use marshlight::egui_0_33::egui::{self, CollapsingHeader, Color32, DragValue, Gr
 use marshlight::prelude::*;
 
 use super::panel::section;
-use super::panel_mixer;
 use super::panel_tree::title;
+use super::{panel_mixer, panel_model};
 
 /// Shows `node`. It must be the panel's only handle to that node, because one is subtracted from the reference count.
 pub fn show(ui: &mut Ui, node: &SceneNode) {
@@ -25,6 +25,9 @@ pub fn show(ui: &mut Ui, node: &SceneNode) {
             edit_vector(ui, "Scale", node.scale(), 0.01, |scale| node.set_scale(scale));
         });
     });
+    if let Some(model) = node.as_model() {
+        panel_model::show_variants(ui, &model);
+    }
     if let Some(animated_mesh) = node.downcast::<AnimatedMesh>() {
         panel_mixer::show(ui, &animated_mesh);
     }
@@ -61,22 +64,34 @@ fn show_material(ui: &mut Ui, material: &Material) {
         let (width, height) = texture.size();
         format!("{name}, {width}x{height}")
     };
-    let lighting = if material.lighting { format!("shininess {}", material.shininess) } else { "unlit".to_owned() };
-    let lines = [
-        ("Type", Some(format!("{:?}, {lighting}", material.material_type))),
-        ("Texture", material.texture.as_ref().map(file_of)),
-        ("Second", material.second_texture.as_ref().map(file_of)),
-    ];
+    let lighting = match (material.lighting, &material.pbr) {
+        (false, _) => "unlit".to_owned(),
+        (true, Some(_)) => "physically based".to_owned(),
+        (true, None) => format!("shininess {}", material.shininess),
+    };
+    let mut lines = vec![("Type".to_owned(), format!("{:?}, {lighting}", material.material_type))];
+    for (name, texture) in [("Texture", &material.texture), ("Second", &material.second_texture)] {
+        lines.extend(texture.as_ref().map(|texture| (name.to_owned(), file_of(texture))));
+    }
     let Material { color, ambient, diffuse, specular, emissive, .. } = *material;
-    let colors =
-        [("Colour", color), ("Ambient", ambient), ("Diffuse", diffuse), ("Specular", specular), ("Emissive", emissive)];
+    let mut colors = vec![("Colour", color), ("Emissive", emissive)];
+    match &material.pbr {
+        Some(pbr) => {
+            let numbers = panel_model::numbers_of(pbr);
+            lines.extend(numbers.into_iter().map(|(name, number)| (name.to_owned(), format!("{number:.3}"))));
+            lines.extend(pbr.maps().map(|(kind, map)| (format!("{kind:?} map"), file_of(&map.texture))));
+            colors.extend(panel_model::colors_of(pbr));
+        }
+        None => colors.extend([("Ambient", ambient), ("Diffuse", diffuse), ("Specular", specular)]),
+    }
     Grid::new("material").num_columns(2).show(ui, |ui| {
-        for (name, value) in lines.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+        for (name, value) in lines {
             ui.weak(name);
             ui.add(Label::new(value).truncate());
             ui.end_row();
         }
-        for (name, [r, g, b, a]) in colors.map(|(name, color)| (name, color.to_rgba8())) {
+        for (name, color) in colors {
+            let [r, g, b, a] = color.to_rgba8();
             ui.weak(name);
             ui.horizontal(|ui| {
                 egui::color_picker::show_color(ui, Color32::from_rgb(r, g, b), egui::vec2(28.0, 14.0));

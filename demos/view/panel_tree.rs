@@ -7,6 +7,7 @@ const HEIGHT: f32 = 130.0;
 const INDENT: f32 = 12.0;
 /// Deeper rows are indented no further, so that their names stay in sight.
 const MAX_INDENTS: usize = 10;
+const MAX_UNFOLDED_AT_START: usize = 100;
 
 /// The tree view's state. It holds only weak handles between frames, so it does not add to the reference counts shown.
 pub struct Tree {
@@ -16,7 +17,12 @@ pub struct Tree {
 
 impl Tree {
     pub fn new(scene: &SceneManager) -> Self {
-        Self { selected: scene.root().children().first().map(SceneNode::downgrade), expanded: Vec::new() }
+        let first = scene.root().children().into_iter().next();
+        // A model's own nodes are what there is to see, so they start unfolded.
+        let model = first.iter().filter(|node| node.as_model().is_some());
+        let nodes = model.flat_map(|model| std::iter::once(model.grab()).chain(model.descendants()));
+        let expanded = nodes.take(MAX_UNFOLDED_AT_START).map(|node| node.downgrade()).collect();
+        Self { selected: first.as_ref().map(SceneNode::downgrade), expanded }
     }
 
     pub fn selected(&self) -> Option<SceneNode> {

@@ -1,61 +1,92 @@
 //! Views a 3D model or scene, and adds the camera and the lights that it lacks.
 
 use marshlight::prelude::*;
+use marshlight::{Error, ErrorKind, Result};
 
-use super::Arguments;
+use super::lighting::{light_from_camera, light_model};
+use super::{Arguments, model, walk};
 use crate::input::format_of;
 
 const FRAMING_FOV_DEGREES: f32 = 40.0;
 
-pub fn set_up(scene: &SceneManager, arguments: &Arguments, is_scene: bool) -> marshlight::Result<()> {
+pub fn set_up(scene: &SceneManager, arguments: &Arguments, is_scene: bool) -> Result<()> {
+    let camera =
+        if model::is_tree(&arguments.file) { set_up_tree(scene, arguments)? } else { set_up_other(scene, arguments, is_scene)? };
+    if let Some(panorama) = &arguments.environment {
+        scene.set_environment(&scene.video_driver().environment(panorama)?)?;
+    }
+    let points = || scene.root().descendants().into_iter().flat_map(|node| enclosing_points(&node));
+    arguments.hdr.apply(&camera, || Aabb::around(points()).unwrap_or_default());
+    Ok(())
+}
+
+/// Sets up a glTF, FBX or Collada file, and returns the camera.
+fn set_up_tree(scene: &SceneManager, arguments: &Arguments) -> Result<CameraNode> {
+    let clip = arguments.two_d.file.animation.as_deref();
+    let model = model::add_tree(scene, &arguments.file, clip, arguments.variant.as_deref())?;
+    let camera = if let Some(index) = arguments.file_camera {
+        let camera = model.camera(index).ok_or_else(|| {
+            let cause = format!("no node has camera {index}; {} nodes have a camera", model.cameras().len());
+            Error::new(ErrorKind::InvalidCall, cause).in_file(&arguments.file)
+        })?;
+        camera.set_aspect_ratio(None);
+        scene.set_active_camera(&camera)?;
+        camera
+    } else if arguments.walk {
+        walk::add_camera(scene, &model, arguments.camera)
+    } else {
+        orbiting_camera(scene, arguments, model.visible_bounds())
+    };
+    light_model(scene, &model, &camera, arguments)?;
+    Ok(camera)
+}
+
+/// Sets up a scene, or a model that is one mesh, and returns the camera.
+fn set_up_other(scene: &SceneManager, arguments: &Arguments, is_scene: bool) -> Result<CameraNode> {
     let file = &arguments.file;
+    if arguments.file_camera.is_some() || arguments.variant.is_some() {
+        let cause = "--file-camera and --variant are for glTF, FBX and Collada files";
+        return Err(Error::new(ErrorKind::InvalidCall, cause).in_file(file));
+    }
     let model = if is_scene {
         scene.load_scene(file)?;
         None
     } else {
-        Some(super::model::add(scene, file, arguments.two_d.file.animation.as_deref())?)
+        Some(model::add(scene, file, arguments.two_d.file.animation.as_deref())?)
     };
-    let has_light = scene.root().descendants().iter().any(|node| node.downcast::<Light>().is_some());
-    if arguments.walk || (format_of(file) == "bsp" && arguments.camera.is_none()) {
-        let camera = super::walk::add_camera(scene, model.as_ref().unwrap_or(scene.root()), arguments.camera);
-        if !has_light {
-            light_from_camera(scene, &camera);
-        }
-        return Ok(());
-    }
+    let has_light = scene.root().descendants().iter().any(|node| node.downcast::<Light>().is_some())
+        || scene.environment().is_some();
+    let walks = arguments.walk || (format_of(file) == "bsp" && arguments.camera.is_none());
     // A scene that has a camera is shown as its author made it, even if that is dark.
-    let needs_light = !has_light && scene.active_camera().is_none() && !(is_scene && arguments.camera.is_some());
+    let is_as_authored = !walks && is_scene && (scene.active_camera().is_some() || arguments.camera.is_some());
+    let camera = if walks {
+        walk::add_camera(scene, model.as_ref().unwrap_or(scene.root()), arguments.camera)
+    } else {
+        orbiting_camera(scene, arguments, model.map(|model| model.bounds()))
+    };
+    if !has_light && !is_as_authored {
+        light_from_camera(scene, &camera);
+    }
+    Ok(camera)
+}
+
+/// The camera that `--camera` asks for, or the scene's own, or one that frames everything. The mouse steers it.
+fn orbiting_camera(scene: &SceneManager, arguments: &Arguments, model_bounds: Option<Aabb>) -> CameraNode {
     let camera = match arguments.camera {
         Some([x, y, z, target @ ..]) => scene.add_camera([x, y, z], target),
         None => scene.active_camera().unwrap_or_else(|| add_framing_camera(scene, arguments.show.is_recording())),
     };
     if arguments.camera.is_some()
-        && !is_scene
-        && let Some(model) = scene.root().children().first()
+        && let Some(bounds) = model_bounds
     {
-        let reach = camera.position().distance(model.bounds().center()) + model.bounds().size().magnitude();
+        let reach = camera.position().distance(bounds.center()) + bounds.size().magnitude();
         camera.set_near_and_far(reach / 500.0, reach * 20.0);
     }
     camera.set_aspect_ratio(None);
     if camera.animators().is_empty() {
         camera.add_animator(OrbitCamera::new());
     }
-    if needs_light {
-        light_from_camera(scene, &camera);
-    }
-    Ok(())
-}
-
-/// Adds a key light over the viewer's left shoulder and a fill light from the right. Both follow the camera.
-fn light_from_camera(scene: &SceneManager, camera: &CameraNode) {
-    scene.set_ambient_light(Color::gray(0.25));
-    for (right, down, color) in [(0.6, 0.8, Color::rgb(0.8, 0.77, 0.7)), (-1.2, -0.1, Color::rgb(0.22, 0.25, 0.3))] {
-        let camera = camera.grab();
-        scene.add_directional_light(Vec3::unit_z(), color).add_animator(Animator::from_fn(move |light, _| {
-            let view = camera.view();
-            light.point_at(view.forward() + view.right() * right - view.up() * down);
-        }));
-    }
+    camera
 }
 
 /// World-space points that enclose what `node` draws: its mesh's vertices, or otherwise its box's corners.
