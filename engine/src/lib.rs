@@ -80,6 +80,7 @@ pub mod video;
 #[doc = include_str!("../../docs/materials.md")]
 #[doc = include_str!("../../docs/lighting.md")]
 #[doc = include_str!("../../docs/rendering.md")]
+#[doc = include_str!("../../docs/hdr.md")]
 #[doc = include_str!("../../docs/files.md")]
 #[doc = include_str!("../../docs/scene-files.md")]
 #[cfg_attr(feature = "2d", doc = include_str!("../../docs/2d-files.md"))]

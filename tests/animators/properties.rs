@@ -17,6 +17,7 @@ fn each_built_in_property_is_found_by_name_and_reads_back_what_was_written() -> 
         let flat_camera = scene.add_camera([0.0; 3], [0.0, 0.0, 1.0]);
         flat_camera.set_orthographic(10.0);
         flat_camera.set_aspect_ratio(2.0);
+        flat_camera.set_hdr(Hdr::default().with_bloom(Bloom::default()));
         let nodes: [SceneNode; 4] = [
             add_flag(&scene).into(),
             scene.add_light([0.0; 3], Color::WHITE, 10.0).into(),

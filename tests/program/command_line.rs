@@ -172,3 +172,77 @@ fn an_unfriendly_benchmark_does_the_same_work_as_the_friendly_one() {
         assert!(gap.abs() < 0.002, "{workload}: {gap}");
     }
 }
+
+/// Writes a.gltf: a white matt square that faces +Z, a variant that makes it glow red, and a camera that it fills. With
+/// an `intensity`, a directional light shines squarely on it.
+fn write_square_model(folder: &Folder, intensity: Option<f32>) {
+    let corners: [f32; 18] = [-1., -1., 0., 1., -1., 0., 1., 1., 0., -1., -1., 0., 1., 1., 0., -1., 1., 0.];
+    folder.write("a.bin", corners.map(f32::to_le_bytes).concat());
+    let matt = |color: [f32; 4]| json!({"baseColorFactor": color, "metallicFactor": 0});
+    let no_specular = json!({"KHR_materials_specular": {"specularFactor": 0}});
+    let mappings = json!({"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}});
+    let model = json!({
+        "asset": {"version": "2.0"},
+        "extensions": {
+            "KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": intensity.unwrap_or(0.0)}]},
+            "KHR_materials_variants": {"variants": [{"name": "red"}]},
+        },
+        "scenes": [{"nodes": if intensity.is_some() { vec![0, 1, 2] } else { vec![0, 1] }}],
+        "nodes": [
+            {"mesh": 0},
+            {"camera": 0, "translation": [0, 0, 1]},
+            {"extensions": {"KHR_lights_punctual": {"light": 0}}},
+        ],
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 0.5, "znear": 0.1}}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0, "extensions": mappings}]}],
+        "materials": [
+            {"pbrMetallicRoughness": matt([1.0; 4]), "extensions": no_specular},
+            {"pbrMetallicRoughness": matt([0.0, 0.0, 0.0, 1.0]), "extensions": no_specular, "emissiveFactor": [0.5, 0, 0]},
+        ],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3", "min": [-1, -1, 0], "max": [1, 1, 0]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 72}],
+        "buffers": [{"uri": "a.bin", "byteLength": 72}],
+    });
+    folder.write("a.gltf", model.to_string());
+}
+
+fn middle_of_view(folder: &Folder, options: &str) -> [u8; 3] {
+    let output = folder.run(format!("view a.gltf --size 32x32 --screenshot out.png {options}").trim_end());
+    assert_eq!(output.status, 0, "{}", output.stderr);
+    let [r, g, b, _] = load_image(folder.path("out.png")).pixel(16, 16).unwrap();
+    [r, g, b]
+}
+
+#[test]
+fn view_lights_a_fixed_view_by_the_files_lights_and_the_environment_alone() {
+    let folder = Folder::new();
+    // A radiance of 0.18, which PBR Neutral makes 0.14.
+    write_square_model(&folder, Some(0.18 * std::f32::consts::PI));
+    assert_color(middle_of_view(&folder, "--camera 0,0,3,0,0,0"), [105; 3]);
+    assert_color(middle_of_view(&folder, "--file-camera 0 --variant red"), [188, 0, 0]);
+    assert_color(middle_of_view(&folder, "--file-camera 0 --exposure 2 --tone-mapping none --bloom --ambient-occlusion"), [162; 3]);
+    // A Radiance file of 2 by 1 pixels of 0.25, which makes 0.43 with the light.
+    folder.write("gray.hdr", [&b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n"[..], &[128, 128, 128, 127].repeat(2)].concat());
+    assert_color(middle_of_view(&folder, "--file-camera 0 --environment gray.hdr"), [168; 3]);
+
+    for (options, status, message) in [
+        ("--file-camera 3", 1, "a.gltf: no node has camera 3"),
+        ("--variant blue", 1, "red"),
+        ("--environment gone.hdr", 1, "gone.hdr"),
+        ("--exposure 0", 2, "above 0"),
+        ("--tone-mapping filmic", 2, "agx"),
+    ] {
+        let output = folder.run(&format!("view a.gltf --screenshot out.png {options}"));
+        assert!(output.status == status && output.stderr.contains(message), "{options}: {}", output.stderr);
+    }
+}
+
+#[test]
+fn view_with_no_options_lights_a_model_well_whatever_its_own_lights() {
+    let folder = Folder::new();
+    for intensity in [None, Some(0.001), Some(100_000.0)] {
+        write_square_model(&folder, intensity);
+        let [level, ..] = middle_of_view(&folder, "");
+        assert!((180..=252).contains(&level), "{level} under a light of {intensity:?}");
+    }
+}

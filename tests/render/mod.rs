@@ -5,6 +5,7 @@ mod drawing;
 mod effects;
 mod environments;
 mod hdr_files;
+mod hdr;
 mod lighting;
 mod many_lights;
 mod materials;

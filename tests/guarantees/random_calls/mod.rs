@@ -11,6 +11,7 @@ mod calls_combinators;
 mod calls_device;
 mod calls_environments;
 mod calls_gameplay;
+mod calls_hdr;
 mod calls_keyframes;
 mod calls_lights;
 mod calls_materials;
@@ -125,6 +126,7 @@ impl World {
         match self.below(10) {
             0..=2 => calls_nodes::call(self),
             3 if self.one_in(2) => calls_mixer::call(self),
+            4 if self.one_in(8) => calls_hdr::call(self),
             3..=4 => calls_3d::call(self),
             5..=6 => calls_2d::call(self),
             7 if self.flag() => calls_combinators::call(self),

@@ -429,3 +429,22 @@ fn the_null_backend_names_the_rule_that_a_draw_breaks() -> Result<()> {
     assert_breaks(gpu.backend()?.draw(&call), "open pass");
     Ok(())
 }
+
+#[test]
+fn the_depth_of_a_renderbuffer_is_resolved_into_a_texture_and_sampled() {
+    on_each_backend(|gpu| {
+        for samples in [1, 4] {
+            let desc = TextureDesc::new(TextureFormat::Depth24Stencil8, ONE_TEXEL);
+            let drawn = gpu.create_texture(&TextureDesc { kind: TextureKind::Renderbuffer { samples }, ..desc }, None)?;
+            let resolved = gpu.create_texture(&desc, None)?;
+            let clear = Clear { depth: Some(0.25), ..Clear::default() };
+            gpu.backend()?.begin_pass(&PassDesc { color: None, depth_stencil: Some(drawn.id().into()), clear })?;
+            gpu.backend()?.end_pass();
+            gpu.backend()?.resolve(drawn.id(), resolved.id().into())?;
+            let textures = &[TextureBinding { name: "depth", texture: resolved.id(), sampler: SamplerDesc::NEAREST }];
+            let cover = Cover::new("vec4(texelFetch(depth, ivec2(0), 0).r)");
+            Cover { declarations: "uniform sampler2D depth;", textures, ..cover }.assert_draws(gpu, [0.25; 4])?;
+        }
+        Ok(())
+    });
+}

@@ -147,3 +147,48 @@ fn a_texture_a_mesh_and_a_shader_free_their_resources_with_their_last_handle() -
     assert_eq!(recorder.recording.borrow().live, before);
     Ok(())
 }
+
+#[test]
+fn an_hdr_cameras_textures_are_reused_follow_the_screens_size_and_are_freed_when_unused() -> Result<()> {
+    use crate::video::{AmbientOcclusion, Bloom, Hdr};
+    let recorder = Recorder::new(Capabilities::GPU, Features::ALL)?;
+    let driver = recorder.device.video_driver();
+    driver.set_multisampling(4);
+    recorder.scene.add_cube(2.0);
+    let textures_after = |frames| -> Result<usize> {
+        for _ in 0..frames {
+            recorder.frame()?;
+        }
+        Ok(recorder.recording.borrow().live.textures)
+    };
+    let without_hdr = textures_after(1)?;
+    assert_eq!(recorder.frame()?.len(), 1);
+
+    let camera = recorder.scene.active_camera().unwrap();
+    camera.set_hdr(Hdr::default().with_bloom(Bloom::default()).with_ambient_occlusion(AmbientOcclusion::default()));
+    let with_hdr = textures_after(1)?;
+    assert!(with_hdr > without_hdr);
+    assert_eq!(textures_after(3)?, with_hdr);
+
+    let (width, height) = driver.screen_size();
+    for size in [(0, 0), (1, 1), (width + 7, height), (width + 90, height)] {
+        driver.renderer().set_screen_size(size);
+        assert!(textures_after(1)? <= 2 * with_hdr);
+    }
+    assert_eq!(textures_after(1)?, with_hdr);
+
+    camera.set_hdr(None);
+    assert_eq!(textures_after(2)?, without_hdr);
+    Ok(())
+}
+
+#[test]
+fn a_back_end_with_no_float_targets_is_asked_for_none_by_an_hdr_camera() -> Result<()> {
+    let recorder = Recorder::new(Capabilities::GPU, Features { float_render_targets: false, ..Features::ALL })?;
+    recorder.scene.add_cube(2.0);
+    recorder.scene.active_camera().unwrap().set_hdr(crate::video::Hdr::default().with_exposure(3.0));
+    let draws = recorder.frame_draws()?;
+    let [cube] = draws.as_slice() else { panic!("{draws:#?}") };
+    assert!(cube.uniforms.iter().any(|set| set.name == "ml_exposure" && set.value == UniformValue::Float(3.0)));
+    Ok(())
+}
