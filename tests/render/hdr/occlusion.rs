@@ -34,7 +34,7 @@ fn a_crease_has_half_of_the_ambient_light_and_a_wall_beyond_the_radius_has_all()
                 stage.camera.set_perspective(2.0 * 0.32f32.atan().to_degrees());
             }
             let picture = stage.picture();
-            assert_within(linear(at(&picture, 0.0, 0.0)[0]), 0.52, 0.04);
+            assert_within(linear(at(&picture, 0.0, 0.0)[0]), 0.53, 0.04);
             let rising = [0.0, 3.0, 6.0, 14.0].map(|x| at(&picture, x, 0.0)[0]);
             assert!(rising.is_sorted_by(|a, b| a < b), "{rising:?}");
             assert_eq!([-31.9, -14.0, 14.0, 31.9].map(|x| at(&picture, x, 20.0)[0]), [255; 4]);
@@ -82,7 +82,7 @@ fn what_is_in_front_of_a_crease_is_not_darkened_and_casts_no_halo() {
         let stage = Stage::new(headless().size(128, 128).multisampling(samples));
         add_groove(&stage, &Material::lit());
         let open_share = light_at(&stage, 0.0);
-        assert_within(open_share, 0.54, 0.05);
+        assert_within(open_share, 0.55, 0.06);
 
         let veil = stage.square(8.0, [0.0, 0.0, -60.0], Material::unlit());
         veil.set_opacity(0.5);

@@ -99,3 +99,15 @@ fn glass_passes_on_light_beyond_white_and_the_background() {
         assert_color(at(&picture, 16.0, 0.0), [0, 100, 160]);
     }
 }
+
+#[test]
+fn stored_colours_below_the_highlights_keep_their_bytes_under_the_default_settings() {
+    on_each_preset(64, |stage| {
+        stage.camera.set_hdr(Hdr::default());
+        let square = stage.square(8.0, [0.0; 3], Material::unlit());
+        for [r, g, b] in [[0, 0, 0], [32, 32, 32], [76, 61, 61], [220, 120, 10]] {
+            square.set_material(unlit(Color::rgb8(r, g, b)));
+            assert_color(at(&stage.picture(), 0.0, 0.0), [r, g, b]);
+        }
+    });
+}

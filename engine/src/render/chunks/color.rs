@@ -11,7 +11,7 @@ pub(crate) enum ColorOutput {
     #[default]
     Stored,
     /// The linear light of an HDR camera. With `ambient_share`, opaque surfaces keep that in alpha.
-    Linear { ambient_share: bool },
+    Linear { tone_mapping: ToneMapping, ambient_share: bool },
     /// Stored colours for an HDR camera that can have no float target: each surface is exposed and tone mapped.
     Exposed { exposure: f32, tone_mapping: ToneMapping },
 }
@@ -33,8 +33,8 @@ impl ColorOutput {
         let stored = ColorVariant::default();
         match self {
             Self::Stored => stored,
-            Self::Linear { ambient_share } => {
-                ColorVariant { linear: true, opaque: !is_blended, ambient_share: ambient_share && !is_blended, ..stored }
+            Self::Linear { tone_mapping, ambient_share } => {
+                ColorVariant { linear: true, tone_mapping, opaque: !is_blended, ambient_share: ambient_share && !is_blended, ..stored }
             }
             Self::Exposed { tone_mapping, .. } => ColorVariant { exposed: true, tone_mapping, ..stored },
         }

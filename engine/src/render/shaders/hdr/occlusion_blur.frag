@@ -1,4 +1,4 @@
-// Averages the occlusion over four pixels along one axis, which removes its pattern, but only on the same surface.
+// Blurs the occlusion along one axis, but only on the same surface. The tent filter cancels a pattern of four pixels.
 // hdr_variant.rs defines IS_LAST.
 
 uniform sampler2D u_occlusion;
@@ -19,15 +19,15 @@ void main() {
     vec2 center = texelFetch(u_occlusion, pixel, 0).rg;
     float sum = center.r;
     float total = 1.0;
-    for (int i = 0; i < 4; i++) {
-        int steps = i < 2 ? i - 2 : i - 1;
+    for (int i = 0; i < 6; i++) {
+        int steps = i < 3 ? i - 3 : i - 2;
         ivec2 other = clamp(pixel + steps * AXIS, ivec2(0), ivec2(u_region.zw) - 1);
         vec2 occlusion = texelFetch(u_occlusion, other, 0).rg;
         float on_plane = view_position(other, depth + float(steps) * slope).z;
         float weight = 1.0 - abs(view_position(other, depth_at(other)).z - on_plane) / (0.25 * u_radius);
         // A pixel with no ambient light has no occlusion computed.
         if (weight > 0.0 && occlusion.g > 0.0) {
-            weight /= float(abs(steps));
+            weight *= 1.0 - float(abs(steps)) / 4.0;
             sum += weight * occlusion.r;
             total += weight;
         }

@@ -39,7 +39,12 @@ float ml_luminance(vec3 linear) {
 vec3 ml_radiance_of_stored(vec3 stored) {
     stored = ml_finite(stored);
     float scale = max(ml_peak(stored), 1.0);
+#if ML_TONE_MAPPING == ML_NEUTRAL
+    // A stored colour has no reflection in it for the curve to take off. Dark colours would turn darker and more vivid.
+    return ml_with_reflection(srgb_to_linear(stored / scale) * scale);
+#else
     return srgb_to_linear(stored / scale) * scale;
+#endif
 }
 
 // What to write for a radiance in linear light.

@@ -26,6 +26,12 @@ vec3 ml_curve(vec3 color) {
     return mix(vec3(new_peak), color * new_peak / peak, 1.0 / (0.15 * (peak - new_peak) + 1.0));
 }
 
+// Puts back what the curve's first step takes off.
+vec3 ml_with_reflection(vec3 color) {
+    float least = -ml_peak(-color);
+    return color + (least < 0.04 ? sqrt(least / 6.25) - least : 0.04);
+}
+
 vec3 ml_inverse_curve(vec3 color, float limit) {
     float new_peak = ml_peak(color);
     if (new_peak >= 0.76) {
@@ -35,8 +41,7 @@ vec3 ml_inverse_curve(vec3 color, float limit) {
         float peak = max(min(0.0576 / max(1.0 - new_peak, 1e-4) + 0.52, highest), new_peak);
         color = max(mix(vec3(new_peak), color, 0.15 * (peak - new_peak) + 1.0), 0.0) * peak / new_peak;
     }
-    float least = -ml_peak(-color);
-    return color + (least < 0.04 ? sqrt(least / 6.25) - least : 0.04);
+    return ml_with_reflection(color);
 }
 
 #elif ML_TONE_MAPPING == ML_ACES

@@ -70,7 +70,7 @@ impl Submitter {
             uniforms: &|set| scene.set_uniforms(set),
             blend: None,
         };
-        let output = ColorOutput::Linear { ambient_share: ambient_occlusion.is_some() };
+        let output = ColorOutput::Linear { tone_mapping, ambient_share: ambient_occlusion.is_some() };
         let seeded = self.targets.begin_hdr(output, Some(target)).and_then(|()| self.draw_onscreen(region, &seed));
         if seeded.is_err() {
             self.targets.end_hdr()?;
