@@ -57,7 +57,10 @@ pub fn colors_of(pbr: &Pbr) -> impl Iterator<Item = (&'static str, Color)> {
     changed(all, pbr)
 }
 
-fn changed<T: PartialEq, const COUNT: usize>(values_of: fn(&Pbr) -> [T; COUNT], pbr: &Pbr) -> impl Iterator<Item = T> + use<T, COUNT> {
+fn changed<T: PartialEq, const COUNT: usize>(
+    values_of: fn(&Pbr) -> [T; COUNT],
+    pbr: &Pbr,
+) -> impl Iterator<Item = T> + use<T, COUNT> {
     let pairs = values_of(pbr).into_iter().zip(values_of(&Pbr::default()));
     pairs.filter(|(value, default)| value != default).map(|(value, _)| value)
 }

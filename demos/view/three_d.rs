@@ -10,8 +10,11 @@ use crate::input::format_of;
 const FRAMING_FOV_DEGREES: f32 = 40.0;
 
 pub fn set_up(scene: &SceneManager, arguments: &Arguments, is_scene: bool) -> Result<()> {
-    let camera =
-        if model::is_tree(&arguments.file) { set_up_tree(scene, arguments)? } else { set_up_other(scene, arguments, is_scene)? };
+    let camera = if model::is_tree(&arguments.file) {
+        set_up_tree(scene, arguments)?
+    } else {
+        set_up_other(scene, arguments, is_scene)?
+    };
     if let Some(panorama) = &arguments.environment {
         scene.set_environment(&scene.video_driver().environment(panorama)?)?;
     }

@@ -220,9 +220,15 @@ fn view_lights_a_fixed_view_by_the_files_lights_and_the_environment_alone() {
     write_square_model(&folder, Some(0.18 * std::f32::consts::PI));
     assert_color(middle_of_view(&folder, "--camera 0,0,3,0,0,0"), [105; 3]);
     assert_color(middle_of_view(&folder, "--file-camera 0 --variant red"), [188, 0, 0]);
-    assert_color(middle_of_view(&folder, "--file-camera 0 --exposure 2 --tone-mapping none --bloom --ambient-occlusion"), [162; 3]);
+    assert_color(
+        middle_of_view(&folder, "--file-camera 0 --exposure 2 --tone-mapping none --bloom --ambient-occlusion"),
+        [162; 3],
+    );
     // A Radiance file of 2 by 1 pixels of 0.25, which makes 0.43 with the light.
-    folder.write("gray.hdr", [&b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n"[..], &[128, 128, 128, 127].repeat(2)].concat());
+    folder.write(
+        "gray.hdr",
+        [&b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n"[..], &[128, 128, 128, 127].repeat(2)].concat(),
+    );
     assert_color(middle_of_view(&folder, "--file-camera 0 --environment gray.hdr"), [168; 3]);
 
     for (options, status, message) in [

@@ -312,7 +312,9 @@ impl Backend for NullBackend {
         let source = self.textures.get(source)?;
         let resolved = self.textures.get(destination.texture)?;
         require(source.is_renderbuffer(), "only a renderbuffer can be resolved")?;
-        let agrees = !resolved.is_renderbuffer() && resolved.size_of(destination)? == source.size && resolved.format == source.format;
+        let agrees = !resolved.is_renderbuffer()
+            && resolved.size_of(destination)? == source.size
+            && resolved.format == source.format;
         require(agrees, "a resolve must keep the size and the format")
     }
 

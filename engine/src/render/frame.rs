@@ -100,8 +100,19 @@ impl Frame {
 
     /// Empties the frame for reuse. This may drop the last handle to a shader or a callback, which runs user code.
     pub(crate) fn clear(&mut self) {
-        let Self { views, lists, lights, shadows, clusters: _, ambient: _, environment, fog: _, hdr: _, layers, scratch: _ } =
-            self;
+        let Self {
+            views,
+            lists,
+            lights,
+            shadows,
+            clusters: _,
+            ambient: _,
+            environment,
+            fog: _,
+            hdr: _,
+            layers,
+            scratch: _,
+        } = self;
         for list in &mut lists[..views.len()] {
             list.clear();
         }

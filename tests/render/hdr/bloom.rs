@@ -44,7 +44,8 @@ fn the_glow_is_the_same_at_any_resolution() {
         set_bloom(&stage, 0.1);
         let picture = stage.picture();
         // Each value is between the two pixels that meet at that distance.
-        [5.0, 8.0, 12.0].map(|x| [x - 0.01, x + 0.01].map(|x| f32::from(at(&picture, x, 0.0)[0])).iter().sum::<f32>() / 2.0)
+        [5.0, 8.0, 12.0]
+            .map(|x| [x - 0.01, x + 0.01].map(|x| f32::from(at(&picture, x, 0.0)[0])).iter().sum::<f32>() / 2.0)
     };
     let expected = glow_at(256);
     assert!(expected[2] > 10.0, "{expected:?}");

@@ -5,15 +5,21 @@ use marshlight::Error;
 use super::*;
 
 fn every_effect(curve: ToneMapping) -> Hdr {
-    Hdr::default().with_tone_mapping(curve).with_bloom(Bloom::default()).with_ambient_occlusion(AmbientOcclusion::default())
+    Hdr::default()
+        .with_tone_mapping(curve)
+        .with_bloom(Bloom::default())
+        .with_ambient_occlusion(AmbientOcclusion::default())
 }
 
 #[test]
 fn what_was_drawn_before_keeps_its_bytes_where_nothing_covers_it() -> Result<()> {
     for samples in [0, 4] {
         let stage = Stage::new(headless().size(64, 64).multisampling(samples));
-        let colors = Image::from_fn(64, 64, |x, y| Color::rgb8((x % 16 * 17) as u8, (y % 16 * 17) as u8, (x / 16 * 68 + y / 16 * 17) as u8));
-        let backdrop = Material::unlit().with_texture(&stage.driver.add_texture("colors", &colors)?).with_filter(Filter::Nearest);
+        let colors = Image::from_fn(64, 64, |x, y| {
+            Color::rgb8((x % 16 * 17) as u8, (y % 16 * 17) as u8, (x / 16 * 68 + y / 16 * 17) as u8)
+        });
+        let backdrop =
+            Material::unlit().with_texture(&stage.driver.add_texture("colors", &colors)?).with_filter(Filter::Nearest);
         for &curve in ToneMapping::ALL {
             for exposure in [1.0, 0.37, 1e-7, 1e9] {
                 stage.camera.set_hdr(every_effect(curve).with_exposure(exposure));
@@ -55,9 +61,14 @@ fn each_half_of_a_split_screen_has_its_own_camera_and_no_glow_crosses() -> Resul
         stage.scene.draw_through(&stage.camera)?;
     }
     let picture = stage.driver.screenshot()?;
-    for (x, y, expected) in
-        [(31, 30, [128; 3]), (32, 30, [255; 3]), (31, 31, [175; 3]), (32, 31, [0, 0, 255]), (2, 63, [0, 0, 255]), (63, 63, [128; 3])]
-    {
+    for (x, y, expected) in [
+        (31, 30, [128; 3]),
+        (32, 30, [255; 3]),
+        (31, 31, [175; 3]),
+        (32, 31, [0, 0, 255]),
+        (2, 63, [0, 0, 255]),
+        (63, 63, [128; 3]),
+    ] {
         let [r, g, b, _] = picture.pixel(x, y).unwrap();
         assert_color([r, g, b], expected);
     }
@@ -98,7 +109,8 @@ fn a_transparent_render_target_gets_the_scenes_coverage_and_a_post_effect_its_co
         assert_color(at(&picture, x, 0.0), expected);
     }
 
-    let negative = "uniform sampler2D u_texture; in vec2 v_uv; out vec4 c; void main() { c = 1.0 - texture(u_texture, v_uv); }";
+    let negative =
+        "uniform sampler2D u_texture; in vec2 v_uv; out vec4 c; void main() { c = 1.0 - texture(u_texture, v_uv); }";
     stage.driver.begin_scene(Color::BLACK)?;
     stage.scene.draw()?;
     stage.driver.apply_post_effect(&stage.driver.add_shader(None, ShaderSource::new("negative.frag", negative))?)?;
@@ -114,7 +126,9 @@ fn an_error_or_a_panic_in_mid_scene_leaves_the_frame_ready_for_ordinary_drawing(
     let shader = material.shader.clone().unwrap();
     stage.square(8.0, [0.0; 3], material);
     for should_panic in [false, true] {
-        shader.on_draw(move |_, _| if should_panic { panic!("on purpose") } else { Err(Error::new(ErrorKind::Io, "no")) });
+        shader.on_draw(
+            move |_, _| if should_panic { panic!("on purpose") } else { Err(Error::new(ErrorKind::Io, "no")) },
+        );
         stage.driver.begin_scene(Color::BLUE)?;
         assert_eq!(panics(|| assert!(stage.scene.draw().is_err())), should_panic);
         stage.driver.draw_2d(|canvas| canvas.fill_rect(Rect::new(0.0, 0.0, 8.0, 64.0), Color::gray(0.5)))?;

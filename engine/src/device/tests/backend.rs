@@ -435,7 +435,8 @@ fn the_depth_of_a_renderbuffer_is_resolved_into_a_texture_and_sampled() {
     on_each_backend(|gpu| {
         for samples in [1, 4] {
             let desc = TextureDesc::new(TextureFormat::Depth24Stencil8, ONE_TEXEL);
-            let drawn = gpu.create_texture(&TextureDesc { kind: TextureKind::Renderbuffer { samples }, ..desc }, None)?;
+            let drawn =
+                gpu.create_texture(&TextureDesc { kind: TextureKind::Renderbuffer { samples }, ..desc }, None)?;
             let resolved = gpu.create_texture(&desc, None)?;
             let clear = Clear { depth: Some(0.25), ..Clear::default() };
             gpu.backend()?.begin_pass(&PassDesc { color: None, depth_stencil: Some(drawn.id().into()), clear })?;

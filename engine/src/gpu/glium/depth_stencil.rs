@@ -33,7 +33,8 @@ impl SampledDepthStencil {
         let size = Dimensions::Texture2d { width, height };
         // SAFETY: the id names a live 2D texture of this size and context, which outlives `depth`. OpenGL samples a depth
         // and stencil texture as a depth texture, and `depth` is only ever sampled.
-        let depth = unsafe { DepthTexture2d::from_id(context, DepthFormat::I24, texture.get_id(), false, mipmaps, size) };
+        let depth =
+            unsafe { DepthTexture2d::from_id(context, DepthFormat::I24, texture.get_id(), false, mipmaps, size) };
         Ok(Self { depth, texture })
     }
 

@@ -131,7 +131,8 @@ fn joint_follower(_: &SaveContext<'_>, node: &Node<JointFollower>, attributes: &
 }
 
 fn camera(context: &SaveContext<'_>, node: &CameraNode, attributes: &mut Attributes) -> Result<()> {
-    let Camera { target: _, up, follows_rotation, target_distance, projection, near, far, aspect, hdr } = node.settings();
+    let Camera { target: _, up, follows_rotation, target_distance, projection, near, far, aspect, hdr } =
+        node.settings();
     attributes.set("Target", node.target());
     attributes.set("UpVector", up);
     let fov_degrees = match projection {

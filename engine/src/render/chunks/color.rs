@@ -33,9 +33,13 @@ impl ColorOutput {
         let stored = ColorVariant::default();
         match self {
             Self::Stored => stored,
-            Self::Linear { tone_mapping, ambient_share } => {
-                ColorVariant { linear: true, tone_mapping, opaque: !is_blended, ambient_share: ambient_share && !is_blended, ..stored }
-            }
+            Self::Linear { tone_mapping, ambient_share } => ColorVariant {
+                linear: true,
+                tone_mapping,
+                opaque: !is_blended,
+                ambient_share: ambient_share && !is_blended,
+                ..stored
+            },
             Self::Exposed { tone_mapping, .. } => ColorVariant { exposed: true, tone_mapping, ..stored },
         }
     }

@@ -6,15 +6,25 @@ use crate::render::chunks::defines;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum HdrVariant {
-    Underlay { tone_mapping: ToneMapping },
+    Underlay {
+        tone_mapping: ToneMapping,
+    },
     Occlusion,
     /// The first blur is across. The last is up, and writes what to multiply the scene by.
-    OcclusionBlur { is_last: bool },
+    OcclusionBlur {
+        is_last: bool,
+    },
     Constant,
-    BloomExtract { tone_mapping: ToneMapping },
+    BloomExtract {
+        tone_mapping: ToneMapping,
+    },
     BloomDownsample,
     BloomUpsample,
-    Composite { tone_mapping: ToneMapping, bloom: bool, multisampled: bool },
+    Composite {
+        tone_mapping: ToneMapping,
+        bloom: bool,
+        multisampled: bool,
+    },
 }
 
 impl HdrVariant {

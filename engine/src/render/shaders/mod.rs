@@ -6,8 +6,8 @@
 mod canvas_variant;
 mod custom;
 mod custom_includes;
-mod custom_variant;
 mod custom_output;
+mod custom_variant;
 mod hdr_variant;
 mod includes;
 mod mesh_variant;

@@ -1,7 +1,7 @@
 //! The shaders in `utility/` and `hdr/`, which each cover their viewport with one triangle.
 
-use crate::render::chunks::color::ColorVariant;
 use super::hdr_variant::HdrVariant;
+use crate::render::chunks::color::ColorVariant;
 use crate::render::chunks::defines;
 use crate::render::chunks::environment::EnvironmentVariant;
 

@@ -6,8 +6,8 @@
 //! A back-end pass stays open while draws go to the same target. Whatever needs no open pass ends it, and the next draw
 //! begins another that keeps the contents.
 
-use super::shadow_atlas::ShadowAtlas;
 use super::hdr::LinearTarget;
+use super::shadow_atlas::ShadowAtlas;
 use super::texture_pool::{PooledTexture, TexturePool};
 use crate::base::{Color, Error, ErrorKind, Result};
 use crate::gpu::{
@@ -175,7 +175,9 @@ impl Targets {
     pub(crate) fn resolved_color(&mut self) -> Result<Option<ColorImage>> {
         let Some(Framebuffer { linear: Some(linear), size, .. }) = &self.current else {
             let framebuffer = self.resolve()?;
-            return Ok(framebuffer.map(|framebuffer| ColorImage { texture: framebuffer.color.id(), size: framebuffer.size }));
+            return Ok(
+                framebuffer.map(|framebuffer| ColorImage { texture: framebuffer.color.id(), size: framebuffer.size })
+            );
         };
         let image = ColorImage { texture: linear.color.id(), size: *size };
         let samples = linear.multisampled_color.as_ref().map(PooledTexture::id);

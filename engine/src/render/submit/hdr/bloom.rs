@@ -39,16 +39,14 @@ impl Submitter {
         let widest_level = (bloom.radius * scene.region.height as f32 / FIRST_LEVEL_REACH).log2();
         // The share of the scattered light that goes to a level and those wider than it.
         let share_from = |level: usize| ((widest_level + 1.0 - level as f32) / OCTAVES).clamp(0.0, 1.0);
+        if share_from(0) <= 0.0 {
+            return Ok(None);
+        }
 
+        let source = self.extract_bloom(scene)?;
         let mut levels = SmallVec::<[ScreenTexture; 16]>::new();
-        let mut size = Extent::new(scene.region.width, scene.region.height);
         while share_from(levels.len()) > 0.0 {
-            size = Extent::new(size.width.div_ceil(2), size.height.div_ceil(2));
-            let level = self.screen_texture(TextureFormat::Rgba16Float, size)?;
-            match levels.last() {
-                Some(finer) => self.downsample(finer, &level)?,
-                None => self.extract_bloom(scene, &level)?,
-            }
+            let level = self.downsample(levels.last().unwrap_or(&source))?;
             levels.push(level);
         }
         for wider in (1..levels.len()).rev() {
@@ -61,23 +59,29 @@ impl Submitter {
             };
             self.draw_offscreen(&levels[wider - 1], &upsample)?;
         }
-        let draw_calls = (2 * levels.len()).saturating_sub(1);
+        let draw_calls = 2 * levels.len();
         Ok(levels.into_iter().next().map(|light| Glow { light, strength: bloom.strength * share_from(0), draw_calls }))
     }
 
-    fn extract_bloom(&mut self, scene: &LinearScene, level: &ScreenTexture) -> Result<()> {
+    fn extract_bloom(&mut self, scene: &LinearScene) -> Result<ScreenTexture> {
+        let size = Extent::new(scene.region.width, scene.region.height);
+        let source = self.screen_texture(TextureFormat::Rgba16Float, size)?;
         let extract = ScreenDraw {
             shader: HdrVariant::BloomExtract { tone_mapping: scene.hdr.tone_mapping },
             textures: &[unfiltered("u_scene", scene.color), unfiltered("u_underlay", scene.underlay)],
             uniforms: &|set| scene.set_uniforms(set),
             blend: None,
         };
-        self.draw_offscreen(level, &extract)
+        self.draw_offscreen(&source, &extract)?;
+        Ok(source)
     }
 
-    fn downsample(&mut self, finer: &ScreenTexture, level: &ScreenTexture) -> Result<()> {
+    fn downsample(&mut self, finer: &ScreenTexture) -> Result<ScreenTexture> {
+        let size = Extent::new(finer.size.width.div_ceil(2), finer.size.height.div_ceil(2));
+        let level = self.screen_texture(TextureFormat::Rgba16Float, size)?;
         let textures = &[bilinear("u_source", finer.texture.id())];
         let shader = HdrVariant::BloomDownsample;
-        self.draw_offscreen(level, &ScreenDraw { shader, textures, uniforms: &|_| {}, blend: None })
+        self.draw_offscreen(&level, &ScreenDraw { shader, textures, uniforms: &|_| {}, blend: None })?;
+        Ok(level)
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::base::Result;
 use crate::gpu::{
-    BlendState, Clear, Extent, FilterMode, PassDesc, Region, RenderState, SamplerDesc, SetUniform,
-    TextureBinding, TextureDesc, TextureFormat, TextureId, UniformValue,
+    BlendState, Clear, Extent, FilterMode, PassDesc, Region, RenderState, SamplerDesc, SetUniform, TextureBinding,
+    TextureDesc, TextureFormat, TextureId, UniformValue,
 };
 use crate::render::shaders::{HdrVariant, UtilityVariant};
 use crate::render::submit::state::Submitter;
