@@ -191,7 +191,12 @@ impl DrawList {
     /// Whether two items can be instances of one batch.
     pub(super) fn can_share_batch(&self, a: &DrawItem, b: &DrawItem) -> bool {
         let primitive = |item: &DrawItem| &self.primitives[item.primitive as usize];
-        a.joints == b.joints && (a.primitive == b.primitive || primitive(a) == primitive(b))
+        let material = &primitive(a).material;
+        let blends = |item: &DrawItem| is_blended(material, self.tints[item.instance as usize]);
+        a.joints == b.joints
+            && (a.primitive == b.primitive || primitive(a) == primitive(b))
+            // Only the transmissive list has both blended items and others.
+            && (!material.is_transmissive() || blends(a) == blends(b))
     }
 
     /// The batch for a run of items that can share one. `run` is not empty, and `masks` is scratch space.

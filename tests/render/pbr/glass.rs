@@ -100,3 +100,41 @@ fn only_the_opaque_parts_of_glass_cast_shadows() {
     assert_pixel(&device, [12, 0], [0; 3]);
     assert_pixel(&device, [20, 0], LIT_WALL);
 }
+
+#[test]
+fn a_faded_pane_is_blended_and_its_opaque_twin_is_not() {
+    let (device, scene, pane) = pane_before_an_edge(glass(0.25));
+    pane.set_position([16.0, 24.0, 0.0]);
+    let faded = scene.add_mesh(&pane.mesh());
+    faded.set_transform(Transform::new([16.0, -24.0, -1.0], [-90.0, 0.0, 0.0], [1.0; 3]));
+    faded.set_opacity(0.5);
+    assert_gray(&device, [16, 16], 0.15);
+    assert_pixel(&device, [16, -16], [shown([0.15; 3])[0].midpoint(shown([0.6; 3])[0]); 3]);
+}
+
+#[test]
+fn glass_passes_on_light_brighter_than_white_under_an_hdr_camera() {
+    let (device, scene) = gl_device();
+    let lamp = matt(0.0).with_emissive(Color::WHITE).with_pbr(|pbr| pbr.emissive_strength = 10.0);
+    add_square(&scene, 64.0, 50.0, lamp);
+    let pane = add_square(&scene, 48.0, 0.0, glass(0.05));
+    scene.active_camera().unwrap().set_hdr(Hdr::default());
+    for (samples, roughness) in [(1, 0.0), (4, 0.5)] {
+        device.video_driver().set_multisampling(samples);
+        pane.edit_materials(|materials| materials[0].pbr_mut().roughness = roughness);
+        assert_gray(&device, [0, 0], 0.5);
+    }
+}
+
+#[test]
+fn glass_is_transparent_in_a_render_target() -> Result<()> {
+    let (device, scene) = gl_device();
+    let driver = device.video_driver();
+    let pane = add_square(&scene, 64.0, 0.0, glass(0.6));
+    let target = driver.add_render_target("target", 8, 8)?;
+    driver.draw_into(&target, Color::BLACK.with_alpha(0.0), || scene.draw_all())?;
+    add_square(&scene, 64.0, 10.0, unlit(Color::WHITE));
+    pane.set_material(Material::unlit().with_texture(&target).with_type(MaterialType::Alpha));
+    assert_pixel(&device, [0, 0], [153; 3]);
+    Ok(())
+}

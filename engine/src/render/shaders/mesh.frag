@@ -128,6 +128,8 @@ void main() {
 #if VERTEX_COLORS
     base_color *= v_color;
 #endif
+    // Lighting may replace the alpha, but a mask must cut the same holes as in the shadow, which is unlit.
+    float unlit_alpha = base_color.a;
     vec3 normal = surface_normal();
     vec2 parallax_offset = vec2(0.0);
 #if NORMAL_MAP
@@ -187,7 +189,7 @@ void main() {
 #elif ALPHA_TEST
     if (texel.a * base_color.a <= 0.5) discard;
 #elif ALPHA_MASK
-    if (texel.a * base_color.a < u_alpha_cutoff) discard;
+    if (texel.a * unlit_alpha < u_alpha_cutoff) discard;
 #elif VERTEX_ALPHA
     frag_color.a *= base_color.a;
 #elif CUSTOM_BLEND
