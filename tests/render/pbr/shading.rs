@@ -130,6 +130,19 @@ fn flat_shading_and_missing_normals_light_the_face() {
 }
 
 #[test]
+fn a_line_is_lit_only_if_it_has_normals() -> Result<()> {
+    let (device, scene) = gl_device();
+    scene.add_directional_light([0.8, 0.0, 0.6], Color::WHITE);
+    let material = matt(0.5).with_emissive(linear_gray(0.1)).with_culling(Culling::None);
+    for (y, normal_z, radiance) in [(0, -1.0, 0.5 * 0.6 + 0.1), (8, 0.0, 0.5 + 0.1)] {
+        let ends = [-16.0, 16.0].map(|x| Vertex::new([x, y as f32 + 0.5]).with_normal([0.0, 0.0, normal_z]));
+        scene.add_mesh(&Mesh::new([MeshBuffer::new(&Geometry::lines(ends.into(), vec![0, 1])?, material.clone())]));
+        assert_gray(&device, [0, y], radiance);
+    }
+    Ok(())
+}
+
+#[test]
 fn vertex_colours_and_tints_multiply_in_linear_light() {
     let (device, scene) = gl_device();
     let even = square_corners().map(|corner| corner.with_color(linear_gray(0.5)));
