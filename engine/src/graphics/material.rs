@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::blend::BlendFunc;
-use super::pbr::{MapKind, Pbr, PbrKey, TextureMap};
+use super::pbr::{MapKind, Pbr, TextureMap};
 use super::sampler::{Filter, Sampler, Wrap};
 use super::shader::Shader;
 use super::texture::Texture;
@@ -373,8 +373,11 @@ impl Material {
     }
 
     /// A hashable value that is equal for equal materials. It is valid while this material lives.
+    ///
+    /// The physically based values vary in size. Their part of the key is appended to `pbr_words`, so that the caller
+    /// can reuse the memory.
     #[deny(unused_variables)]
-    pub(crate) fn key(&self) -> MaterialKey {
+    pub(crate) fn key(&self, pbr_words: &mut Vec<u32>) -> MaterialKey {
         // Every field is named, with no `..`: a new one does not compile until it is part of the key.
         let Self {
             material_type,
@@ -404,6 +407,9 @@ impl Material {
             depth_write,
             fog,
         } = *self;
+        if let Some(pbr) = pbr {
+            pbr.append_key(pbr_words);
+        }
         let texture_key = |texture: &Handle<Texture>| texture.registry_entry().index();
         let matrix_key = |matrix: TextureMatrix| matrix.columns().map(|column| column.map(f32::to_bits).into());
         MaterialKey {
@@ -412,7 +418,7 @@ impl Material {
             samplers: [sampler, second_sampler],
             texture_matrices: [texture_matrix, second_texture_matrix].map(matrix_key),
             shader: shader.as_ref().map(|shader| shader.registry_entry().index()),
-            pbr: pbr.as_ref().map(|pbr| Box::new(pbr.key())),
+            has_pbr: pbr.is_some(),
             colors: [color, ambient, diffuse, specular, emissive].map(|color| color.to_array().map(f32::to_bits)),
             scalars: [shininess, alpha_cutoff, relief.depth()].map(f32::to_bits),
             color_material,
@@ -474,7 +480,7 @@ pub(crate) struct MaterialKey {
     samplers: [Sampler; 2],
     texture_matrices: [[[u32; 2]; 3]; 2],
     shader: Option<u32>,
-    pbr: Option<Box<PbrKey>>,
+    has_pbr: bool,
     colors: [[u32; 4]; 5],
     scalars: [u32; 3],
     color_material: ColorMaterial,

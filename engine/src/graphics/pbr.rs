@@ -314,34 +314,18 @@ impl Finite for Pbr {
     }
 }
 
-/// Every field of a [`Pbr`], hashable and owning no texture. See `MaterialKey`.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct PbrKey {
-    numbers: Vec<u32>,
-    base_color_uv_set: UvSet,
-    maps: Vec<MapKey>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct MapKey {
-    kind: MapKind,
-    texture: u32,
-    sampler: Sampler,
-    uv_set: UvSet,
-}
-
 impl Pbr {
-    pub(super) fn key(&self) -> PbrKey {
-        let maps = self.maps().map(|(kind, &TextureMap { ref texture, sampler, uv_set, matrix: _ })| MapKey {
-            kind,
-            texture: texture.registry_entry().index(),
-            sampler,
-            uv_set,
-        });
-        PbrKey {
-            numbers: self.numbers().map(f32::to_bits).collect(),
-            base_color_uv_set: self.base_color_uv_set,
-            maps: maps.collect(),
+    /// Appends words that are equal only for equal values, and that own no texture. See `Material::key`.
+    pub(super) fn append_key(&self, words: &mut Vec<u32>) {
+        words.extend([self.base_color_uv_set as u32, self.maps.len() as u32]);
+        words.extend(self.numbers().map(f32::to_bits));
+        for (kind, &TextureMap { ref texture, sampler, uv_set, matrix: _ }) in self.maps() {
+            let Sampler { filter, mipmaps, anisotropy, wrap_u, wrap_v } = sampler;
+            words.extend([
+                texture.registry_entry().index(),
+                u32::from_le_bytes([kind as u8, uv_set as u8, wrap_u as u8, wrap_v as u8]),
+                u32::from_le_bytes([filter as u8, mipmaps.into(), anisotropy, 0]),
+            ]);
         }
     }
 }

@@ -13,13 +13,15 @@ use crate::video::{Material, MaterialKey};
 const NO_GROUP: u32 = 0;
 
 /// A node whose material changes leaves one group and makes another, and each group's key is stored twice.
-const MAX_SPARE_LISTS: usize = 4;
+const MAX_SPARE_KEYS: usize = 4;
 
 /// What nodes must share to be drawn together.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct GroupKey {
     mesh_address: usize,
     material_overrides: Vec<MaterialKey>,
+    /// The rest of the keys of the overrides that are physically based.
+    pbr_words: Vec<u32>,
 }
 
 /// The nodes that have one key. A group owns nothing: the materials are read from any one of its nodes.
@@ -45,8 +47,8 @@ pub(super) struct Batches {
     groups_by_word: Vec<SmallVec<[GroupBits; 4]>>,
     group_by_key: FxHashMap<GroupKey, u32>,
     free_groups: Vec<u32>,
-    /// Empty lists from old keys, so that a material which changes in each frame allocates nothing.
-    spare_lists: Vec<Vec<MaterialKey>>,
+    /// Old keys, emptied, so that a material which changes in each frame allocates nothing.
+    spare_keys: Vec<GroupKey>,
 }
 
 /// One view's visible nodes, sorted by group. Reused from view to view.
@@ -160,18 +162,18 @@ impl Batches {
     }
 
     fn new_key(&mut self, mesh_address: usize, materials: &[Material]) -> GroupKey {
-        let spare = if materials.is_empty() { None } else { self.spare_lists.pop() };
-        let mut material_overrides = spare.unwrap_or_default();
+        let spare = if materials.is_empty() { None } else { self.spare_keys.pop() };
+        let GroupKey { mut material_overrides, mut pbr_words, .. } = spare.unwrap_or_default();
         material_overrides.reserve_exact(materials.len());
-        material_overrides.extend(materials.iter().map(Material::key));
-        GroupKey { mesh_address, material_overrides }
+        material_overrides.extend(materials.iter().map(|material| material.key(&mut pbr_words)));
+        GroupKey { mesh_address, material_overrides, pbr_words }
     }
 
-    fn recycle(&mut self, key: GroupKey) {
-        let mut list = key.material_overrides;
-        if !list.is_empty() && self.spare_lists.len() < MAX_SPARE_LISTS {
-            list.clear();
-            self.spare_lists.push(list);
+    fn recycle(&mut self, mut key: GroupKey) {
+        if !key.material_overrides.is_empty() && self.spare_keys.len() < MAX_SPARE_KEYS {
+            key.material_overrides.clear();
+            key.pbr_words.clear();
+            self.spare_keys.push(key);
         }
     }
 }
