@@ -18,11 +18,14 @@ fn each_built_in_property_is_found_by_name_and_reads_back_what_was_written() -> 
         flat_camera.set_orthographic(10.0);
         flat_camera.set_aspect_ratio(2.0);
         flat_camera.set_hdr(Hdr::default().with_bloom(Bloom::default()));
-        let nodes: [SceneNode; 4] = [
+        let with_map = |material: Material, &kind| material.with_map(kind, &texture);
+        let fully_mapped = MapKind::ALL.iter().fold(Material::pbr(0.0, 0.5), with_map);
+        let nodes: [SceneNode; 5] = [
             add_flag(&scene).into(),
             scene.add_light([0.0; 3], Color::WHITE, 10.0).into(),
             scene.add_camera([0.0; 3], [0.0, 0.0, 1.0]).into(),
             flat_camera.into(),
+            scene.add_mesh(&Mesh::cube(1.0).with_material(fully_mapped)).into(),
         ];
         let property = Property::from_name(built_in.name())?;
         let node = nodes

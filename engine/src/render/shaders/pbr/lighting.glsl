@@ -169,7 +169,9 @@ vec4 shade(Surface surface, vec3 emission, out vec3 ambient) {
     }
 #endif
 #if LIGHTS_HAVE_AMBIENT
-    add_ambient_light(ml_radiance_of_stored(lights_ambient));
+    // A colour brighter than white keeps its hue, as the lights' other colours do.
+    float brightness = max(max_channel(lights_ambient), 1.0);
+    add_ambient_light(srgb_to_linear(max(lights_ambient, 0.0) / brightness) * brightness);
 #endif
     float occlusion = OCCLUSION_MAP == 1 ? mix(1.0, OCCLUSION_TEXEL.r, u_surface.w) : 1.0;
     ambient = stack_layers(surface, environment_light(surface, albedo), vec3(0.0)) * occlusion;
