@@ -35,10 +35,11 @@ pub struct Level {
 impl Level {
     pub fn new(art: &Art, stage: &SceneNode) -> Self {
         // The dusk light is baked into the vertex colours. The mesh is lit as well, so that it receives dynamic
-        // shadows.
+        // shadows. Irrlicht's kind of material is enough for that, and is much cheaper on a software renderer.
         let walls = stage.add_mesh(&art.ruins);
         walls.edit_materials(|materials| {
             for (material, buffer) in materials.iter_mut().zip(art.ruins.buffers()) {
+                material.pbr = None;
                 material.color_material = ColorMaterial::DiffuseAndAmbient;
                 material.lighting = !art.is_low_quality || buffer.material_name() == Some("paving");
                 material.casts_shadows = !art.is_low_quality;

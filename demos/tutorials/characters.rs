@@ -17,23 +17,14 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     camera.set_perspective(50.0);
     camera.set_near_and_far(0.1, 100.0);
     scene.add_directional_light([-0.9, -0.5, 0.6], Color::rgb(0.9, 0.7, 0.5));
-    scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
+    scene.set_ambient_light(Color::rgb(0.6, 0.6, 0.72));
 
     // The characters share one mesh. Each node owns only its pose.
     let mesh = scene.mesh("media/warden.glb")?;
-    let add_warden = || {
-        let warden = scene.add_animated_mesh(&mesh);
-        warden.edit_materials(|materials| {
-            for material in materials {
-                material.color_material = ColorMaterial::DiffuseAndAmbient;
-            }
-        });
-        warden
-    };
 
     // Three characters go round the pool, each at the speed that its feet move at.
     for (clip, speed, radius, start) in [("walk", 1.3, 4.2, 0.2), ("walk", 1.3, 4.2, 4.6), ("run", 3.6, 5.3, 1.9)] {
-        let warden = add_warden();
+        let warden = scene.add_animated_mesh(&mesh);
         warden.play(clip)?;
         warden.add_animator(Animator::from_fn(move |node, time_ms| {
             let angle = (start + time_ms as f64 / 1000.0 * speed / radius) % std::f64::consts::TAU;
@@ -44,7 +35,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     }
 
     // One character plays its clips in turn, and fades from each to the next.
-    let host = add_warden();
+    let host = scene.add_animated_mesh(&mesh);
     let mut clips = ["idle", "jump", "idle", "wave"].into_iter().cycle();
     host.set_position([-1.4, 0.0, -10.3]);
     host.set_rotation([0.0, 180.0, 0.0]);

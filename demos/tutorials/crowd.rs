@@ -24,7 +24,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     camera.set_near_and_far(0.1, 200.0);
     camera.add_animator(OrbitCamera::new());
     scene.add_directional_light([-0.6, -0.8, 0.7], Color::rgb(0.9, 0.75, 0.6));
-    scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
+    scene.set_ambient_light(Color::rgb(0.6, 0.6, 0.72));
     let ground = scene.add_mesh(&Mesh::plane([200.0, 200.0], [1, 1], [1.0, 1.0]).with_material(Material::unlit()));
     ground.set_tint(Color::rgb8(52, 62, 70));
 
@@ -45,11 +45,6 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
             let warden = scene.add_animated_mesh(&mesh);
             warden.set_position([angle.sin() * radius, 0.0, angle.cos() * radius]);
             warden.point_at([0.0, 0.0, 0.0]);
-            warden.edit_materials(|materials| {
-                for material in materials {
-                    material.color_material = ColorMaterial::DiffuseAndAmbient;
-                }
-            });
 
             // A clip, a starting point and a speed for each character keep the crowd from moving as one.
             warden.play(["idle", "wave", "wave", "jump"][random.index(4)])?;

@@ -23,11 +23,6 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     let (driver, scene, input) = (device.video_driver(), device.scene_manager(), device.input());
     let hills = add_hills(&scene)?;
     let hero = scene.add_animated_mesh(&scene.mesh("media/warden.glb")?);
-    hero.edit_materials(|materials| {
-        for material in materials {
-            material.color_material = ColorMaterial::DiffuseAndAmbient;
-        }
-    });
     hero.set_position([0.0, hills.height_at(0.0, 0.0).unwrap_or(0.0) + 0.1, 0.0]);
     let body = Animator::new(CollisionResponse::new(&hills, [0.2, 0.7, 0.2]).with_offset([0.0, -0.7, 0.0]));
     hero.add_animator(&body);

@@ -12,7 +12,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_octree(&scene.mesh("media/ruins.glb")?);
     scene.add_directional_light([-0.9, -0.5, 0.6], Color::rgb(0.9, 0.7, 0.5));
-    scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
+    scene.set_ambient_light(Color::rgb(0.6, 0.6, 0.72));
     let mesh = scene.mesh("media/warden.glb")?;
 
     // Each runner and its camera are children of a pivot in the middle of the pool.
@@ -21,11 +21,6 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
         let runner = scene.add_animated_mesh(&mesh);
         pivot.set_transform(Transform::new([0.0, 0.0, -4.0], [0.0, start, 0.0], [1.0; 3]));
         pivot.add_animator(Rotation::new([0.0, degrees_a_second, 0.0]));
-        runner.edit_materials(|materials| {
-            for material in materials {
-                material.color_material = ColorMaterial::DiffuseAndAmbient;
-            }
-        });
         runner.set_position([-radius, 0.0, 0.0]);
         let camera = scene.add_camera([-radius - 0.6, 1.8, 3.0], [0.0; 3]);
         camera.set_perspective(45.0);

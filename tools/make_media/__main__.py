@@ -14,6 +14,7 @@ import hanzi
 import island
 import islet
 import knight
+import lakeside
 import lighthouse
 import market_project
 import planets
@@ -24,6 +25,7 @@ import surfaces
 import title
 import valley
 import warden
+import windmill
 from noise import Field
 from paint import save
 
@@ -62,6 +64,8 @@ WRITERS: dict[str, Callable[[Path], None]] = {
     "market": market_project.write,
     "warden.glb": warden.write,
     "ruins.glb": ruins.write,
+    "windmill.glb": windmill.write,
+    "lakeside.hdr": lakeside.write,
 }
 
 

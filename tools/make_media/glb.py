@@ -15,7 +15,7 @@ Json = dict[str, Any]
 VERTICES, INDICES = 34962, 34963
 COMPONENTS = {"u1": 5121, "u2": 5123, "f4": 5126}
 SHAPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
-ATTRIBUTES = {"POSITION": "f4", "NORMAL": "f4", "TEXCOORD_0": "f4", "COLOR_0": "u1", "JOINTS_0": "u1",
+ATTRIBUTES = {"POSITION": "f4", "NORMAL": "f4", "TEXCOORD_0": "f4", "COLOR_0": "u2", "JOINTS_0": "u1",
               "WEIGHTS_0": "f4"}
 
 
@@ -42,27 +42,29 @@ class Glb:
         return self.add("accessors", entry)
 
     def primitive(self, triangles: NDArray, material: int, **attributes: NDArray) -> Json:
-        """COLOR_0 is RGBA in 0..255."""
+        """COLOR_0 is linear RGBA in 0..1. It is stored in 16 bits, since 8 would band in the shade."""
+        if "COLOR_0" in attributes:
+            attributes["COLOR_0"] = np.round(65535 * np.clip(attributes["COLOR_0"], 0, 1))
         made = {name: self.accessor(values, ATTRIBUTES[name], VERTICES, name == "POSITION")
                 for name, values in attributes.items()}
         if "COLOR_0" in made:
             self.json["accessors"][made["COLOR_0"]]["normalized"] = True
         return {"attributes": made, "indices": self.accessor(triangles.ravel(), "u2", INDICES), "material": material}
 
-    def material(self, name: str, picture: Field, form: str, unlit: bool = False) -> int:
-        """A matt material with a repeating texture, embedded as "png" or "jpeg"."""
+    def texture(self, name: str, picture: Field, form: str) -> Json:
+        """Embeds a repeating texture as "png" or "jpeg", and returns a material's reference to it."""
         file = io.BytesIO()
         pixels = np.round(np.clip(picture, 0, 1) * 255).astype(np.uint8)
         Image.fromarray(pixels).save(file, form, quality=84, optimize=True)
         image = self.add("images", {"name": name, "mimeType": f"image/{form}",
                                     "bufferView": self._view(file.getvalue())})
         self.json["samplers"] = [{"magFilter": 9729, "minFilter": 9987}]
-        texture = {"index": self.add("textures", {"source": image, "sampler": 0})}
-        entry: Json = {"name": name, "pbrMetallicRoughness": {"baseColorTexture": texture, "metallicFactor": 0}}
-        if unlit:
-            entry["extensions"] = {"KHR_materials_unlit": {}}
-            self.json["extensionsUsed"] = ["KHR_materials_unlit"]
-        return self.add("materials", entry)
+        return {"index": self.add("textures", {"source": image, "sampler": 0})}
+
+    def extension(self, name: str, value: Json) -> Json:
+        """Declares an extension as used, and returns the member that gives it to an object."""
+        self.json["extensionsUsed"] = sorted({*self.json.get("extensionsUsed", []), name})
+        return {"extensions": {name: value}}
 
     def save(self, path: Path) -> None:
         text = json.dumps(self.json | {"buffers": [{"byteLength": len(self.data)}]}, separators=(",", ":")).encode()

@@ -12,6 +12,12 @@ def rgb(code: str) -> Field:
     return np.array(list(bytes.fromhex(code))) / 255
 
 
+def to_linear(srgb: ArrayLike) -> Field:
+    """The amounts of light that sRGB values stand for."""
+    srgb = np.asarray(srgb)
+    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055)**2.4)
+
+
 def step(low: float, high: float, x: ArrayLike) -> Field:
     """Smoothly 0 at `low` and 1 at `high`; the two may come in either order."""
     t = np.clip((np.asarray(x) - low) / (high - low), 0, 1)
@@ -35,6 +41,13 @@ def relief(height: Field, strength: float) -> Field:
     """Brightness of a height map lit from the top left. It wraps, so tiles stay seamless."""
     slope = sum(np.roll(height, -1, axis) - np.roll(height, 1, axis) for axis in (0, 1))
     return 1 + 0.45 * np.tanh(slope * strength)
+
+
+def normal_map(height: Field, strength: float) -> Field:
+    """The tangent-space normals of a height map, with green up. It wraps, so tiles stay seamless."""
+    down, right = (strength * (np.roll(height, -1, axis) - np.roll(height, 1, axis)) for axis in (0, 1))
+    normals = np.dstack([-right, down, np.ones_like(height)])
+    return 0.5 + 0.5 * normals / np.linalg.norm(normals, axis=2, keepdims=True)
 
 
 def save(path: Path, picture: Field) -> None:

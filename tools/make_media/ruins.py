@@ -5,13 +5,14 @@ from pathlib import Path
 import numpy as np
 from glb import Glb
 from noise import Field, fbm
-from paint import mix, step
+from paint import mix, step, to_linear
 from ruins_layout import FLAMES, build
 from ruins_light import bake
 from ruins_textures import TEXTURES
 
-# The engine multiplies colours as they are stored, so the light is stored ready for display, not linear.
-GAMMA = 2.2
+# Khronos PBR Neutral takes off up to 0.04 for the glare that a lit surface has. An unlit one has none, so this much
+# is baked in. Without it, the shade turns to a saturated black.
+GLARE = 0.022
 
 
 def _weathering(points: Field) -> Field:
@@ -28,14 +29,19 @@ def write(path: Path) -> None:
     materials, tints, glows = (np.repeat([getattr(patch, name) for patch in patches], sizes, 0)
                                for name in ("material", "tint", "glows"))
     faces = np.concatenate([patch.faces + first for patch, first in zip(patches, np.cumsum([0, *sizes]))])
-    light = (1 - np.exp(-1.5 * bake(points, normals, faces, FLAMES)))**(1 / GAMMA)
-    colours = tints * np.where(glows[:, None], 1, light * _weathering(points))
-    colours = np.round(255 * np.hstack([colours, np.ones((len(points), 1))]))
+    light = 1 - np.exp(-1.5 * bake(points, normals, faces, FLAMES))
+    colours = to_linear(tints) * np.where(glows[:, None], 1, light * to_linear(_weathering(points)))
     glb, primitives = Glb(), []
-    for name, (_, picture) in TEXTURES.items():
+    for name, (_, paint) in TEXTURES.items():
         used, indices = np.unique(faces[materials[faces[:, 0]] == name], return_inverse=True)
-        primitives.append(glb.primitive(indices, glb.material(name, picture(), "jpeg", unlit=True),
-                                        POSITION=points[used].round(4), TEXCOORD_0=uvs[used], COLOR_0=colours[used]))
+        picture = paint()
+        surface = {"baseColorTexture": glb.texture(name, picture, "jpeg"), "metallicFactor": 0,
+                   "roughnessFactor": 0.15 if name == "water" else 0.9}
+        material = glb.add("materials", {"name": name, "pbrMetallicRoughness": surface}
+                           | glb.extension("KHR_materials_unlit", {}))
+        glared = colours[used] + GLARE / to_linear(picture).mean((0, 1))
+        primitives.append(glb.primitive(indices, material, POSITION=points[used].round(4), NORMAL=normals[used],
+                                        TEXCOORD_0=uvs[used], COLOR_0=np.hstack([glared, np.ones((len(used), 1))])))
     mesh = glb.add("meshes", {"name": "ruins", "primitives": primitives})
     glb.add("scenes", {"nodes": [glb.add("nodes", {"name": "ruins", "mesh": mesh})]})
     glb.save(path)

@@ -25,18 +25,27 @@ def _stretch(values: Field, size: int) -> Field:
 
 
 def _paint(sheet: Field, part: Part, patch: tuple[int, int, int, int]) -> Field:
-    """Paints the part's patch, and returns its texture coordinates."""
+    """Paints the part's patch with colour, roughness and metalness, and returns its texture coordinates."""
     left, top, width, height = patch
     rows, columns = part.grid.shape[:2]
     u, v = np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows))
     texels = _stretch(_stretch(np.dstack([part.grid, v]).swapaxes(0, 1), width).swapaxes(0, 1), height)
-    sheet[top:top + height, left:left + width] = part.paint(texels[..., :3], texels[..., 3])
+    sheet[top:top + height, left:left + width, 3:] = part.finish.roughness, part.finish.metallic
+    sheet[top:top + height, left:left + width, :3] = part.paint(texels[..., :3], texels[..., 3])
     inner = np.dstack([u, v]).reshape(-1, 2) * (width - 2 * MARGIN, height - 2 * MARGIN)
     return (inner + (left + MARGIN, top + MARGIN)) / SHEET
 
 
+def _material(glb: Glb, sheet: Field) -> int:
+    # A patch has one finish, so that map can be coarse. glTF reads roughness from green, and metalness from blue.
+    finishes = sheet[::2, ::2, 2:] * (0, 1, 1)
+    return glb.add("materials", {"name": "warden", "pbrMetallicRoughness": {
+        "baseColorTexture": glb.texture("warden", sheet[..., :3], "png"),
+        "metallicRoughnessTexture": glb.texture("finishes", finishes, "png")}})
+
+
 def _primitive(glb: Glb) -> Json:
-    sheet, pieces, faces, count = np.zeros((SHEET, SHEET, 3)), [], [], 0
+    sheet, pieces, faces, count = np.zeros((SHEET, SHEET, 5)), [], [], 0
     across = [NAMES.index(name.translate(str.maketrans("LR", "RL"))) for name in NAMES]
     face, *rest = parts()
     rest.sort(key=lambda part: -part.grid.size)
@@ -53,7 +62,7 @@ def _primitive(glb: Glb) -> Json:
     points, outward, uvs, weights = (np.concatenate(column)[used] for column in zip(*pieces))
     joints = np.argsort(-weights, 1, kind="stable")[:, :4]
     weights = np.take_along_axis(weights, joints, 1).round(4)
-    return glb.primitive(indices, glb.material("warden", sheet, "png"), POSITION=points, NORMAL=outward,
+    return glb.primitive(indices, _material(glb, sheet), POSITION=points, NORMAL=outward,
                          TEXCOORD_0=uvs, JOINTS_0=joints * (weights > 0), WEIGHTS_0=weights / weights.sum(1)[:, None])
 
 

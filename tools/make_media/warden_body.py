@@ -15,11 +15,21 @@ Paint = Callable[[Field, Field], Field]  # From a texel's place in the model, an
 
 
 @dataclass(frozen=True)
+class Finish:
+    roughness: float
+    metallic: float = 0
+
+
+CLOTH, LEATHER, SKIN, WET, BRASS = Finish(0.9), Finish(0.55), Finish(0.42), Finish(0.15), Finish(0.4, 1)
+
+
+@dataclass(frozen=True)
 class Part:
     grid: Field
     paint: Paint
     weights: Callable[[Field], Weights] | str
     paired: bool = False  # It is on the left, and has a mirror image.
+    finish: Finish = CLOTH
 
 
 def _inside(distance: Field, edge: float = 0.004) -> Field:
@@ -120,8 +130,8 @@ def _head() -> list[Part]:
     front = step(-0.3, 0.1, hood[..., 2])
     hood[..., 2] += 0.07 * front * step(1.6, 1.8, hood[..., 1])
     hood[..., 1] += 0.03 * front * step(1.6, 1.8, hood[..., 1]) * step(0.15, 0, abs(hood[..., 0]))
-    return [Part(head, _face, "head"),
-            Part(ball(EYE, 0.118, 12, 7, 90, 8), _eye, "head", True),
+    return [Part(head, _face, "head", finish=SKIN),
+            Part(ball(EYE, 0.118, 12, 7, 90, 8), _eye, "head", True, WET),
             Part(hood, _hood_paint, lambda p: chain(p[:, 2], "head", ("hood", -0.28, -0.56)))]
 
 
@@ -138,9 +148,11 @@ def _clothes() -> list[Part]:
     cloak = np.concatenate([cloak[:0:-1] * (0.95, 1, 0.95), cloak])
     buckle = spin([(0.07, -0.02), (0.07, 0.012), (0.04, 0.026), (0, 0.014)], 8) @ rotation(90).T + (0, 0.742, 0.262)
     return [Part(tunic * oval, _tunic, _skirt),
-            Part(belt * oval, _bands({0.2: "3d2618", 0.4: "6b4226", 0.6: "6b4226", 0.8: "3d2618"}), _torso),
-            Part(buckle, _bands({0: "a8741f", 0.35: GOLD, 0.66: "ffe590", 0.72: "4a2f1d"}), _torso),
-            Part(ball((0, 1.105, 0.285), (0.055, 0.05, 0.035), 6, 3, 90), _bands({0.6: GOLD, 0.68: "7ff0dc"}), "chest"),
+            Part(belt * oval, _bands({0.2: "3d2618", 0.4: "6b4226", 0.6: "6b4226", 0.8: "3d2618"}), _torso,
+                 finish=LEATHER),
+            Part(buckle, _bands({0: "a8741f", 0.35: GOLD, 0.66: "ffe590", 0.72: "4a2f1d"}), _torso, finish=BRASS),
+            Part(ball((0, 1.105, 0.285), (0.055, 0.05, 0.035), 6, 3, 90), _bands({0.6: GOLD, 0.68: "7ff0dc"}), "chest",
+                 finish=WET),
             Part(mantle * oval, _mantle_paint, _shoulders),
             Part(cloak * (1, 1, 0.92), _cloak_paint, lambda p: chain(p[:, 1], "chest", ("cloak", 1.06, 0.6)))]
 
@@ -162,13 +174,13 @@ def _limbs() -> list[Part]:
     return [Part(sleeve, _bands({0: "246670", 0.63: "35909a", 0.65: "f1e4b8", 0.77: "f1e4b8", 0.85: "246670"}), _arm,
                  True),
             Part(tube([(*wrist + (-0.04, 0.06, -0.01), 0.036), (*wrist, 0.038), (*palm, 0.056),
-                       (*palm + (0.02, -0.055, 0), 0)], 7), _bands({0: "74bd48"}), "hand.L", True),
-            *(Part(grid, finger, "hand.L", True) for grid in fingers),
-            Part(leg, _bands({0: "80c44e", 0.5: "6cb747", 1: "3d7a38"}), _leg, True),
+                       (*palm + (0.02, -0.055, 0), 0)], 7), _bands({0: "74bd48"}), "hand.L", True, SKIN),
+            *(Part(grid, finger, "hand.L", True, SKIN) for grid in fingers),
+            Part(leg, _bands({0: "80c44e", 0.5: "6cb747", 1: "3d7a38"}), _leg, True, SKIN),
             Part(shaft + (0.14, 0, 0.01), _bands({0.1: "7a4a28", 0.5: "5a351e", 0.58: "c2914f", 0.82: "d4a662",
-                                                  1: "3d2618"}), _leg, True),
+                                                  1: "3d2618"}), _leg, True, LEATHER),
             Part(foot, lambda p, _: ramp(p[..., 1], {0.024: "33211a", 0.032: "6b4226", 0.13: "8c582e"}), "foot.L",
-                 True)]
+                 True, LEATHER)]
 
 
 def parts() -> list[Part]:
