@@ -3,7 +3,6 @@
 use marshlight::Result;
 use marshlight::prelude::*;
 
-const WISPS: usize = 400;
 /// The wisps and the pillars are within this distance of the middle, along X and Z.
 const COURT: f32 = 42.0;
 const NIGHT: Color = Color::rgb8(24, 28, 62);
@@ -24,12 +23,18 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     let (driver, scene, random) = (device.video_driver(), device.scene_manager(), device.randomizer());
     build_the_court(&scene, &driver)?;
 
+    // A window with no GPU gets half of the wisps and no shadows, and starts with no bloom.
+    let is_low_quality = device.has_window() && driver.is_software();
+    if is_low_quality {
+        driver.set_multisampling(0);
+    }
+
     // A light cannot be seen itself, so each carries a bulb that is many times brighter than white.
     let glowing = Material::pbr(0.0, 1.0).with_color(Color::BLACK).with_emissive(Color::WHITE);
     let glowing = glowing.with_pbr(|pbr| pbr.emissive_strength = 40.0).with_casts_shadows(false);
     let bulb = Mesh::sphere(0.13, 10, 6).with_material(glowing);
 
-    for color in COLORS.into_iter().cycle().take(WISPS) {
+    for color in COLORS.into_iter().cycle().take(if is_low_quality { 200 } else { 400 }) {
         let wisp = scene.add_light([0.0; 3], color, 1.0);
         wisp.edit_light_data(|light| {
             // Real light falls off with the square of the distance.
@@ -48,16 +53,16 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     // Cascades give the near part of the view a shadow map of its own, so shadows are sharp there and still reach far.
     let moon = scene.add_directional_light([0.8, -0.6, 0.15], Color::rgb(0.52, 0.58, 0.78));
     let shadows = Shadows::default().with_cascades(3).with_distance(90.0).with_resolution(1024);
-    moon.edit_light_data(|light| light.shadows = Some(shadows));
+    moon.edit_light_data(|light| light.shadows = (!is_low_quality).then_some(shadows));
     scene.set_ambient_light(Color::rgb(0.2, 0.22, 0.34));
 
-    let camera = scene.add_camera([-5.5, 9.5, -40.0], [-1.5, 0.0, -19.0]);
+    let camera = scene.add_camera([-6.0, 8.5, -39.0], [-2.5, 0.0, -18.0]);
     camera.set_perspective(50.0);
     camera.add_animator(OrbitCamera::new().with_spin(2.0).with_distance_limits(8.0, 60.0));
 
     // With high dynamic range the frame keeps light that is brighter than white, and bloom spreads it into a glow.
     let hdr = Hdr::default().with_bloom(Bloom::default().with_strength(0.2).with_radius(0.12));
-    let mut has_bloom = true;
+    let mut has_bloom = !is_low_quality;
     while device.run() {
         has_bloom ^= device.input().was_key_pressed(Key::B);
         camera.set_hdr(has_bloom.then_some(hdr));

@@ -10,6 +10,9 @@ fn main() -> Result<()> {
 pub fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
+    if device.has_window() && driver.is_software() {
+        driver.set_multisampling(0); // With no GPU, smooth edges cost too much.
+    }
 
     // An environment is the light that comes from every direction. It is what a shiny surface shows.
     scene.set_environment(&driver.environment("media/lakeside.hdr")?)?;

@@ -10,6 +10,9 @@ fn main() -> Result<()> {
 pub fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene, input) = (device.video_driver(), device.scene_manager(), device.input());
+    if device.has_window() && driver.is_software() {
+        driver.set_multisampling(0); // With no GPU, smooth edges cost too much.
+    }
     add_the_evening(&scene, &driver)?;
 
     // A model is a template. Each `add_model` makes an ordinary node for each of the file's, with the same name.

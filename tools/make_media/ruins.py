@@ -12,7 +12,7 @@ from ruins_textures import TEXTURES
 
 # Khronos PBR Neutral takes off up to 0.04 for the glare that a lit surface has. An unlit one has none, so this much
 # is baked in. Without it, the shade turns to a saturated black.
-GLARE = 0.022
+GLARE = 0.014
 
 
 def _weathering(points: Field) -> Field:
