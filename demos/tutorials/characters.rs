@@ -17,7 +17,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     camera.set_perspective(50.0);
     camera.set_near_and_far(0.1, 100.0);
     scene.add_directional_light([-0.9, -0.5, 0.6], Color::rgb(0.9, 0.7, 0.5));
-    scene.set_ambient_light(Color::rgb(0.6, 0.6, 0.72));
+    scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
 
     // The characters share one mesh. Each node owns only its pose.
     let mesh = scene.mesh("media/warden.glb")?;

@@ -11,7 +11,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_directional_light([-0.9, -0.5, 0.6], Color::rgb(0.9, 0.7, 0.5));
-    scene.set_ambient_light(Color::rgb(0.6, 0.6, 0.72));
+    scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
 
     // An octree draws only the parts of a level that may be seen.
     let mesh = scene.mesh("media/ruins.glb")?;

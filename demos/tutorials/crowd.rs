@@ -24,7 +24,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     camera.set_near_and_far(0.1, 200.0);
     camera.add_animator(OrbitCamera::new());
     scene.add_directional_light([-0.6, -0.8, 0.7], Color::rgb(0.9, 0.75, 0.6));
-    scene.set_ambient_light(Color::rgb(0.6, 0.6, 0.72));
+    scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
     let ground = scene.add_mesh(&Mesh::plane([200.0, 200.0], [1, 1], [1.0, 1.0]).with_material(Material::unlit()));
     ground.set_tint(Color::rgb8(52, 62, 70));
 

@@ -12,8 +12,8 @@ tutorials! {
     custom_node { screenshot_ms: 1000, summary: "Your own kind of node" }
     solar_system { screenshot_ms: 1500, summary: "Parents and children" }
     lights { screenshot_ms: 500, summary: "Point, spot and directional lights, highlights and fog" }
-    materials { screenshot_ms: 1500, summary: "Physically based metal, paint, cloth and glass, lit by an environment" }
-    model { screenshot_ms: 1500, summary: "A glTF file as a tree of nodes, with its light, extras, variants and clip" }
+    materials { screenshot_ms: 1500, summary: "Physically based metal, paint, cloth and glass, in an environment" }
+    model { screenshot_ms: 1500, summary: "A glTF file as a tree of nodes, with its light, extras and variants" }
     many_lights { screenshot_ms: 1500, summary: "Hundreds of moving lights, cascaded shadows and bloom" }
     terrain { screenshot_ms: 500, summary: "A valley from a height map, with a sky, a lake and fog" }
     effects { screenshot_ms: 500, summary: "Fire and smoke from particles, shadows, a normal map and water" }

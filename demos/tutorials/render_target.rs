@@ -14,7 +14,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_octree(&scene.mesh("media/ruins.glb")?);
     scene.add_directional_light([-0.9, -0.5, 0.6], Color::rgb(0.9, 0.7, 0.5));
-    scene.set_ambient_light(Color::rgb(0.6, 0.6, 0.72));
+    scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
     let warden = scene.add_animated_mesh(&scene.mesh("media/warden.glb")?);
     warden.set_transform(Transform::new([-2.7, 0.0, -7.6], [0.0, 150.0, 0.0], [1.0; 3]));
     warden.play("wave")?;

@@ -12,7 +12,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_octree(&scene.mesh("media/ruins.glb")?);
     scene.add_directional_light([-0.9, -0.5, 0.6], Color::rgb(0.9, 0.7, 0.5));
-    scene.set_ambient_light(Color::rgb(0.6, 0.6, 0.72));
+    scene.set_ambient_light(Color::rgb(0.4, 0.42, 0.55));
     let mesh = scene.mesh("media/warden.glb")?;
 
     // Each runner and its camera are children of a pivot in the middle of the pool.

@@ -59,8 +59,9 @@ class Writer:
         uvs = [_planar_uvs(corners, TEXTURES[material.texture][0])] if material.texture else []
         columns = np.dstack([corners, normals, *uvs]).reshape(3 * len(corners), -1)
         vertices, indices = np.unique(columns.round(4) + 0.0, axis=0, return_inverse=True)
+        mapped = {"TEXCOORD_0": vertices[:, 6:]} if uvs else {}
         primitive = self.glb.primitive(indices, self._material(material), POSITION=vertices[:, :3],
-                                       NORMAL=unit(vertices[:, 3:6]), **({"TEXCOORD_0": vertices[:, 6:]} if uvs else {}))
+                                       NORMAL=unit(vertices[:, 3:6]), **mapped)
         mappings = [{"material": self._material(replace(material, name=f"{season} {material.name}",
                                                         colour=colours[material])), "variants": [index]}
                     for index, (season, colours) in enumerate(SEASONS.items()) if material in colours]
@@ -69,7 +70,8 @@ class Writer:
     def node(self, name: str, mesh: Mesh, **members: object) -> int:
         primitives = []
         for material, triangles in mesh.triangles.items():
-            corners, normals = (np.array([[corner[i] for corner in triangle] for triangle in triangles]) for i in (0, 2))
+            corners = np.array([[point for point, _, _ in triangle] for triangle in triangles])
+            normals = np.array([[normal for _, _, normal in triangle] for triangle in triangles])
             primitives.append(self._primitive(material, corners, normals))
         index = self.glb.add("meshes", {"name": name, "primitives": primitives})
         return self.glb.add("nodes", {"name": name, "mesh": index, **members})
