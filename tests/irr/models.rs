@@ -149,6 +149,74 @@ fn changes_find_their_nodes_by_name_in_a_new_export() {
 }
 
 #[test]
+fn what_was_not_moved_follows_a_new_export_even_above_a_change() {
+    let (_device, scene) = null_device();
+    let folder = Folder::new();
+    let before = add_gltf(&scene, &folder, &house());
+    part(&before, "door").set_scale([2.0; 3]);
+    saved(&scene, &folder);
+    fs::remove_file(folder.path("house.gltf")).unwrap();
+    saved(&loaded(&folder).1, &folder);
+
+    let mut gltf = house();
+    gltf.json["nodes"][0]["translation"] = json!([0, -50, 0]);
+    gltf.json["nodes"][1]["translation"] = json!([-30, 0, 0]);
+    gltf.json["nodes"][1]["scale"] = json!([5, 5, 5]);
+    folder.write("house.gltf", gltf.text());
+    let (_device, scene, _) = loaded(&folder);
+    assert_near(part(scene.root(), "knob").absolute_position(), [34.0, -50.0, 0.0]);
+}
+
+#[test]
+fn a_node_that_was_moved_after_its_clip_ended_stays_there() -> Result<()> {
+    // At 0 degrees the door is as in its file, and so has no record of its own.
+    for (degrees, knob) in [(0.0, [12.0, -20.0, 0.0]), (180.0, [8.0, -20.0, 0.0])] {
+        let (_device, scene) = null_device();
+        let folder = Folder::new();
+        let house = add_gltf(&scene, &folder, &house());
+        house.play(Motion::clip("open").once())?;
+        animate_at(&scene, 1500);
+        part(&house, "door").set_rotation([0.0, degrees, 0.0]);
+        saved(&scene, &folder);
+        let (_first_device, scene, _) = loaded(&folder);
+        saved(&scene, &folder);
+        let (_second_device, scene, _) = loaded(&folder);
+        for time_ms in [0, 100] {
+            animate_at(&scene, time_ms);
+            assert_near(part(scene.root(), "knob").absolute_position(), knob);
+        }
+
+        house_in(&scene).play(Motion::clip("open").once())?;
+        animate_at(&scene, 2000);
+        let (_device, scene) = reloaded(&scene, &folder);
+        assert_near(part(scene.root(), "knob").absolute_position(), [10.0, -20.0, -2.0]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_rig_under_a_pivot_of_the_programs_plays_on_after_loading() -> Result<()> {
+    let (_device, scene) = null_device();
+    let folder = Folder::new();
+    let house = add_gltf(&scene, &folder, &house());
+    let pivot = house.add_empty();
+    pivot.set_position([0.0, 0.0, 3.0]);
+    pivot.add_child(&part(&house, "hip"))?;
+    house.play("wave")?;
+    animate_at(&scene, 250);
+    assert_near(center_of(&house, "flag"), [5.0, 5.0, 3.0]);
+
+    let (_device, scene) = reloaded(&scene, &folder);
+    animate_at(&scene, 250);
+    assert_near(center_of(scene.root(), "flag"), [10.0, 5.0, 3.0]);
+
+    scene.root().add_child(&part(scene.root(), "hip"))?;
+    animate_at(&scene, 500);
+    assert_near(part(scene.root(), "hand").position(), [10.0, 5.0, 0.0]);
+    Ok(())
+}
+
+#[test]
 fn nothing_is_lost_while_the_file_is_gone_or_lacks_what_was_changed() {
     let mut renamed = house();
     for node in renamed.json["nodes"].as_array_mut().unwrap() {

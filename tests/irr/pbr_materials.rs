@@ -77,6 +77,23 @@ fn textures_inside_a_model_are_referred_to_and_not_stored() {
 }
 
 #[test]
+fn textures_of_a_variant_are_referred_to_and_not_stored() -> Result<()> {
+    let (_device, scene) = null_device();
+    let folder = Folder::new();
+    let mut gltf = textured_house(&folder);
+    gltf.json["materials"].as_array_mut().unwrap().swap(0, 2);
+    let house = add_gltf(&scene, &folder, &gltf);
+    house.set_variant("night")?;
+    let door = part(&house, "door");
+    door.edit_materials(|materials| materials[0].pbr_mut().roughness = 0.125);
+    let expected = door.material();
+    assert_eq!(expected.textures().count(), 2);
+    assert_eq!(reloaded_material(&scene, &folder, "door"), expected);
+    assert!(!fs::read_to_string(folder.path("level.irr")).unwrap().contains("storedAssets"));
+    Ok(())
+}
+
+#[test]
 fn a_material_of_version_1_keeps_the_texture_transform_of_its_gltf_mesh() -> Result<()> {
     let (_device, scene) = null_device();
     let folder = Folder::new();

@@ -39,7 +39,7 @@ pub use mixer::{
     BlendSpace, ClipEvent, MixerLayer, Motion, PlayingClip, RootMotion, RootMotionDelta, StateMachine, StateTransition,
 };
 pub(crate) use mixer::{ClipSource, ConditionTest, RootMotionAnimator, stored as stored_mixer};
-pub(crate) use model::ModelExtras;
+pub(crate) use model::{ClipOverride, ModelExtras};
 pub use model::ModelNode;
 pub use octree::{Octree, OctreeNode};
 pub use particles::{

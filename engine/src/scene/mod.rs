@@ -84,7 +84,7 @@ pub(crate) use events::EventFilter;
 pub(crate) use lifecycle::Presence;
 pub(crate) use manager::forward_to_root;
 pub(crate) use services::Services;
-pub(crate) use stored_transform::TransformChanges;
+pub(crate) use stored_transform::{TransformChanges, TransformParts};
 pub(crate) use update::{UpdateStep, UpdateSystem};
 
 use component::Components;

@@ -20,6 +20,25 @@ pub(crate) struct TransformChanges {
     pub(crate) scale: Option<Vec3>,
 }
 
+/// A choice among the three parts of a transform.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct TransformParts {
+    pub(crate) position: bool,
+    pub(crate) rotation: bool,
+    pub(crate) scale: bool,
+}
+
+impl TransformParts {
+    /// The changes that give a node these parts of `transform`.
+    pub(crate) fn taken_from(self, transform: JointTransform) -> TransformChanges {
+        TransformChanges {
+            position: self.position.then_some(transform.position),
+            rotation: self.rotation.then_some(transform.rotation),
+            scale: self.scale.then_some(transform.scale),
+        }
+    }
+}
+
 impl SceneNode {
     /// The node's [base transform](Self::without_blends), with its rotation as a quaternion.
     pub(crate) fn stored_transform(&self) -> JointTransform {

@@ -136,13 +136,32 @@ fn copies_share_meshes_and_counts_return_to_where_they_began() {
 }
 
 #[test]
+fn each_object_and_group_of_an_obj_file_is_a_node_whatever_its_materials() -> Result<()> {
+    let (_device, scene) = null_device();
+    let folder = Folder::new();
+    folder.write("room.mtl", "newmtl oak\nKd 1 0 0\nnewmtl glass\nKd 0 0 1\n");
+    let lines = [
+        "mtllib room.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl oak",
+        "g rug\nf 1 2 3",
+        "o chair\ng seat\nf 1 2 3\ng back\nf 3 2 1",
+        "o stool\nf 1 2 3",
+        "o table\nf 1 2 3\nusemtl glass\nf 3 2 1\n",
+    ];
+    let path = folder.write("room.obj", lines.join("\n"));
+    let room = scene.add_model(&scene.model(&path)?);
+    let names_under = |node: &SceneNode| node.children().iter().map(SceneNode::name).collect::<Vec<_>>();
+    assert_eq!(names_under(&room), ["rug", "chair", "stool", "table"]);
+    assert_eq!(names_under(&part(&room, "chair")), ["seat", "back"]);
+    assert_eq!(["stool", "table"].map(|name| part(&room, name).materials().len()), [1, 2]);
+    assert_eq!(room.model().unwrap().triangle_count(), 6);
+    assert_eq!(scene.mesh(&path)?.buffers().len(), 4, "as in Irrlicht, a mesh ignores objects");
+    Ok(())
+}
+
+#[test]
 fn formats_with_no_tree_give_their_joints_and_parts() -> Result<()> {
     let (_device, scene) = null_device();
     let folder = Folder::new();
-    let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\ng seat\nf 1 2 3\ng back\nf 3 2 1\n";
-    let chair = scene.add_model(&scene.model(folder.write("chair.obj", obj))?);
-    assert_eq!(chair.children().iter().map(SceneNode::name).collect::<Vec<_>>(), ["seat", "back"]);
-
     let skinned = scene.add_model(&scene.model(folder.write("a.x", format!("xof 0303txt 0032\n{SKINNED_X}")))?);
     skinned.play("go")?;
     mesh_of_rig(&scene, sliding_legs_rig());

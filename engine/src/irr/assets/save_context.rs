@@ -16,7 +16,7 @@ use crate::irr::format::attributes::{Attributes, Entry};
 use crate::irr::format::values::TexturePath;
 use crate::irr::metadata::SaveMetadata;
 use crate::irr::models::links::ModelMember;
-use crate::mesh::{Mesh, Origin};
+use crate::mesh::{Mesh, Model, Origin};
 use crate::scene::{SceneManager, SceneNode};
 use crate::video::{Texture, TextureOrigin};
 
@@ -189,6 +189,11 @@ impl<'a> SaveContext<'a> {
     pub(crate) fn set_current_node(&self, node: &SceneNode) {
         self.current_node.replace(node.grab());
         self.next_original_path.set(0);
+    }
+
+    /// The model that the current node is a part of.
+    pub(crate) fn current_model(&self) -> Option<Handle<Model>> {
+        self.model_members.get(&self.current_node.borrow().object_id())?.root.model()
     }
 
     pub(crate) fn current_metadata(&self) -> Rc<SaveMetadata> {

@@ -4,7 +4,7 @@ use crate::base::{Color, Result, Transform, Vec2, vec2};
 use crate::irr::assets::material::conversions::{PackedBlend, unpack_blend_func};
 use crate::irr::format::values::{format_numbers, parse_numbers};
 use crate::irr::{Attributes, FromAttribute, ToAttribute};
-use crate::scene::SceneNode;
+use crate::scene::{SceneNode, TransformParts};
 use crate::video::{BlendFunc, Stencil};
 
 const ZERO: Vec2 = vec2(0.0, 0.0);
@@ -28,13 +28,20 @@ fn base_transform(node: &SceneNode) -> Transform {
     node.without_blends(|| node.transform())
 }
 
-pub(crate) fn load_node(node: &SceneNode, attributes: &Attributes) -> Result<()> {
+/// The node keeps the `kept` parts of its transform as they are.
+pub(crate) fn load_node(node: &SceneNode, attributes: &Attributes, kept: TransformParts) -> Result<()> {
     let default = Transform::IDENTITY;
     node.set_name(attributes.text("Name").unwrap_or_default());
     node.set_id(attributes.get_or("Id", -1)?);
     node.set_visible(attributes.get_or("Visible", true)?);
-    node.set_rotation(attributes.get_or("Rotation", default.rotation)?);
-    node.set_scale(attributes.get_or("Scale", default.scale)?);
+    let rotation = attributes.get_or("Rotation", default.rotation)?;
+    if !kept.rotation {
+        node.set_rotation(rotation);
+    }
+    let scale = attributes.get_or("Scale", default.scale)?;
+    if !kept.scale {
+        node.set_scale(scale);
+    }
     let unread: Vec<_> = attributes.entries.iter().filter(|entry| !entry.is_used.get()).collect();
     load_extensions(node, attributes)?;
     // An extension that the file sets to its default is an override of a factory's value, possibly of a factory that
@@ -48,7 +55,10 @@ pub(crate) fn load_node(node: &SceneNode, attributes: &Attributes) -> Result<()>
         }
     }
     // Last, because a normalized position moves the node.
-    node.set_position(attributes.get_or("Position", default.position)?);
+    let position = attributes.get_or("Position", default.position)?;
+    if !kept.position {
+        node.set_position(position);
+    }
     Ok(())
 }
 

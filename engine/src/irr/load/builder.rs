@@ -18,7 +18,7 @@ use crate::irr::format::source_file::SourceFile;
 use crate::irr::metadata::{SaveMetadata, is_code};
 use crate::irr::models::links::PendingLinks;
 use crate::irr::overrides::baseline::{Maker, record_baseline};
-use crate::irr::overrides::changes::PendingParts;
+use crate::irr::overrides::changes::{PendingParts, unchanged_transform_parts};
 use crate::irr::{Attributes, LoadContext};
 use crate::nodes::AnimatedMesh;
 use crate::scene::{Animator, Camera, Node, SceneNode};
@@ -132,7 +132,7 @@ impl<'a> SceneBuilder<'a> {
             self.cameras.push(SavedCamera { camera, is_active });
         }
         self.model_links.read(&node, &attributes)?;
-        node_state::load_node(&node, &attributes)?;
+        node_state::load_node(&node, &attributes, unchanged_transform_parts(baseline.as_deref(), &attributes)?)?;
         if attributes.peek("DebugDataVisible") == Some(true) {
             self.context.warn("DebugDataVisible is kept, but no boxes, normals or skeletons are drawn".to_owned());
         }

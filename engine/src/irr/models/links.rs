@@ -22,7 +22,7 @@ const BONE: &str = "ml:Bone";
 /// A node's place in a model that is being saved.
 #[derive(Debug)]
 pub(crate) struct ModelMember {
-    root: ModelNode,
+    pub(crate) root: ModelNode,
     /// An index into the model's layout.
     index: usize,
 }
@@ -141,7 +141,7 @@ fn read_bone(section: &Attributes) -> Result<PendingBone> {
 /// Puts each of `moved_nodes` in place of the node that the new copy had, which the load has removed.
 fn give_back(root: &ModelNode, moved_nodes: &[MovedNode]) {
     let Some(model) = root.model() else { return };
-    let names = PartNames::new(model.layout.nodes.iter().map(|node| node.name.clone()).collect());
+    let names = PartNames::of_model(&model);
     let mut nodes = root.linked_nodes();
     for MovedNode { node, index, name } in moved_nodes {
         if let Some(index) = names.find(*index, name)

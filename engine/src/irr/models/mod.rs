@@ -6,6 +6,7 @@
 pub(super) mod deformed;
 pub(super) mod links;
 pub(super) mod root;
+mod transform_parts;
 
 use super::{Attributes, LoadContext};
 use crate::base::Result;

@@ -9,9 +9,10 @@ use crate::irr::built_in::node_savers::save_clip;
 use crate::irr::built_in::{joint_drives, mixer};
 use crate::irr::metadata::SaveMetadata;
 use crate::irr::overrides::baseline::{Maker, record_baseline};
+use crate::irr::overrides::part_names::PartNames;
 use crate::irr::{Attributes, LoadContext, SaveContext};
 use crate::mesh::Model;
-use crate::nodes::ModelNode;
+use crate::nodes::{ClipOverride, ModelNode};
 use crate::scene::SceneNode;
 
 pub(crate) const TYPE_NAME: &str = "ml:model";
@@ -19,6 +20,9 @@ pub(crate) const TYPE_NAME: &str = "ml:model";
 /// A checksum of the model's tree, by which a load can tell that the file has changed.
 const OUTLINE: &str = "ml:Outline";
 const VARIANT: &str = "ml:Variant";
+
+/// Numbered sections. Each names a node that the program has moved although a clip holds it.
+const CLIP_OVERRIDE: &str = "ml:ClipOverride";
 
 /// What [`save`] writes about the clip of layer 0.
 const CLIP_ATTRIBUTES: [&str; 6] = ["ml:Clip", "ml:ClipNumber", "ml:FirstFrame", "ml:LastFrame", "ml:Frame", "Looping"];
@@ -45,6 +49,12 @@ pub(crate) fn save(context: &SaveContext<'_>, node: &ModelNode, attributes: &mut
     }
     attributes.set_unless_default("ml:Speed", playback.speed, 1.0);
     mixer::save(context, node, attributes)?;
+    attributes.append_sections(CLIP_OVERRIDE, node.clip_overrides(), |ClipOverride { joint, parts }, section| {
+        section.set("Index", joint as u64);
+        section.set("Name", &*model.layout.nodes[joint].name);
+        section.set("Parts", parts);
+        Ok(())
+    })?;
     joint_drives::save(node, attributes)
 }
 
@@ -83,12 +93,28 @@ pub(super) fn load_state(context: &LoadContext<'_>, node: &ModelNode, attributes
         }
     }
     mixer::load(context, node, attributes)?;
+    load_clip_overrides(node, attributes)?;
     // The drives are one numbered list, so they are applied or preserved together. Reading a copy leaves them unused.
     let driven_joints = attributes.clone().numbered::<String>("ml:DrivenJoint")?;
     match driven_joints.iter().find_map(|joint| node.require_joint(joint).err()) {
         Some(error) => context.warn(format!("a model's joints are not driven: {error}")),
         None => joint_drives::load(context, node, attributes)?,
     }
+    Ok(())
+}
+
+/// An override of a node that the model no longer has is dropped, since no clip holds that node.
+fn load_clip_overrides(node: &ModelNode, attributes: &Attributes) -> Result<()> {
+    let sections = attributes.sections(CLIP_OVERRIDE, attributes.entries.len())?;
+    let Some(model) = node.model().filter(|_| !sections.is_empty()) else { return Ok(()) };
+    let names = PartNames::of_model(&model);
+    let mut overrides = Vec::new();
+    for section in &sections {
+        let parts = section.require("Parts")?;
+        let joint = names.find(section.index("Index")?.unwrap_or(0), section.text("Name").unwrap_or_default());
+        overrides.extend(joint.map(|joint| ClipOverride { joint, parts }));
+    }
+    node.set_loaded_overrides(overrides);
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use crate::irr::format::attributes::Entry;
 use crate::irr::metadata::{NodeBaseline, PartKey, SaveMetadata};
 use crate::irr::models;
 use crate::irr::{Attributes, LoadContext};
-use crate::scene::SceneNode;
+use crate::scene::{SceneNode, TransformParts};
 
 const PART: &str = "ml:Part";
 
@@ -21,6 +21,10 @@ const PART_NAME: &str = "ml:PartName";
 /// A removed part of a model. The attribute's name ends with the part's index, and its value is the part's name. So one
 /// that fits no part of a changed file can be preserved by itself.
 const REMOVED_MODEL_PART: &str = "ml:RemovedNode";
+
+/// The parts of a transform that a model's node still has from the model's file, and so takes from that file again. The
+/// record has their values too, for when the file is missing.
+const UNCHANGED: &str = "ml:Unchanged";
 
 /// The attribute that names the type of an edited kind. That type's attributes have [`KIND_PREFIX`] before their names.
 const KIND: &str = "ml:Kind";
@@ -46,6 +50,25 @@ pub(crate) fn save_part_key(baseline: &NodeBaseline, index: usize, attributes: &
     if baseline.part_names.is_some() {
         attributes.set(PART_NAME, baseline.state.text("Name").unwrap_or_default());
     }
+}
+
+/// For a model's node, whose transform `attributes` must have already.
+pub(crate) fn save_unchanged_transform_parts(baseline: &NodeBaseline, attributes: &mut Attributes) {
+    if baseline.part_names.is_none() {
+        return;
+    }
+    let is_same = |name| baseline.state.text(name) == attributes.text(name);
+    let parts = TransformParts { position: is_same("Position"), rotation: is_same("Rotation"), scale: is_same("Scale") };
+    attributes.set_unless_default(UNCHANGED, parts, TransformParts::default());
+}
+
+/// The parts of its transform that the node with this `baseline` keeps, whatever values `attributes` have for them.
+pub(crate) fn unchanged_transform_parts(
+    baseline: Option<&NodeBaseline>,
+    attributes: &Attributes,
+) -> Result<TransformParts> {
+    let is_model_part = baseline.is_some_and(|baseline| baseline.part_names.is_some() && baseline.part_key.is_some());
+    if is_model_part { attributes.get_or(UNCHANGED, TransformParts::default()) } else { Ok(TransformParts::default()) }
 }
 
 pub(crate) fn save_kind_override(type_name: &str, kind_attributes: Attributes, attributes: &mut Attributes) {

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+use crate::mesh::Model;
 use crate::scene::SceneNode;
 
 /// The names of one node's parts, as the model's file gives them.
@@ -17,7 +18,12 @@ impl PartNames {
         Self::new(parts.iter().map(SceneNode::name).collect())
     }
 
-    pub(crate) fn new(names: Vec<String>) -> Self {
+    /// The names of all the nodes of the model's layout.
+    pub(crate) fn of_model(model: &Model) -> Self {
+        Self::new(model.layout.nodes.iter().map(|node| node.name.clone()).collect())
+    }
+
+    fn new(names: Vec<String>) -> Self {
         Self { names, indices: OnceCell::new() }
     }
 

@@ -179,6 +179,7 @@ impl<'a> Serializer<'a> {
         let mut attributes = changes::baseline_extensions(baseline);
         changes::save_part_key(baseline, index, &mut attributes);
         node_state::save_node(part, &mut attributes);
+        changes::save_unchanged_transform_parts(baseline, &mut attributes);
         self.save_kind_if_edited(part, &mut attributes)?;
         changes::save_removals(baseline, part, &mut attributes);
         context.restore(&metadata, &metadata.unused, &mut attributes);

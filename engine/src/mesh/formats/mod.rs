@@ -45,10 +45,14 @@ struct Parser {
 
 #[derive(Clone, Copy)]
 enum Load {
-    Mesh(fn(&File, &FileSystem, &Omissions) -> Result<MeshData>),
+    Mesh(Parse<MeshData>),
     /// For a format that has a tree of nodes. As a mesh, its file is flattened.
-    Model(fn(&File, &FileSystem, &Omissions) -> Result<ModelData>),
+    Model(Parse<ModelData>),
+    /// For a format that has nodes, but whose mesh must have the parts that Irrlicht gives it.
+    MeshOrModel(Parse<MeshData>, Parse<ModelData>),
 }
+
+type Parse<T> = fn(&File, &FileSystem, &Omissions) -> Result<T>;
 
 const PARSERS: &[Parser] = &[
     Parser { extension: "3ds", load: Load::Mesh(three_ds::load) },
@@ -61,7 +65,7 @@ const PARSERS: &[Parser] = &[
     Parser { extension: "md2", load: Load::Mesh(md2::load) },
     Parser { extension: "md3", load: Load::Mesh(md3::load) },
     Parser { extension: "ms3d", load: Load::Mesh(ms3d::load) },
-    Parser { extension: "obj", load: Load::Mesh(obj::load) },
+    Parser { extension: "obj", load: Load::MeshOrModel(obj::load, obj::load_model) },
     Parser { extension: "ply", load: Load::Mesh(ply::load) },
     Parser { extension: "stl", load: Load::Mesh(stl::load) },
     Parser { extension: "x", load: Load::Mesh(x::load) },
@@ -73,12 +77,12 @@ pub(crate) struct BuiltInLoader;
 impl BuiltInLoader {
     /// Whether files with `extension` have a tree of nodes, which [`load_model`](Self::load_model) reads.
     pub(crate) fn reads_model_extension(&self, extension: &str) -> bool {
-        matches!(parser_for(extension), Some(Load::Model(_)))
+        matches!(parser_for(extension), Some(Load::Model(_) | Load::MeshOrModel(..)))
     }
 
     /// Parses `file` as a tree of nodes, and validates the result.
     pub(crate) fn load_model(&self, file: &File, files: &FileSystem) -> Result<ModelData> {
-        let Some(Load::Model(load)) = parser_for(&extension_of(file.path())) else {
+        let Some(Load::Model(load) | Load::MeshOrModel(_, load)) = parser_for(&extension_of(file.path())) else {
             return Err(Error::new(ErrorKind::Unsupported, "this format has no tree of nodes"));
         };
         let omissions = Omissions::default();
@@ -96,7 +100,7 @@ impl IMeshLoader for BuiltInLoader {
     fn load(&self, file: &File, files: &FileSystem) -> Result<MeshData> {
         let omissions = Omissions::default();
         let mesh = match parser_for(&extension_of(file.path())) {
-            Some(Load::Mesh(load)) => load(file, files, &omissions)?,
+            Some(Load::Mesh(load) | Load::MeshOrModel(load, _)) => load(file, files, &omissions)?,
             Some(Load::Model(load)) => {
                 let model = validated(load(file, files, &omissions)?, file)?;
                 for what in model.lost_by_flattening() {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::animation::{JointTransform, LocalPose, PoseRecipe};
 use crate::base::{Finite, Handle, Quat, Vec3};
 use crate::mesh::Model;
-use crate::scene::{CloneMap, SceneNode, TransformChanges, WeakNode};
+use crate::scene::{CloneMap, SceneNode, TransformChanges, TransformParts, WeakNode};
 
 /// Values that differ by less than this share of their size are the same but for rounding, as in a blend of a value with
 /// itself.
@@ -37,14 +37,36 @@ pub(in crate::nodes) struct ModelLink {
     pub(super) shows_base: bool,
     /// The recipe of the last sampling.
     pub(super) recipe: PoseRecipe,
+    /// From a scene file that is being loaded, to be applied once its nodes have their transforms.
+    pub(super) loaded_overrides: Vec<ClipOverride>,
+}
+
+/// The parts of a joint's transform that the program has set although a clip holds them. They last until the next
+/// sampling, which a clip that stands still puts off.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ClipOverride {
+    pub(crate) joint: usize,
+    pub(crate) parts: TransformParts,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct JointState {
     /// The node's transform when the link last read or wrote it.
     seen: JointTransform,
-    /// Whether the node and all above it have the parents that the file gave them. Only then does the pose move it.
-    is_in_place: bool,
+    placement: Placement,
+    /// See [`ClipOverride`].
+    overridden: TransformParts,
+}
+
+/// Where a joint's node is now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Placement {
+    /// Below the root, with the parent that the file gave it. Only then does the pose move it.
+    InPlace,
+    /// Below the root, with another parent, which the keys of the clips were not made for.
+    Reparented,
+    /// Destroyed, or not below the root.
+    Outside,
 }
 
 /// A write to a node that has blend layers. Those are user code, so the write waits until the root is not borrowed.
@@ -67,7 +89,8 @@ impl ModelLink {
             for (joint, node) in nodes[..model.skeleton().joint_count()].iter().enumerate() {
                 let seen = node.as_ref().map_or(pose.joint_transform(joint), SceneNode::stored_transform);
                 pose.restate_joint(joint, seen);
-                joints.push(JointState { seen, is_in_place: node.is_some() });
+                let placement = if node.is_some() { Placement::InPlace } else { Placement::Outside };
+                joints.push(JointState { seen, placement, overridden: TransformParts::default() });
             }
             base.copy_from(pose);
         }
@@ -83,6 +106,7 @@ impl ModelLink {
             is_edited: false,
             shows_base: false,
             recipe: PoseRecipe::default(),
+            loaded_overrides: Vec::new(),
         }
     }
 
@@ -106,22 +130,46 @@ impl ModelLink {
         }
         self.recipe.copy_from(recipe);
         self.read_nodes(pose);
+        for state in &mut self.joints {
+            state.overridden = TransformParts::default();
+        }
         true
+    }
+
+    pub(super) fn clip_overrides(&self) -> Vec<ClipOverride> {
+        let all = self.joints.iter().enumerate().map(|(joint, state)| ClipOverride { joint, parts: state.overridden });
+        all.filter(|clip_override| clip_override.parts != TransformParts::default()).collect()
+    }
+
+    /// Puts the base pose's values for the `loaded_overrides` into `pose`, which must have just been sampled.
+    pub(super) fn apply_loaded_overrides(&mut self, pose: &mut LocalPose) {
+        for ClipOverride { joint, parts } in std::mem::take(&mut self.loaded_overrides) {
+            let Some(state) = self.joints.get_mut(joint) else { continue };
+            state.overridden = parts;
+            let changes = parts.taken_from(self.base.joint_transform(joint));
+            pose.set_joint_transform(joint, with_changes(pose.joint_transform(joint), changes));
+        }
     }
 
     /// Takes what the program has set on the nodes into the base pose and into `pose`. Returns whether there was any.
     pub(super) fn read_nodes(&mut self, pose: &mut LocalPose) -> bool {
         let mut has_changed = false;
         for joint in 0..self.joints.len() {
-            let node = self.node_in_place(joint);
-            self.joints[joint].is_in_place = node.is_some();
-            let Some(node) = node else { continue };
+            let node = self.node(joint);
+            let placement = node.as_ref().map_or(Placement::Outside, |node| self.placement_of(joint, node));
+            self.joints[joint].placement = placement;
+            let Some(node) = node.filter(|_| placement == Placement::InPlace) else { continue };
             let transform = node.stored_transform();
             let seen = std::mem::replace(&mut self.joints[joint].seen, transform);
             // Blend layers keep the base rotation as Euler angles, so it does not come back with the same bits.
             let tolerance = if node.has_blend_layers() { 10.0 * ROUNDING } else { 0.0 };
             let changes = changes_between(seen, transform, tolerance);
             if changes != TransformChanges::default() {
+                let held = changes_between(self.base.joint_transform(joint), pose.joint_transform(joint), ROUNDING);
+                let overridden = &mut self.joints[joint].overridden;
+                overridden.position |= changes.position.is_some() && held.position.is_some();
+                overridden.rotation |= changes.rotation.is_some() && held.rotation.is_some();
+                overridden.scale |= changes.scale.is_some() && held.scale.is_some();
                 self.base.set_joint_transform(joint, with_changes(self.base.joint_transform(joint), changes));
                 pose.set_joint_transform(joint, with_changes(pose.joint_transform(joint), changes));
                 has_changed = true;
@@ -130,24 +178,28 @@ impl ModelLink {
         has_changed
     }
 
-    /// The joint's node, if it has the parent that the file gave it. The parent's `is_in_place` must be up to date.
-    fn node_in_place(&self, joint: usize) -> Option<SceneNode> {
-        let parent = match self.model.layout.nodes[joint].parent {
-            Some(parent) if !self.joints[parent].is_in_place => return None,
-            Some(parent) => self.node(parent)?,
-            None => self.root.as_ref()?.upgrade()?,
-        };
-        self.node(joint).filter(|node| node.parent() == Some(parent))
+    /// Where `node`, which is that of `joint`, is now. The placement of the joint's parent must be up to date.
+    fn placement_of(&self, joint: usize, node: &SceneNode) -> Placement {
+        let root = || self.root.as_ref()?.upgrade();
+        let parent_joint = self.model.layout.nodes[joint].parent;
+        let parent = node.parent();
+        if parent.is_some() && parent == parent_joint.map_or_else(root, |parent| self.node(parent)) {
+            let is_outside = parent_joint.is_some_and(|parent| self.joints[parent].placement == Placement::Outside);
+            return if is_outside { Placement::Outside } else { Placement::InPlace };
+        }
+        let is_below_root =
+            root().is_some_and(|root| std::iter::successors(parent, SceneNode::parent).any(|above| above == root));
+        if is_below_root { Placement::Reparented } else { Placement::Outside }
     }
 
     /// Writes the parts of `pose` that the nodes do not have yet, and returns the writes that have to wait.
     pub(super) fn write_nodes(&mut self, pose: &LocalPose) -> SmallVec<[BlendedWrite; 4]> {
         let mut blended = SmallVec::new();
         for joint in 0..self.joints.len() {
-            let JointState { seen, is_in_place } = self.joints[joint];
+            let JointState { seen, placement, overridden: _ } = self.joints[joint];
             let base = self.base.joint_transform(joint);
             let posed = if self.shows_base { base } else { pose.joint_transform(joint) };
-            if !is_in_place || posed == seen || !posed.is_all_finite() {
+            if placement != Placement::InPlace || posed == seen || !posed.is_all_finite() {
                 continue;
             }
             let target = with_changes(base, changes_between(base, posed, ROUNDING));

@@ -12,6 +12,7 @@ mod values;
 
 use std::rc::Rc;
 
+pub(crate) use link::ClipOverride;
 pub(super) use link::ModelLink;
 pub use node::ModelNode;
 use serde_json::Value;

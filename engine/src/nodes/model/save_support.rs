@@ -1,9 +1,11 @@
 //! What the loader and the saver of scene files need from a model.
 
-use super::ModelNode;
 use super::build::bind_deformed_parts;
+use super::{ClipOverride, ModelLink, ModelNode};
 use crate::base::Result;
+use crate::nodes::AnimatedMesh;
 use crate::nodes::mixer::Mixer;
+use crate::nodes::pose_job::PoseStatus;
 use crate::scene::SceneNode;
 
 impl ModelNode {
@@ -36,11 +38,36 @@ impl ModelNode {
         has_changed.unwrap_or(false)
     }
 
-    /// Samples the clips again, so that one which stands still replaces what has since been set on its nodes.
+    pub(crate) fn clip_overrides(&self) -> Vec<ClipOverride> {
+        self.read_link(ModelLink::clip_overrides).unwrap_or_default()
+    }
+
+    /// The overrides take effect in [`resample_clips`](Self::resample_clips).
+    pub(crate) fn set_loaded_overrides(&self, overrides: Vec<ClipOverride>) {
+        _ = self.with_mut_untracked(|kind| {
+            if let Some(link) = &mut kind.model {
+                link.loaded_overrides = overrides;
+            }
+        });
+    }
+
+    /// Samples the clips again, so that one which stands still replaces what a load has set on its nodes, except for
+    /// the loaded overrides.
     pub(crate) fn resample_clips(&self) {
         let edits = self.edits();
         self.edit(|_| {});
         self.edit_flags(|flags| *flags = edits);
+        if self.read_link(|link| link.loaded_overrides.is_empty()).unwrap_or(true) {
+            return;
+        }
+        self.pose_on_demand();
+        _ = self.with_mut_untracked(|kind| {
+            if let AnimatedMesh { model: Some(link), pose: Some(pose), posing, .. } = kind {
+                link.apply_loaded_overrides(&mut pose.buffers.locals);
+                posing.status = PoseStatus::NeedsSolving;
+            }
+        });
+        self.pose_on_demand();
     }
 
     /// Returns to what a new copy has: nothing playing, no drives and the default materials.

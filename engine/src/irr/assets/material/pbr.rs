@@ -1,5 +1,6 @@
 //! The physically based part of a material: the section `ml:Pbr`, and a section such as `ml:PbrNormal` for each map.
 
+use super::model_textures;
 use super::reading::read_sampler;
 use super::writing::set_sampler;
 use crate::base::{Color, Handle, Result};
@@ -13,6 +14,9 @@ const SECTION: &str = "ml:Pbr";
 /// These two say which map of the node's own mesh a map's texture is, if it is embedded in that mesh's file.
 const MESH_BUFFER: &str = "MeshBuffer";
 const MESH_MAP: &str = "MeshMap";
+
+/// For a texture that is embedded elsewhere in the node's model.
+const MODEL_TEXTURE: &str = "ModelTexture";
 
 const UV_SETS: [(&str, UvSet); 2] = [("First", UvSet::First), ("Second", UvSet::Second)];
 
@@ -49,7 +53,7 @@ const COLORS: [Field<Color>; 3] = [
 ];
 
 /// The spelling in files, which must stay when a variant is renamed.
-fn name_of(kind: MapKind) -> &'static str {
+pub(super) fn name_of(kind: MapKind) -> &'static str {
     match kind {
         MapKind::Normal => "Normal",
         MapKind::MetallicRoughness => "MetallicRoughness",
@@ -100,12 +104,13 @@ fn write_map(context: &SaveContext<'_>, map: &TextureMap, mesh: Option<&Mesh>) -
     let &TextureMap { ref texture, sampler, uv_set, matrix } = map;
     let mut section = Attributes::new();
     let has_file = matches!(texture.origin, TextureOrigin::File { file: AssetFile::Found(_), .. });
-    match mesh.filter(|_| !has_file).and_then(|mesh| find_in_mesh(mesh, texture)) {
-        Some((buffer, kind)) => {
-            section.set(MESH_BUFFER, buffer as u64);
-            section.set(MESH_MAP, name_of(kind));
-        }
-        None => section.set("Texture", context.texture(Some(texture))),
+    if let Some((buffer, kind)) = mesh.filter(|_| !has_file).and_then(|mesh| find_in_mesh(mesh, texture)) {
+        section.set(MESH_BUFFER, buffer as u64);
+        section.set(MESH_MAP, name_of(kind));
+    } else if let Some(reference) = mesh.and_then(|mesh| model_textures::reference_to(context, mesh, texture)) {
+        section.set(MODEL_TEXTURE, reference);
+    } else {
+        section.set("Texture", context.texture(Some(texture)));
     }
     set_sampler(1, sampler, &mut section);
     section.set("UseMipMaps", sampler.mipmaps);
@@ -148,9 +153,12 @@ pub(super) fn read_pbr(context: &LoadContext<'_>, attributes: &Attributes, mesh:
 }
 
 fn read_map(context: &LoadContext<'_>, section: &Attributes, mesh: Option<&Mesh>) -> Result<Option<TextureMap>> {
-    let texture = match section.index(MESH_BUFFER)? {
-        Some(buffer) => mesh.and_then(|mesh| texture_in_mesh(mesh, buffer, section.text(MESH_MAP)?)),
-        None => Some(context.texture(&section.require::<String>("Texture")?)?),
+    let texture = if let Some(buffer) = section.index(MESH_BUFFER)? {
+        mesh.and_then(|mesh| texture_in_mesh(mesh, buffer, section.text(MESH_MAP)?))
+    } else if let Some(reference) = section.text(MODEL_TEXTURE) {
+        mesh.and_then(|mesh| model_textures::resolve(context, mesh, reference))
+    } else {
+        Some(context.texture(&section.require::<String>("Texture")?)?)
     };
     let sampler = read_sampler(section, 1, &mut |message| context.warn(message))?;
     let uv_set = section.known_choice("UvSet", &UV_SETS)?.unwrap_or_default();

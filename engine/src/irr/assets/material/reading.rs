@@ -6,6 +6,7 @@ use super::conversions::{
     BlendFields, DEFAULT_PARALLAX, FALLBACK_BLEND, PackedBlend, RELIEF_TYPES, TYPES, WRAPS, color_material_from_number,
     depth_test_from_number, embedded_textures, unpack_blend_func,
 };
+use super::model_textures;
 use super::pbr::read_pbr;
 use crate::base::Result;
 use crate::irr::assets::load_context::LoadContext;
@@ -182,19 +183,25 @@ fn read_extensions(
         let depth = attributes.get("ml:ParallaxDepth")?;
         material.relief = depth.map_or(Relief::NormalMap, |depth| Relief::Parallax { depth });
     }
-    for (name, texture) in
-        [("ml:MeshTexture1", &mut material.texture), ("ml:MeshTexture2", &mut material.second_texture)]
-    {
-        let number = attributes.get::<f64>(name)?;
-        match number.zip(mesh).and_then(|(number, mesh)| embedded_textures(mesh).nth(number as usize)?) {
-            Some(embedded) => *texture = Some(embedded.grab()),
-            None => {
-                if number.is_some() && mesh.is_some_and(|mesh| !mesh.buffers().is_empty()) {
-                    context.warn("a material is drawn without a picture that is no longer in its model".to_owned());
-                }
-                attributes.leave_unused(name);
-            }
+    for (in_mesh, in_model, texture) in [
+        ("ml:MeshTexture1", "ml:ModelTexture1", &mut material.texture),
+        ("ml:MeshTexture2", "ml:ModelTexture2", &mut material.second_texture),
+    ] {
+        let (name, embedded) = if let Some(number) = attributes.get::<f64>(in_mesh)? {
+            (in_mesh, mesh.and_then(|mesh| embedded_textures(mesh).nth(number as usize)?).cloned())
+        } else if let Some(reference) = attributes.text(in_model) {
+            (in_model, mesh.and_then(|mesh| model_textures::resolve(context, mesh, reference)))
+        } else {
+            continue;
+        };
+        if embedded.is_some() {
+            *texture = embedded;
+            continue;
         }
+        if mesh.is_some_and(|mesh| !mesh.buffers().is_empty()) {
+            context.warn("a material is drawn without a picture that is no longer in its model".to_owned());
+        }
+        attributes.leave_unused(name);
     }
     Ok(())
 }

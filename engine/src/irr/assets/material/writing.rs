@@ -3,6 +3,7 @@
 use super::conversions::{
     PackedBlend, WRAPS, color_material_to_number, depth_test_to_number, embedded_textures, material_type_name,
 };
+use super::model_textures;
 use super::pbr::write_pbr;
 use crate::base::{Color, Handle, Result};
 use crate::io::AssetFile;
@@ -186,7 +187,7 @@ fn set_type(material_type: MaterialType, relief: Relief, alpha_cutoff: f32, attr
     }
 }
 
-/// Writes the texture of `layer`. A texture that is embedded in the file of `mesh` is written as its index there.
+/// Writes the texture of `layer`. A texture that is embedded in the file of `mesh` is written as its place there.
 fn set_texture(
     context: &SaveContext<'_>,
     layer: u8,
@@ -201,6 +202,11 @@ fn set_texture(
     {
         attributes.set(&name, TexturePath(String::new()));
         attributes.set(&format!("ml:MeshTexture{layer}"), index as u64);
+    } else if let (Some(texture), Some(mesh)) = (texture, mesh)
+        && let Some(reference) = model_textures::reference_to(context, mesh, texture)
+    {
+        attributes.set(&name, TexturePath(String::new()));
+        attributes.set(&format!("ml:ModelTexture{layer}"), reference);
     } else {
         attributes.set(&name, context.texture(texture));
     }

@@ -9,26 +9,44 @@ mod chunks;
 mod clean_lines;
 mod materials;
 mod mtl_material;
+mod nodes;
 mod sanitize;
 mod statements;
 mod texture_map;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::Omissions;
 use super::derived_images::DerivedImages;
 use super::triangulation::Triangulator;
 use crate::base::{Color, Error, Place, Result, vec2, vec3};
 use crate::io::{File, FileSystem};
+use crate::mesh::model_data::ModelData;
 use crate::mesh::normals::{SmoothNormals, make_flat};
 use crate::mesh::{MaterialData, MeshData, MeshPart};
 use crate::video::{Topology, Vertex};
 use materials::MaterialLibrary;
-use sanitize::{NO_COLOR, ParsedObj};
+use sanitize::{NO_COLOR, Objects, ParsedObj};
 
 pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Result<MeshData> {
+    Ok(parse(file, files, omissions, Objects::Ignored)?.mesh)
+}
+
+pub(super) fn load_model(file: &File, files: &FileSystem, omissions: &Omissions) -> Result<ModelData> {
+    parse(file, files, omissions, Objects::Kept).map(nodes::model_of)
+}
+
+struct ObjContents {
+    /// Each part has the name of its group.
+    mesh: MeshData,
+    /// The name of each part's object.
+    objects: Vec<Arc<str>>,
+}
+
+fn parse(file: &File, files: &FileSystem, omissions: &Omissions, objects: Objects) -> Result<ObjContents> {
     let text = file.text();
-    let ParsedObj { models, structure } = sanitize::parse_geometry(&text)?;
+    let ParsedObj { models, structure } = sanitize::parse_geometry(&text, objects)?;
     if structure.runs.is_empty() {
         return Err(Error::malformed(Place::Line(1), "there is no face in it: no line starts with `f`, `l` or `p`"));
     }
@@ -63,15 +81,17 @@ pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Re
             topology: run.topology,
             ..MeshPart::new(vertices, indices)
         };
-        run_meshes.push(RunMesh { part, normals });
+        run_meshes.push(RunMesh { part, object: run.object, normals });
     }
     library.warn_of_names(file.path());
     add_missing_normals(&mut run_meshes);
-    let mut parts = merge_runs(run_meshes);
+    let (objects, mut parts): (Vec<_>, Vec<_>) =
+        merge_runs(run_meshes).into_iter().map(|merged| (merged.object, merged.part)).unzip();
     let mut derived = DerivedImages::new(file.path(), files, omissions);
     let mut materials = library.materials(&parts, &mut derived, omissions);
     unlight_lines_and_points(&mut parts, &mut materials);
-    Ok(MeshData { parts, materials, images: derived.into_images(), ..MeshData::default() })
+    let mesh = MeshData { parts, materials, images: derived.into_images(), ..MeshData::default() };
+    Ok(ObjContents { mesh, objects })
 }
 
 /// Lines and points have no normals to be lit by, so they get one plain unlit material. Their vertices have the colours.
@@ -86,6 +106,7 @@ fn unlight_lines_and_points(parts: &mut [MeshPart], materials: &mut Vec<Material
 /// The geometry of one run of faces, in the engine's space.
 struct RunMesh {
     part: MeshPart,
+    object: Arc<str>,
     normals: NormalSource,
 }
 
@@ -155,39 +176,39 @@ fn triangles_of(mesh: tobj::Mesh, vertices: &[Vertex], triangulator: &mut Triang
 /// Computes the normals that the file lacks. A smoothing group may span several runs.
 fn add_missing_normals(run_meshes: &mut [RunMesh]) {
     let mut groups: HashMap<u32, SmoothNormals> = HashMap::new();
-    for RunMesh { part, normals } in &mut *run_meshes {
+    for RunMesh { part, normals, .. } in &mut *run_meshes {
         match *normals {
             NormalSource::File => {}
             NormalSource::Flat => make_flat(&mut part.vertices, &mut part.indices),
             NormalSource::Smooth { group } => groups.entry(group).or_default().add(&part.vertices, &part.indices),
         }
     }
-    for RunMesh { part, normals } in run_meshes {
+    for RunMesh { part, normals, .. } in run_meshes {
         if let NormalSource::Smooth { group } = normals {
             groups[group].apply(&mut part.vertices);
         }
     }
 }
 
-/// Merges the runs into one part for each pair of group and material. As in Irrlicht, the parts outside any group come
-/// first, ordered by material, and the others follow in the file's order. Irrlicht has no lines or points, so those go last.
-fn merge_runs(run_meshes: Vec<RunMesh>) -> Vec<MeshPart> {
-    let mut parts: Vec<MeshPart> = Vec::new();
+/// Merges the runs that have the same object, group and material. As in Irrlicht, the parts that have no name come first,
+/// ordered by material, and the others follow in the file's order. Irrlicht has no lines or points, so those go last.
+fn merge_runs(run_meshes: Vec<RunMesh>) -> Vec<RunMesh> {
+    let mut merged: Vec<RunMesh> = Vec::new();
     let mut index_of = HashMap::new();
-    for RunMesh { part: run_part, .. } in run_meshes {
-        let index =
-            *index_of.entry((run_part.name.clone(), run_part.material, run_part.topology)).or_insert(parts.len());
-        if let Some(part) = parts.get_mut(index) {
+    for run in run_meshes {
+        let key = (Arc::clone(&run.object), run.part.name.clone(), run.part.material, run.part.topology);
+        let index = *index_of.entry(key).or_insert(merged.len());
+        if let Some(RunMesh { part, .. }) = merged.get_mut(index) {
             let first = part.vertices.len() as u32;
-            part.vertices.extend(run_part.vertices);
-            part.indices.extend(run_part.indices.iter().map(|index| first + index));
+            part.vertices.extend(run.part.vertices);
+            part.indices.extend(run.part.indices.iter().map(|index| first + index));
         } else {
-            parts.push(run_part);
+            merged.push(run);
         }
     }
-    parts.sort_by_key(|part| {
-        let rank = if part.name.is_empty() { part.material } else { Some(usize::MAX) };
+    merged.sort_by_key(|RunMesh { part, object, .. }| {
+        let rank = if part.name.is_empty() && object.is_empty() { part.material } else { Some(usize::MAX) };
         (part.topology != Topology::Triangles, rank)
     });
-    parts
+    merged
 }

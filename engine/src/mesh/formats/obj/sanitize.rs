@@ -50,6 +50,8 @@ pub(super) struct ObjStructure {
 /// Consecutive faces that agree in all of these fields. tobj makes one model of each run.
 #[derive(Clone, Default)]
 pub(super) struct FaceRun {
+    /// Empty if objects are ignored.
+    pub(super) object: Arc<str>,
     pub(super) group: Arc<str>,
     pub(super) material: Arc<str>,
     /// The smoothing group, or 0 for none.
@@ -60,14 +62,24 @@ pub(super) struct FaceRun {
     corner_format: CornerFormat,
 }
 
+/// What an `o` statement does.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Objects {
+    /// Nothing, as in Irrlicht.
+    #[default]
+    Ignored,
+    /// It starts a run, outside any group.
+    Kept,
+}
+
 /// Parses an OBJ file's text. A file whose vertex colours start after its first vertex is parsed twice.
-pub(super) fn parse_geometry(text: &str) -> Result<ParsedObj> {
-    let parsed = parse(text, false)?;
+pub(super) fn parse_geometry(text: &str, objects: Objects) -> Result<ParsedObj> {
+    let parsed = parse(text, objects, false)?;
     if !parsed.structure.has_late_colors {
         return Ok(parsed);
     }
     drop(parsed);
-    parse(text, true)
+    parse(text, objects, true)
 }
 
 /// Sanitises and parses `text`. With `has_colors`, every position is given a colour.
@@ -75,17 +87,17 @@ pub(super) fn parse_geometry(text: &str) -> Result<ParsedObj> {
 /// A long text is sanitised on a second thread while tobj reads it. That assumes a free core, on which sanitising adds
 /// nothing to the load time. To measure it again, always take the single-threaded branch and run
 /// `marshlight bench obj`.
-fn parse(text: &str, has_colors: bool) -> Result<ParsedObj> {
+fn parse(text: &str, objects: Objects, has_colors: bool) -> Result<ParsedObj> {
     if text.len() < CHUNK_BYTES {
         let mut chunks = Vec::new();
-        let structure = sanitize(text, has_colors, |chunk| chunks.push(chunk))?;
+        let structure = sanitize(text, objects, has_colors, |chunk| chunks.push(chunk))?;
         return Ok(ParsedObj { models: parse_with_tobj(chunks.into_iter())?, structure });
     }
     let (sender, receiver) = mpsc::sync_channel(MAX_QUEUED_CHUNKS);
     std::thread::scope(|scope| {
         // A send fails only if tobj has stopped reading, and then tobj has an error to report.
         let sanitizing = std::thread::Builder::new()
-            .spawn_scoped(scope, move || sanitize(text, has_colors, |chunk| _ = sender.send(chunk)))?;
+            .spawn_scoped(scope, move || sanitize(text, objects, has_colors, |chunk| _ = sender.send(chunk)))?;
         // The receiver must be dropped before the join, or the other thread could block for ever in a send.
         let models = parse_with_tobj(receiver.into_iter());
         let structure = sanitizing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
@@ -101,8 +113,8 @@ fn parse_with_tobj<'a>(chunks: impl Iterator<Item = Cow<'a, str>>) -> Result<Vec
 }
 
 /// Sanitises `text`, and passes the result to `emit` in chunks. Long stretches of clean lines are borrowed, not copied.
-fn sanitize<'a>(text: &'a str, has_colors: bool, mut emit: impl FnMut(Cow<'a, str>)) -> Result<ObjStructure> {
-    let mut sanitizer = Sanitizer { starts_run: true, has_colors, ..Sanitizer::default() };
+fn sanitize<'a>(text: &'a str, objects: Objects, has_colors: bool, mut emit: impl FnMut(Cow<'a, str>)) -> Result<ObjStructure> {
+    let mut sanitizer = Sanitizer { starts_run: true, objects, has_colors, ..Sanitizer::default() };
     let mut statements = Statements::new(text);
     let mut send = |chunk: Cow<'a, str>| {
         if !chunk.is_empty() {
@@ -132,7 +144,8 @@ struct Sanitizer {
     /// The sanitised text that has not been sent yet.
     output: String,
     structure: ObjStructure,
-    /// The current group, material, smoothing group and corner format.
+    objects: Objects,
+    /// The current object, group, material, smoothing group and corner format.
     run: FaceRun,
     /// Whether the next face starts a new run.
     starts_run: bool,
@@ -180,6 +193,10 @@ impl Sanitizer {
         } else if is("g") {
             let name = without_comment(rest);
             self.run.group = if name.is_empty() { "default" } else { name }.into();
+            self.starts_run = true;
+        } else if is("o") && self.objects == Objects::Kept {
+            self.run.object = without_comment(rest).into();
+            self.run.group = Arc::default();
             self.starts_run = true;
         } else if is("s") {
             let group = without_comment(rest).parse().unwrap_or(rest.eq_ignore_ascii_case("on").into());
