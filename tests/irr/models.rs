@@ -188,7 +188,8 @@ fn a_node_that_was_moved_after_its_clip_ended_stays_there() -> Result<()> {
 
         house_in(&scene).play(Motion::clip("open").once())?;
         animate_at(&scene, 2000);
-        let (_device, scene) = reloaded(&scene, &folder);
+        saved(&scene, &folder);
+        let (_third_device, scene, _) = loaded(&folder);
         assert_near(part(scene.root(), "knob").absolute_position(), [10.0, -20.0, -2.0]);
     }
     Ok(())
@@ -213,6 +214,51 @@ fn a_rig_under_a_pivot_of_the_programs_plays_on_after_loading() -> Result<()> {
     scene.root().add_child(&part(scene.root(), "hip"))?;
     animate_at(&scene, 500);
     assert_near(part(scene.root(), "hand").position(), [10.0, 5.0, 0.0]);
+    Ok(())
+}
+
+#[test]
+fn a_mask_finds_its_joints_by_name_in_a_new_export() -> Result<()> {
+    let (_device, scene) = null_device();
+    let folder = Folder::new();
+    let before = add_gltf(&scene, &folder, &house());
+    before.layer(1).play("wave")?;
+    before.layer(1).set_mask("walls")?;
+    before.layer(1).set_mask_weight("door", 0.25)?;
+    saved(&scene, &folder);
+
+    let mut gltf = house();
+    gltf.json["nodes"].as_array_mut().unwrap().push(json!({"name": "chimney"}));
+    gltf.json["nodes"][0]["children"] = json!([8, 1]);
+    gltf.json["scenes"] = json!([{"nodes": [7, 6, 4, 3, 0]}]);
+    folder.write("house.gltf", gltf.text());
+    let (_device, scene, _) = loaded(&folder);
+    let house = house_in(&scene);
+    let weights = ["walls", "chimney", "door", "knob", "hand"].map(|joint| house.layer(1).mask_weight(joint).unwrap());
+    assert_eq!(weights, [1.0, 1.0, 0.25, 0.25, 0.0]);
+    Ok(())
+}
+
+#[test]
+fn a_clip_from_a_file_with_no_meshes_is_found_by_name_in_a_new_export() -> Result<()> {
+    let (_device, scene) = null_device();
+    let folder = Folder::new();
+    let mut moves = house();
+    for node in moves.json["nodes"].as_array_mut().unwrap() {
+        node.as_object_mut().unwrap().retain(|key, _| key != "mesh" && key != "skin");
+    }
+    moves.json["animations"].as_array_mut().unwrap().truncate(3);
+    let before = add_gltf(&scene, &folder, &house());
+    before.add_clip_from("greet", scene.model(folder.write("moves.gltf", moves.text()))?.skeleton(), 2)?;
+    before.play("greet")?;
+    saved(&scene, &folder);
+
+    moves.json["animations"].as_array_mut().unwrap().reverse();
+    folder.write("moves.gltf", moves.text());
+    let (_device, scene, warnings) = loaded(&folder);
+    assert_eq!(warnings, [""; 0]);
+    animate_at(&scene, 500);
+    assert_near(center_of(scene.root(), "flag"), [10.0, 5.0, 0.0]);
     Ok(())
 }
 

@@ -39,8 +39,8 @@ pub use mixer::{
     BlendSpace, ClipEvent, MixerLayer, Motion, PlayingClip, RootMotion, RootMotionDelta, StateMachine, StateTransition,
 };
 pub(crate) use mixer::{ClipSource, ConditionTest, RootMotionAnimator, stored as stored_mixer};
-pub(crate) use model::{ClipOverride, ModelExtras};
 pub use model::ModelNode;
+pub(crate) use model::{ClipOverride, ModelExtras};
 pub use octree::{Octree, OctreeNode};
 pub use particles::{
     AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, IParticleEmitter, Particle, ParticleSpace,

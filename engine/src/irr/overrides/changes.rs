@@ -58,7 +58,8 @@ pub(crate) fn save_unchanged_transform_parts(baseline: &NodeBaseline, attributes
         return;
     }
     let is_same = |name| baseline.state.text(name) == attributes.text(name);
-    let parts = TransformParts { position: is_same("Position"), rotation: is_same("Rotation"), scale: is_same("Scale") };
+    let parts =
+        TransformParts { position: is_same("Position"), rotation: is_same("Rotation"), scale: is_same("Scale") };
     attributes.set_unless_default(UNCHANGED, parts, TransformParts::default());
 }
 

@@ -62,6 +62,7 @@ struct AddedClip {
     source: ClipSource,
     /// The clip's index in its source.
     index: usize,
+    name_in_source: String,
 }
 
 /// Where an added clip came from, so that a scene file can name it.
@@ -87,14 +88,27 @@ impl ClipSource {
 
 impl AddedClips {
     pub(super) fn stored(&self) -> Vec<StoredAddedClip> {
-        let store = |AddedClip { name, clip: _, source, index }| StoredAddedClip { name, source, index };
+        let store = |AddedClip { name, clip: _, source, index, name_in_source }| StoredAddedClip {
+            name,
+            source,
+            index,
+            name_in_source,
+        };
         self.0.iter().cloned().map(store).collect()
     }
 
     pub(super) fn restored(stored: &[StoredAddedClip], mesh: &Mesh) -> Result<Self> {
         let mut added = Self::default();
-        for StoredAddedClip { name, source, index } in stored {
-            if !source.mesh().is_some_and(|source| added.add(mesh, name, &source, *index)) {
+        for StoredAddedClip { name, source, index, name_in_source } in stored {
+            let add_from = |source: Handle<Mesh>| {
+                // A later export may have its clips in another order.
+                let clips = source.clips();
+                let has_kept_index = clips.get(*index).is_some_and(|clip| clip.name == *name_in_source);
+                let by_name = || clips.iter().position(|clip| clip.name == *name_in_source);
+                let index = if has_kept_index { Some(*index) } else { by_name() };
+                index.is_some_and(|index| added.add(mesh, name, &source, index))
+            };
+            if !source.mesh().is_some_and(add_from) {
                 let cause = format!("the mesh that the clip {name:?} came from has no such clip for these joints");
                 return Err(Error::new(ErrorKind::NotFound, cause));
             }
@@ -116,6 +130,7 @@ impl AddedClips {
     fn add(&mut self, mesh: &Mesh, name: &str, source: &Handle<Mesh>, index: usize) -> bool {
         let Some(clip) = source.clips().get(index) else { return false };
         let Some(baked) = mesh.retargeted_animation(source, clip.animation) else { return false };
+        let name_in_source = clip.name.clone();
         let clip = Clip {
             id: ClipId::Listed(mesh.clips().len() + self.0.len()),
             baked: Some(baked),
@@ -123,7 +138,7 @@ impl AddedClips {
             last_frame: clip.last_frame,
             frames_per_second: source.frames_per_second(),
         };
-        self.0.push(AddedClip { name: name.to_owned(), clip, source: ClipSource::new(source), index });
+        self.0.push(AddedClip { name: name.to_owned(), clip, source: ClipSource::new(source), index, name_in_source });
         true
     }
 }

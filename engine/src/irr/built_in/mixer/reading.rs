@@ -2,11 +2,11 @@
 
 use super::{MAX_LIST_LENGTH, SECTION};
 use crate::base::{ErrorKind, Result, vec2, vec3};
-use crate::irr::format::values::parse_numbers;
-use crate::irr::{Attributes, FromAttribute, LoadContext};
+use crate::irr::{Attributes, LoadContext};
 use crate::nodes::stored_mixer::{
-    StoredAddedClip, StoredClip, StoredCondition, StoredEvent, StoredFade, StoredLayer, StoredMixer, StoredMotion,
-    StoredParameter, StoredPlayhead, StoredRootMotion, StoredState, StoredStateMachine, StoredTransition,
+    StoredAddedClip, StoredClip, StoredCondition, StoredEvent, StoredFade, StoredLayer, StoredMask, StoredMaskBranch,
+    StoredMixer, StoredMotion, StoredParameter, StoredPlayhead, StoredRootMotion, StoredState, StoredStateMachine,
+    StoredTransition,
 };
 use crate::nodes::{AnimatedMeshNode, BlendSpace, ClipSource, ConditionTest, RootMotion, RootMotionDelta};
 
@@ -35,8 +35,10 @@ fn require_index(section: &Attributes, name: &str) -> Result<usize> {
 fn mixer(context: &LoadContext<'_>, attributes: &Attributes) -> Result<StoredMixer> {
     Ok(StoredMixer {
         added_clips: list(attributes, "AddedClip", |section| {
+            let name: String = section.require("Name")?;
             Ok(StoredAddedClip {
-                name: section.require("Name")?,
+                name_in_source: section.text("NameInMesh").unwrap_or(&name).to_owned(),
+                name,
                 source: ClipSource::new(&context.mesh(&section.require::<String>("Mesh")?)?),
                 index: require_index(section, "Index")?,
             })
@@ -79,13 +81,25 @@ fn layer(section: &Attributes) -> Result<StoredLayer> {
         weight_from: section.get_or("WeightBeforeFade", weight)?,
         weight_to: weight,
         weight_fade: fade(section)?,
-        mask: section.get("Mask")?.map(|JointWeights(weights)| weights),
+        mask: mask(section)?,
         is_additive: section.get_or("Additive", false)?,
         speed: section.get_or("Speed", 1.0)?,
         has_ended: section.get_or("HasEnded", false)?,
         motions: list(section, "Motion", motion)?,
         state_machine: state_machine(section)?,
     })
+}
+
+fn mask(layer: &Attributes) -> Result<Option<StoredMask>> {
+    let Some(top_weight) = layer.get("MaskWeight")? else { return Ok(None) };
+    let branches = list(layer, "MaskBranch", |section| {
+        Ok(StoredMaskBranch {
+            joint: section.require("Joint")?,
+            index: require_index(section, "Index")?,
+            weight: section.require("Weight")?,
+        })
+    })?;
+    Ok(Some(StoredMask { top_weight, branches }))
 }
 
 fn motion(section: &Attributes) -> Result<StoredMotion> {
@@ -166,14 +180,4 @@ fn clip(section: &Attributes) -> Result<StoredClip> {
     } else {
         StoredClip::Rest
     })
-}
-
-struct JointWeights(Vec<f32>);
-
-impl FromAttribute for JointWeights {
-    const EXPECTED: &'static str = "a list of finite numbers";
-
-    fn parse(text: &str) -> Option<Self> {
-        parse_numbers(text, 0..=text.len()).map(Self)
-    }
 }

@@ -2,7 +2,6 @@
 
 use super::{MAX_LIST_LENGTH, SECTION};
 use crate::base::Result;
-use crate::irr::format::values::format_numbers;
 use crate::irr::{Attributes, SaveContext};
 use crate::nodes::stored_mixer::{
     StoredAddedClip, StoredClip, StoredFade, StoredLayer, StoredMixer, StoredMotion, StoredRootMotion, StoredTransition,
@@ -71,6 +70,7 @@ impl MixerWriter<'_> {
         section.set("Name", &*clip.name);
         section.set("Mesh", path);
         section.set("Index", clip.index as u64);
+        section.set_unless_default("NameInMesh", &*clip.name_in_source, &*clip.name);
         Ok(())
     }
 
@@ -81,8 +81,14 @@ impl MixerWriter<'_> {
             section.set("WeightBeforeFade", layer.weight_from);
         }
         set_fade(section, layer.weight_fade);
-        if let Some(weights) = &layer.mask {
-            section.set("Mask", format_numbers(weights));
+        if let Some(mask) = &layer.mask {
+            section.set("MaskWeight", mask.top_weight);
+            self.list(section, "MaskBranch", &mask.branches, |branch, section| {
+                section.set("Joint", &*branch.joint);
+                section.set("Index", branch.index as u64);
+                section.set("Weight", branch.weight);
+                Ok(())
+            })?;
         }
         section.set_unless_default("Additive", layer.is_additive, false);
         section.set_unless_default("Speed", layer.speed, 1.0);

@@ -113,7 +113,12 @@ fn parse_with_tobj<'a>(chunks: impl Iterator<Item = Cow<'a, str>>) -> Result<Vec
 }
 
 /// Sanitises `text`, and passes the result to `emit` in chunks. Long stretches of clean lines are borrowed, not copied.
-fn sanitize<'a>(text: &'a str, objects: Objects, has_colors: bool, mut emit: impl FnMut(Cow<'a, str>)) -> Result<ObjStructure> {
+fn sanitize<'a>(
+    text: &'a str,
+    objects: Objects,
+    has_colors: bool,
+    mut emit: impl FnMut(Cow<'a, str>),
+) -> Result<ObjStructure> {
     let mut sanitizer = Sanitizer { starts_run: true, objects, has_colors, ..Sanitizer::default() };
     let mut statements = Statements::new(text);
     let mut send = |chunk: Cow<'a, str>| {

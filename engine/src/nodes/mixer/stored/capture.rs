@@ -3,11 +3,11 @@
 //! The patterns here have no `..`, so a new field does not compile until it is stored.
 
 use super::{
-    StoredClip, StoredCondition, StoredEvent, StoredFade, StoredLayer, StoredMixer, StoredMotion, StoredPlayback,
-    StoredPlayhead, StoredState, StoredStateMachine, StoredTransition,
+    StoredClip, StoredCondition, StoredEvent, StoredFade, StoredLayer, StoredMask, StoredMixer, StoredMotion,
+    StoredPlayback, StoredPlayhead, StoredState, StoredStateMachine, StoredTransition,
 };
 use crate::base::{Handle, Result};
-use crate::mesh::Mesh;
+use crate::mesh::{JointData, Mesh};
 use crate::nodes::AnimatedMeshNode;
 use crate::nodes::mixer::Mixer;
 use crate::nodes::mixer::active_motion::ActiveMotion;
@@ -61,7 +61,8 @@ impl Mixer {
 
     fn stored(&self, mesh: &Handle<Mesh>) -> StoredMixer {
         let Self { time_ms, speed: _, layers, parameters, added_clips, events, root_motion } = self;
-        let capture = Capture { now_ms: *time_ms, clips: added_clips.with(mesh), parameters };
+        let joints = mesh.rig().map_or(&[][..], |rig| &rig.data.joints);
+        let capture = Capture { now_ms: *time_ms, joints, clips: added_clips.with(mesh), parameters };
         let events = events.markers.iter().map(|marker| StoredEvent {
             name: marker.name.clone(),
             clip: capture.clip(marker.clip),
@@ -79,6 +80,7 @@ impl Mixer {
 
 struct Capture<'a> {
     now_ms: u64,
+    joints: &'a [JointData],
     clips: ClipList<'a>,
     parameters: &'a Parameters,
 }
@@ -91,7 +93,7 @@ impl Capture<'_> {
             weight_from: weight.from,
             weight_to: weight.to,
             weight_fade: self.fade(weight.fade),
-            mask: mask.as_ref().map(|mask| mask.weights.to_vec()),
+            mask: mask.as_ref().map(|mask| StoredMask::new(&mask.weights, self.joints)),
             is_additive: *is_additive,
             speed: *speed,
             has_ended: *has_ended,

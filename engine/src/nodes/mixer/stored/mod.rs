@@ -3,7 +3,10 @@
 //! The data holds no time of a clock, only how far each clip and fade has come. So it plays on under any other clock.
 
 mod capture;
+mod mask;
 mod restore;
+
+pub(crate) use mask::{StoredMask, StoredMaskBranch};
 
 use super::clips::ClipSource;
 use super::state_machine::ConditionTest;
@@ -34,6 +37,7 @@ pub(crate) struct StoredAddedClip {
     pub(crate) source: ClipSource,
     /// The clip's index in its source.
     pub(crate) index: usize,
+    pub(crate) name_in_source: String,
 }
 
 pub(crate) struct StoredParameter {
@@ -62,8 +66,7 @@ pub(crate) struct StoredLayer {
     pub(crate) weight_from: f32,
     pub(crate) weight_to: f32,
     pub(crate) weight_fade: StoredFade,
-    /// A weight for each joint.
-    pub(crate) mask: Option<Vec<f32>>,
+    pub(crate) mask: Option<StoredMask>,
     pub(crate) is_additive: bool,
     pub(crate) speed: f32,
     pub(crate) has_ended: bool,

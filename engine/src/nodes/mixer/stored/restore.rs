@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{StoredClip, StoredFade, StoredLayer, StoredMixer, StoredMotion, StoredStateMachine};
+use super::{StoredClip, StoredFade, StoredLayer, StoredMask, StoredMixer, StoredMotion, StoredStateMachine};
 use crate::animation::JointMask;
 use crate::base::{Error, ErrorKind, Handle, Result};
-use crate::mesh::Mesh;
+use crate::mesh::{JointData, Mesh};
 use crate::nodes::AnimatedMeshNode;
 use crate::nodes::mixer::Mixer;
 use crate::nodes::mixer::active_motion::ActiveMotion;
@@ -47,7 +47,7 @@ impl Mixer {
         let mut restore = Restore {
             now_ms: self.time_ms,
             mixer_speed: self.speed,
-            joint_count: mesh.rig().map_or(0, |rig| rig.data.joints.len()),
+            joints: mesh.rig().map_or(&[][..], |rig| &rig.data.joints),
             clips: added_clips.with(mesh),
             parameters: Parameters::restored(&stored.parameters),
         };
@@ -82,7 +82,7 @@ impl Mixer {
 struct Restore<'a> {
     now_ms: u64,
     mixer_speed: f32,
-    joint_count: usize,
+    joints: &'a [JointData],
     clips: ClipList<'a>,
     parameters: Parameters,
 }
@@ -100,7 +100,7 @@ impl Restore<'_> {
                 to: stored.weight_to.clamp(0.0, 1.0),
                 fade: self.fade(stored.weight_fade),
             },
-            mask: stored.mask.as_deref().map(|weights| self.mask(weights)).transpose()?,
+            mask: stored.mask.as_ref().map(|mask| self.mask(mask)).transpose()?,
             is_additive: stored.is_additive,
             speed: stored.speed,
             state_machine: stored.state_machine.as_ref().map(|machine| self.state_machine(machine)).transpose()?,
@@ -115,12 +115,8 @@ impl Restore<'_> {
         Fade { start_ms: self.now_ms, duration_ms, head_start_ms: elapsed_ms.min(duration_ms) }
     }
 
-    fn mask(&self, weights: &[f32]) -> Result<Mask> {
-        if weights.len() != self.joint_count {
-            let cause = format!("a mask is for {} joints, but the mesh has {}", weights.len(), self.joint_count);
-            return Err(Error::new(ErrorKind::NotFound, cause));
-        }
-        let weights: Vec<_> = weights.iter().map(|weight| weight.clamp(0.0, 1.0)).collect();
+    fn mask(&self, stored: &StoredMask) -> Result<Mask> {
+        let weights = stored.weights(self.joints)?;
         Ok(Mask { baked: Arc::new(JointMask::new(&weights)), weights: weights.into() })
     }
 
