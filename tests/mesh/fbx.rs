@@ -74,6 +74,8 @@ fn textures_are_found_from_windows_paths_and_blenders_maps_are_packed() {
     let material = first_material(&mesh);
     assert_eq!((texture_name(material), material.color.to_rgba8()), ("wood.png", [255; 4]));
     assert_eq!((material.sampler.wrap_u, material.sampler.wrap_v), (Wrap::Clamp, Wrap::Repeat));
+    let uvs: Vec<Vec2> = corners(&mesh).iter().map(|corner| corner.uv).collect();
+    assert_eq!(uvs, [vec2(0.0, -2.0), vec2(2.0, 1.0), vec2(0.0, 1.0)]);
     let pbr = material.pbr.as_ref().unwrap();
     let packed = pbr.map(MapKind::MetallicRoughness).unwrap().texture.name();
     assert!(packed.ends_with("a.fbm/metal.png|textures/rough.png#metal-rough"), "{packed}");
@@ -94,6 +96,14 @@ fn a_blend_channel_passes_through_its_in_between_shape() {
         let found = top_of_pose("a.fbx", fbx.text(), time_ms);
         assert!((found - top).abs() < 1e-3, "{time_ms}: {found}");
     }
+}
+
+#[test]
+fn a_curve_that_repeats_goes_on_to_the_end_of_its_take() {
+    let repeat = "Post-Extrapolation: {\nType: R\nRepetition: -1\n}\nKeyTime";
+    let fbx = Fbx(skinned().0.replace("\"A\",46186158000", "\"A\",92372316000").replace("KeyTime", repeat));
+    let bone = super::modern_formats::pose("a.fbx", fbx.text(), "go", 1250).0.unwrap();
+    assert!((bone.w.x - 250.0).abs() < 0.1, "{bone:?}");
 }
 
 #[test]

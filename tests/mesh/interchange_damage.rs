@@ -22,8 +22,17 @@ fn count_errors(name: &str, versions: impl Iterator<Item = Vec<u8>>) -> usize {
 
 #[test]
 fn a_file_that_is_cut_short_fails_with_its_place() {
-    for (name, whole) in samples().into_iter().take(1) {
+    for (name, whole) in samples() {
         let loaded = whole.len() - count_errors(name, truncations(&whole));
-        assert!(loaded <= 1, "{name}: {loaded}");
+        // A file is whole without its last line end, or the 13 zeros that end a binary one.
+        assert!(loaded <= if name == "binary.fbx" { 13 } else { 1 }, "{name}: {loaded}");
+    }
+}
+
+#[test]
+fn a_flipped_bit_or_a_huge_count_loads_or_fails_with_its_place() {
+    for (name, whole) in samples() {
+        assert!(count_errors(name, bit_flips(&whole)) > bit_flips(&whole).count() / 16, "{name}");
+        assert!(count_errors(name, huge_counts(&whole)) > 10, "{name}");
     }
 }

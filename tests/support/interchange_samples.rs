@@ -114,7 +114,11 @@ pub mod fbx {
 
     /// The geometry 1, whose corners are the origin, +X and +Y, and the node 2.
     pub fn triangle(node: &[(&str, &str)]) -> String {
-        let mesh = array("Vertices", "0.0,0,0,1,0,0,0,1,0") + &array("PolygonVertexIndex", "0,1,-3");
+        let mesh = array("Vertices", "0.0,0,0,1,0,0,0,1,0")
+            + &array("PolygonVertexIndex", "0,1,-3")
+            + "LayerElementUV: 0 {\nMappingInformationType: \"ByPolygonVertex\"\n"
+            + &array("UV", "0.0,0,1,0,0,1")
+            + "}\n";
         object(1, "Geometry/Mesh", "shape", &mesh) + &object(2, "Model/Mesh", "body", &properties(node))
     }
 

@@ -22,8 +22,12 @@ pub(super) fn read(document: &Document<'_>, tree: &Tree, model: &mut ModelData) 
             (baked.key_time_min, baked.key_time_max.max(baked.key_time_min))
         };
         let mut take = Take { document, stack, start, end, tracks: Vec::new() };
+        let is_extrapolated = is_extrapolated(stack);
         for node in baked.nodes.iter() {
-            if let Some(&index) = tree.nodes.get(&node.element_id) {
+            let Some(&index) = tree.nodes.get(&node.element_id) else { continue };
+            if is_extrapolated {
+                take.add_sampled_transform(&document.scene.nodes[node.typed_id as usize], index)?;
+            } else {
                 take.add_transform(node, index)?;
             }
         }
@@ -89,6 +93,14 @@ fn bake(document: &Document<'_>, stack: &ufbx::AnimStack) -> Result<ufbx::BakedA
     Ok(baked)
 }
 
+/// Whether a curve of the take repeats or runs on beyond its keys, which baking ignores.
+fn is_extrapolated(stack: &ufbx::AnimStack) -> bool {
+    let values = stack.layers.iter().flat_map(|layer| &layer.anim_values);
+    let curves = values.flat_map(|value| value.curves.iter().flatten()).filter(|curve| curve.keyframes.len() > 1);
+    let mut modes = curves.flat_map(|curve| [curve.pre_extrapolation.mode, curve.post_extrapolation.mode]);
+    modes.any(|mode| mode != ufbx::ExtrapolationMode::Constant)
+}
+
 /// Adds a channel for the visibility of `node`, and returns its index.
 fn add_visibility(model: &mut ModelData, node: usize) -> usize {
     let channel = model.weights.len();
@@ -130,16 +142,38 @@ impl Take<'_> {
         let keys = &baked.rotation_keys;
         let rotation_at = |time| space::rotation(ufbx::evaluate_baked_quat(keys, time));
         let (rotation_times, rotations) = self.sample(keys.iter().map(|key| key.time), rotation_at)?;
-        for vector in positions.iter().chain(&scales).chain(rotations.iter().map(|rotation| &rotation.v)) {
-            space::require_finite(&[vector.x, vector.y, vector.z], "a key", &self.stack.element)?;
-        }
-        let tracks = [
+        self.add_transform_tracks([
             (position_times, Keys::Position(node, positions)),
             (rotation_times, Keys::Rotation(node, rotations)),
             (scale_times, Keys::Scale(node, scales)),
-        ];
-        let with_keys = tracks.into_iter().filter(|(times, _)| !times.is_empty());
-        self.tracks.extend(with_keys.map(|(times, keys)| Track::new(times, keys, Interpolation::Linear)));
+        ])
+    }
+
+    /// Evaluates the node at even steps through the whole take.
+    fn add_sampled_transform(&mut self, source: &ufbx::Node, node: usize) -> Result<()> {
+        const SAMPLES_PER_SECOND: f64 = 60.0;
+        const MAX_SAMPLES: usize = 36_000;
+        let length = self.end - self.start;
+        let count = ((length * SAMPLES_PER_SECOND).round() as usize).clamp(1, MAX_SAMPLES);
+        let times = (0..=count).map(|step| self.start + length * step as f64 / count as f64);
+        let (times, poses) = self.sample(times, |time| source.evaluate_transform(&self.stack.anim, time))?;
+        self.add_transform_tracks([
+            (times.clone(), Keys::Position(node, poses.iter().map(|it| space::mirrored(it.translation)).collect())),
+            (times.clone(), Keys::Rotation(node, poses.iter().map(|it| space::rotation(it.rotation)).collect())),
+            (times, Keys::Scale(node, poses.iter().map(|it| space::scale(it.scale)).collect())),
+        ])
+    }
+
+    fn add_transform_tracks(&mut self, tracks: [(Vec<f32>, Keys); 3]) -> Result<()> {
+        for (times, keys) in tracks.into_iter().filter(|(times, _)| !times.is_empty()) {
+            let numbers: Vec<f32> = match &keys {
+                Keys::Position(_, all) | Keys::Scale(_, all) => all.iter().flat_map(|it| [it.x, it.y, it.z]).collect(),
+                Keys::Rotation(_, all) => all.iter().flat_map(|it| [it.s, it.v.x, it.v.y, it.v.z]).collect(),
+                Keys::Weight(..) | Keys::Shapes(_) => Vec::new(),
+            };
+            space::require_finite(&numbers, "a key", &self.stack.element)?;
+            self.tracks.push(Track::new(times, keys, Interpolation::Linear));
+        }
         Ok(())
     }
 

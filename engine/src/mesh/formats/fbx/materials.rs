@@ -82,6 +82,10 @@ impl<'a> Materials<'a> {
         Ok(self.converted.len() - 1)
     }
 
+    pub(super) fn normal_map(&self, material: usize) -> Option<&TextureMap<String>> {
+        self.converted[material].pbr.as_ref()?.map(MapKind::Normal)
+    }
+
     pub(super) fn finish(self, model: &mut ModelData) {
         model.images = self.textures.images.into_images_of(&self.converted);
         model.materials = self.converted;

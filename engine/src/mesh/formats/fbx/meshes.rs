@@ -10,7 +10,8 @@ use crate::mesh::formats::binary::NO_NORMAL;
 use crate::mesh::formats::triangulation::Triangulator;
 use crate::mesh::formats::welding::{Corner, WeldedPart, Welder};
 use crate::mesh::model_data::{ModelData, ModelMeshData};
-use crate::video::{Topology, Vertex};
+use crate::mesh::tangents::add_tangents;
+use crate::video::{Topology, UvSet, Vertex};
 
 /// The meshes that the nodes show. Each is converted at its first use.
 pub(super) struct Meshes<'a> {
@@ -77,9 +78,22 @@ impl<'a> Meshes<'a> {
 
         let mut parts = Vec::new();
         for ((slot, _), welder) in welders {
-            let WeldedPart { mut part, control_points } = welder.finish();
+            let WeldedPart { mut part, mut control_points } = welder.finish();
             let material = node.materials.get(slot).or(mesh.materials.get(slot));
-            part.material = Some(self.materials.find(material.map(|material| &**material), mesh)?);
+            let material = self.materials.find(material.map(|material| &**material), mesh)?;
+            part.material = Some(material);
+            if let Some(map) = self.materials.normal_map(material)
+                && part.topology == Topology::Triangles
+                && !mesh.uv_sets.is_empty()
+            {
+                budget.spend::<[Vertex; 2]>(part.indices.len())?;
+                let [u, v, _] = map.matrix.columns();
+                let sources = add_tangents(&mut part.vertices, &mut part.indices, |vertex| {
+                    let uv = if map.uv_set == UvSet::First { vertex.uv } else { vertex.second_uv };
+                    u * uv.x + v * uv.y
+                });
+                control_points = sources.into_iter().map(|vertex| control_points[vertex as usize]).collect();
+            }
             if let Some(skin) = mesh.skin_deformers.first() {
                 part.influences = influences(self.document, skin, &control_points)?;
             }
