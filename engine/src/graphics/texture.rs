@@ -82,6 +82,11 @@ impl Texture {
         &self.name
     }
 
+    /// Whether this is the white placeholder for a file that was not found.
+    pub(crate) fn is_missing(&self) -> bool {
+        matches!(self.origin, TextureOrigin::File { file: AssetFile::Missing(_), .. })
+    }
+
     /// Width and height in pixels.
     pub fn size(&self) -> (u32, u32) {
         self.size

@@ -85,12 +85,14 @@ impl PbrVariant {
         // As glTF asks, lines and points with no normals show the sum of their base colour and their emission.
         let is_lit = material.lighting && (geometry.has_normals || geometry.topology() == Topology::Triangles);
         let transmission = is_lit && has_backdrop && material.is_transmissive();
+        // An emissive map is mostly black, with a white factor. Without the map, the whole surface would glow.
+        let lacks_emissive_map = pbr.map(MapKind::Emissive).is_some_and(|map| map.texture.is_missing());
         Self {
             // Glass is drawn with the blended surfaces, when ambient occlusion has been applied.
             color: output.variant(batch.blended || material.is_transmissive()),
             alpha,
             vertex_colors,
-            emissive: material.lighting && !is_black(material.emissive),
+            emissive: material.lighting && !is_black(material.emissive) && !lacks_emissive_map,
             transmission,
             shading: is_lit.then(|| ShadingVariant::new(context, batch, pbr, transmission)),
             fog: FogVariant::new(context, material),
