@@ -181,7 +181,7 @@ fn gltf_warns_of_what_it_does_not_show_and_of_nothing_else() {
     let mut gltf = Gltf::new(&TRIANGLE);
     gltf.primitive()["material"] = 0.into();
     gltf.json["materials"] = json!([{"pbrMetallicRoughness": {"metallicFactor": 0}}]);
-    gltf.json["extensionsUsed"] = json!(["KHR_texture_transform", "KHR_draco_mesh_compression"]);
+    gltf.json["extensionsUsed"] = json!(["KHR_texture_transform", "KHR_draco_mesh_compression", "KHR_xmp_json_ld"]);
     assert_eq!(load_in(&Folder::new(), "a.gltf", gltf.text()).1, [""; 0]);
 
     gltf.json["materials"] = json!([{"normalTexture": {"index": 0}}]);

@@ -1,6 +1,7 @@
 //! Collada files: what is read from them, and how bad ones fail.
 
 use marshlight::io::Limits;
+use marshlight::video::Topology;
 
 use super::modern_formats::pose;
 use crate::support::interchange_samples::*;
@@ -96,6 +97,10 @@ fn a_texture_is_found_although_its_uri_is_from_the_artists_machine() {
     let (mesh, warnings) = load_in(&folder, "a.dae", painted(phong, image));
     assert_eq!(texture_name(first_material(&mesh)), "old wood.png");
     assert_eq!(left_out(&warnings, "a.dae"), "the specular map");
+
+    folder.write_image("art/maps/bark.png", Color::WHITE);
+    let image = r"<image id='i'><init_from>\art\maps\bark.png</init_from></image>";
+    assert_eq!(left_out(&load_in(&folder, "b.dae", painted(phong, image)).1, "b.dae"), "the specular map");
 }
 
 #[test]
@@ -133,18 +138,94 @@ fn a_bind_shape_and_a_morph_deform_the_mesh() {
     assert!((bounds.center() - vec3(499.5, 5.5, 0.0)).magnitude() < 0.1, "{bounds:?}");
 
     for (method, top) in [("NORMALIZED", 3.0), ("RELATIVE", 3.25)] {
-        let morph = format!(
-            "<library_controllers><controller id='c'><morph source='#shape' method='{method}'>\
-            <source id='ids'><IDREF_array>tall</IDREF_array></source>{}<targets>\
-            <input semantic='MORPH_TARGET' source='#ids'/><input semantic='MORPH_WEIGHT' source='#w'/>\
-            </targets></morph></controller></library_controllers>",
-            source("w", 1, "0")
-        );
-        let libraries =
-            collada_triangle() + &geometry("tall", "0 0 0 1 0 0 0 9 0", "") + &morph + &collada_clip("w(0)", "0 1", "");
-        let file = collada(&libraries, "<node><instance_controller url='#c'/></node>");
+        let file = morphed(method, "0 0 0 1 0 0 0 9 0", "0");
         assert!((top_of_pose("a.dae", file, 250) - top).abs() < 1e-3, "{method}");
     }
+}
+
+/// The triangle, with one morph target that has these `positions` and this `weight` at rest.
+fn morphed(method: &str, positions: &str, weight: &str) -> String {
+    let morph = format!(
+        "<library_controllers><controller id='c'><morph source='#shape' method='{method}'>\
+        <source id='ids'><IDREF_array>target</IDREF_array></source>{}<targets>\
+        <input semantic='MORPH_TARGET' source='#ids'/><input semantic='MORPH_WEIGHT' source='#w'/>\
+        </targets></morph></controller></library_controllers>",
+        source("w", 1, weight)
+    );
+    let libraries = collada_triangle() + &geometry("target", positions, "") + &morph + &collada_clip("w(0)", "0 1", "");
+    collada(&libraries, "<node><instance_controller url='#c'/></node>")
+}
+
+#[test]
+fn a_morph_turns_the_normals_with_the_faces() {
+    let mesh = load("a.dae", morphed("NORMALIZED", "0 0 0 1 0 0 0 0 1", "1"));
+    assert_near(corners(&mesh)[0].normal, -Vec3::unit_y());
+}
+
+#[test]
+fn a_file_with_only_a_light_a_camera_and_extras_loads_as_a_model() {
+    let libraries = "<asset><unit meter='0.5'/><up_axis>Z_UP</up_axis></asset>\
+        <library_lights><light id='l'><technique_common><spot><color>2 1 0</color>\
+        <quadratic_attenuation>0.25</quadratic_attenuation><falloff_angle>60</falloff_angle></spot>\
+        </technique_common></light></library_lights>\
+        <library_cameras><camera id='c'><optics><technique_common><perspective><xfov>90</xfov>\
+        <aspect_ratio>2</aspect_ratio><znear>1</znear><zfar>100</zfar></perspective></technique_common></optics>\
+        </camera></library_cameras>";
+    let node = "<node name='rig'><translate>2 4 6</translate><instance_light url='#l'/><instance_camera url='#c'/>\
+        <extra><technique><user_properties>solid = 1</user_properties></technique></extra></node>";
+    let (_device, scene) = null_device();
+    let model = scene.add_model(&scene.model(Folder::new().write("a.dae", collada(libraries, node))).unwrap());
+    assert_eq!(model.find_by_name("rig").unwrap().user_data().text("user_properties"), Some("solid = 1"));
+
+    let light = model.lights().remove(0);
+    assert_near(light.absolute_position(), [-1.0, 3.0, -2.0]);
+    assert_near(light.absolute_transform().z.truncate(), [0.0, -1.0, 0.0]);
+    let data = light.light_data();
+    assert_eq!((data.light_type, data.intensity, data.outer_cone), (LightType::Spot, 2.0, 30.0));
+    assert_eq!((data.diffuse, data.attenuation), (Color::rgb(1.0, 0.5, 0.0), vec3(1.0, 0.0, 1.0)));
+
+    let camera = model.camera(0).unwrap();
+    assert_near(camera.up_vector(), [0.0, 0.0, -1.0]);
+    assert_eq!(camera.near_and_far(), (0.5, 50.0));
+    assert_field_of_view(&camera, 53.13);
+    assert_eq!(load_error("a.dae", collada(libraries, node)).place(), Some(Place::Line(3)));
+}
+
+#[track_caller]
+pub(super) fn assert_field_of_view(camera: &CameraNode, degrees: f32) {
+    let Projection::Perspective { fov_degrees, .. } = camera.projection() else { panic!("it is orthographic") };
+    assert!((fov_degrees - degrees).abs() < 0.01, "{fov_degrees}");
+}
+
+#[test]
+fn an_image_in_hexadecimal_is_a_texture() {
+    let png = std::fs::read(Folder::new().write_image("a.png", Color::WHITE)).unwrap();
+    let hex: Vec<String> = png.iter().map(|byte| format!("{byte:02X}")).collect();
+    let image = format!("<image id='i'><init_from><hex format='png'>{}</hex></init_from></image>", hex.join(" "));
+    let (mesh, warnings) =
+        load_in(&Folder::new(), "a.dae", painted("<diffuse><texture texture='i'/></diffuse>", &image));
+    assert_eq!((texture_name(first_material(&mesh)), warnings), ("a.dae#image0", vec![]));
+}
+
+#[test]
+fn lines_and_line_strips_become_lists_of_lines() {
+    let faces = "<lines>VERTEX<p>0 1</p></lines><linestrips>VERTEX<p>0 1 2</p></linestrips>";
+    let mesh = load("a.dae", collada(&geometry("shape", "0 0 0 1 0 0 0 1 0", faces), SHOWN));
+    let [lines, strip] = [0, 1].map(|index| mesh.buffers()[index].geometry());
+    assert_eq!((lines.topology(), lines.primitive_indices()), (Topology::Lines, &[0, 1][..]));
+    assert_eq!((strip.topology(), strip.primitive_indices()), (Topology::Lines, &[0, 1, 1, 2][..]));
+}
+
+#[test]
+fn a_scene_file_may_name_a_collada_mesh() {
+    let folder = Folder::new();
+    folder.write("a.dae", collada(&collada_triangle(), SHOWN));
+    let text = r#"<irr_scene><node type="mesh"><attributes><string name="Name" value="prop"/>
+        <string name="Mesh" value="a.dae"/></attributes></node></irr_scene>"#;
+    let (_device, scene) = null_device();
+    scene.load_scene(folder.write("a.irr", text)).unwrap();
+    let mesh = scene.root().find_by_name("prop").unwrap().solid_mesh().unwrap();
+    assert_eq!(areas(&mesh), [vec3(0.0, 0.0, 0.5)]);
 }
 
 /// The height of the mesh, `time_ms` into the clip "go".
@@ -183,6 +264,8 @@ fn instanced_nodes_are_copied_within_the_limits() {
 #[test]
 fn an_error_names_the_line_and_the_cause() {
     let sound = skinned_collada();
+    let huge = collada_triangle().replace("0 0 0 1 0 0", "0 0 0 1e30 0 0");
+    let far_away = collada(&huge, "<node><scale>1e15 1 1</scale><instance_geometry url='#shape'/></node>");
     let cases = [
         (sound.replace("<p>0 1 2", "<p>0 1 3"), "line 2: <p> uses item 3 of \"shape-points\", which has 3"),
         (sound.replace("0 0 0 1 0 0 0 1 0<", "0 0 0 NaN 0 0 0 1 0<"), "line 2: position 1 is not a finite number"),
@@ -190,6 +273,7 @@ fn an_error_names_the_line_and_the_cause() {
         (sound.replace("<v>0 0", "<v>7 0"), "line 2: a weight is for joint 7, but the skin has 1"),
         (sound.replace("<skin source='#shape'", "<skin source='#skin'"), "line 2: a mesh may have one <skin>"),
         (collada("", "<node id='a'><instance_node url='#a'/></node>"), "line 4: the node \"a\" contains itself"),
+        (far_away, "line 4: vertex 1 is moved out of the range of numbers"),
         ("<svg/>".to_owned(), "line 1: this is not Collada"),
     ];
     for (file, words) in cases {

@@ -1,11 +1,12 @@
 //! FBX files: what is read from them, and how bad ones fail.
 
 use marshlight::io::Limits;
-use marshlight::video::MapKind;
+use marshlight::video::{MapKind, Topology};
 
-use super::collada::top_of_pose;
+use super::collada::{assert_field_of_view, top_of_pose};
 use crate::support::interchange_samples::fbx::*;
 use crate::support::meshes::*;
+use crate::support::modern_samples::data_uri;
 use crate::support::*;
 
 #[test]
@@ -99,6 +100,67 @@ fn a_blend_channel_passes_through_its_in_between_shape() {
 }
 
 #[test]
+fn a_blend_shape_with_no_normals_turns_the_meshs() {
+    let objects = triangle(&[])
+        + &object(3, "Deformer/BlendShape", "shapes", "")
+        + &object(4, "Deformer/BlendShapeChannel", "tilt", &properties(&[("DeformPercent", "100.0")]))
+        + &object(5, "Geometry/Shape", "s", &(array("Indexes", "2") + &array("Vertices", "0.0,-1,1")));
+    let mesh = load("a.fbx", file(&objects, "2,0 1,2 3,1 4,3 5,4").text());
+    assert_near(corners(&mesh)[0].normal, -Vec3::unit_y());
+}
+
+#[test]
+fn a_file_with_only_a_light_a_camera_and_user_properties_loads_as_a_model() {
+    let light = [("LightType", "2"), ("Intensity", "200.0"), ("InnerAngle", "20.0"), ("OuterAngle", "60.0")];
+    let lens = [("ApertureMode", "2"), ("FieldOfView", "35.0"), ("NearPlane", "0.5"), ("FarPlane", "50.0")];
+    let user_property = "Properties70: {\nP: \"speed\",\"Number\",\"\",\"A+U\",2.5\n}\n";
+    let objects = object(1, "NodeAttribute/Light", "", &properties(&light))
+        + &object(2, "Model/Light", "lamp", user_property)
+        + &object(3, "NodeAttribute/Camera", "", &properties(&lens))
+        + &object(4, "Model/Camera", "eye", "");
+    let (_device, scene) = null_device();
+    let model = scene.model(Folder::new().write("a.fbx", file(&objects, "2,0 1,2 4,0 3,4").text())).unwrap();
+    let model = scene.add_model(&model);
+    assert_eq!(model.find_by_name("lamp").unwrap().user_data().get("speed").unwrap(), Some(2.5_f32));
+
+    // An FBX light shines along its -Y, and a camera looks along its +X.
+    let light = model.lights().remove(0);
+    assert_near(light.absolute_transform().z.truncate(), [0.0, -1.0, 0.0]);
+    let data = light.light_data();
+    assert_eq!((data.light_type, data.intensity), (LightType::Spot, 2.0));
+    assert_eq!((data.inner_cone, data.outer_cone), (Some(10.0), 30.0));
+    let camera = model.camera(0).unwrap();
+    assert_near(camera.target().normalize(), [-1.0, 0.0, 0.0]);
+    assert_eq!(camera.near_and_far(), (0.5, 50.0));
+    assert_field_of_view(&camera, 35.0);
+}
+
+#[test]
+fn an_embedded_image_is_used_in_place_of_its_file() {
+    let uri = data_uri(&std::fs::read(Folder::new().write_image("a.png", Color::WHITE)).unwrap());
+    let video = format!("Filename: \"gone.png\"\nContent: ,\"{}\"\n", uri.split_once(',').unwrap().1);
+    let objects =
+        triangle(&[]) + &material(3, &[]) + &texture(4, "gone.png", &[]) + &object(5, "Video/Clip", "image", &video);
+    let (mesh, warnings) = load_in(&Folder::new(), "a.fbx", file(&objects, "2,0 1,2 3,2 4,3,DiffuseColor 5,4").text());
+    assert_eq!((texture_name(first_material(&mesh)), warnings), ("a.fbx#image0", vec![]));
+}
+
+#[test]
+fn short_faces_are_points_and_lines_and_what_has_no_faces_is_reported() {
+    let vertices = array("Vertices", "0.0,0,0,1,0,0,0,1,0");
+    let faces = array("PolygonVertexIndex", "0,1,-3,0,-2,-3");
+    let objects = object(1, "Geometry/Mesh", "shape", &(vertices.clone() + &faces))
+        + &object(2, "Model/Mesh", "body", "")
+        + &object(3, "Geometry/Mesh", "cloud", &vertices)
+        + &object(4, "Geometry/Line", "path", &(array("Points", "0.0,0,0,1,0,0") + &array("PointsIndex", "0,-2")));
+    let (mesh, warnings) = load_in(&Folder::new(), "a.fbx", file(&objects, "2,0 1,2").text());
+    let geometries = mesh.buffers().iter().map(|buffer| buffer.geometry());
+    let shapes: Vec<_> = geometries.map(|it| (it.topology(), it.primitive_indices().len())).collect();
+    assert_eq!(shapes, [(Topology::Points, 1), (Topology::Lines, 2), (Topology::Triangles, 3)]);
+    assert_eq!(left_out(&warnings, "a.fbx"), "curves; meshes that have no faces");
+}
+
+#[test]
 fn a_curve_that_repeats_goes_on_to_the_end_of_its_take() {
     let repeat = "Post-Extrapolation: {\nType: R\nRepetition: -1\n}\nKeyTime";
     let fbx = Fbx(skinned().0.replace("\"A\",46186158000", "\"A\",92372316000").replace("KeyTime", repeat));
@@ -112,6 +174,8 @@ fn an_error_names_the_place_or_the_limit() {
     let line = 1 + text.lines().position(|line| line.starts_with("Vertices")).unwrap();
     let error = load_error("a.fbx", text.replace("a: 0.0,0,0,1", "a: 0.0,0,0,1..e"));
     assert_eq!(error.place(), Some(Place::Line(line)), "{error}");
+    let error = load_error("a.fbx", text.replace("Vertices: *9", "Vertices: *90000"));
+    assert!(error.place() == Some(Place::Line(line)) && error.cause().contains("90000 numbers"), "{error}");
     let error = load_error("a.fbx", &skinned().binary()[..700]);
     assert!(matches!(error.place(), Some(Place::Offset(600..=700))), "{error}");
 

@@ -129,3 +129,40 @@ fn pointers_move_a_flat_meshs_nodes_and_weights_and_the_rest_is_reported() {
     animate_at(&scene, 500);
     assert_near(corners(&node.solid_mesh().unwrap())[2].position, vec3(0.0, 3.0, 4.0));
 }
+
+#[test]
+fn a_morph_target_turns_tangents_under_a_scaled_node() {
+    let mut gltf = normal_mapped_quad(0);
+    gltf.primitive()["attributes"]["TANGENT"] = gltf.floats("VEC4", &[1.0, 0.0, 0.0, 1.0].repeat(4)).into();
+    let turn = gltf.floats("VEC3", &[-1.0, 1.0, 0.0].repeat(4));
+    gltf.primitive()["targets"] = json!([{"TANGENT": turn}]);
+    gltf.json["meshes"][0]["weights"] = json!([1]);
+    gltf.json["nodes"][0]["scale"] = json!([3, 3, 3]);
+    assert_texture_axes(&gltf, Vec3::unit_y(), -Vec3::unit_x());
+}
+
+#[test]
+fn a_surface_whose_emissive_map_is_left_out_does_not_glow() {
+    let mut gltf = normal_mapped_quad(0);
+    for (texture, glow) in [(0, [255; 3]), (7, [0; 3])] {
+        gltf.json["materials"] = json!([{"emissiveTexture": {"index": texture}, "emissiveFactor": [1, 1, 1]}]);
+        assert_eq!(first_material(&load("a.gltf", gltf.text())).emissive.to_rgba8()[..3], glow);
+    }
+}
+
+#[test]
+fn a_fault_that_flattening_finds_names_its_node_or_the_scene() {
+    let mut gltf = Gltf::new(&[0.0, 0.0, 0.0, 1e30, 0.0, 0.0, 0.0, 1.0, 0.0]);
+    gltf.json["nodes"] = json!([{"mesh": 0, "scale": [1e30, 1, 1]}, {"children": [0]}]);
+    let error = load_error("a.gltf", gltf.text());
+    assert!(error.place().is_none() && error.cause().starts_with("nodes[0]: vertex 1 is moved"), "{error}");
+    assert_eq!(load_error("a.glb", gltf.binary()).place(), Some(Place::Offset(20)));
+
+    gltf.json["nodes"] = json!([{"camera": 0}]);
+    gltf.json["cameras"] = json!([{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}]);
+    let error = load_error("a.gltf", gltf.text());
+    assert!(error.cause().starts_with("scenes: ") && error.cause().contains("Load it as a model"), "{error}");
+    let (_device, scene) = null_device();
+    let model = scene.model(Folder::new().write("a.gltf", gltf.text())).unwrap();
+    assert_eq!(scene.add_model(&model).cameras().len(), 1);
+}

@@ -51,9 +51,8 @@ pub fn load_errors(
             name.ends_with("gltf") && error.cause().split_once(": ").is_some_and(|parts| !parts.0.contains(' '));
         // A fault that is found after an FBX file has been parsed is placed by the name of its object.
         let has_path = has_path || (name.ends_with("fbx") && error.cause().contains(" of \""));
-        // Damage may leave a sound file with nothing in it, or with a node that is too far away.
-        let is_of_whole_model = error.cause().contains("has no triangles") || error.cause().starts_with("node ");
-        let has_path = has_path || (is_of_whole_model && (name.ends_with("fbx") || name.ends_with("dae")));
+        // Damage may leave a sound FBX file with nothing in it.
+        let has_path = has_path || (name.ends_with("fbx") && error.cause().contains("has no triangles"));
         let is_located = error.file().is_some_and(|file| file.ends_with(name)) && (error.place().is_some() || has_path);
         assert!(is_located, "{name}, version {version}: {error}");
         Some(error.kind())

@@ -34,7 +34,8 @@ impl Deformation {
         let is_valid_target = |target: &MorphTarget| {
             target.weight < rig.morph_weights.len()
                 && target.positions.len() == vertex_count
-                && (target.normals.is_empty() || target.normals.len() == vertex_count)
+                && [0, vertex_count].contains(&target.normals.len())
+                && [0, vertex_count].contains(&target.tangents.len())
         };
         require(morph_targets.iter().all(is_valid_target), "a morph target does not fit its mesh")?;
 
@@ -104,6 +105,9 @@ impl Deformation {
             }
             for (vertex, delta) in vertices.iter_mut().zip(&morph.normals) {
                 vertex.normal += delta * weight;
+            }
+            for (vertex, delta) in vertices.iter_mut().zip(&morph.tangents) {
+                vertex.tangent += (delta * weight).extend(0.0);
             }
         }
         vertices

@@ -28,13 +28,17 @@ impl ModelData {
         let images = std::mem::take(&mut self.images);
         let mut flattener = Flattener::new(&self, limits);
         flattener.make_joints(&animations);
-        let parts = flattener.make_parts()?;
+        let parts = flattener.make_parts().map_err(|error| self.site.place_error(error))?;
         for animation in animations {
             flattener.add_animation(animation);
         }
         let Flattener { rig, materials, .. } = flattener;
         if parts.is_empty() && rig.joints.is_empty() {
-            return Err(Error::new(ErrorKind::Malformed, "the scene has no triangles and no joints"));
+            let mut cause = "the scene has no triangles and no joints".to_owned();
+            if self.nodes.iter().any(|node| node.light.is_some() || node.camera.is_some() || node.mesh.is_some()) {
+                cause += ". Load it as a model to get its lights, cameras and hidden nodes";
+            }
+            return Err(self.site.locate(Error::new(ErrorKind::Malformed, cause)));
         }
         let images = materials.used_images(images);
         Ok(MeshData { parts, materials: materials.into_list(), images, rig, markers: Vec::new() })
@@ -125,10 +129,7 @@ impl<'a> Flattener<'a> {
             is_visible.push(node.is_visible && node.parent.is_none_or(|parent| is_visible[parent]));
             let Some(mesh) = node.mesh.filter(|_| is_visible[index]).map(|mesh| &model.meshes[mesh]) else { continue };
             let name = if node.name.is_empty() { &mesh.name } else { &node.name };
-            let locate = |error: Error| match name.as_str() {
-                "" => error,
-                name => Error::new(error.kind(), format!("node \"{name:.60}\": {}", error.cause())),
-            };
+            let locate = |error| node.site.locate(error);
             let first_weight = self.add_weights(node.morph_weights.clone()).map_err(locate)?;
             for source in &mesh.parts {
                 self.budget.spend::<u8>(name.len()).map_err(locate)?;
@@ -275,6 +276,7 @@ fn append(part: &mut MeshPart, copy: MeshPart) {
     for (target, copy) in part.morph_targets.iter_mut().zip(copy.morph_targets) {
         target.positions.extend(copy.positions);
         target.normals.extend(copy.normals);
+        target.tangents.extend(copy.tangents);
     }
 }
 
@@ -284,4 +286,5 @@ fn size_in_bytes(part: &MeshPart) -> usize {
         + part.indices.len() * size_of::<u32>()
         + part.influences.len() * size_of::<Influence>()
         + part.morph_targets.len() * (size_of::<MorphTarget>() + part.vertices.len() * size_of::<[Vec3; 2]>())
+        + part.morph_targets.iter().map(|target| size_of_val(&*target.tangents)).sum::<usize>()
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::{Binding, MaterialData, MeshPart, Track};
-use crate::base::{Mat4, Quat, Vec3, vec2};
+use crate::base::{Error, Mat4, Place, Quat, Vec3, vec2};
 use crate::video::{Image, LightData, MapKind, TextureMatrix};
 
 /// What the glTF, FBX and Collada parsers return. A model is built from it, or it is flattened into one mesh.
@@ -32,6 +32,43 @@ pub(crate) struct ModelData {
     pub(crate) animations: Vec<AnimationData>,
     /// The size of the files that were parsed. The memory that the model may expand to is in proportion to it.
     pub(crate) file_bytes: usize,
+    /// Where the file describes its scene.
+    pub(crate) site: Site,
+}
+
+/// Where a file describes something, for the errors that are found after it has been parsed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Site {
+    pub(crate) place: Option<Place>,
+    /// A JSON path or an object's name, which goes before the cause. It may be empty.
+    pub(crate) label: String,
+}
+
+impl Site {
+    pub(crate) fn at(place: Place) -> Self {
+        Self { place: Some(place), label: String::new() }
+    }
+
+    pub(crate) fn labelled(label: String) -> Self {
+        Self { place: None, label }
+    }
+
+    /// `error` with this site's label and place.
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        let error = match self.label.as_str() {
+            "" => error,
+            label => Error::new(error.kind(), format!("{label}: {}", error.cause())),
+        };
+        self.place_error(error)
+    }
+
+    /// `error` with this site's place, unless it has a place already.
+    pub(crate) fn place_error(&self, error: Error) -> Error {
+        match self.place {
+            Some(place) => error.at(place),
+            None => error,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +96,7 @@ pub(crate) struct NodeData {
     pub(crate) camera: Option<CameraData>,
     /// glTF's `extras`, or the user properties of another format. `Null` if there are none.
     pub(crate) extras: Value,
+    pub(crate) site: Site,
 }
 
 impl NodeData {
@@ -78,6 +116,7 @@ impl NodeData {
             light: None,
             camera: None,
             extras: Value::Null,
+            site: Site::default(),
         }
     }
 }

@@ -109,7 +109,9 @@ fn validate_geometry(part: &MeshPart) -> Result<()> {
         require(is_valid, "a weight is for a vertex that is not there")?;
     }
     for target in &part.morph_targets {
-        let fits = target.positions.len() == count && [0, count].contains(&target.normals.len());
+        let fits = target.positions.len() == count
+            && [0, count].contains(&target.normals.len())
+            && [0, count].contains(&target.tangents.len());
         require(fits, "a morph target does not fit its mesh")?;
     }
     Ok(())

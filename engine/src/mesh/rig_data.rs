@@ -55,6 +55,8 @@ pub struct MorphTarget {
     pub positions: Vec<Vec3>,
     /// A normal offset for each vertex. Leave it empty if the normals do not change.
     pub normals: Vec<Vec3>,
+    /// A tangent offset for each vertex. Leave it empty if the tangents do not change.
+    pub tangents: Vec<Vec3>,
 }
 
 /// The keys of one animated property, packed as files store them. The mesh turns them into

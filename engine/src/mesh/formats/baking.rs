@@ -52,8 +52,12 @@ pub(in crate::mesh) fn bake_transform(part: &mut MeshPart, matrix: Mat4) -> Resu
                 format!("vertex {index} is moved out of the range of numbers"),
             ));
         }
-        if let Some(tangent) = try_normalize(linear * vertex.tangent.truncate()) {
+        let stretched_tangent = linear * vertex.tangent.truncate();
+        if let Some(tangent) = try_normalize(stretched_tangent) {
             vertex.tangent = tangent.extend(vertex.tangent.w * handedness);
+            for offset in part.morph_targets.iter_mut().filter_map(|target| target.tangents.get_mut(index)) {
+                *offset = linear * *offset / stretched_tangent.dot(tangent);
+            }
         }
         let length = (normal_matrix * vertex.normal).magnitude();
         if length.is_normal() {

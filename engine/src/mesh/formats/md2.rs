@@ -95,6 +95,7 @@ pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Re
         weight,
         positions: offsets(&rest.positions, &frame.positions),
         normals: offsets(&rest.normals, &frame.normals),
+        tangents: Vec::new(),
     }));
     let rig = RigData {
         morph_weights: vec![0.0; frame_count],

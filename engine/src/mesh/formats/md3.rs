@@ -174,7 +174,7 @@ fn read_surface(surfaces: &mut Reader<'_>, frame_count: usize) -> Result<Option<
             let offsets =
                 frame.iter().zip(rest).map(|(to, from)| (to.position - from.position, to.normal - from.normal));
             let (positions, normals) = offsets.unzip();
-            MorphTarget { weight, positions, normals }
+            MorphTarget { weight, positions, normals, tangents: Vec::new() }
         }));
     }
     Ok(Some(Surface { part, shader }))

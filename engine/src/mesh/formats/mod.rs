@@ -17,6 +17,7 @@ mod fbx;
 mod gltf;
 mod md2;
 mod md3;
+mod morph_normals;
 mod ms3d;
 mod obj;
 mod omissions;
@@ -33,7 +34,7 @@ mod x;
 
 use super::model_data::ModelData;
 use super::{IMeshLoader, MeshData};
-use crate::base::{Error, ErrorKind, Place, Result};
+use crate::base::{Error, ErrorKind, Result};
 use crate::io::{File, FileSystem, extension_of};
 use omissions::Omissions;
 
@@ -106,8 +107,7 @@ impl IMeshLoader for BuiltInLoader {
                 for what in model.lost_by_flattening() {
                     omissions.add(what);
                 }
-                // A fault that only flattening finds belongs to the whole file.
-                model.flatten(files.limits()).map_err(|error| error.at(Place::Offset(0)))?
+                model.flatten(files.limits())?
             }
             None => return Err(Error::new(ErrorKind::Unsupported, "no mesh loader reads this")),
         };

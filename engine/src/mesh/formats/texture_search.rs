@@ -10,6 +10,8 @@ pub(super) fn find_texture(files: &FileSystem, model: &Path, paths: &[&str]) -> 
     let paths: Vec<String> = paths.iter().filter(|path| !path.is_empty()).map(|path| path.replace('\\', "/")).collect();
     let media_folder = format!("{}.fbm", model.file_stem().unwrap_or_default().to_string_lossy());
     let mut candidates = paths.clone();
+    // Some exporters put a slash before a relative path.
+    candidates.extend(paths.iter().filter_map(|path| path.strip_prefix('/')).map(str::to_owned));
     for path in &paths {
         let mut from_the_end = path.rsplit('/');
         let name = from_the_end.next().unwrap_or_default();

@@ -33,10 +33,11 @@ pub(super) fn write(writer: &mut BinaryWriter, rig: &RigData, parts: &[MeshPart]
             writer.u32(binding);
             writer.floats(&[weight]);
         });
-        writer.list(&part.morph_targets, |writer, MorphTarget { weight, positions, normals }| {
+        writer.list(&part.morph_targets, |writer, MorphTarget { weight, positions, normals, tangents }| {
             writer.index(*weight);
             write_vectors(writer, positions);
             write_vectors(writer, normals);
+            write_vectors(writer, tangents);
         });
     }
 }
@@ -62,6 +63,7 @@ pub(super) fn read(reader: &mut Reader<'_>, parts: &mut [MeshPart]) -> Result<Ri
                 weight: read_index(reader)?,
                 positions: read_list(reader, Reader::vec3)?,
                 normals: read_list(reader, Reader::vec3)?,
+                tangents: read_list(reader, Reader::vec3)?,
             })
         })?;
     }

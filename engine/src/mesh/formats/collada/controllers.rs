@@ -11,8 +11,9 @@ use super::materials::{Materials, is_double_sided};
 use super::nodes::Tree;
 use super::sources::Source;
 use super::transforms::{FileMatrix, matrix_of_rows};
-use crate::base::{Finite, Mat4, Result, Vec3};
+use crate::base::{Finite, Mat4, Place, Result, Vec3};
 use crate::io::Element;
+use crate::mesh::formats::morph_normals::add_morph_normals;
 use crate::mesh::formats::triangulation::Triangulator;
 use crate::mesh::formats::welding::WeldedPart;
 use crate::mesh::model_data::{ModelData, ModelMeshData};
@@ -128,6 +129,8 @@ impl<'a> Meshes<'a> {
             }
             if let Some(morph) = &morph {
                 part.morph_targets = morph.targets(document, &control_points)?;
+                add_morph_normals(&mut part, &control_points, &document.budget)
+                    .map_err(|error| error.at(Place::Line(element.line)))?;
             }
             if !part.indices.is_empty() {
                 parts.push(part);
@@ -308,7 +311,7 @@ impl<'a> Morph<'a> {
                 }
                 positions.push(offset);
             }
-            targets.push(MorphTarget { weight, positions, normals: Vec::new() });
+            targets.push(MorphTarget { weight, positions, ..MorphTarget::default() });
         }
         Ok(targets)
     }

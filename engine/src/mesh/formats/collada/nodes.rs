@@ -12,7 +12,7 @@ use super::lights_and_cameras;
 use super::transforms::{FileMatrix, Step, node_transform};
 use crate::base::{Mat4, Place, Result};
 use crate::io::Element;
-use crate::mesh::model_data::{ModelData, NodeData};
+use crate::mesh::model_data::{ModelData, NodeData, Site};
 
 /// One of the model's nodes as the file has it.
 pub(super) struct FileNode<'a> {
@@ -75,6 +75,7 @@ pub(super) fn read<'a>(document: &'a Document<'a>, model: &mut ModelData) -> Res
     let scene = chosen.and_then(|url| document.find("visual_scene", url));
     let scene = scene.or_else(|| at_path(root, &["library_visual_scenes", "visual_scene"]));
     let scene = scene.ok_or_else(|| root.error("the file has no <visual_scene>"))?;
+    model.site = Site::at(Place::Line(scene.line));
 
     let cameras = root.all("library_cameras").flat_map(|library| library.all("camera"));
     let camera_indices = cameras.map(std::ptr::from_ref).zip(0..).collect();
@@ -187,7 +188,8 @@ impl<'a> Walk<'a, '_> {
         let base = if parent.is_some() { FileMatrix::one() } else { space.upright };
         let local = space.matrix(steps.iter().fold(base, |product, step| product * step.matrix()), element)?;
         let global = parent.map_or(local, |parent| self.tree.nodes[parent].global * local);
-        self.model.nodes.push(NodeData::new(name.to_owned(), parent, node_transform(local)));
+        let site = Site::at(Place::Line(element.line));
+        self.model.nodes.push(NodeData { site, ..NodeData::new(name.to_owned(), parent, node_transform(local)) });
         self.tree.nodes.push(FileNode { element, base, steps, global, end: index + 1 });
         Ok(index)
     }

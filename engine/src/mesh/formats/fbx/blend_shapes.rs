@@ -73,7 +73,7 @@ pub(super) fn morph_targets(
         if !positions.is_empty() {
             let normals = offsets_in(&shape.normal_offsets).unwrap_or_default();
             document.budget.spend::<Vec3>(normals.len())?;
-            targets.push(MorphTarget { weight, positions, normals });
+            targets.push(MorphTarget { weight, positions, normals, tangents: Vec::new() });
         }
     }
     Ok(targets)

@@ -7,6 +7,7 @@ use super::{Document, blend_shapes, space};
 use crate::base::{Color, Error, ErrorKind, Result, Vec2, try_normalize, vec2};
 use crate::mesh::Influence;
 use crate::mesh::formats::binary::NO_NORMAL;
+use crate::mesh::formats::morph_normals::add_morph_normals;
 use crate::mesh::formats::triangulation::Triangulator;
 use crate::mesh::formats::welding::{Corner, WeldedPart, Welder};
 use crate::mesh::model_data::{ModelData, ModelMeshData};
@@ -98,6 +99,7 @@ impl<'a> Meshes<'a> {
                 part.influences = influences(self.document, skin, &control_points)?;
             }
             part.morph_targets = blend_shapes::morph_targets(self.document, mesh, &control_points)?;
+            add_morph_normals(&mut part, &control_points, budget)?;
             parts.push(part);
         }
         Ok(ModelMeshData { name: owner.name.to_string(), parts, ..ModelMeshData::default() })

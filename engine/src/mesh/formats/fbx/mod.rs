@@ -5,6 +5,7 @@
 
 mod animations;
 mod blend_shapes;
+mod lengths;
 mod lights_and_cameras;
 mod materials;
 mod meshes;
@@ -58,6 +59,8 @@ fn report_omissions(scene: &ufbx::Scene, omissions: &Omissions) {
     let has_warning = |kind| scene.metadata.warnings.iter().any(|warning| warning.type_ == kind);
     let features = [
         (!scene.nurbs_surfaces.is_empty(), "NURBS surfaces"),
+        (!scene.line_curves.is_empty() || !scene.nurbs_curves.is_empty(), "curves"),
+        (scene.meshes.iter().any(|mesh| mesh.num_vertices > 0 && mesh.num_faces == 0), "meshes that have no faces"),
         (!scene.cache_deformers.is_empty(), "geometry caches"),
         (scene.skin_deformers.iter().any(|skin| is_dual_quaternion(skin)), "dual quaternion skinning"),
         (scene.meshes.iter().any(|mesh| mesh.skin_deformers.len() > 1), "a mesh's second skin"),

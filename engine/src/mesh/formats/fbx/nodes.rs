@@ -11,7 +11,7 @@ use super::meshes::Meshes;
 use super::{Document, lights_and_cameras, space};
 use crate::base::{Mat4, Result};
 use crate::mesh::Binding;
-use crate::mesh::model_data::{ModelData, NodeData, NodeTransform};
+use crate::mesh::model_data::{ModelData, NodeData, NodeTransform, Site};
 
 /// Where the things that an animation can change have gone in the model. The keys are ufbx's element ids.
 #[derive(Default)]
@@ -76,7 +76,10 @@ fn convert(document: &Document<'_>, source: &ufbx::Node, parent: Option<usize>) 
     };
     space::require_finite(AsRef::<[f32; 16]>::as_ref(&transform.matrix()), "the transform", &source.element)?;
     let mut node = NodeData::new(source.element.name.to_string(), parent, transform);
-    node.is_visible = source.visible && !is_lesser_level_of_detail(source);
+    node.site = Site::labelled(format!("the mesh of \"{:.60}\"", node.name));
+    // Before version 6000 only the takes hold a node's visibility, and ufbx gives 0 for its value at rest.
+    let has_visibility = document.scene.metadata.version >= 6000;
+    node.is_visible = (source.visible || !has_visibility) && !is_lesser_level_of_detail(source);
     node.is_joint = source.bone.is_some();
     node.extras = user_properties(&source.element.props);
     node.light = source.light.as_ref().and_then(|light| lights_and_cameras::light(document, light));

@@ -2,6 +2,7 @@
 
 use ufbx::{AllocatorOpts, CoordinateAxes, ErrorType, LoadOpts, ProgressCb, SceneRoot, SpaceConversion};
 
+use super::lengths;
 use crate::base::{Error, ErrorKind, Place, Result};
 use crate::io::{File, Limits, LineCounter};
 
@@ -11,16 +12,15 @@ const BINARY_SIGNATURE: &[u8] = b"Kaydara FBX Binary";
 const MAX_NODE_DEPTH: u32 = 1024;
 
 /// The memory that ufbx may use for each byte of the file, besides `Limits::unpacked_bytes`.
-const FREE_BYTES_PER_FILE_BYTE: usize = 64;
+pub(super) const FREE_BYTES_PER_FILE_BYTE: usize = 64;
 
 pub(super) fn parse(file: &File, limits: Limits) -> Result<SceneRoot> {
     let is_binary = file.bytes().starts_with(BINARY_SIGNATURE);
     let text = (!is_binary).then(|| file.text());
     let bytes = text.as_deref().map_or(file.bytes(), str::as_bytes);
-    // ufbx takes the end of a text file for the end of every open block, and would give part of the model.
-    if let Some(text) = text.as_deref().filter(|text| has_unclosed_block(text)) {
-        let line = LineCounter::new(text).line_at(text.len() as u64);
-        return Err(Error::malformed(Place::Line(line), "the file ends early: a `{` is never closed"));
+    match &text {
+        Some(text) => lengths::check_text(text)?,
+        None => lengths::check_binary(bytes, limits)?,
     }
     ufbx::load_memory(bytes, options(bytes, limits)).map_err(|error| {
         let error = error_of(&error, limits);
@@ -29,23 +29,6 @@ pub(super) fn parse(file: &File, limits: Limits) -> Result<SceneRoot> {
             .as_deref()
             .map_or(Place::Offset(offset), |text| Place::Line(LineCounter::new(text).line_at(offset))))
     })
-}
-
-fn has_unclosed_block(text: &str) -> bool {
-    let mut depth = 0_usize;
-    // The byte that ends the present string or comment.
-    let mut closing = None;
-    for byte in text.bytes() {
-        match (closing, byte) {
-            (Some(b'"'), b'"') | (Some(b'\n'), b'\n' | b'\r') => closing = None,
-            (None, b'"') => closing = Some(b'"'),
-            (None, b';') => closing = Some(b'\n'),
-            (None, b'{') => depth += 1,
-            (None, b'}') => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    depth > 0
 }
 
 /// An allocator for work on a file of `file_bytes`.

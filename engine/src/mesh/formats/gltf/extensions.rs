@@ -30,6 +30,9 @@ const SUPPORTED: &[&str] = &[
     "KHR_texture_transform",
 ];
 
+/// The extensions that hold only facts about the file, such as its author. Nothing is lost by passing over them.
+const METADATA: &[&str] = &["KHR_xmp", "KHR_xmp_json_ld"];
+
 /// Checks the document's version and its `extensionsRequired`, and reports its other extensions that are not read.
 pub(super) fn check(root: Json<'_>, omissions: &Omissions) -> Result<()> {
     let unsupported = |json: Json<'_>, cause: String| Err(json.locate(Error::new(ErrorKind::Unsupported, cause)));
@@ -42,7 +45,7 @@ pub(super) fn check(root: Json<'_>, omissions: &Omissions) -> Result<()> {
             return unsupported(extension, format!("the extension {} is needed, but is not read", extension.text()?));
         }
     }
-    for name in used(root).filter(|name| !SUPPORTED.contains(name)) {
+    for name in used(root).filter(|name| !SUPPORTED.contains(name) && !METADATA.contains(name)) {
         omissions.add(&format!("the extension {name:.60}"));
     }
     Ok(())

@@ -141,6 +141,7 @@ impl Materials {
             }
         }
         infos.retain(|(_, info)| info.present().is_some());
+        let has_emissive_map = infos.iter().any(|&(kind, _)| kind == Some(MapKind::Emissive));
         let sets = infos.iter().map(|&(_, info)| uv_set_number(info)).collect::<Result<Vec<_>>>()?;
         let needs = VertexNeeds::for_uv_sets(sets.clone());
         for ((kind, info), set) in infos.into_iter().zip(sets) {
@@ -160,6 +161,10 @@ impl Materials {
                 material.texture_matrix = map.matrix;
                 material.texture = Some(map.texture);
             }
+        }
+        // The factor of an emissive map that is left out would make the whole surface glow.
+        if has_emissive_map && pbr(material).map(MapKind::Emissive).is_none() {
+            material.emissive = Color::BLACK;
         }
         Ok(needs)
     }

@@ -50,7 +50,7 @@ pub(super) fn read(
         }
         primitive.part.material = Some(own.index);
         primitive.read_shading(needs)?;
-        primitive.read_targets()?;
+        primitive.read_targets(needs)?;
         if let Some(joints) = joints {
             primitive.read_influences(joints)?;
         }

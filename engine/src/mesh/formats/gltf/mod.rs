@@ -27,7 +27,7 @@ use serde_json::Value;
 use super::Omissions;
 use crate::base::{Error, ErrorKind, Place, Result};
 use crate::io::{File, FileSystem, Json, Reader, extension_of, json_error, parse_json};
-use crate::mesh::model_data::ModelData;
+use crate::mesh::model_data::{ModelData, Site};
 use buffers::Buffers;
 use document::Document;
 use materials::Materials;
@@ -48,7 +48,10 @@ pub(super) fn load(file: &File, files: &FileSystem, omissions: &Omissions) -> Re
         let offset = start + lines.map(<[u8]>::len).sum::<usize>() + error.column().saturating_sub(1);
         json_error(&error).at(Place::Offset(offset as u64))
     })?;
-    convert(&root, binary, file, files, omissions).map_err(|error| error.at(Place::Offset(start as u64)))
+    let place = Place::Offset(start as u64);
+    let mut model = convert(&root, binary, file, files, omissions).map_err(|error| error.at(place))?;
+    model.site.place = Some(place);
+    Ok(model)
 }
 
 /// The chunks of a GLB container. Of several chunks of one type, the first counts.
@@ -96,7 +99,8 @@ fn convert(
     let root = Json::new(root);
     extensions::check(root, omissions)?;
     let document = Document::new(root, Buffers::load(root, binary, file, files)?, file, files, omissions)?;
-    let mut model = ModelData { variants: meshes::variant_names(root)?, ..ModelData::default() };
+    let site = Site::labelled("scenes".to_owned());
+    let mut model = ModelData { variants: meshes::variant_names(root)?, site, ..ModelData::default() };
     let mut materials = Materials::default();
     let tree = Tree::read(&document, &mut materials, &mut model)?;
     model.animations = animations::read(&document, Targets::new(&document, &tree, &materials, &mut model))?;

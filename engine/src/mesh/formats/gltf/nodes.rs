@@ -12,7 +12,7 @@ use super::{cameras, lights, meshes};
 use crate::base::{Mat4, Quat, Result};
 use crate::io::Json;
 use crate::mesh::Binding;
-use crate::mesh::model_data::{ModelData, NodeData, NodeTransform};
+use crate::mesh::model_data::{ModelData, NodeData, NodeTransform, Site};
 
 /// How the document's nodes and lights are numbered in the model.
 pub(super) struct Tree<'a> {
@@ -44,6 +44,7 @@ impl<'a> Tree<'a> {
             model.nodes.push(NodeData {
                 is_visible: extension(json, "KHR_node_visibility").get("visible").flag_or(true)?,
                 extras: json.get("extras").value().clone(),
+                site: Site::labelled(format!("nodes[{index}]")),
                 ..NodeData::new(name_of(json)?.to_owned(), parent, transform(json)?)
             });
         }

@@ -182,7 +182,9 @@ impl<'a> Primitive<'a> {
         Ok(())
     }
 
-    pub(super) fn read_targets(&mut self) -> Result<()> {
+    pub(super) fn read_targets(&mut self, needs: VertexNeeds) -> Result<()> {
+        // Many exporters write tangent offsets that no material reads.
+        let reads_tangents = needs.tangents.is_some() && self.has("TANGENT") && self.has("NORMAL");
         for (weight, target) in self.json.get("targets").items()?.enumerate() {
             self.document.spend::<[Vec3; 2]>(self.source_indices.len(), target)?;
             if target.entries()?.any(|(key, _)| key.starts_with("TEXCOORD_") || key.starts_with("COLOR_")) {
@@ -192,7 +194,13 @@ impl<'a> Primitive<'a> {
             positions.resize(self.source_indices.len(), Vec3::zero());
             let normals =
                 if self.is_flat() { self.flat_normal_offsets(&positions) } else { self.offsets(target.get("NORMAL"))? };
-            self.part.morph_targets.push(MorphTarget { weight, positions, normals });
+            let mut tangents = Vec::new();
+            if reads_tangents {
+                self.document.spend::<Vec3>(self.source_indices.len(), target)?;
+                let offsets = self.offsets(target.get("TANGENT"));
+                tangents = self.document.unless_damaged("tangents", offsets)?.unwrap_or_default();
+            }
+            self.part.morph_targets.push(MorphTarget { weight, positions, normals, tangents });
         }
         Ok(())
     }
