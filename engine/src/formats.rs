@@ -60,7 +60,7 @@ impl SceneManager {
         let files = &self.services.files;
         let location = files.locate(path.as_ref())?;
         let kind = match &*extension_of(&location.path) {
-            extension if self.mesh_loader_for(extension).is_some() => FileKind::Model,
+            extension if self.reads_mesh_extension(extension) => FileKind::Model,
             extension if is_texture_extension(extension) => FileKind::Texture,
             "irr" => FileKind::Scene,
             "wav" | "mp3" | "ogg" | "flac" => FileKind::Sound,

@@ -82,6 +82,7 @@ pub mod video;
 #[doc = include_str!("../../docs/rendering.md")]
 #[doc = include_str!("../../docs/hdr.md")]
 #[doc = include_str!("../../docs/files.md")]
+#[doc = include_str!("../../docs/background-loading.md")]
 #[doc = include_str!("../../docs/scene-files.md")]
 #[cfg_attr(feature = "2d", doc = include_str!("../../docs/2d-files.md"))]
 #[cfg_attr(feature = "2d", doc = include_str!("../../docs/tile-maps.md"))]

@@ -82,7 +82,7 @@ impl Device {
         driver.set_on_frame_end(Rc::new(move |driver| frame_capture.add_frame(driver)));
         let services = Services::new(driver, files, ThreadPool::new(options.threads));
         let scene = SceneManager::new(&services);
-        scene.add_mesh_loader(IrrMeshLoader);
+        scene.add_thread_safe_mesh_loader(IrrMeshLoader);
         services.scale_factor.set(options.scale_factor.or(window.as_ref().map(Window::scale_factor)).unwrap_or(1.0));
         Ok(Self {
             scene,

@@ -2,12 +2,11 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use cgmath::Zero;
-
+use super::geometry_data::GeometryData;
 use super::packed::{GeometryBuffers, MergeSource};
 use super::skinning::SkinVertex;
 use super::vertex::Vertex;
-use crate::base::{Aabb, Color, Error, ErrorKind, Finite, Handle, Result, vec2};
+use crate::base::{Aabb, Color, Error, ErrorKind, Finite, Handle, Result};
 
 /// What a geometry's indices make of its vertices.
 #[doc(alias = "E_PRIMITIVE_TYPE")]
@@ -24,7 +23,7 @@ pub enum Topology {
 }
 
 impl Topology {
-    fn indices_per_primitive(self) -> usize {
+    pub(super) fn indices_per_primitive(self) -> usize {
         match self {
             Self::Triangles => 3,
             Self::Lines => 2,
@@ -33,7 +32,7 @@ impl Topology {
     }
 
     /// What errors call one primitive.
-    fn noun(self) -> &'static str {
+    pub(super) fn noun(self) -> &'static str {
         match self {
             Self::Triangles => "triangle",
             Self::Lines => "line",
@@ -103,57 +102,29 @@ impl Geometry {
     /// # Errors
     /// The indices are not a whole number of primitives, one is out of range, or a position is not finite.
     pub fn with_topology(topology: Topology, vertices: Vec<Vertex>, indices: Vec<u32>) -> Result<Handle<Self>> {
-        Self::skinned(topology, vertices, indices, Vec::new())
-    }
-
-    /// As [`with_topology`](Self::with_topology), with the joints and weights of each vertex.
-    pub(crate) fn skinned(
-        topology: Topology,
-        mut vertices: Vec<Vertex>,
-        indices: Vec<u32>,
-        skin: Vec<SkinVertex>,
-    ) -> Result<Handle<Self>> {
-        let invalid = |cause: String| Err(Error::new(ErrorKind::InvalidCall, cause));
-        let noun = topology.noun();
-        if !indices.len().is_multiple_of(topology.indices_per_primitive()) {
-            return invalid(format!("{} indices are not a whole number of {noun}s", indices.len()));
-        }
-        if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
-            return invalid(format!("a {noun} uses vertex {index}, but there are only {}", vertices.len()));
-        }
-        if let Some(index) = vertices.iter().position(|vertex| !vertex.position.is_all_finite()) {
-            return invalid(format!("the position of vertex {index} is not finite"));
-        }
-        for vertex in &mut vertices {
-            vertex.reset_non_finite();
-        }
-        let max_influences = skin.iter().map(SkinVertex::influence_count).max().unwrap_or(0);
-        Ok(Handle::new(Self { topology, skin, max_influences, ..Self::build(vertices, indices) }))
+        GeometryData::new(topology, vertices, indices, Vec::new()).map(GeometryData::into_handle)
     }
 
     /// As [`new`](Self::new), without its checks: for triangles that the engine has generated.
     pub(crate) fn from_valid(vertices: Vec<Vertex>, indices: Vec<u32>) -> Handle<Self> {
-        Handle::new(Self::build(vertices, indices))
+        Self::from_valid_primitives(Topology::Triangles, vertices, indices)
     }
 
     /// As [`with_topology`](Self::with_topology), without its checks.
     pub(crate) fn from_valid_primitives(topology: Topology, vertices: Vec<Vertex>, indices: Vec<u32>) -> Handle<Self> {
-        Handle::new(Self { topology, ..Self::build(vertices, indices) })
+        GeometryData::from_valid(topology, vertices, indices).into_handle()
     }
 
-    fn build(vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {
-        let has_second_uv = vertices.iter().any(|vertex| vertex.second_uv != vec2(0.0, 0.0));
-        let has_normals = vertices.iter().any(|vertex| !vertex.normal.is_zero());
-        let has_tangents = vertices.iter().any(|vertex| !vertex.tangent.truncate().is_zero());
-        let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
-        let first_color = vertices.first().map(|vertex| vertex.color);
-        let uniform_color = first_color.filter(|&color| vertices.iter().all(|vertex| vertex.color == color));
+    pub(super) fn from_data(data: GeometryData) -> Self {
+        let GeometryData {
+            vertices, indices, topology, skin, max_influences, has_second_uv, has_normals, has_tangents, bounds, uniform_color,
+        } = data;
         Self {
             vertices,
             indices,
-            topology: Topology::Triangles,
-            skin: Vec::new(),
-            max_influences: 0,
+            topology,
+            skin,
+            max_influences,
             template: None,
             has_second_uv,
             has_normals,
@@ -233,8 +204,7 @@ impl Handle<Geometry> {
     pub(crate) fn reshaped(&self, vertices: Vec<Vertex>) -> Self {
         Self::new(Geometry {
             template: Some(self.template.as_ref().unwrap_or(self).grab()),
-            topology: self.topology,
-            ..Geometry::build(vertices, Vec::new())
+            ..Geometry::from_data(GeometryData::from_valid(self.topology, vertices, Vec::new()))
         })
     }
 }

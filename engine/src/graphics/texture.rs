@@ -77,6 +77,24 @@ pub(crate) enum Alpha {
 }
 
 impl Texture {
+    /// A static, premultiplied texture that is read as it is stored.
+    pub(crate) fn new(name: &str, size: (u32, u32), origin: TextureOrigin, storage: TextureStorage) -> Self {
+        Self {
+            name: name.to_owned(),
+            size,
+            premultiplied: true,
+            origin,
+            usage: TextureUsage::Static,
+            storage,
+            color_space: ColorSpace::Stored,
+            converted_copy: OnceCell::new(),
+            is_copy_stale: Cell::new(false),
+            needs_premultiplied_copy: false,
+            premultiplied_copy: OnceCell::new(),
+            null_driver_pixels: RefCell::new(None),
+        }
+    }
+
     /// The path that the texture was loaded from, or the name that it was added under.
     pub fn name(&self) -> &str {
         &self.name

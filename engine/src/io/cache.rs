@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::Location;
-use crate::base::{Handle, Result};
+use crate::base::{Handle, Result, WeakHandle};
 
 /// The textures, meshes or models that have been loaded. The cache is one of each object's owners.
 ///
@@ -15,6 +15,9 @@ use crate::base::{Handle, Result};
 pub struct Cache<T> {
     entries: RefCell<HashMap<PathBuf, Entry<T>>>,
     next_sequence: Cell<u64>,
+    /// The objects that background loads have made and still own. A load of such a file adopts the object, so a file
+    /// never has two. Until then the cache does not hold it, so a cancelled load leaves no trace.
+    reserved: RefCell<HashMap<PathBuf, WeakHandle<T>>>,
 }
 
 #[derive(Debug)]
@@ -30,7 +33,7 @@ pub(crate) struct Checkpoint(u64);
 
 impl<T> Cache<T> {
     pub(crate) fn new() -> Self {
-        Self { entries: RefCell::default(), next_sequence: Cell::new(0) }
+        Self { entries: RefCell::default(), next_sequence: Cell::new(0), reserved: RefCell::default() }
     }
 
     /// How many objects the cache holds.
@@ -106,13 +109,42 @@ impl<T> Cache<T> {
         file: &Location,
         load: impl FnOnce() -> Result<Handle<T>>,
     ) -> Result<Handle<T>> {
-        if let Some(object) = self.get(&identity) {
+        if let Some(object) = self.get_or_adopt(&identity) {
             return Ok(object);
         }
         let object = load().map_err(|error| error.in_file(&file.path))?;
         object.set_debug_name(&file.path.to_string_lossy());
         self.insert(identity, &object);
         Ok(object)
+    }
+
+    pub(crate) fn get_or_reserved(&self, identity: &Path) -> Option<Handle<T>> {
+        self.get(identity).or_else(|| self.reserved.borrow().get(identity)?.upgrade())
+    }
+
+    /// Reserves `object` as that of `file`, and returns it. If the file has an object by now, returns that one.
+    pub(crate) fn reserve(&self, file: &Location, object: Handle<T>) -> Handle<T> {
+        let identity = file.identity();
+        if let Some(earlier) = self.get_or_reserved(&identity) {
+            return earlier;
+        }
+        object.set_debug_name(&file.path.to_string_lossy());
+        let mut reserved = self.reserved.borrow_mut();
+        if reserved.len() == reserved.capacity() {
+            reserved.retain(|_, object| object.is_alive());
+        }
+        reserved.insert(identity, object.downgrade());
+        object
+    }
+
+    /// The cached object, or else the reserved one, which the cache then holds.
+    pub(crate) fn get_or_adopt(&self, identity: &Path) -> Option<Handle<T>> {
+        let reserved = self.reserved.borrow_mut().remove(identity);
+        self.get(identity).or_else(|| {
+            let object = reserved?.upgrade()?;
+            self.insert(identity.to_owned(), &object);
+            Some(object)
+        })
     }
 
     pub(crate) fn checkpoint(&self) -> Checkpoint {

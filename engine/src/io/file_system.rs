@@ -133,6 +133,20 @@ impl FileSystem {
         self.texture_key.set(Some(key));
     }
 
+    /// A copy for another thread, which finds the same files and has the same settings. Archives are shared.
+    pub(crate) fn snapshot(&self) -> Self {
+        let Self { embedded, folders, archives, disk: _, limits, encoding, texture_key } = self;
+        Self {
+            embedded: embedded.clone(),
+            folders: folders.clone(),
+            archives: archives.clone(),
+            disk: CaseInsensitiveLookup::default(),
+            limits: limits.clone(),
+            encoding: encoding.clone(),
+            texture_key: texture_key.clone(),
+        }
+    }
+
     pub(crate) fn texture_key(&self) -> Option<u128> {
         self.texture_key.get()
     }

@@ -169,6 +169,11 @@ impl Mesh {
         self.rig.as_deref()
     }
 
+    /// The geometry that a node which plays the mesh draws for buffer `index`. It has the skin, if there is one.
+    pub(crate) fn bind_geometry(&self, index: usize) -> &Handle<Geometry> {
+        self.rig().map_or(&self.buffers[index].geometry, |rig| &rig.parts[index].bind_geometry)
+    }
+
     pub(super) fn shared_rig(&self) -> Option<Rc<Rig>> {
         self.rig.clone()
     }

@@ -6,13 +6,26 @@ use super::rig::require;
 use super::rig_contents::RigContents;
 use super::{Influence, MeshPart, MorphTarget, RigData};
 use crate::base::{Affine, Finite, Handle, Result, try_normalize, vec3};
-use crate::video::{Geometry, SkinVertex, Vertex};
+use crate::video::{Geometry, GeometryData, SkinVertex, Topology, Vertex};
 
 /// The skin and morph targets of one mesh buffer.
 #[derive(Debug)]
 pub(crate) struct Deformation {
     /// The geometry in the bind pose. It carries a skin for the renderer, unless `exceeds_max_weights`.
-    bind_geometry: Handle<Geometry>,
+    pub(super) bind_geometry: Handle<Geometry>,
+    deformer: Deformer,
+}
+
+/// A [`Deformation`] as plain data, which any thread can make.
+pub(super) struct DeformationData {
+    bind_geometry: GeometryData,
+    deformer: Deformer,
+}
+
+/// What moves the vertices of the bind pose.
+#[derive(Debug)]
+struct Deformer {
+    has_tangents: bool,
     /// Whether a vertex has more influences than a `SkinVertex` holds. Such a buffer is skinned here, on the CPU.
     exceeds_max_weights: bool,
     /// Sorted by vertex, then by falling weight. Unless the list is empty, each vertex has weights that sum to 1.
@@ -20,7 +33,7 @@ pub(crate) struct Deformation {
     morph_targets: Vec<MorphTarget>,
 }
 
-impl Deformation {
+impl DeformationData {
     pub(super) fn new(part: MeshPart, rig: &RigData) -> Result<Self> {
         let MeshPart { vertices, indices, topology, influences, morph_targets, .. } = part;
         let vertex_count = vertices.len();
@@ -42,17 +55,37 @@ impl Deformation {
         let influences = normalize_influences(influences, vertex_count as u32, binding_count as u32);
         let exceeds_max_weights = by_vertex(&influences).any(|group| group.len() > SkinVertex::MAX_WEIGHTS);
         let skin = if exceeds_max_weights { Vec::new() } else { by_vertex(&influences).map(skin_vertex).collect() };
-        let bind_geometry = Geometry::skinned(topology, vertices, indices, skin)?;
-        Ok(Self { bind_geometry, exceeds_max_weights, influences, morph_targets })
+        let bind_geometry = GeometryData::new(topology, vertices, indices, skin)?;
+        let has_tangents = bind_geometry.has_tangents;
+        Ok(Self { bind_geometry, deformer: Deformer { has_tangents, exceeds_max_weights, influences, morph_targets } })
     }
 
-    /// The inverse of `new`, for saving a mesh that has `rig`.
+    /// What bounds the buffer in any pose, or `None` if the buffer draws nothing.
+    pub(super) fn deformation_bounds(&self) -> Option<DeformationBounds> {
+        if self.bind_geometry.indices.is_empty() {
+            return None;
+        }
+        Some(DeformationBounds::new(&self.bind_geometry, &self.deformer.influences, &self.deformer.morph_targets))
+    }
+
+    /// The geometry in `pose`, or `None` if that is the bind geometry.
+    pub(super) fn posed(&self, pose: &PoseBuffers) -> Option<GeometryData> {
+        self.deformer.posed(self.bind_geometry.topology, &self.bind_geometry.vertices, &self.bind_geometry.indices, pose)
+    }
+
+    pub(super) fn into_deformation(self) -> Deformation {
+        Deformation { bind_geometry: self.bind_geometry.into_handle(), deformer: self.deformer }
+    }
+}
+
+impl Deformation {
+    /// The inverse of [`DeformationData::new`], for saving a mesh that has `rig`.
     pub(crate) fn to_part(&self, rig: &RigContents) -> MeshPart {
         // Leaves out the identity binding that `normalize_influences` gave to unweighted vertices.
         let is_from_file = |influence: &Influence| (influence.binding as usize) < rig.bindings.len();
         MeshPart {
-            influences: self.influences.iter().copied().filter(is_from_file).collect(),
-            morph_targets: self.morph_targets.clone(),
+            influences: self.deformer.influences.iter().copied().filter(is_from_file).collect(),
+            morph_targets: self.deformer.morph_targets.clone(),
             topology: self.bind_geometry.topology(),
             ..MeshPart::new(self.bind_geometry.vertices().to_vec(), self.bind_geometry.primitive_indices().to_vec())
         }
@@ -60,35 +93,36 @@ impl Deformation {
 
     /// Whether no pose can move a vertex of this buffer.
     pub(super) fn is_static(&self) -> bool {
-        self.influences.is_empty() && self.morph_targets.is_empty()
+        self.deformer.influences.is_empty() && self.deformer.morph_targets.is_empty()
     }
 
     /// The geometry to draw. If it has a skin, the renderer applies the pose's skinning matrices.
     pub(super) fn morphed(&self, pose: &PoseBuffers) -> Handle<Geometry> {
-        if self.exceeds_max_weights {
-            self.bind_geometry.reshaped(self.posed_vertices(pose))
-        } else if self.active_morphs(pose).next().is_none() {
-            self.bind_geometry.grab()
+        let Self { bind_geometry, deformer } = self;
+        if deformer.exceeds_max_weights {
+            bind_geometry.reshaped(deformer.posed_vertices(bind_geometry.vertices(), pose))
+        } else if deformer.active_morphs(pose).next().is_none() {
+            bind_geometry.grab()
         } else {
-            self.bind_geometry.reshaped(self.morphed_vertices(pose))
+            bind_geometry.reshaped(deformer.morphed_vertices(bind_geometry.vertices(), pose))
         }
     }
 
     /// The geometry both morphed and skinned on the CPU, with every influence.
     pub(super) fn posed(&self, pose: &PoseBuffers) -> Handle<Geometry> {
-        if self.influences.is_empty() && self.active_morphs(pose).next().is_none() {
-            return self.bind_geometry.grab();
-        }
-        let indices = self.bind_geometry.primitive_indices().to_vec();
-        Geometry::from_valid_primitives(self.bind_geometry.topology(), self.posed_vertices(pose), indices)
+        let bind = &self.bind_geometry;
+        let posed = self.deformer.posed(bind.topology(), bind.vertices(), bind.primitive_indices(), pose);
+        posed.map_or_else(|| bind.grab(), GeometryData::into_handle)
     }
+}
 
-    /// What bounds the buffer in any pose, or `None` if the buffer draws nothing.
-    pub(super) fn deformation_bounds(&self) -> Option<DeformationBounds> {
-        if self.bind_geometry.primitive_indices().is_empty() {
+impl Deformer {
+    /// `None` if `pose` moves no vertex.
+    fn posed(&self, topology: Topology, bind: &[Vertex], indices: &[u32], pose: &PoseBuffers) -> Option<GeometryData> {
+        if self.influences.is_empty() && self.active_morphs(pose).next().is_none() {
             return None;
         }
-        Some(DeformationBounds::new(&self.bind_geometry, &self.influences, &self.morph_targets))
+        Some(GeometryData::from_valid(topology, self.posed_vertices(bind, pose), indices.to_vec()))
     }
 
     /// The morph targets whose weight in `pose` is not 0, each with that weight.
@@ -97,8 +131,8 @@ impl Deformation {
         weighted.filter(|&(_, weight)| weight != 0.0)
     }
 
-    fn morphed_vertices(&self, pose: &PoseBuffers) -> Vec<Vertex> {
-        let mut vertices = self.bind_geometry.vertices().to_vec();
+    fn morphed_vertices(&self, bind: &[Vertex], pose: &PoseBuffers) -> Vec<Vertex> {
+        let mut vertices = bind.to_vec();
         for (morph, weight) in self.active_morphs(pose) {
             for (vertex, delta) in vertices.iter_mut().zip(&morph.positions) {
                 vertex.position += delta * weight;
@@ -113,8 +147,8 @@ impl Deformation {
         vertices
     }
 
-    fn posed_vertices(&self, pose: &PoseBuffers) -> Vec<Vertex> {
-        let mut vertices = self.morphed_vertices(pose);
+    fn posed_vertices(&self, bind: &[Vertex], pose: &PoseBuffers) -> Vec<Vertex> {
+        let mut vertices = self.morphed_vertices(bind, pose);
         for (vertex, influences) in vertices.iter_mut().zip(by_vertex(&self.influences)) {
             let matrix_of = |influence: &Influence| &pose.skinning_matrices[influence.binding as usize];
             let skin =
@@ -123,7 +157,7 @@ impl Deformation {
             let normal = x * vertex.normal.x + y * vertex.normal.y + z * vertex.normal.z;
             vertex.position = skin.apply(vertex.position);
             vertex.normal = try_normalize(normal).unwrap_or(vertex.normal);
-            if self.bind_geometry.has_tangents {
+            if self.has_tangents {
                 let tangent = vertex.transformed_tangent(&skin);
                 vertex.tangent =
                     try_normalize(tangent.truncate()).map_or(vertex.tangent, |unit| unit.extend(tangent.w));

@@ -8,7 +8,7 @@ use cgmath::InnerSpace;
 
 use super::{Influence, MorphTarget};
 use crate::base::{Aabb, Affine, Vec3};
-use crate::video::{Geometry, Vertex};
+use crate::video::{GeometryData, Vertex};
 
 /// Morph weights that sum to less than this count as a convex blend. The excess over 1 allows for rounding.
 const MAX_CONVEX_WEIGHT_SUM: f32 = 1.000_01;
@@ -40,10 +40,10 @@ struct BindingBounds {
 }
 
 impl DeformationBounds {
-    pub(super) fn new(bind_geometry: &Geometry, influences: &[Influence], morph_targets: &[MorphTarget]) -> Self {
-        let vertices = bind_geometry.vertices();
+    pub(super) fn new(bind_geometry: &GeometryData, influences: &[Influence], morph_targets: &[MorphTarget]) -> Self {
+        let vertices = &bind_geometry.vertices;
         Self {
-            bind_pose: bind_geometry.bounds(),
+            bind_pose: bind_geometry.bounds,
             morphs: morph_targets.iter().map(|target| MorphBounds::new(target, vertices)).collect(),
             bindings: binding_bounds(influences, vertices),
         }

@@ -1,23 +1,19 @@
-//! The mesh loader trait, the plain data that a loader returns, and the step that turns that data into a [`Mesh`].
+//! The mesh loader trait, and the plain data that a loader returns.
 //!
-//! A loader refers to textures by name and creates none. Textures are loaded only in `MeshData::into_mesh`, after the
-//! data has been validated.
+//! A loader refers to textures by name and creates none. `prepared.rs` validates the data before any texture is loaded.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
 use std::rc::Rc;
 
-use super::deformation::Deformation;
-use super::rig::require;
-use super::{Influence, Marker, Mesh, MeshBuffer, MorphTarget, Origin, Rig, RigData};
-use crate::base::{Color, Error, ErrorKind, Handle, Result};
+use super::{Influence, Marker, MorphTarget, RigData};
+use crate::base::{Color, Handle, Result};
 use crate::io::{File, FileSystem};
 use crate::video::{
-    ColorMaterial, ColorSpace, Culling, DepthTest, Image, Material, MaterialType, Pbr, Relief, Sampler, Texture,
-    TextureMatrix, Topology, Vertex, VideoDriver,
+    ColorMaterial, Culling, DepthTest, Image, Material, MaterialType, Pbr, Relief, Sampler, Texture, TextureMatrix,
+    Topology, Vertex,
 };
 
-/// A parser for one mesh format. Register yours with `SceneManager::add_mesh_loader`.
+/// A parser for one mesh format. Register yours with `SceneManager::add_mesh_loader`, or with
+/// `add_thread_safe_mesh_loader` so that background loads can run it on the loading thread.
 pub trait IMeshLoader: 'static {
     /// Whether this loader reads files with `extension`, which is in lower case and has no dot.
     #[doc(alias = "isALoadableFileExtension")]
@@ -142,6 +138,12 @@ impl From<&Material> for MaterialData {
 }
 
 impl MaterialData {
+    /// The names of all the material's textures.
+    pub(super) fn textures(&self) -> impl Iterator<Item = &str> {
+        let maps = self.pbr.iter().flat_map(|pbr| pbr.maps()).map(|(_, map)| &map.texture);
+        self.texture.iter().chain(&self.second_texture).chain(maps).map(String::as_str)
+    }
+
     /// The names of the textures that the material reads as sRGB colours.
     pub(crate) fn srgb_textures(&self) -> impl Iterator<Item = &str> {
         self.pbr.iter().flat_map(|pbr| {
@@ -159,85 +161,3 @@ impl MaterialData {
     }
 }
 
-impl MeshData {
-    /// Validates the data, and only then loads the textures of the materials in use. `file` is the mesh's path.
-    pub(crate) fn into_mesh(self, file: &Path, driver: &VideoDriver) -> Result<Handle<Mesh>> {
-        let Self { parts, materials: material_data, images, rig, markers } = self;
-        require(
-            parts.iter().all(|part| part.material < Some(material_data.len())),
-            "a part uses a material that is not there",
-        )?;
-        let shape = MeshShape::new(parts, rig)?;
-        let used = shape.material_indices.iter().flatten().copied();
-        let materials = make_materials(&material_data, used, images, file, driver)?;
-        let material_names = material_data.iter().filter_map(|material| material.name.clone()).collect();
-        let mut mesh = shape.into_mesh(&material_data, &materials, material_names);
-        mesh.markers = markers;
-        Ok(mesh.into_handle(Origin::File(file.to_owned())))
-    }
-}
-
-/// A mesh's validated geometry and rig, which wait for its materials.
-pub(super) struct MeshShape {
-    rig: Rig,
-    part_names: Vec<String>,
-    material_indices: Vec<Option<usize>>,
-}
-
-impl MeshShape {
-    pub(super) fn new(mut parts: Vec<MeshPart>, rig: RigData) -> Result<Self> {
-        let part_names = parts.iter_mut().map(|part| std::mem::take(&mut part.name)).collect();
-        let material_indices = parts.iter().map(|part| part.material).collect();
-        let parts = parts.into_iter().map(|part| Deformation::new(part, &rig)).collect::<Result<_>>();
-        let rig = Rig::new(rig, parts.map_err(|error| Error::new(ErrorKind::Malformed, error.cause()))?)?;
-        Ok(Self { rig, part_names, material_indices })
-    }
-
-    /// `materials` is what [`make_materials`] has made of `data`. The parts' indices must be in range.
-    pub(super) fn into_mesh(self, data: &[MaterialData], materials: &[Material], material_names: Vec<String>) -> Mesh {
-        let Self { rig, part_names, material_indices } = self;
-        let rest_pose = rig.rest_pose();
-        let mut buffers = Vec::with_capacity(rig.parts.len());
-        for ((part, name), index) in rig.parts.iter().zip(part_names).zip(material_indices) {
-            let material = index.map(|index| materials[index].clone()).unwrap_or_default();
-            let material_name = index.and_then(|index| data[index].name.clone());
-            buffers.push(MeshBuffer::new(&part.posed(&rest_pose), material).with_names(name, material_name));
-        }
-        let is_static =
-            rig.data.joints.is_empty() && rig.data.morph_weights.is_empty() && rig.data.animations.is_empty();
-        Mesh::from_parts(buffers, material_names, if is_static { None } else { Some(Rc::new(rig)) })
-    }
-}
-
-/// A material for each of `data`. Only those whose indices are in `used` load their textures, and the others are the
-/// default material. A texture is looked for in `images`, and then beside `file`.
-pub(super) fn make_materials(
-    data: &[MaterialData],
-    used: impl Iterator<Item = usize>,
-    images: Vec<(String, Image)>,
-    file: &Path,
-    driver: &VideoDriver,
-) -> Result<Vec<Material>> {
-    let images: HashMap<String, Image> = images.into_iter().collect();
-    let mut textures: HashMap<String, Handle<Texture>> = HashMap::new();
-    let srgb_textures: HashSet<&str> = data.iter().flat_map(MaterialData::srgb_textures).collect();
-    let mut texture_of = |name: &str| {
-        if let Some(texture) = textures.get(name) {
-            return Ok(texture.grab());
-        }
-        let space = if srgb_textures.contains(name) { ColorSpace::Srgb } else { ColorSpace::Stored };
-        let texture = match images.get(name) {
-            Some(image) => driver.create_texture_in(name, image, space)?,
-            None => driver.texture_beside_in(file, name, space)?,
-        };
-        textures.insert(name.to_owned(), texture.grab());
-        Ok(texture)
-    };
-    let mut materials = vec![None; data.len()];
-    for index in used {
-        if materials[index].is_none() {
-            materials[index] = Some(data[index].to_material(&mut texture_of)?);
-        }
-    }
-    Ok(materials.into_iter().map(Option::unwrap_or_default).collect())
-}

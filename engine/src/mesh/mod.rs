@@ -19,6 +19,7 @@ mod origin;
 mod pose;
 mod pose_buffers;
 mod pose_ik;
+mod prepared;
 mod rig;
 mod rig_animations;
 mod rig_contents;
@@ -39,7 +40,8 @@ pub use crate::animation::{Interpolation, JointTransform};
 
 pub(crate) use bvh::{Face, Sweep};
 pub(crate) use formats::BuiltInLoader;
-pub(crate) use model::ModelSource;
+pub(crate) use model::{ModelSource, PreparedModel};
+pub(crate) use prepared::{MaterialTexture, Prepared, PreparedMesh, TexturesByName, load_textures};
 pub(crate) use origin::Origin;
 pub(crate) use pose_buffers::PoseBuffers;
 pub(crate) use rig::Rig;

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::deformation::Deformation;
+use super::deformation::{Deformation, DeformationData};
 use super::pose_buffers::{PoseBuffers, SkinBinding, SkinDefinition};
 use super::rig_animations::BakedAnimations;
 use super::rig_contents::RigContents;
 use super::{Binding, JointData, RigData};
 use crate::animation::{HierarchyJoint, JointHierarchy};
 use crate::base::{Error, ErrorKind, Result};
+use crate::video::GeometryData;
 
 /// The validated animation data of a mesh, which all of its poses share.
 #[derive(Debug)]
@@ -25,17 +26,39 @@ pub(crate) struct Rig {
     pub(crate) parts: Vec<Deformation>,
 }
 
-impl Rig {
-    pub(super) fn new(data: RigData, parts: Vec<Deformation>) -> Result<Self> {
+/// A [`Rig`] as plain data, which any thread can make.
+pub(super) struct PreparedRig {
+    data: RigContents,
+    skin: Arc<SkinDefinition>,
+    joint_indices: FxHashMap<String, usize>,
+    parts: Vec<DeformationData>,
+}
+
+impl PreparedRig {
+    pub(super) fn new(data: RigData, parts: Vec<DeformationData>) -> Result<Self> {
         let data = RigContents::new(data)?;
         let skin = Arc::new(skin_definition(&data, &parts));
-        let baked = BakedAnimations::new(data.animations.len());
         // In reverse, so that the first of several joints with one name is inserted last.
         let joint_indices =
             data.joints.iter().enumerate().rev().map(|(index, joint)| (joint.name.clone(), index)).collect();
-        Ok(Self { data, skin, baked, joint_indices, parts })
+        Ok(Self { data, skin, joint_indices, parts })
     }
 
+    /// Each part in the rest pose, or `None` where that is its bind geometry.
+    pub(super) fn rest_geometries(&self) -> Vec<Option<GeometryData>> {
+        let rest_pose = PoseBuffers::new(&self.skin);
+        self.parts.iter().map(|part| part.posed(&rest_pose)).collect()
+    }
+
+    pub(super) fn into_rig(self) -> Rig {
+        let Self { data, skin, joint_indices, parts } = self;
+        let baked = BakedAnimations::new(data.animations.len());
+        let parts = parts.into_iter().map(DeformationData::into_deformation).collect();
+        Rig { data, skin, baked, joint_indices, parts }
+    }
+}
+
+impl Rig {
     /// The rest pose, with its matrices computed.
     pub(super) fn rest_pose(&self) -> PoseBuffers {
         PoseBuffers::new(&self.skin)
@@ -51,7 +74,7 @@ impl Rig {
     }
 }
 
-fn skin_definition(data: &RigContents, parts: &[Deformation]) -> SkinDefinition {
+fn skin_definition(data: &RigContents, parts: &[DeformationData]) -> SkinDefinition {
     let to_joint = |joint: &JointData| HierarchyJoint { parent: joint.parent, rest: joint.rest.into() };
     let to_binding =
         |binding: &Binding| SkinBinding { joint: binding.joint, inverse_bind: binding.inverse_bind.into() };
@@ -59,7 +82,7 @@ fn skin_definition(data: &RigContents, parts: &[Deformation]) -> SkinDefinition 
     SkinDefinition {
         hierarchy: Arc::new(hierarchy),
         bindings: data.bindings.iter().map(to_binding).collect(),
-        part_bounds: parts.iter().filter_map(Deformation::deformation_bounds).collect(),
+        part_bounds: parts.iter().filter_map(DeformationData::deformation_bounds).collect(),
     }
 }
 

@@ -54,6 +54,7 @@ impl SceneManager {
         {
             store.extract_meshes(visible, view, list, &mut scratch.buckets);
         }
+        self.background.add_warm_up_draw(frame);
         frame.ambient = self.ambient_light();
         frame.environment = self.environment.borrow().light();
         frame.fog = self.fog();

@@ -3,15 +3,17 @@
 use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::SceneManager;
+use super::mesh_assets::{Loader, MeshAsset, SharedLoader};
+use super::{SceneManager, Services};
 use crate::base::{Error, ErrorKind, Handle, Result};
-use crate::io::{AssetFile, Cache, Location, extension_of};
-use crate::mesh::{BuiltInLoader, IMeshLoader, Mesh, Model, ModelSource};
+use crate::io::{Cache, Location, extension_of};
+use crate::mesh::{BuiltInLoader, IMeshLoader, Mesh, Model, Prepared, load_textures};
 
 /// The mesh loaders that were added to a device, oldest first.
 #[derive(Default)]
-struct Loaders(RefCell<Vec<Rc<dyn IMeshLoader>>>);
+struct Loaders(RefCell<Vec<Loader>>);
 
 impl SceneManager {
     /// The mesh in a file: glTF, GLB, FBX, Collada, OBJ, MD2, MD3, B3D, X, MS3D, 3DS, PLY, STL, irrmesh, BSP, or a format that a loader
@@ -50,54 +52,54 @@ impl SceneManager {
     }
 
     /// Adds a mesh format to all scenes of this device. For each extension, the newest loader is used.
+    ///
+    /// The loader always runs on the device's thread, even in a background load.
     #[doc(alias = "addExternalMeshLoader")]
     pub fn add_mesh_loader(&self, loader: impl IMeshLoader) {
-        self.services.extension::<Loaders>().0.borrow_mut().push(Rc::new(loader));
+        self.services.extension::<Loaders>().0.borrow_mut().push(Loader::Local(Rc::new(loader)));
     }
 
-    pub(crate) fn mesh_loader_for(&self, extension: &str) -> Option<Rc<dyn IMeshLoader>> {
-        let built_in = || BuiltInLoader.reads_extension(extension).then(|| Rc::new(BuiltInLoader) as _);
-        self.added_loader_for(extension).or_else(built_in)
+    /// As [`add_mesh_loader`](Self::add_mesh_loader), but a background load runs the loader on the loading thread.
+    pub fn add_thread_safe_mesh_loader(&self, loader: impl IMeshLoader + Send + Sync) {
+        let loader = Loader::Shared(SharedLoader::Added(Arc::new(loader)));
+        self.services.extension::<Loaders>().0.borrow_mut().push(loader);
     }
 
-    fn added_loader_for(&self, extension: &str) -> Option<Rc<dyn IMeshLoader>> {
-        let loaders = self.services.extension::<Loaders>().0.borrow().clone();
-        loaders.into_iter().rfind(|loader| loader.reads_extension(extension))
+    pub(crate) fn reads_mesh_extension(&self, extension: &str) -> bool {
+        self.services.mesh_loader_for(extension).is_ok()
     }
 
     pub(crate) fn mesh_at(&self, location: &Location) -> Result<Handle<Mesh>> {
-        let files = &self.services.files;
-        let driver = &self.services.driver;
-        driver.ensure_open()?;
-        self.mesh_cache().get_or_load(location, || {
-            let data = self.require_loader(location)?.load(&location.read(&files.limits())?, files)?;
-            let mesh = data.into_mesh(&location.path, driver)?;
-            mesh.set_asset_file(AssetFile::found(location));
-            Ok(mesh)
-        })
+        self.services.mesh_asset_at(location)
     }
 
     pub(crate) fn model_at(&self, location: &Location) -> Result<Handle<Model>> {
-        self.services.driver.ensure_open()?;
-        self.model_cache()
-            .get_or_load(location, || self.parse_model(location)?.into_model(location, &self.services.driver))
+        self.services.mesh_asset_at(location)
     }
+}
 
-    fn parse_model(&self, location: &Location) -> Result<ModelSource> {
-        let files = &self.services.files;
-        let limits = files.limits();
-        let extension = extension_of(&location.path);
-        if BuiltInLoader.reads_model_extension(&extension) && self.added_loader_for(&extension).is_none() {
-            ModelSource::from_model_data(BuiltInLoader.load_model(&location.read(&limits)?, files)?, &limits)
-        } else {
-            ModelSource::from_mesh_data(self.require_loader(location)?.load(&location.read(&limits)?, files)?, &limits)
-        }
-    }
-
-    fn require_loader(&self, location: &Location) -> Result<Rc<dyn IMeshLoader>> {
-        let extension = extension_of(&location.path);
-        self.mesh_loader_for(&extension).ok_or_else(|| {
+impl Services {
+    pub(super) fn mesh_loader_for(&self, extension: &str) -> Result<Loader> {
+        let loaders = self.extension::<Loaders>().0.borrow().clone();
+        let added = loaders.into_iter().rfind(|loader| loader.reads_extension(extension));
+        let built_in = || BuiltInLoader.reads_extension(extension).then_some(Loader::Shared(SharedLoader::BuiltIn));
+        added.or_else(built_in).ok_or_else(|| {
             Error::new(ErrorKind::Unsupported, format!("no mesh loader reads files with the extension {extension:?}"))
+        })
+    }
+
+    /// The blocking load. `background/assets.rs` takes the same steps, over several frames.
+    pub(super) fn mesh_asset_at<T: MeshAsset>(&self, location: &Location) -> Result<Handle<T>> {
+        let Self { files, driver, .. } = self;
+        driver.ensure_open()?;
+        T::cache(self).get_or_load(location, || {
+            let loader = self.mesh_loader_for(&extension_of(&location.path))?;
+            let file = location.read(&files.limits())?;
+            let Prepared { asset, textures } = match loader {
+                Loader::Shared(loader) => T::parse(&loader, file, files)?,
+                Loader::Local(loader) => T::prepare(loader.load(&file, files)?, &files.limits())?,
+            };
+            T::finish(asset, location, &load_textures(textures, &location.path, driver)?)
         })
     }
 }

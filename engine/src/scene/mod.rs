@@ -26,6 +26,7 @@ mod layer;
 mod layer_camera;
 mod lifecycle;
 mod manager;
+mod mesh_assets;
 mod meshes;
 mod node;
 mod node_2d;
@@ -56,6 +57,8 @@ mod updater_pass;
 
 pub use animator::ISceneNodeAnimator;
 pub use animator_handle::{Animator, WeakAnimator};
+pub use background::Loading;
+pub(crate) use background::{AssetKind, Share, Task};
 pub use blending::{BlendLayers, IBlendLayer};
 pub use camera::{Camera, Projection};
 pub use clone_map::{CloneMap, Remap};

@@ -39,7 +39,7 @@ with_all_variants! {
     pub(crate) enum UpdateStep {
         /// The scheduler's per-frame updates and timers.
         Timers,
-        /// The callbacks of background loads that have finished.
+        /// The uploads of background loads, and the callbacks of those that have finished.
         Loads,
         /// The animators of [`UpdateStage::Early`].
         EarlyAnimators,
@@ -140,7 +140,7 @@ impl SceneManager {
     /// Updates the scene for the timer's present time. The steps run in this order:
     ///
     /// 1. The [scheduler](Self::scheduler)'s updates and timers.
-    /// 2. The callbacks of background loads that have finished.
+    /// 2. The uploads of background loads, and the callbacks of those that have finished.
     /// 3. The animators of [`UpdateStage::Early`].
     /// 4. [Pure animators](super::Animator::pure), on all cores.
     /// 5. The animators of [`UpdateStage::Main`], which is the default.

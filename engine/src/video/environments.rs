@@ -53,18 +53,10 @@ impl VideoDriver {
     }
 
     pub(crate) fn environment_at(&self, file: &Location) -> Result<Handle<Environment>> {
-        self.cached_environment(file, || HdrImage::read(file, Decoding::of(&self.files)).map(Panorama::new))
-    }
-
-    /// The environment of `file`, which is cached or else made from what `decode` returns.
-    pub(crate) fn cached_environment(
-        &self,
-        file: &Location,
-        decode: impl FnOnce() -> Result<Panorama>,
-    ) -> Result<Handle<Environment>> {
         self.environment_cache.get_or_load(file, || {
             let origin = EnvironmentOrigin::File(AssetFile::found(file));
-            self.renderer().create_environment(&file.path.to_string_lossy(), decode()?, origin)
+            let panorama = Panorama::new(HdrImage::read(file, Decoding::of(&self.files))?);
+            self.renderer().create_environment(&file.path.to_string_lossy(), panorama, origin)
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::driver::VideoDriver;
-use crate::base::{Color, Handle, Result};
+use crate::base::{Color, Error, Handle, Result};
 use crate::graphics::{Alpha, ColorSpace, Image, Texture, TextureFile, TextureOrigin};
 use crate::io::{AssetFile, Location};
 use crate::render::TextureContents;
@@ -79,19 +79,29 @@ impl VideoDriver {
     ) -> Result<Handle<Texture>> {
         self.ensure_open()?;
         let location = self.files.locate_beside(referrer, path.as_ref());
-        location.clone().and_then(|file| load(&file)).or_else(|error| {
-            log::warn!("{}: a texture is drawn white instead: {error}", referrer.display());
-            let file = location.map_or_else(|_| AssetFile::Missing(path.to_owned()), |file| AssetFile::found(&file));
-            let white =
-                TextureContents::Static { image: &Image::from_fn(1, 1, |_, _| Color::WHITE), premultiplied: false };
-            self.create_texture_from(&path.replace('\\', "/"), white, TextureOrigin::File { file, alpha })
-        })
+        let loaded = location.clone().and_then(|file| load(&file));
+        loaded.or_else(|error| self.white_in_place_of(referrer, path, location.ok().as_ref(), alpha, &error))
+    }
+
+    /// Warns that the texture which `referrer` names as `path` has failed with `error`, and returns a white one.
+    pub(crate) fn white_in_place_of(
+        &self,
+        referrer: &Path,
+        path: &str,
+        location: Option<&Location>,
+        alpha: Alpha,
+        error: &Error,
+    ) -> Result<Handle<Texture>> {
+        log::warn!("{}: a texture is drawn white instead: {error}", referrer.display());
+        let file = location.map_or_else(|| AssetFile::Missing(path.to_owned()), AssetFile::found);
+        let white = TextureContents::Static { image: &Image::from_fn(1, 1, |_, _| Color::WHITE), premultiplied: false };
+        self.create_texture_from(&path.replace('\\', "/"), white, TextureOrigin::File { file, alpha })
     }
 
     /// The texture of a located file, through the cache. `AsStored` and `Premultiply` return whichever texture of the
     /// file is cached already, since both are drawn alike.
     pub(crate) fn texture_at(&self, file: &Location, alpha: Alpha) -> Result<Handle<Texture>> {
-        if alpha == Alpha::IsPremultiplied && self.texture_cache.get(&file.identity()).is_some() {
+        if alpha == Alpha::IsPremultiplied && self.texture_cache.get_or_reserved(&file.identity()).is_some() {
             return self.texture_taken_as_premultiplied(file);
         }
         self.texture_cache.get_or_load(file, || self.load_texture(file, alpha))

@@ -7,7 +7,7 @@ use crate::nodes::EnvironmentSkyNode;
 use crate::scene::SceneManager;
 use crate::video::{Environment, EnvironmentSettings};
 
-const ENVIRONMENT: &str = "ml:Environment";
+pub(crate) const ENVIRONMENT: &str = "ml:Environment";
 const INTENSITY: &str = "ml:EnvironmentIntensity";
 const ROTATION: &str = "ml:EnvironmentRotation";
 const BLUR: &str = "ml:Blur";

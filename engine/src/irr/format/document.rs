@@ -1,7 +1,7 @@
 //! The records of an `.irr` file: a flat list, in which each node names its parent by index.
 
 use super::attributes::Attributes;
-use super::markup::NodeMarkup;
+use super::markup::{NodeMarkup, NodePosition};
 
 /// A parsed `.irr` file.
 #[derive(Default)]
@@ -9,6 +9,20 @@ pub(crate) struct Document {
     /// The scene's record, followed by one record for each node, in file order.
     pub(crate) records: Vec<Record>,
     pub(crate) stored_assets: Vec<Attributes>,
+}
+
+impl Document {
+    /// Makes the nodes' sequence numbers follow `first_sequence`.
+    pub(crate) fn renumber(&mut self, first_sequence: u64) {
+        for record in self.records.iter_mut().skip(1) {
+            record.sequence += first_sequence;
+        }
+        for markup in self.records.iter_mut().flat_map(|record| &mut record.markup) {
+            if let NodePosition::BeforeChild(sequence) = &mut markup.position {
+                *sequence += first_sequence;
+            }
+        }
+    }
 }
 
 /// The content of one `<node>` element without its children, or of `<irr_scene>` itself.

@@ -4,7 +4,7 @@
 //! Markup is preserved verbatim, with a note of its position, so that the next save can put it back.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The parts of a `<node>` or of the `<irr_scene>`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +22,7 @@ pub(crate) enum Section {
 #[derive(Clone, Debug)]
 pub(crate) struct NodeMarkup {
     pub(crate) position: NodePosition,
-    pub(crate) xml: Rc<str>,
+    pub(crate) xml: Arc<str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,7 +54,7 @@ pub(crate) struct EntryMarkup {
     /// The attribute that the markup is beside. `None` means the `<attributes>` element itself: its start tag, or its
     /// end.
     pub(crate) anchor: Option<Anchor>,
-    pub(crate) xml: Rc<str>,
+    pub(crate) xml: Arc<str>,
 }
 
 /// Where markup is, relative to the attribute that it is anchored to.

@@ -49,7 +49,6 @@ struct PendingMarkup {
 #[derive(Default)]
 struct Parser<'a> {
     text: &'a str,
-    first_sequence: u64,
     document: Document,
     stack: Vec<OpenElement>,
     prolog: Vec<NodeMarkup>,
@@ -61,10 +60,10 @@ struct Parser<'a> {
 }
 
 impl Document {
-    /// Parses `text`. The records get the sequence numbers that follow `first_sequence`.
-    pub(crate) fn parse(text: &str, first_sequence: u64) -> Result<Self> {
+    /// Parses `text`. Each record's sequence number is its index, until the document is [renumbered](Self::renumber).
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{FEFF}');
-        let mut parser = Parser { text, first_sequence, ..Parser::default() };
+        let mut parser = Parser { text, ..Parser::default() };
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
         let mut lines = LineCounter::new(text);
@@ -120,7 +119,7 @@ impl<'a> Parser<'a> {
             None => return Err("this is not an Irrlicht scene: it does not start with <irr_scene>".to_owned()),
             Some(OpenElement::Node { record: parent }) if is("node") => {
                 let type_name = xml_attribute(tag, "type")?.unwrap_or_default();
-                let sequence = self.first_sequence + self.document.records.len() as u64;
+                let sequence = self.document.records.len() as u64;
                 self.anchor_trailing_markup(parent, NodePosition::BeforeChild(sequence));
                 let record = Record { type_name, line, parent, sequence, ..Record::default() };
                 self.add_record(record, unknown_xml_attributes(tag, &["type"]))

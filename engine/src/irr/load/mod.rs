@@ -1,11 +1,12 @@
 //! Loading a scene: parse the file, and then build all of its nodes or none.
 
 mod animators;
+mod background;
 mod builder;
 pub(super) mod loaded_scene;
 
 use std::cell::Cell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use scopeguard::ScopeGuard;
 
@@ -13,6 +14,7 @@ use super::LoadContext;
 use super::format::document::Document;
 use super::format::source_file::{SourceFile, decode_scene_text};
 use crate::base::{Error, Result};
+use crate::io::{Limits, Location};
 use crate::scene::SceneManager;
 use builder::SceneBuilder;
 use loaded_scene::LoadedScene;
@@ -21,6 +23,23 @@ use loaded_scene::LoadedScene;
 /// [`Record::sequence`](super::format::document::Record::sequence).
 #[derive(Default)]
 struct LoadedRecordCount(Cell<u64>);
+
+/// A scene file as plain data, which any thread can make.
+struct ParsedScene {
+    path: PathBuf,
+    document: Document,
+    source: SourceFile,
+}
+
+impl ParsedScene {
+    fn read(location: &Location, limits: &Limits) -> Result<Self> {
+        let file = location.read(limits)?;
+        let in_file = |error: Error| error.in_file(file.path());
+        let text = decode_scene_text(&file).map_err(in_file)?;
+        let document = Document::parse(&text).map_err(in_file)?;
+        Ok(Self { path: file.path().to_owned(), document, source: SourceFile::new(location, &file, &text) })
+    }
+}
 
 impl SceneManager {
     /// Adds the nodes of an Irrlicht `.irr` file under the root, and applies the file's ambient light, environment,
@@ -35,17 +54,15 @@ impl SceneManager {
     /// The scene and the caches are then unchanged.
     #[doc(alias = "loadScene")]
     pub fn load_scene(&self, path: impl AsRef<Path>) -> Result<LoadedScene> {
-        let driver = &self.services.driver;
         let files = &self.services.files;
-        let location = files.locate(path.as_ref())?;
-        let file = location.read(&files.limits())?;
+        self.build_scene(ParsedScene::read(&files.locate(path.as_ref())?, &files.limits())?)
+    }
+
+    fn build_scene(&self, ParsedScene { path, mut document, source }: ParsedScene) -> Result<LoadedScene> {
+        let driver = &self.services.driver;
         driver.ensure_open()?;
         let loaded_records = &self.services.extension::<LoadedRecordCount>().0;
-        let in_file = |error: Error| error.in_file(file.path());
-        let text = decode_scene_text(&file).map_err(in_file)?;
-        let document = Document::parse(&text, loaded_records.get()).map_err(in_file)?;
-        let source = SourceFile::new(&location, &file, &text);
-        drop(text);
+        document.renumber(loaded_records.get());
         loaded_records.set(loaded_records.get() + document.records.len() as u64);
 
         // Roll back from a guard, because a custom factory may panic as well as return an error.
@@ -63,9 +80,9 @@ impl SceneManager {
             driver.texture_cache().roll_back(textures);
             driver.environment_cache().roll_back(environments);
         });
-        let context = LoadContext::new(self, file.path(), document.stored_assets);
+        let context = LoadContext::new(self, &path, document.stored_assets);
 
-        let loaded = SceneBuilder::new(context, source).build(document.records).map_err(in_file)?;
+        let loaded = SceneBuilder::new(context, source).build(document.records).map_err(|error| error.in_file(&path))?;
         ScopeGuard::into_inner(roll_back);
         Ok(loaded)
     }

@@ -10,6 +10,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use serde_json::Value;
+pub(crate) use handles::PreparedModel;
 pub(crate) use source::ModelSource;
 
 use super::model_data::{AnimatedValue, CameraData, NodeTransform};

@@ -23,7 +23,7 @@ const HALF_TURN: NodeTransform = NodeTransform::Parts {
     scale: vec3(1.0, 1.0, 1.0),
 };
 
-/// A model as plain data, ready for [`into_model`](Self::into_model).
+/// A model as plain data, ready for [`prepare`](Self::prepare).
 #[derive(Debug)]
 pub(crate) struct ModelSource {
     pub(super) layout: Layout,

@@ -10,6 +10,7 @@ mod hdr;
 mod offscreen;
 mod resources;
 mod state;
+mod uploads;
 
 pub(super) use hdr::HdrDrawing;
 pub(crate) use state::Renderer;

@@ -33,10 +33,11 @@ impl Renderer {
         origin: EnvironmentOrigin,
     ) -> Result<Handle<Environment>> {
         self.ensure_open()?;
-        let environment =
-            Handle::new(self.with_submitter(|submitter| submitter.create_environment(name, panorama, origin))?);
-        environment.set_debug_name(name);
-        Ok(environment)
+        let mut prefiltering = self.begin_environment(panorama)?;
+        while prefiltering.steps_left() > 0 {
+            self.prefilter_step(&mut prefiltering)?;
+        }
+        self.finish_environment(prefiltering, name, origin)
     }
 
     pub(crate) fn ensure_owns_environment(&self, environment: &Environment) -> Result<()> {

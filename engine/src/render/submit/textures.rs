@@ -2,7 +2,7 @@
 //!
 //! An image's top row is written first, which puts it at v = 0.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::RefCell;
 
 use super::state::Submitter;
 use crate::base::{Error, ErrorKind, Result};
@@ -75,20 +75,7 @@ impl Submitter {
                 (TextureUsage::RenderTarget, self.targets.create_cleared_texture(size.into())?)
             }
         };
-        let mut texture = Texture {
-            name: name.to_owned(),
-            size,
-            premultiplied: true,
-            origin,
-            usage,
-            storage: self.counted(stored),
-            color_space,
-            converted_copy: OnceCell::new(),
-            is_copy_stale: Cell::new(false),
-            needs_premultiplied_copy: false,
-            premultiplied_copy: OnceCell::new(),
-            null_driver_pixels: RefCell::new(None),
-        };
+        let mut texture = Texture { usage, color_space, ..Texture::new(name, size, origin, self.counted(stored)) };
         if let TextureContents::Static { image, .. } | TextureContents::Srgb { image } = contents {
             let premultiplied = matches!(contents, TextureContents::Static { premultiplied: true, .. });
             texture.premultiplied = premultiplied;
@@ -157,11 +144,7 @@ impl Submitter {
     }
 
     pub(super) fn upload(&self, image: &Image, space: ColorSpace, mipmaps: Mipmaps) -> Result<Owned<TextureId>> {
-        let format = match space {
-            ColorSpace::Stored => TextureFormat::Rgba8,
-            ColorSpace::Srgb => TextureFormat::Rgba8Srgb,
-        };
-        let desc = TextureDesc { mipmaps, ..TextureDesc::new(format, image.size().into()) };
+        let desc = TextureDesc { mipmaps, ..TextureDesc::new(format_for(space), image.size().into()) };
         self.gpu.create_texture(&desc, Some(image.rgba()))
     }
 
@@ -173,5 +156,12 @@ impl Submitter {
 
     pub(super) fn counted(&self, texture: Owned<TextureId>) -> TextureStorage {
         TextureStorage { texture, _count: self.live_textures.token() }
+    }
+}
+
+pub(super) fn format_for(space: ColorSpace) -> TextureFormat {
+    match space {
+        ColorSpace::Stored => TextureFormat::Rgba8,
+        ColorSpace::Srgb => TextureFormat::Rgba8Srgb,
     }
 }

@@ -10,7 +10,7 @@ use crate::irr::assets::material::reading::read_material;
 use crate::irr::assets::material::writing::write_material;
 use crate::irr::assets::save_context::SaveContext;
 use crate::irr::format::attributes::Attributes;
-use crate::mesh::{Marker, Mesh, MeshBuffer, MeshData, MeshPart};
+use crate::mesh::{TexturesByName, Marker, Mesh, MeshBuffer, MeshData, MeshPart};
 use crate::video::{Geometry, Material, Topology, Vertex};
 
 const TOPOLOGIES: [(&str, Topology); 3] =
@@ -106,7 +106,7 @@ fn load_rigged(
         data.parts.push(MeshPart { topology: geometry.topology(), ..part });
     }
     data.rig = rig::read(reader, &mut data.parts)?;
-    data.into_mesh(context.file(), &context.scene().services.driver)
+    data.prepare()?.asset.into_mesh(context.file(), &TexturesByName::new())
 }
 
 /// The memory of one copy of a geometry. A rig keeps its own, which counts against the budget.

@@ -9,6 +9,7 @@ mod sky;
 use std::cell::OnceCell;
 
 pub(crate) use atlas::atlas_size;
+pub(crate) use prefilter::Prefiltering;
 
 use super::state::Submitter;
 use crate::base::{Error, ErrorKind, Result};
@@ -20,18 +21,23 @@ use crate::render::chunks::TextureBindings;
 const BILINEAR: SamplerDesc = SamplerDesc { filter: FilterMode::Linear, ..SamplerDesc::NEAREST };
 
 impl Submitter {
-    pub(crate) fn create_environment(
-        &mut self,
-        name: &str,
-        panorama: Panorama,
-        origin: EnvironmentOrigin,
-    ) -> Result<Environment> {
+    /// Starts an environment. Call `prefilter_step` until it is done, and then `finish_environment`.
+    pub(crate) fn begin_environment(&mut self, panorama: Panorama) -> Result<Prefiltering> {
         let (width, height) = panorama.image().size();
         if width == 0 || height == 0 {
             return Err(Error::new(ErrorKind::InvalidCall, "an environment needs at least one pixel"));
         }
-        let mirror_level = atlas::mirror_level_for(width.max(height.saturating_mul(2)));
-        let cube_atlas = self.prefilter(&panorama, mirror_level)?;
+        self.begin_prefiltering(panorama, atlas::mirror_level_for(width.max(height.saturating_mul(2))))
+    }
+
+    pub(crate) fn finish_environment(
+        &mut self,
+        prefiltering: Prefiltering,
+        name: &str,
+        origin: EnvironmentOrigin,
+    ) -> Result<Environment> {
+        let Prefiltering { panorama, mirror_level, atlases, .. } = prefiltering;
+        let cube_atlas = self.half_float_atlas(atlases, mirror_level)?;
         Ok(Environment {
             name: name.to_owned(),
             origin,

@@ -17,7 +17,29 @@ use crate::render::shaders::UtilityVariant;
 use crate::render::submit::state::Submitter;
 use crate::render::submit::utility_draw::UtilityDraw;
 
-struct Atlases {
+/// A cube atlas in the making. Each step draws one level, so that a background load can spread them over frames.
+pub(crate) struct Prefiltering {
+    pub(super) panorama: Panorama,
+    pub(super) mirror_level: u32,
+    /// `None` for a back end that draws nothing.
+    pub(super) atlases: Option<Atlases>,
+    steps: std::vec::IntoIter<Step>,
+}
+
+/// The level that a step draws.
+enum Step {
+    Mirror,
+    Gaussian(u32),
+    Ggx(u32),
+}
+
+impl Prefiltering {
+    pub(crate) fn steps_left(&self) -> usize {
+        self.steps.len()
+    }
+}
+
+pub(super) struct Atlases {
     result: Owned<TextureId>,
     pyramid: Owned<TextureId>,
     /// Whether both have 8-bit texels with a shared exponent, because half floats cannot be drawn into.
@@ -25,29 +47,47 @@ struct Atlases {
 }
 
 impl Submitter {
-    /// The cube atlas of `panorama`, in half floats. This ends the open pass.
-    pub(super) fn prefilter(&mut self, panorama: &Panorama, mirror_level: u32) -> Result<Owned<TextureId>> {
-        let size = atlas_size(mirror_level);
-        let half_floats = TextureDesc::new(TextureFormat::Rgba16Float, size);
+    /// This ends the open pass.
+    pub(super) fn begin_prefiltering(&mut self, panorama: Panorama, mirror_level: u32) -> Result<Prefiltering> {
         if !self.gpu.info().rasterizes {
-            return self.gpu.create_texture(&half_floats, None);
+            return Ok(Prefiltering { panorama, mirror_level, atlases: None, steps: Vec::new().into_iter() });
         }
         let rgbe = !self.capabilities.float_render_targets;
-        let desc = if rgbe { TextureDesc::new(TextureFormat::Rgba8, size) } else { half_floats };
+        let format = if rgbe { TextureFormat::Rgba8 } else { TextureFormat::Rgba16Float };
+        let desc = TextureDesc::new(format, atlas_size(mirror_level));
         let atlases = Atlases { result: self.black_texture(&desc)?, pyramid: self.black_texture(&desc)?, rgbe };
+        let mut steps = vec![Step::Mirror];
+        steps.extend((COARSEST_LEVEL..mirror_level).rev().map(Step::Gaussian));
+        steps.extend((0..mirror_level).map(Step::Ggx));
+        Ok(Prefiltering { panorama, mirror_level, atlases: Some(atlases), steps: steps.into_iter() })
+    }
 
-        self.draw_mirror_level(&atlases, panorama, mirror_level)?;
-        self.copy_to_pyramid(&atlases, mirror_level)?;
-        for level in (COARSEST_LEVEL..mirror_level).rev() {
-            self.draw_blurred_level(&atlases, level, &rings::gaussian(level, mirror_level))?;
-            self.copy_to_pyramid(&atlases, level)?;
+    /// Draws the next level, if there is one. This ends the open pass.
+    pub(crate) fn prefilter_step(&mut self, prefiltering: &mut Prefiltering) -> Result<()> {
+        let mirror_level = prefiltering.mirror_level;
+        let (Some(step), Some(atlases)) = (prefiltering.steps.next(), &prefiltering.atlases) else { return Ok(()) };
+        match step {
+            Step::Mirror => {
+                self.draw_mirror_level(atlases, &prefiltering.panorama, mirror_level)?;
+                self.copy_to_pyramid(atlases, mirror_level)
+            }
+            Step::Gaussian(level) => {
+                self.draw_blurred_level(atlases, level, &rings::gaussian(level, mirror_level))?;
+                self.copy_to_pyramid(atlases, level)
+            }
+            Step::Ggx(level) => self.draw_blurred_level(atlases, level, &rings::ggx(level, mirror_level)),
         }
-        for level in 0..mirror_level {
-            self.draw_blurred_level(&atlases, level, &rings::ggx(level, mirror_level))?;
-        }
-        if !rgbe {
+    }
+
+    /// The finished cube atlas.
+    pub(super) fn half_float_atlas(&mut self, atlases: Option<Atlases>, mirror_level: u32) -> Result<Owned<TextureId>> {
+        let size = atlas_size(mirror_level);
+        let half_floats = TextureDesc::new(TextureFormat::Rgba16Float, size);
+        let Some(atlases) = atlases else { return self.gpu.create_texture(&half_floats, None) };
+        if !atlases.rgbe {
             return Ok(atlases.result);
         }
+        self.targets.end_pass()?;
         // A renderer that cannot draw into half floats can still filter them, so materials need no second way to read.
         let texels = self.gpu.backend()?.read_texture(atlases.result.id().into())?;
         let floats = HdrImage::from_rgbe(Image::from_rgba(size.width, size.height, texels)?).to_rgba_floats();

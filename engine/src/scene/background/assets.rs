@@ -1,0 +1,230 @@
+//! Loads one file of each kind in the background, and reserves the result in its cache.
+
+use std::any::Any;
+use std::path::PathBuf;
+
+use super::task::load_all;
+use super::{Share, Task};
+use crate::base::{Error, ErrorKind, Handle, Result};
+use crate::io::{AssetFile, FileSystem, Location, extension_of};
+use crate::mesh::{MaterialTexture, Mesh, Model, Prepared};
+use crate::scene::mesh_assets::{Loader, MeshAsset};
+use crate::video::{
+    Alpha, ColorSpace, Decoding, Environment, HdrImage, Image, MipChain, Panorama, Texture, TextureFile, TextureOrigin,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum AssetKind {
+    Mesh,
+    Model,
+    Texture,
+    Environment,
+}
+
+/// A mesh or a model that is reserved in its cache, or was found there.
+pub(super) struct ReservedAsset<T> {
+    pub(super) asset: Handle<T>,
+    pub(super) is_new: bool,
+    /// The identities of the texture files that were loaded for it.
+    pub(super) texture_files: Vec<PathBuf>,
+}
+
+/// One of the assets that a scene file names. It stays reserved while this lives.
+pub(crate) struct Prefetched {
+    _asset: Box<dyn Any>,
+    kind: AssetKind,
+    file: Location,
+    texture_files: Vec<PathBuf>,
+}
+
+/// A texture of a material, after the search for its file.
+struct LocatedTexture {
+    name: String,
+    space: ColorSpace,
+    source: TextureSource,
+}
+
+enum TextureSource {
+    Embedded(Image),
+    File(Result<Location>),
+}
+
+struct LoadedTexture {
+    name: String,
+    texture: Handle<Texture>,
+    /// The identity of its file.
+    file: Option<PathBuf>,
+}
+
+impl Task {
+    /// Takes the steps of `Services::mesh_asset_at`.
+    pub(super) async fn mesh_asset<T: MeshAsset>(
+        &self,
+        kind: AssetKind,
+        file: &Location,
+        mut share: Share,
+    ) -> Result<ReservedAsset<T>> {
+        let cache = T::cache(&self.services);
+        let in_file = |error: Error| error.in_file(&file.path);
+        let claim = self.claim(kind, file).await;
+        let found = |asset| Ok(ReservedAsset { asset, is_new: false, texture_files: Vec::new() });
+        if let Some(asset) = cache.get_or_reserved(&claim.identity) {
+            return found(asset);
+        }
+        let parsed = self.parse::<T>(file).await;
+        // A blocking call may have loaded the file in the meantime.
+        if let Some(asset) = cache.get_or_reserved(&claim.identity) {
+            return found(asset);
+        }
+        let (data, textures) = parsed.map_err(in_file)?;
+        share.advance(1, 3);
+
+        let texture_share = share.split(textures.len(), textures.len() + 1);
+        let loaded = load_all(textures, texture_share, |texture, share| self.material_texture(file, texture, share));
+        let mut loaded = loaded.await.map_err(in_file)?;
+        let texture_files = loaded.iter_mut().filter_map(|loaded| loaded.file.take()).collect();
+        let textures = loaded.into_iter().map(|loaded| (loaded.name, loaded.texture)).collect();
+        let asset = T::finish(data, file, &textures).map_err(in_file)?;
+        self.upload_geometries(T::meshes(&asset), share).await.map_err(in_file)?;
+        Ok(ReservedAsset { asset: cache.reserve(file, asset), is_new: true, texture_files })
+    }
+
+    async fn parse<T: MeshAsset>(&self, file: &Location) -> Result<(T::Data, Vec<LocatedTexture>)> {
+        match self.services.mesh_loader_for(&extension_of(&file.path))? {
+            Loader::Shared(loader) => {
+                let parse = move |file: &Location, files: &FileSystem| {
+                    Ok(locate_textures(T::parse(&loader, file.read(&files.limits())?, files)?, file, files))
+                };
+                self.on_worker(file, parse).await
+            }
+            Loader::Local(loader) => {
+                let contents = self.on_worker(file, |file, files| file.read(&files.limits())).await?;
+                self.take_whole_frame().await;
+                let data = loader.load(&contents, &self.services.files)?;
+                self.scene()?;
+                let prepare = move |file: &Location, files: &FileSystem| {
+                    Ok(locate_textures(T::prepare(data, &files.limits())?, file, files))
+                };
+                self.on_worker(file, prepare).await
+            }
+        }
+    }
+
+    /// A texture whose file cannot be loaded gives a warning, and is white.
+    async fn material_texture(&self, mesh_file: &Location, texture: LocatedTexture, share: Share) -> Result<LoadedTexture> {
+        let LocatedTexture { name, space, source } = texture;
+        let location = match source {
+            TextureSource::File(location) => location,
+            TextureSource::Embedded(image) => {
+                let chain = self.on_worker(mesh_file, move |_, files| {
+                    files.limits().check_image_size(image.size())?;
+                    Ok(MipChain::new(image, space, false))
+                });
+                let texture = self.upload_texture(&name, chain.await?, TextureOrigin::Pixels, share).await?;
+                return Ok(LoadedTexture { name, texture, file: None });
+            }
+        };
+        let error = match &location {
+            Ok(file) => match self.texture(file, space, share).await {
+                Ok(texture) => return Ok(LoadedTexture { name, texture, file: Some(file.identity()) }),
+                Err(error) => error,
+            },
+            Err(error) => error.clone(),
+        };
+        self.shared.budget.spend(0).await;
+        let driver = &self.services.driver;
+        let texture = driver.white_in_place_of(&mesh_file.path, &name, location.as_ref().ok(), Alpha::AsStored, &error)?;
+        Ok(LoadedTexture { name, texture, file: None })
+    }
+
+    async fn texture(&self, file: &Location, space: ColorSpace, mut share: Share) -> Result<Handle<Texture>> {
+        let cache = self.services.driver.texture_cache();
+        let claim = self.claim(AssetKind::Texture, file).await;
+        if let Some(texture) = cache.get_or_reserved(&claim.identity) {
+            return Ok(texture);
+        }
+        let decode = move |file: &Location, files: &FileSystem| {
+            let decoded = TextureFile::read(files, file)?;
+            Ok(MipChain::new(decoded.image, space, decoded.premultiplied))
+        };
+        let chain = self.on_worker(file, decode).await?;
+        share.advance(1, 2);
+        let origin = TextureOrigin::File { file: AssetFile::found(file), alpha: Alpha::AsStored };
+        let texture = self.upload_texture(&file.path.to_string_lossy(), chain, origin, share).await;
+        Ok(cache.reserve(file, texture.map_err(|error| error.in_file(&file.path))?))
+    }
+
+    pub(super) async fn environment(&self, file: &Location, mut share: Share) -> Result<Handle<Environment>> {
+        let cache = self.services.driver.environment_cache();
+        let claim = self.claim(AssetKind::Environment, file).await;
+        if let Some(environment) = cache.get_or_reserved(&claim.identity) {
+            return Ok(environment);
+        }
+        let panorama = self.on_worker(file, |file, files| HdrImage::read(file, Decoding::of(files)).map(Panorama::new));
+        let panorama = panorama.await?;
+        share.advance(1, 2);
+        let environment = self.upload_environment(file, panorama, share).await;
+        Ok(cache.reserve(file, environment.map_err(|error| error.in_file(&file.path))?))
+    }
+
+    pub(super) fn adopt_textures(&self, files: &[PathBuf]) {
+        let cache = self.services.driver.texture_cache();
+        for identity in files {
+            cache.get_or_adopt(identity);
+        }
+    }
+
+    /// Loads the `assets` of a scene file, so that building its nodes finds them reserved.
+    ///
+    /// A damaged mesh, model or environment is an error. Any other failure is left for the building to meet and report.
+    pub(crate) async fn prefetch(&self, assets: Vec<(AssetKind, Location)>, share: Share) -> Result<Vec<Prefetched>> {
+        let prefetch = |(kind, file), share| async move {
+            match self.prefetch_one(kind, file, share).await {
+                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Unsupported) => Ok(None),
+                Err(_) if kind == AssetKind::Texture => Ok(None),
+                result => result.map(Some),
+            }
+        };
+        Ok(load_all(assets, share, prefetch).await?.into_iter().flatten().collect())
+    }
+
+    async fn prefetch_one(&self, kind: AssetKind, file: Location, share: Share) -> Result<Prefetched> {
+        let (asset, texture_files): (Box<dyn Any>, _) = match kind {
+            AssetKind::Mesh => {
+                let reserved = self.mesh_asset::<Mesh>(kind, &file, share).await?;
+                (Box::new(reserved.asset), reserved.texture_files)
+            }
+            AssetKind::Model => {
+                let reserved = self.mesh_asset::<Model>(kind, &file, share).await?;
+                (Box::new(reserved.asset), reserved.texture_files)
+            }
+            AssetKind::Texture => (Box::new(self.texture(&file, ColorSpace::Stored, share).await?), Vec::new()),
+            AssetKind::Environment => (Box::new(self.environment(&file, share).await?), Vec::new()),
+        };
+        Ok(Prefetched { _asset: asset, kind, file, texture_files })
+    }
+
+    /// Caches the textures of the meshes and models that the nodes have used, and lets go of all the assets.
+    pub(crate) fn finish_prefetch(&self, assets: Vec<Prefetched>) {
+        for Prefetched { kind, file, texture_files, .. } in assets.iter().filter(|asset| !asset.texture_files.is_empty()) {
+            let is_used = match kind {
+                AssetKind::Model => self.services.models.get(&file.identity()).is_some(),
+                _ => self.services.meshes.get(&file.identity()).is_some(),
+            };
+            if is_used {
+                self.adopt_textures(texture_files);
+            }
+        }
+    }
+}
+
+fn locate_textures<T>(prepared: Prepared<T>, file: &Location, files: &FileSystem) -> (T, Vec<LocatedTexture>) {
+    let locate = |MaterialTexture { name, space, embedded }| {
+        let source = match embedded {
+            Some(image) => TextureSource::Embedded(image),
+            None => TextureSource::File(files.locate_beside(&file.path, name.as_ref())),
+        };
+        LocatedTexture { name, space, source }
+    };
+    (prepared.asset, prepared.textures.into_iter().map(locate).collect())
+}

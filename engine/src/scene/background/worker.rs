@@ -1,0 +1,87 @@
+//! The loading thread. It starts with the first job, and ends when its scene lets go of it. Nobody waits for it.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::pin::Pin;
+use std::sync::{Arc, mpsc};
+use std::task::{Context, Poll};
+
+use crate::base::{Error, ErrorKind, Result};
+
+/// That of a main thread on Linux, so that a file which loads there loads here.
+const STACK_BYTES: usize = 8 << 20;
+
+type Job = Box<dyn FnOnce() + Send>;
+
+#[derive(Default)]
+pub(super) struct Worker(RefCell<Option<mpsc::Sender<Job>>>);
+
+/// The result of a job. If this is dropped before the job's turn, the job is skipped.
+pub(crate) struct Reply<T> {
+    result: mpsc::Receiver<Result<T>>,
+    _interest: Arc<()>,
+}
+
+impl Worker {
+    /// Queues `work` on `file`. An error names that file, and a panic becomes an error.
+    pub(super) fn run<T: Send + 'static>(&self, file: PathBuf, work: impl FnOnce() -> Result<T> + Send + 'static) -> Reply<T> {
+        let (sender, result) = mpsc::channel();
+        let interest = Arc::new(());
+        let watcher = Arc::downgrade(&interest);
+        let job = Box::new(move || {
+            if watcher.strong_count() > 0 {
+                let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(error_of(&*panic)));
+                _ = sender.send(result.map_err(|error| error.in_file(file)));
+            }
+        });
+        let jobs = self.0.borrow_mut().get_or_insert_with(start_thread).clone();
+        if jobs.send(job).is_err() {
+            // No thread could be started. This job's reply is an error, and the next job tries again.
+            self.stop();
+        }
+        Reply { result, _interest: interest }
+    }
+
+    /// Lets the thread end after the job that it is running.
+    pub(super) fn stop(&self) {
+        self.0.take();
+    }
+}
+
+fn start_thread() -> mpsc::Sender<Job> {
+    let (sender, jobs) = mpsc::channel::<Job>();
+    let builder = std::thread::Builder::new().name("marshlight-load".to_owned()).stack_size(STACK_BYTES);
+    _ = builder.spawn(move || {
+        for job in jobs {
+            job();
+        }
+    });
+    sender
+}
+
+fn error_of(panic: &(dyn Any + Send)) -> Error {
+    let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    Error::new(ErrorKind::Malformed, format!("its parser panicked: {}", message.unwrap_or("no message")))
+}
+
+impl<T> Reply<T> {
+    pub(super) fn take(&self) -> Poll<Result<T>> {
+        match self.result.try_recv() {
+            Ok(result) => Poll::Ready(result),
+            Err(mpsc::TryRecvError::Empty) => Poll::Pending,
+            Err(mpsc::TryRecvError::Disconnected) => {
+                Poll::Ready(Err(Error::new(ErrorKind::Io, "the loading thread has ended")))
+            }
+        }
+    }
+}
+
+impl<T> Future for Reply<T> {
+    type Output = Result<T>;
+
+    fn poll(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<T>> {
+        self.take()
+    }
+}
