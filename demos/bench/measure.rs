@@ -94,3 +94,18 @@ fn usage() -> Option<Usage> {
 fn usage() -> Option<Usage> {
     None
 }
+
+/// The processor time of the calling thread.
+#[cfg(target_os = "linux")]
+pub fn thread_cpu_ms() -> Option<f64> {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use nix::sys::time::TimeValLike;
+
+    let usage = getrusage(UsageWho::RUSAGE_THREAD).ok()?;
+    Some((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1000.0)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn thread_cpu_ms() -> Option<f64> {
+    None
+}

@@ -6,6 +6,7 @@ mod crowd;
 mod cube_scene;
 mod cubes;
 mod lights;
+mod loading;
 mod measure;
 mod obj;
 mod particles;
@@ -38,8 +39,8 @@ pub struct Arguments {
     /// For the workloads of cubes and crowd: how many threads share the work [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=256))]
     threads: Option<u32>,
-    /// For spine: a skeleton that has an animation named walk
-    #[arg(long, required_if_eq("workload", "spine"))]
+    /// For spine: a skeleton that has an animation named walk. For loading: a model
+    #[arg(long, required_if_eq_any([("workload", "spine"), ("workload", "loading"), ("workload", "loading-first")]))]
     file: Option<PathBuf>,
     /// For spine: the skeleton's atlas [default: beside the skeleton]
     #[arg(long)]
@@ -73,6 +74,10 @@ enum Workload {
     ParticlesQuads,
     /// Loading an OBJ file of 500,000 triangles
     Obj,
+    /// The longest frame while the model in --file loads, blocking and in the background
+    Loading,
+    /// The same, on a device that has yet to compile the model's shaders
+    LoadingFirst,
     /// 20,000 moving sprites from one atlas, drawn with OpenGL
     Sprites,
     /// The same, alternating between two atlases
@@ -118,6 +123,7 @@ impl Workload {
             Self::Obj => 500_000,
             Self::SpritesUnclipped | Self::SpritesClipped | Self::SpritesStencilled => 200,
             Self::Spine | Self::Characters | Self::CharactersShader | Self::CharactersUnseen => 500,
+            Self::Loading | Self::LoadingFirst => 1,
             Self::Crowd => 1000,
             Self::Terrain => 2049,
             Self::Pipeline => 2000,
@@ -157,8 +163,9 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
             "--shuffled, --materials, --own-animators and --pure are only for the workloads of cubes",
         );
     }
-    if (file.is_some() || atlas.is_some()) && workload != Workload::Spine {
-        exit_with_usage_error("--file and --atlas are only for spine");
+    let is_loading = matches!(workload, Workload::Loading | Workload::LoadingFirst);
+    if (atlas.is_some() || (file.is_some() && !is_loading)) && workload != Workload::Spine {
+        exit_with_usage_error("--file is only for spine and loading, and --atlas only for spine");
     }
     let nodes = nodes.unwrap_or(workload.default_nodes());
     let frames = frames.unwrap_or(workload.default_frames());
@@ -170,6 +177,9 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
         Workload::CharactersShader => characters::run(count, frames, Some(Skinning::Shader)),
         Workload::CharactersUnseen => characters::run(count, frames, None),
         Workload::Crowd => crowd::run(count, frames, threads),
+        Workload::Loading | Workload::LoadingFirst => {
+            return terminal::print_json(&loading::run(&file.clone().unwrap_or_default(), workload == Workload::Loading)?);
+        }
         Workload::Rays => return terminal::print_json(&rays::run(count, frames)?),
         Workload::Terrain => return terminal::print_json(&terrain::run(nodes, frames)?),
         Workload::Animate => cubes::animate(count, frames, cube_options),

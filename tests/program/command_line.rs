@@ -156,6 +156,18 @@ fn pure_animators_give_the_checksum_of_the_built_in_ones() {
 }
 
 #[test]
+fn the_loading_benchmark_loads_in_one_frame_and_over_several() {
+    let folder = Folder::new();
+    folder.write("a.obj", TRIANGLE_OBJ);
+    for (workload, programs) in [("loading", 0), ("loading-first", 1)] {
+        let report = json_from(&folder, &format!("bench {workload} --file a.obj"));
+        assert_eq!((&report["triangles"], &report["blocking"]["frames"]), (&json!(1), &json!(1)));
+        assert_eq!(report["background"]["programs"], programs);
+        assert!(report["background"]["frames"].as_u64().unwrap() > 1);
+    }
+}
+
+#[test]
 fn the_crowd_benchmark_has_no_triangles_and_one_result_on_any_number_of_threads() {
     let [one, three] = [1, 3]
         .map(|threads| json_from(&Folder::new(), &format!("bench crowd --nodes 100 --frames 1 --threads {threads}")));

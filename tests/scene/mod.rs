@@ -1,6 +1,7 @@
 //! The scene graph: the tree, transforms, animators, timers and events.
 
 mod animator_rules;
+mod background;
 mod components;
 mod duplication;
 mod editing_while_running;

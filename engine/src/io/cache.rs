@@ -109,7 +109,7 @@ impl<T> Cache<T> {
         file: &Location,
         load: impl FnOnce() -> Result<Handle<T>>,
     ) -> Result<Handle<T>> {
-        if let Some(object) = self.get_or_adopt(&identity) {
+        if let Some(object) = self.adopt_as(&identity).or_else(|| self.get(&identity)) {
             return Ok(object);
         }
         let object = load().map_err(|error| error.in_file(&file.path))?;
@@ -137,14 +137,22 @@ impl<T> Cache<T> {
         object
     }
 
-    /// The cached object, or else the reserved one, which the cache then holds.
-    pub(crate) fn get_or_adopt(&self, identity: &Path) -> Option<Handle<T>> {
-        let reserved = self.reserved.borrow_mut().remove(identity);
-        self.get(identity).or_else(|| {
-            let object = reserved?.upgrade()?;
-            self.insert(identity.to_owned(), &object);
-            Some(object)
-        })
+    /// Caches and returns the object that is reserved for `file`, if there is one and the file has no other.
+    pub(crate) fn adopt(&self, file: &Location) -> Option<Handle<T>> {
+        if self.reserved.borrow().is_empty() {
+            return None;
+        }
+        self.adopt_as(&file.identity())
+    }
+
+    fn adopt_as(&self, identity: &Path) -> Option<Handle<T>> {
+        let reserved = self.reserved.borrow_mut().remove(identity)?;
+        if self.entries.borrow().contains_key(identity) {
+            return None;
+        }
+        let object = reserved.upgrade()?;
+        self.insert(identity.to_owned(), &object);
+        Some(object)
     }
 
     pub(crate) fn checkpoint(&self) -> Checkpoint {

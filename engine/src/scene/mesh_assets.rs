@@ -7,9 +7,10 @@ use super::Services;
 use crate::base::{Handle, Result};
 use crate::io::{AssetFile, Cache, File, FileSystem, Limits, Location, extension_of};
 use crate::mesh::{
-    BuiltInLoader, IMeshLoader, Mesh, MeshData, Model, ModelSource, Prepared, PreparedMesh, PreparedModel,
+    BuiltInLoader, IMeshLoader, Mesh, MeshBuffer, MeshData, Model, ModelSource, Prepared, PreparedMesh, PreparedModel,
     TexturesByName,
 };
+use crate::video::Material;
 
 /// The parser of a mesh format.
 #[derive(Clone)]
@@ -68,6 +69,8 @@ pub(super) trait MeshAsset: Sized + 'static {
 
     /// The meshes that the asset's nodes draw.
     fn meshes(asset: &Handle<Self>) -> &[Handle<Mesh>];
+
+    fn materials(&self) -> impl Iterator<Item = &Material>;
 }
 
 impl MeshAsset for Mesh {
@@ -89,6 +92,10 @@ impl MeshAsset for Mesh {
 
     fn meshes(mesh: &Handle<Self>) -> &[Handle<Mesh>] {
         std::slice::from_ref(mesh)
+    }
+
+    fn materials(&self) -> impl Iterator<Item = &Material> {
+        self.buffers().iter().map(MeshBuffer::material)
     }
 }
 
@@ -119,5 +126,9 @@ impl MeshAsset for Model {
 
     fn meshes(model: &Handle<Self>) -> &[Handle<Mesh>] {
         &model.meshes
+    }
+
+    fn materials(&self) -> impl Iterator<Item = &Material> {
+        self.materials.iter()
     }
 }

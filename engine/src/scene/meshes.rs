@@ -10,6 +10,7 @@ use super::{SceneManager, Services};
 use crate::base::{Error, ErrorKind, Handle, Result};
 use crate::io::{Cache, Location, extension_of};
 use crate::mesh::{BuiltInLoader, IMeshLoader, Mesh, Model, Prepared, load_textures};
+use crate::video::Material;
 
 /// The mesh loaders that were added to a device, oldest first.
 #[derive(Default)]
@@ -92,6 +93,10 @@ impl Services {
     pub(super) fn mesh_asset_at<T: MeshAsset>(&self, location: &Location) -> Result<Handle<T>> {
         let Self { files, driver, .. } = self;
         driver.ensure_open()?;
+        if let Some(asset) = T::cache(self).adopt(location) {
+            driver.adopt_textures(asset.materials().flat_map(Material::textures));
+            return Ok(asset);
+        }
         T::cache(self).get_or_load(location, || {
             let loader = self.mesh_loader_for(&extension_of(&location.path))?;
             let file = location.read(&files.limits())?;

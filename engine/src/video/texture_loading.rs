@@ -98,6 +98,15 @@ impl VideoDriver {
         self.create_texture_from(&path.replace('\\', "/"), white, TextureOrigin::File { file, alpha })
     }
 
+    /// Caches those of `textures` that a background load has reserved.
+    pub(crate) fn adopt_textures<'a>(&self, textures: impl Iterator<Item = &'a Handle<Texture>>) {
+        for texture in textures {
+            if let TextureOrigin::File { file: AssetFile::Found(file), .. } = &texture.origin {
+                self.texture_cache.adopt(file);
+            }
+        }
+    }
+
     /// The texture of a located file, through the cache. `AsStored` and `Premultiply` return whichever texture of the
     /// file is cached already, since both are drawn alike.
     pub(crate) fn texture_at(&self, file: &Location, alpha: Alpha) -> Result<Handle<Texture>> {

@@ -131,6 +131,14 @@ fn call_other(world: &World) {
             let hook = Hook::new(world);
             scene.load_texture_in_background("missing.png", move |_| hook.fire());
         },
+        {
+            let hook = Hook::new(world);
+            scene.set_loading_budget(if world.one_in(2) { 0 } else { usize::MAX });
+            let loading = scene.load_model_in_background("missing.glb", move |_| hook.fire());
+            if world.one_in(3) {
+                loading.cancel();
+            }
+        },
         world.one_in(3).then(|| {
             let path = world.folder.path("scene.irr");
             if scene.root().descendants().len() < 20 && scene.save_scene(&path).is_ok() {

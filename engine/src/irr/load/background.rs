@@ -26,11 +26,9 @@ impl SceneManager {
         let load = async |task: &Task, file: Location, mut share: Share| {
             let (parsed, assets) = task.on_worker(&file, parse_and_locate_assets).await?;
             drop(share.split(1, 10));
-            let assets = task.prefetch(assets, share).await?;
+            let _reserved = task.prefetch(assets, share).await?;
             task.take_whole_frame().await;
-            let loaded = task.scene()?.build_scene(parsed)?;
-            task.finish_prefetch(assets);
-            Ok(loaded)
+            task.scene()?.build_scene(parsed)
         };
         self.start_background_load(path.as_ref(), load, callback)
     }

@@ -1,7 +1,6 @@
 //! Loads one file of each kind in the background, and reserves the result in its cache.
 
 use std::any::Any;
-use std::path::PathBuf;
 
 use super::task::load_all;
 use super::{Share, Task};
@@ -25,16 +24,6 @@ pub(crate) enum AssetKind {
 pub(super) struct ReservedAsset<T> {
     pub(super) asset: Handle<T>,
     pub(super) is_new: bool,
-    /// The identities of the texture files that were loaded for it.
-    pub(super) texture_files: Vec<PathBuf>,
-}
-
-/// One of the assets that a scene file names. It stays reserved while this lives.
-pub(crate) struct Prefetched {
-    _asset: Box<dyn Any>,
-    kind: AssetKind,
-    file: Location,
-    texture_files: Vec<PathBuf>,
 }
 
 /// A texture of a material, after the search for its file.
@@ -49,13 +38,6 @@ enum TextureSource {
     File(Result<Location>),
 }
 
-struct LoadedTexture {
-    name: String,
-    texture: Handle<Texture>,
-    /// The identity of its file.
-    file: Option<PathBuf>,
-}
-
 impl Task {
     /// Takes the steps of `Services::mesh_asset_at`.
     pub(super) async fn mesh_asset<T: MeshAsset>(
@@ -67,7 +49,7 @@ impl Task {
         let cache = T::cache(&self.services);
         let in_file = |error: Error| error.in_file(&file.path);
         let claim = self.claim(kind, file).await;
-        let found = |asset| Ok(ReservedAsset { asset, is_new: false, texture_files: Vec::new() });
+        let found = |asset| Ok(ReservedAsset { asset, is_new: false });
         if let Some(asset) = cache.get_or_reserved(&claim.identity) {
             return found(asset);
         }
@@ -81,12 +63,10 @@ impl Task {
 
         let texture_share = share.split(textures.len(), textures.len() + 1);
         let loaded = load_all(textures, texture_share, |texture, share| self.material_texture(file, texture, share));
-        let mut loaded = loaded.await.map_err(in_file)?;
-        let texture_files = loaded.iter_mut().filter_map(|loaded| loaded.file.take()).collect();
-        let textures = loaded.into_iter().map(|loaded| (loaded.name, loaded.texture)).collect();
+        let textures = loaded.await.map_err(in_file)?.into_iter().collect();
         let asset = T::finish(data, file, &textures).map_err(in_file)?;
         self.upload_geometries(T::meshes(&asset), share).await.map_err(in_file)?;
-        Ok(ReservedAsset { asset: cache.reserve(file, asset), is_new: true, texture_files })
+        Ok(ReservedAsset { asset: cache.reserve(file, asset), is_new: true })
     }
 
     async fn parse<T: MeshAsset>(&self, file: &Location) -> Result<(T::Data, Vec<LocatedTexture>)> {
@@ -111,7 +91,7 @@ impl Task {
     }
 
     /// A texture whose file cannot be loaded gives a warning, and is white.
-    async fn material_texture(&self, mesh_file: &Location, texture: LocatedTexture, share: Share) -> Result<LoadedTexture> {
+    async fn material_texture(&self, mesh_file: &Location, texture: LocatedTexture, share: Share) -> Result<(String, Handle<Texture>)> {
         let LocatedTexture { name, space, source } = texture;
         let location = match source {
             TextureSource::File(location) => location,
@@ -121,12 +101,12 @@ impl Task {
                     Ok(MipChain::new(image, space, false))
                 });
                 let texture = self.upload_texture(&name, chain.await?, TextureOrigin::Pixels, share).await?;
-                return Ok(LoadedTexture { name, texture, file: None });
+                return Ok((name, texture));
             }
         };
         let error = match &location {
             Ok(file) => match self.texture(file, space, share).await {
-                Ok(texture) => return Ok(LoadedTexture { name, texture, file: Some(file.identity()) }),
+                Ok(texture) => return Ok((name, texture)),
                 Err(error) => error,
             },
             Err(error) => error.clone(),
@@ -134,7 +114,7 @@ impl Task {
         self.shared.budget.spend(0).await;
         let driver = &self.services.driver;
         let texture = driver.white_in_place_of(&mesh_file.path, &name, location.as_ref().ok(), Alpha::AsStored, &error)?;
-        Ok(LoadedTexture { name, texture, file: None })
+        Ok((name, texture))
     }
 
     async fn texture(&self, file: &Location, space: ColorSpace, mut share: Share) -> Result<Handle<Texture>> {
@@ -167,17 +147,11 @@ impl Task {
         Ok(cache.reserve(file, environment.map_err(|error| error.in_file(&file.path))?))
     }
 
-    pub(super) fn adopt_textures(&self, files: &[PathBuf]) {
-        let cache = self.services.driver.texture_cache();
-        for identity in files {
-            cache.get_or_adopt(identity);
-        }
-    }
-
-    /// Loads the `assets` of a scene file, so that building its nodes finds them reserved.
+    /// Loads the `assets` of a scene file, so that building its nodes finds them reserved. They stay so while the
+    /// result lives.
     ///
     /// A damaged mesh, model or environment is an error. Any other failure is left for the building to meet and report.
-    pub(crate) async fn prefetch(&self, assets: Vec<(AssetKind, Location)>, share: Share) -> Result<Vec<Prefetched>> {
+    pub(crate) async fn prefetch(&self, assets: Vec<(AssetKind, Location)>, share: Share) -> Result<Vec<Box<dyn Any>>> {
         let prefetch = |(kind, file), share| async move {
             match self.prefetch_one(kind, file, share).await {
                 Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Unsupported) => Ok(None),
@@ -188,33 +162,14 @@ impl Task {
         Ok(load_all(assets, share, prefetch).await?.into_iter().flatten().collect())
     }
 
-    async fn prefetch_one(&self, kind: AssetKind, file: Location, share: Share) -> Result<Prefetched> {
-        let (asset, texture_files): (Box<dyn Any>, _) = match kind {
-            AssetKind::Mesh => {
-                let reserved = self.mesh_asset::<Mesh>(kind, &file, share).await?;
-                (Box::new(reserved.asset), reserved.texture_files)
-            }
-            AssetKind::Model => {
-                let reserved = self.mesh_asset::<Model>(kind, &file, share).await?;
-                (Box::new(reserved.asset), reserved.texture_files)
-            }
-            AssetKind::Texture => (Box::new(self.texture(&file, ColorSpace::Stored, share).await?), Vec::new()),
-            AssetKind::Environment => (Box::new(self.environment(&file, share).await?), Vec::new()),
+    async fn prefetch_one(&self, kind: AssetKind, file: Location, share: Share) -> Result<Box<dyn Any>> {
+        let asset: Box<dyn Any> = match kind {
+            AssetKind::Mesh => Box::new(self.mesh_asset::<Mesh>(kind, &file, share).await?),
+            AssetKind::Model => Box::new(self.mesh_asset::<Model>(kind, &file, share).await?),
+            AssetKind::Texture => Box::new(self.texture(&file, ColorSpace::Stored, share).await?),
+            AssetKind::Environment => Box::new(self.environment(&file, share).await?),
         };
-        Ok(Prefetched { _asset: asset, kind, file, texture_files })
-    }
-
-    /// Caches the textures of the meshes and models that the nodes have used, and lets go of all the assets.
-    pub(crate) fn finish_prefetch(&self, assets: Vec<Prefetched>) {
-        for Prefetched { kind, file, texture_files, .. } in assets.iter().filter(|asset| !asset.texture_files.is_empty()) {
-            let is_used = match kind {
-                AssetKind::Model => self.services.models.get(&file.identity()).is_some(),
-                _ => self.services.meshes.get(&file.identity()).is_some(),
-            };
-            if is_used {
-                self.adopt_textures(texture_files);
-            }
-        }
+        Ok(asset)
     }
 }
 

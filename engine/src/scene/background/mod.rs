@@ -110,11 +110,7 @@ impl SceneManager {
             if reserved.is_new {
                 task.warm_up(T::meshes(&reserved.asset), share).await;
             }
-            let asset = task.scene()?.services.mesh_asset_at(&file)?;
-            if asset == reserved.asset {
-                task.adopt_textures(&reserved.texture_files);
-            }
-            Ok(asset)
+            task.scene()?.services.mesh_asset_at(&file)
         };
         self.start_background_load(path, load, callback)
     }
