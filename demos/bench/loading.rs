@@ -85,7 +85,11 @@ fn load(file: &Path, is_warm: bool, is_in_background: bool) -> Result<Run> {
             run.longest_frame_cpu_ms = Some(run.longest_frame_cpu_ms.unwrap_or(0.0).max(cpu_ms));
         }
         if let Some(model) = model {
-            return Ok(Run { programs: driver.gpu_resources().programs - programs, triangles: model.triangle_count(), ..run });
+            return Ok(Run {
+                programs: driver.gpu_resources().programs - programs,
+                triangles: model.triangle_count(),
+                ..run
+            });
         }
         std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
     }

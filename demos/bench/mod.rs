@@ -178,7 +178,10 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
         Workload::CharactersUnseen => characters::run(count, frames, None),
         Workload::Crowd => crowd::run(count, frames, threads),
         Workload::Loading | Workload::LoadingFirst => {
-            return terminal::print_json(&loading::run(&file.clone().unwrap_or_default(), workload == Workload::Loading)?);
+            return terminal::print_json(&loading::run(
+                &file.clone().unwrap_or_default(),
+                workload == Workload::Loading,
+            )?);
         }
         Workload::Rays => return terminal::print_json(&rays::run(count, frames)?),
         Workload::Terrain => return terminal::print_json(&terrain::run(nodes, frames)?),

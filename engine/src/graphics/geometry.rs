@@ -117,7 +117,16 @@ impl Geometry {
 
     pub(super) fn from_data(data: GeometryData) -> Self {
         let GeometryData {
-            vertices, indices, topology, skin, max_influences, has_second_uv, has_normals, has_tangents, bounds, uniform_color,
+            vertices,
+            indices,
+            topology,
+            skin,
+            max_influences,
+            has_second_uv,
+            has_normals,
+            has_tangents,
+            bounds,
+            uniform_color,
         } = data;
         Self {
             vertices,

@@ -70,7 +70,12 @@ impl DeformationData {
 
     /// The geometry in `pose`, or `None` if that is the bind geometry.
     pub(super) fn posed(&self, pose: &PoseBuffers) -> Option<GeometryData> {
-        self.deformer.posed(self.bind_geometry.topology, &self.bind_geometry.vertices, &self.bind_geometry.indices, pose)
+        self.deformer.posed(
+            self.bind_geometry.topology,
+            &self.bind_geometry.vertices,
+            &self.bind_geometry.indices,
+            pose,
+        )
     }
 
     pub(super) fn into_deformation(self) -> Deformation {

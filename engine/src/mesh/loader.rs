@@ -160,4 +160,3 @@ impl MaterialData {
         Ok(convert_material!(self, Material { texture, second_texture, shader: None, pbr: pbr.map(Rc::new) }))
     }
 }
-

@@ -41,7 +41,7 @@ pub use crate::animation::{Interpolation, JointTransform};
 pub(crate) use bvh::{Face, Sweep};
 pub(crate) use formats::BuiltInLoader;
 pub(crate) use model::{ModelSource, PreparedModel};
-pub(crate) use prepared::{MaterialTexture, Prepared, PreparedMesh, TexturesByName, load_textures};
 pub(crate) use origin::Origin;
 pub(crate) use pose_buffers::PoseBuffers;
+pub(crate) use prepared::{MaterialTexture, Prepared, PreparedMesh, TexturesByName, load_textures};
 pub(crate) use rig::Rig;

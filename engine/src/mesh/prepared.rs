@@ -32,7 +32,11 @@ pub(crate) struct MaterialTexture {
 pub(crate) type TexturesByName = HashMap<String, Handle<Texture>>;
 
 /// Loads `textures` at once, for the mesh in `file`.
-pub(crate) fn load_textures(textures: Vec<MaterialTexture>, file: &Path, driver: &VideoDriver) -> Result<TexturesByName> {
+pub(crate) fn load_textures(
+    textures: Vec<MaterialTexture>,
+    file: &Path,
+    driver: &VideoDriver,
+) -> Result<TexturesByName> {
     let load = |MaterialTexture { name, space, embedded }| {
         let texture = match embedded {
             Some(image) => driver.create_texture_in(&name, &image, space)?,
@@ -57,7 +61,8 @@ impl MeshData {
             "a part uses a material that is not there",
         )?;
         let shape = MeshShape::new(parts, rig)?;
-        let (materials, textures) = UsedMaterials::new(materials, shape.material_indices.iter().flatten().copied(), images);
+        let (materials, textures) =
+            UsedMaterials::new(materials, shape.material_indices.iter().flatten().copied(), images);
         Ok(Prepared { asset: PreparedMesh { shape, materials, markers }, textures })
     }
 }
@@ -145,6 +150,8 @@ impl UsedMaterials {
             textures.get(name).map(Handle::grab).ok_or_else(missing)
         };
         let materials = self.data.iter().zip(&self.is_used);
-        materials.map(|(data, &is_used)| if is_used { data.to_material(texture_of) } else { Ok(Material::default()) }).collect()
+        materials
+            .map(|(data, &is_used)| if is_used { data.to_material(texture_of) } else { Ok(Material::default()) })
+            .collect()
     }
 }

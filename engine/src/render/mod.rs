@@ -33,7 +33,7 @@ pub(crate) use draw_list::{DrawList, Instance};
 pub(crate) use encoder::InstanceLoan;
 pub(crate) use frame::{Frame, FrameView, ViewPurpose};
 pub(crate) use passes::draw_frame;
+pub(crate) use program_key::ProgramKey;
 pub(crate) use renderer::Renderer;
 pub(crate) use submit::{NewTexture, TextureContents, upload_bytes};
-pub(crate) use program_key::ProgramKey;
 pub(crate) use view_planning::{needs_scene_bounds, plan_views};

@@ -25,7 +25,8 @@ impl ProgramKey {
             target: PassTarget::Color { shadows: &[] },
         };
         let arrays = InstanceArrays { transforms: &[], tints: &[] };
-        let batch = Batch { geometry, material, arrays, masks: &[], blended: material.is_blended(), joint_matrices: &[] };
+        let batch =
+            Batch { geometry, material, arrays, masks: &[], blended: material.is_blended(), joint_matrices: &[] };
         let variant = match material.pbr.as_deref() {
             Some(pbr) => {
                 let mut variant = PbrVariant::new(&context, &batch, pbr, ColorOutput::Stored, true);

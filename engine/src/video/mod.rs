@@ -24,7 +24,7 @@ pub use canvas::Canvas;
 pub use driver::{DriverType, VideoDriver};
 
 pub(crate) use crate::graphics::{
-    Alpha, ColorSpace, Decoding, GeometryData, MipChain, Panorama, EnvironmentOrigin, EnvironmentSettings, MaterialKey, NamedUniform, ShaderRecipe,
-    SkinVertex, TextureOrigin, is_texture_extension,
+    Alpha, ColorSpace, Decoding, EnvironmentOrigin, EnvironmentSettings, GeometryData, MaterialKey, MipChain,
+    NamedUniform, Panorama, ShaderRecipe, SkinVertex, TextureOrigin, is_texture_extension,
 };
 pub(crate) use crate::render::{Fit, Pen, Surface};

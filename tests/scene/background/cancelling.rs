@@ -41,19 +41,20 @@ fn dropping_the_device_does_not_wait_for_a_parser() {
     let (has_started, started) = mpsc::channel();
     let (release, gate) = mpsc::channel::<()>();
     let gate = Mutex::new(gate);
-    let (device, scene) = null_device();
-    device.file_system().add_embedded("a.own", b"");
-    scene.add_thread_safe_mesh_loader(OwnFormat(move || {
-        has_started.send(()).unwrap();
-        _ = gate.lock().unwrap().recv();
-    }));
-    let owner = scene.grab();
-    let loading = scene.load_mesh_in_background("a.own", move |_| drop(owner));
-    scene.animate().unwrap();
-    started.recv().unwrap();
-    drop((scene, device));
-    assert!(loading.is_done());
-    assert_nothing_left_alive();
+    assert_nothing_left_alive(|| {
+        let (device, scene) = null_device();
+        device.file_system().add_embedded("a.own", b"");
+        scene.add_thread_safe_mesh_loader(OwnFormat(move || {
+            has_started.send(()).unwrap();
+            _ = gate.lock().unwrap().recv();
+        }));
+        let owner = scene.grab();
+        let loading = scene.load_mesh_in_background("a.own", move |_| drop(owner));
+        scene.animate().unwrap();
+        started.recv().unwrap();
+        drop((scene, device));
+        assert!(loading.is_done());
+    });
     drop(release);
     assert!(started.recv().is_err(), "the thread lets go of the loader");
 }

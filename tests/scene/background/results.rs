@@ -128,7 +128,9 @@ fn a_scene_uploads_its_files_first_and_then_adds_its_nodes() {
     let mut material = Material::unlit();
     material.texture = author.video_driver().texture(folder.write_image("other.png", Color::WHITE)).ok();
     scene.add_mesh(&Mesh::cube(1.0).with_material(material));
-    scene.set_environment(&author.video_driver().environment(folder.write_image("sky.png", Color::WHITE)).unwrap()).unwrap();
+    scene
+        .set_environment(&author.video_driver().environment(folder.write_image("sky.png", Color::WHITE)).unwrap())
+        .unwrap();
     let path = folder.path("level.irr");
     scene.save_scene(&path).unwrap();
 

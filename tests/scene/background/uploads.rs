@@ -1,5 +1,7 @@
 //! Uploads keep to the budget, and give the pictures that a blocking load gives.
 
+use marshlight::video::Capabilities;
+
 use super::*;
 
 fn largest_difference(a: &Image, b: &Image) -> u8 {

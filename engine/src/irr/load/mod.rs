@@ -82,7 +82,8 @@ impl SceneManager {
         });
         let context = LoadContext::new(self, &path, document.stored_assets);
 
-        let loaded = SceneBuilder::new(context, source).build(document.records).map_err(|error| error.in_file(&path))?;
+        let loaded =
+            SceneBuilder::new(context, source).build(document.records).map_err(|error| error.in_file(&path))?;
         ScopeGuard::into_inner(roll_back);
         Ok(loaded)
     }

@@ -9,8 +9,8 @@ mod source;
 use std::ops::Range;
 use std::rc::Rc;
 
-use serde_json::Value;
 pub(crate) use handles::PreparedModel;
+use serde_json::Value;
 pub(crate) use source::ModelSource;
 
 use super::model_data::{AnimatedValue, CameraData, NodeTransform};

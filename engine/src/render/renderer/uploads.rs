@@ -15,7 +15,12 @@ impl Renderer {
         self.with_submitter(|submitter| submitter.write_strip(upload, max_bytes))
     }
 
-    pub(crate) fn finish_texture(&self, upload: TextureUpload, name: &str, origin: TextureOrigin) -> Result<Handle<Texture>> {
+    pub(crate) fn finish_texture(
+        &self,
+        upload: TextureUpload,
+        name: &str,
+        origin: TextureOrigin,
+    ) -> Result<Handle<Texture>> {
         let texture = Handle::new(self.with_submitter(|submitter| Ok(submitter.finish_texture(upload, name, origin)))?);
         texture.set_debug_name(name);
         Ok(texture)

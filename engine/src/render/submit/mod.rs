@@ -26,9 +26,9 @@ mod uniforms;
 mod uploads;
 mod utility_draw;
 
-pub(super) use environment::atlas_size;
 pub(crate) use environment::Prefiltering;
-pub(crate) use uploads::{TextureUpload, upload_bytes};
+pub(super) use environment::atlas_size;
 pub(super) use lines::LineVertex;
 pub(super) use state::Submitter;
 pub(crate) use textures::{NewTexture, TextureContents};
+pub(crate) use uploads::{TextureUpload, upload_bytes};

@@ -65,7 +65,8 @@ impl Submitter {
     pub(crate) fn finish_texture(&self, upload: TextureUpload, name: &str, origin: TextureOrigin) -> Texture {
         let MipChain { mut levels, color_space, premultiplied, is_opaque } = upload.chain;
         let image = levels.swap_remove(0);
-        let mut texture = Texture { premultiplied, color_space, ..Texture::new(name, image.size(), origin, upload.storage) };
+        let mut texture =
+            Texture { premultiplied, color_space, ..Texture::new(name, image.size(), origin, upload.storage) };
         if self.gpu.info().rasterizes {
             texture.needs_premultiplied_copy = !premultiplied && !is_opaque;
         } else if matches!(texture.origin, TextureOrigin::Pixels) {

@@ -3,8 +3,9 @@
 use std::any::Any;
 
 use super::task::load_all;
+use super::worker::is_from_panic;
 use super::{Share, Task};
-use crate::base::{Error, ErrorKind, Handle, Result};
+use crate::base::{Error, Handle, Result};
 use crate::io::{AssetFile, FileSystem, Location, extension_of};
 use crate::mesh::{MaterialTexture, Mesh, Model, Prepared};
 use crate::scene::mesh_assets::{Loader, MeshAsset};
@@ -91,7 +92,12 @@ impl Task {
     }
 
     /// A texture whose file cannot be loaded gives a warning, and is white.
-    async fn material_texture(&self, mesh_file: &Location, texture: LocatedTexture, share: Share) -> Result<(String, Handle<Texture>)> {
+    async fn material_texture(
+        &self,
+        mesh_file: &Location,
+        texture: LocatedTexture,
+        share: Share,
+    ) -> Result<(String, Handle<Texture>)> {
         let LocatedTexture { name, space, source } = texture;
         let location = match source {
             TextureSource::File(location) => location,
@@ -113,7 +119,8 @@ impl Task {
         };
         self.shared.budget.spend(0).await;
         let driver = &self.services.driver;
-        let texture = driver.white_in_place_of(&mesh_file.path, &name, location.as_ref().ok(), Alpha::AsStored, &error)?;
+        let texture =
+            driver.white_in_place_of(&mesh_file.path, &name, location.as_ref().ok(), Alpha::AsStored, &error)?;
         Ok((name, texture))
     }
 
@@ -150,12 +157,12 @@ impl Task {
     /// Loads the `assets` of a scene file, so that building its nodes finds them reserved. They stay so while the
     /// result lives.
     ///
-    /// A damaged mesh, model or environment is an error. Any other failure is left for the building to meet and report.
+    /// A failure is left for the building to meet and report, because no node may ask for that file. Only a panic is an
+    /// error here, so that it is not repeated on the device's thread.
     pub(crate) async fn prefetch(&self, assets: Vec<(AssetKind, Location)>, share: Share) -> Result<Vec<Box<dyn Any>>> {
         let prefetch = |(kind, file), share| async move {
             match self.prefetch_one(kind, file, share).await {
-                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Unsupported) => Ok(None),
-                Err(_) if kind == AssetKind::Texture => Ok(None),
+                Err(error) if !is_from_panic(&error) => Ok(None),
                 result => result.map(Some),
             }
         };

@@ -34,7 +34,8 @@ impl Task {
 
     /// Uploads one mesh buffer in each step.
     pub(super) async fn upload_geometries(&self, meshes: &[Handle<Mesh>], mut share: Share) -> Result<()> {
-        let geometries = meshes.iter().flat_map(|mesh| (0..mesh.buffers().len()).map(|index| mesh.bind_geometry(index)));
+        let geometries =
+            meshes.iter().flat_map(|mesh| (0..mesh.buffers().len()).map(|index| mesh.bind_geometry(index)));
         let mut bytes_left: usize = geometries.clone().map(|geometry| upload_bytes(geometry)).sum();
         for geometry in geometries {
             let bytes = upload_bytes(geometry);

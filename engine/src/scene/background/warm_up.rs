@@ -55,7 +55,11 @@ fn distinct_draws(meshes: &[Handle<Mesh>], view: &View) -> Vec<WarmUpDraw> {
             let geometry = mesh.bind_geometry(index);
             let has_triangles = geometry.topology() == Topology::Triangles && !geometry.indices().is_empty();
             if has_triangles && keys.insert(ProgramKey::new(view, geometry, buffer.material())) {
-                draws.push(WarmUpDraw { geometry: geometry.grab(), material: buffer.material().clone(), joint_matrices });
+                draws.push(WarmUpDraw {
+                    geometry: geometry.grab(),
+                    material: buffer.material().clone(),
+                    joint_matrices,
+                });
             }
         }
     }

@@ -13,6 +13,8 @@ use crate::base::{Error, ErrorKind, Result};
 /// That of a main thread on Linux, so that a file which loads there loads here.
 const STACK_BYTES: usize = 8 << 20;
 
+const PANIC_CAUSE: &str = "its parser panicked";
+
 type Job = Box<dyn FnOnce() + Send>;
 
 #[derive(Default)]
@@ -26,7 +28,11 @@ pub(crate) struct Reply<T> {
 
 impl Worker {
     /// Queues `work` on `file`. An error names that file, and a panic becomes an error.
-    pub(super) fn run<T: Send + 'static>(&self, file: PathBuf, work: impl FnOnce() -> Result<T> + Send + 'static) -> Reply<T> {
+    pub(super) fn run<T: Send + 'static>(
+        &self,
+        file: PathBuf,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Reply<T> {
         let (sender, result) = mpsc::channel();
         let interest = Arc::new(());
         let watcher = Arc::downgrade(&interest);
@@ -63,7 +69,11 @@ fn start_thread() -> mpsc::Sender<Job> {
 
 fn error_of(panic: &(dyn Any + Send)) -> Error {
     let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
-    Error::new(ErrorKind::Malformed, format!("its parser panicked: {}", message.unwrap_or("no message")))
+    Error::new(ErrorKind::Malformed, format!("{PANIC_CAUSE}: {}", message.unwrap_or("no message")))
+}
+
+pub(super) fn is_from_panic(error: &Error) -> bool {
+    error.cause().starts_with(PANIC_CAUSE)
 }
 
 impl<T> Reply<T> {

@@ -10,7 +10,7 @@ use crate::irr::assets::material::reading::read_material;
 use crate::irr::assets::material::writing::write_material;
 use crate::irr::assets::save_context::SaveContext;
 use crate::irr::format::attributes::Attributes;
-use crate::mesh::{TexturesByName, Marker, Mesh, MeshBuffer, MeshData, MeshPart};
+use crate::mesh::{Marker, Mesh, MeshBuffer, MeshData, MeshPart, TexturesByName};
 use crate::video::{Geometry, Material, Topology, Vertex};
 
 const TOPOLOGIES: [(&str, Topology); 3] =
