@@ -20,11 +20,13 @@ fn each_built_in_property_is_found_by_name_and_reads_back_what_was_written() -> 
         flat_camera.set_hdr(Hdr::default().with_bloom(Bloom::default()));
         let with_map = |material: Material, &kind| material.with_map(kind, &texture);
         let fully_mapped = MapKind::ALL.iter().fold(Material::pbr(0.0, 0.5), with_map);
-        let nodes: [SceneNode; 5] = [
+        let nodes: [SceneNode; 7] = [
             add_flag(&scene).into(),
             scene.add_light([0.0; 3], Color::WHITE, 10.0).into(),
             scene.add_camera([0.0; 3], [0.0, 0.0, 1.0]).into(),
             flat_camera.into(),
+            scene.add_environment_sky().into(),
+            scene.root().clone(),
             scene.add_mesh(&Mesh::cube(1.0).with_material(fully_mapped)).into(),
         ];
         let property = Property::from_name(built_in.name())?;
@@ -34,7 +36,7 @@ fn each_built_in_property_is_found_by_name_and_reads_back_what_was_written() -> 
             .unwrap_or_else(|| panic!("no node has {property:?}"));
         let value: PropertyValue = match property.get(node).unwrap() {
             PropertyValue::Bool(_) => false.into(),
-            PropertyValue::Number(_) if property.name() == "opacity" => 0.5.into(),
+            PropertyValue::Number(_) if matches!(property.name(), "opacity" | "sky.blur") => 0.5.into(),
             PropertyValue::Number(_) => 4.0.into(),
             PropertyValue::Vec2(_) => vec2(2.0, 3.0).into(),
             PropertyValue::Vec3(_) => vec3(2.0, 3.0, 4.0).into(),
@@ -48,6 +50,19 @@ fn each_built_in_property_is_found_by_name_and_reads_back_what_was_written() -> 
         let is_near = read.numbers().iter().zip(value.numbers()).all(|(read, written)| (read - written).abs() < 1e-5);
         assert!(if read.numbers().is_empty() { read == value } else { is_near }, "{property:?} is {read:?}");
     }
+    Ok(())
+}
+
+#[test]
+fn the_scenes_light_is_animated_on_its_root() -> Result<()> {
+    let (device, scene) = null_device();
+    assert_eq!(Property::ENVIRONMENT_INTENSITY.get(&scene.add_empty()), None);
+    scene.root().add_animator(Action::tween_to(1000, Property::ENVIRONMENT_INTENSITY, 3.0));
+    for time_ms in [0, 500] {
+        device.timer().set_time_ms(time_ms);
+        scene.animate()?;
+    }
+    assert_eq!(scene.environment_intensity(), 2.0);
     Ok(())
 }
 

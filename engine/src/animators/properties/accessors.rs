@@ -4,10 +4,15 @@ use std::cell::Cell;
 
 use cgmath::InnerSpace;
 
-use crate::base::{Vec2, vec2};
+use crate::base::{Handle, Vec2, vec2};
 use crate::nodes::{CameraNode, Light};
-use crate::scene::{Projection, SceneNode};
+use crate::scene::{Projection, SceneManager, SceneNode};
 use crate::video::{LightData, MapKind, Material, Pbr, TextureMatrix};
+
+/// The scene whose root `node` is.
+pub(super) fn scene_of_root(node: &SceneNode) -> Option<Handle<SceneManager>> {
+    node.scene_manager().filter(|scene| scene.root() == node)
+}
 
 /// The material at `index`, or with no index the first.
 pub(super) fn material(node: &SceneNode, index: Option<usize>) -> Option<Material> {

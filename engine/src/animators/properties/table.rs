@@ -5,11 +5,11 @@
 
 use super::accessors::{
     TextureTransform, edit_material, edit_pbr, field_of_view, light_data, material, orthographic_height, read_pbr,
-    set_map_matrix, set_texture_offset,
+    scene_of_root, set_map_matrix, set_texture_offset,
 };
 use crate::base::{Color, Handle, Quat, Vec2, Vec3};
-use crate::nodes::{AnimatedMesh, CameraNode, DeformedMesh, Light, LightNode};
-use crate::scene::{Camera, Property, SceneNode};
+use crate::nodes::{AnimatedMesh, CameraNode, DeformedMesh, EnvironmentSky, EnvironmentSkyNode, Light, LightNode};
+use crate::scene::{Camera, Property, SceneManager, SceneNode};
 use crate::video::{LightData, MapKind, Material, Pbr, Texture, TextureMatrix};
 
 /// Makes a row's property from its getter and its setter. The first word says what those two take.
@@ -78,6 +78,34 @@ macro_rules! property {
                     return false;
                 };
                 SET(&camera, value);
+                true
+            },
+        )
+    }};
+    (scene, $name:literal, $type:ty, $get:expr, $set:expr) => {{
+        const GET: fn(&SceneManager) -> $type = $get;
+        const SET: fn(&SceneManager, $type) = $set;
+        Property::constant(
+            $name,
+            false,
+            |node, _| scene_of_root(node).map(|scene| GET(&scene)),
+            |node, _, value| {
+                let Some(scene) = scene_of_root(node) else { return false };
+                SET(&scene, value);
+                true
+            },
+        )
+    }};
+    (sky, $name:literal, $type:ty, $get:expr, $set:expr) => {{
+        const GET: fn(&EnvironmentSkyNode) -> $type = $get;
+        const SET: fn(&EnvironmentSkyNode, $type) = $set;
+        Property::constant(
+            $name,
+            false,
+            |node, _| Some(GET(&node.downcast::<EnvironmentSky>()?)),
+            |node, _, value| {
+                let Some(sky) = node.downcast::<EnvironmentSky>() else { return false };
+                SET(&sky, value);
                 true
             },
         )
@@ -249,6 +277,20 @@ table! { stored:
             camera.set_hdr(camera.hdr().map(|hdr| hdr.with_bloom(hdr.bloom.map(|bloom| bloom.with_strength(strength)))));
         }
     );
+
+    /// [`SceneManager::ambient_light`]. Only a scene's root has this property, and those of the environment.
+    AMBIENT_LIGHT: Color = scene("ambient_light", SceneManager::ambient_light, SceneManager::set_ambient_light);
+    /// [`SceneManager::environment_intensity`], on a scene's root.
+    ENVIRONMENT_INTENSITY: f32 =
+        scene("environment.intensity", SceneManager::environment_intensity, SceneManager::set_environment_intensity);
+    /// [`SceneManager::environment_rotation`], on a scene's root.
+    ENVIRONMENT_ROTATION: Vec3 = scene(
+        "environment.rotation",
+        SceneManager::environment_rotation,
+        |scene, degrees| scene.set_environment_rotation(degrees)
+    );
+    /// How blurred an [`EnvironmentSky`] is, from 0 to 1.
+    SKY_BLUR: f32 = sky("sky.blur", |sky| sky.blur(), |sky, blur| sky.set_blur(blur));
 
     /// The weight of the first morph target of an animated mesh or a model's part, or of the one that [`at`](Self::at) picks. Setting a weight
     /// overrides the mesh's own animation of that weight.
