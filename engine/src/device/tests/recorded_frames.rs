@@ -183,6 +183,33 @@ fn an_hdr_cameras_textures_are_reused_follow_the_screens_size_and_are_freed_when
 }
 
 #[test]
+fn the_textures_of_glass_and_of_shadows_are_freed_when_unused() -> Result<()> {
+    let recorder = Recorder::new(Capabilities::GPU, Features::ALL)?;
+    let cube = recorder.scene.add_cube(2.0);
+    cube.set_material(Material::pbr(0.0, 0.5));
+    let sun = recorder.scene.add_directional_light([0.0, -1.0, 1.0], Color::WHITE);
+    let textures_after = |frames| -> Result<usize> {
+        for _ in 0..frames {
+            recorder.frame()?;
+        }
+        Ok(recorder.recording.borrow().live.textures)
+    };
+    let plain = textures_after(1)?;
+
+    cube.set_material(Material::pbr(0.0, 0.5).with_pbr(|pbr| pbr.transmission = 1.0));
+    assert_eq!(textures_after(3)?, plain + 2);
+    cube.set_material(Material::pbr(0.0, 0.5));
+    assert_eq!(textures_after(2)?, plain);
+
+    sun.set_casts_shadows(true);
+    assert_eq!(textures_after(70)?, plain + 1);
+    sun.set_casts_shadows(false);
+    assert_eq!(textures_after(5)?, plain + 1);
+    assert_eq!(textures_after(60)?, plain);
+    Ok(())
+}
+
+#[test]
 fn a_back_end_with_no_float_targets_is_asked_for_none_by_an_hdr_camera() -> Result<()> {
     let recorder = Recorder::new(Capabilities::GPU, Features { float_render_targets: false, ..Features::ALL })?;
     recorder.scene.add_cube(2.0);

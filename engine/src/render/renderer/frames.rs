@@ -12,7 +12,10 @@ impl Renderer {
         self.ensure_outside_render_target()?;
         self.discard_lines();
         self.last_stats.set(self.stats.take());
-        self.submit(|submitter| submitter.targets.begin_frame(self.screen_size().into(), background))?;
+        self.submit(|submitter| {
+            submitter.backdrops.begin_frame();
+            submitter.targets.begin_frame(self.screen_size().into(), background)
+        })?;
         self.phase.set(Phase::InFrame);
         Ok(())
     }

@@ -30,6 +30,7 @@ struct Backdrop {
     texture: Owned<TextureId>,
     /// A pass may not sample the texture that it draws into, so each mip level is drawn here and then copied.
     scratch: Option<Owned<TextureId>>,
+    is_used_this_frame: bool,
 }
 
 impl Backdrops {
@@ -44,16 +45,22 @@ impl Backdrops {
         self.is_current = false;
     }
 
+    /// Frees the backdrops that the frame before did not use.
+    pub(crate) fn begin_frame(&mut self) {
+        self.expire();
+        self.kept.retain_mut(|backdrop| std::mem::take(&mut backdrop.is_used_this_frame));
+    }
+
     fn take_or_create(&mut self, gpu: &Gpu, desc: TextureDesc) -> Result<Backdrop> {
         if let Some(index) = self.kept.iter().position(|kept| kept.desc == desc) {
-            return Ok(self.kept.remove(index));
+            return Ok(Backdrop { is_used_this_frame: true, ..self.kept.remove(index) });
         }
         self.kept.drain(..self.kept.len().saturating_sub(MAX_KEPT - 1));
         let scratch = match desc.mipmaps {
             Mipmaps::None => None,
             _ => Some(gpu.create_texture(&TextureDesc::new(desc.format, level_size(desc.size, 1)), None)?),
         };
-        Ok(Backdrop { desc, texture: gpu.create_texture(&desc, None)?, scratch })
+        Ok(Backdrop { desc, texture: gpu.create_texture(&desc, None)?, scratch, is_used_this_frame: true })
     }
 }
 

@@ -7,10 +7,15 @@ use crate::gpu::{Clear, Extent, Gpu, Owned, PassDesc, TextureDesc, TextureFormat
 /// each camera of a split screen in every frame, and never shrinking would clear texels that nothing reads.
 const OVERSIZED_USES_BEFORE_SHRINKING: u32 = 60;
 
+/// An atlas is freed after this many frames with no shadows. A flickering light then does not recreate it.
+const IDLE_FRAMES_BEFORE_FREEING: u32 = 60;
+
 #[derive(Default)]
 pub(super) struct ShadowAtlas {
-    /// `None` until a light casts shadows.
+    /// `None` while no light casts shadows.
     storage: Option<Storage>,
+    /// How many frames have begun since the atlas was last drawn into.
+    idle_frames: u32,
 }
 
 struct Storage {
@@ -20,8 +25,18 @@ struct Storage {
 }
 
 impl ShadowAtlas {
+    /// Frees an atlas that has long been unused. No pass may be open on it.
+    pub(super) fn begin_frame(&mut self) {
+        if self.idle_frames > IDLE_FRAMES_BEFORE_FREEING {
+            self.storage = None;
+        } else {
+            self.idle_frames += 1;
+        }
+    }
+
     /// Makes the atlas at least as large as `needed`. No pass may be open on it.
     pub(super) fn reserve(&mut self, gpu: &Gpu, needed: Extent) -> Result<()> {
+        self.idle_frames = 0;
         let mut size = needed;
         if let Some(storage) = &mut self.storage {
             storage.oversized_uses = if storage.size == needed { 0 } else { storage.oversized_uses + 1 };

@@ -117,6 +117,7 @@ impl Targets {
         self.end_pass()?;
         self.end_hdr()?;
         self.pool.begin_frame();
+        self.shadow_atlas.begin_frame();
         if !self.current.as_ref().is_some_and(|framebuffer| framebuffer.matches(size, self.samples)) {
             self.current = Some(Framebuffer::new(&self.gpu, size, self.samples)?);
         }
