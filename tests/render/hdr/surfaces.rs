@@ -111,3 +111,20 @@ fn stored_colours_below_the_highlights_keep_their_bytes_under_the_default_settin
         }
     });
 }
+
+#[test]
+fn fog_is_as_thick_on_both_kinds_of_material_under_both_kinds_of_camera() {
+    on_each_preset(64, |stage| {
+        // The squares are half way into the fog.
+        stage.scene.set_fog(Fog::linear(Color::rgb8(20, 40, 60), 50.0, 150.0));
+        stage.square(8.0, [-16.0, 0.0, 0.0], unlit(Color::rgb8(200, 100, 0)).with_fog(true));
+        let glowing = Material::pbr(0.0, 1.0).with_emissive(Color::rgb8(200, 100, 0));
+        stage.square(8.0, [16.0, 0.0, 0.0], glowing.with_fog(true));
+        for hdr in [None, Some(Hdr::default())] {
+            stage.camera.set_hdr(hdr);
+            let picture = stage.picture();
+            assert_color(at(&picture, -16.0, 0.0), [110, 70, 30]);
+            assert_color(at(&picture, 16.0, 0.0), [110, 70, 30]);
+        }
+    });
+}

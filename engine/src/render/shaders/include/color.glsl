@@ -47,6 +47,15 @@ vec3 ml_radiance_of_stored(vec3 stored) {
 #endif
 }
 
+// The stored colour that stands for this light, which may be brighter than white. It undoes `ml_radiance_of_stored`.
+vec3 ml_stored_of_radiance(vec3 radiance) {
+#if ML_TONE_MAPPING == ML_NEUTRAL
+    radiance = ml_without_reflection(radiance);
+#endif
+    float scale = max(ml_peak(radiance), 1.0);
+    return linear_to_srgb(radiance / scale) * scale;
+}
+
 // What to write for a radiance in linear light.
 vec3 output_radiance(vec3 radiance) {
 #if ML_OUTPUT_LINEAR

@@ -16,10 +16,15 @@ float ml_peak(vec3 color) {
 
 #if ML_TONE_MAPPING == ML_NEUTRAL
 
-// Khronos PBR Neutral: takes off the 4% that a dielectric reflects, then compresses and desaturates peaks over 0.76.
-vec3 ml_curve(vec3 color) {
+// Takes off the 4% that a dielectric reflects, and less from the darkest colours.
+vec3 ml_without_reflection(vec3 color) {
     float least = -ml_peak(-color);
-    color -= least < 0.08 ? least - 6.25 * least * least : 0.04;
+    return color - (least < 0.08 ? least - 6.25 * least * least : 0.04);
+}
+
+// Khronos PBR Neutral: takes off the reflection, then compresses and desaturates peaks over 0.76.
+vec3 ml_curve(vec3 color) {
+    color = ml_without_reflection(color);
     float peak = ml_peak(color);
     if (peak < 0.76) return color;
     float new_peak = 1.0 - 0.0576 / (peak - 0.52);

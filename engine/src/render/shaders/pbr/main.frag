@@ -1,5 +1,16 @@
 // The entry point of the fragment shader for physically based materials: alpha, tint, tone mapping and fog.
 
+#if ML_FOG && !DEPTH_ONLY
+// Fog mixes stored colours under any camera, so that it is as thick as on Irrlicht's materials.
+vec3 fogged_output(vec3 color, float unfogged) {
+#if ML_OUTPUT_LINEAR
+    return output_stored(mix(u_fog_color, ml_stored_of_radiance(color), unfogged));
+#else
+    return mix(output_stored(u_fog_color), color, unfogged);
+#endif
+}
+#endif
+
 void main() {
     vec4 base_color = u_base_color * BASE_COLOR_TEXEL;
 #if VERTEX_COLORS
@@ -27,10 +38,10 @@ void main() {
     shaded.a *= BLENDS_BY_ALPHA == 1 ? base_color.a : 1.0;
     frag_color = vec4(output_radiance(shaded.rgb), clamp(shaded.a, 0.0, 1.0));
 #if ML_FOG
-    // After tone mapping, so that full fog has the colour that it has on Irrlicht's materials.
     float unfogged = fog_factor(v_position);
-    frag_color.rgb = mix(output_stored(u_fog_color), frag_color.rgb, unfogged);
-    ambient *= unfogged;
+    vec3 without_ambient = fogged_output(output_radiance(shaded.rgb - ambient), unfogged);
+    frag_color.rgb = fogged_output(frag_color.rgb, unfogged);
+    ambient = frag_color.rgb - without_ambient;
 #endif
     frag_color.a *= output_opaque_alpha(frag_color.rgb, ambient);
 #if ADDITIVE
