@@ -16,6 +16,7 @@ fn black(roughness: f32) -> Material {
 
 #[test]
 fn a_white_surface_of_any_kind_reflects_all_of_an_even_light() {
+    // Of the 0.04 that tone mapping takes off, a light of 0.5 gets half back.
     let (device, scene) = gl_device();
     scene.set_ambient_light(linear_gray(0.5));
     let ball = scene.add_sphere(30.0);
@@ -25,8 +26,8 @@ fn a_white_surface_of_any_kind_reflects_all_of_an_even_light() {
     let paint = matt(1.0).with_pbr(|pbr| pbr.clearcoat = 1.0);
     for material in plain.into_iter().chain([cloth, paint]) {
         ball.set_material(material);
-        assert_gray(&device, [0, 0], 0.5);
-        assert_gray(&device, [25, 0], 0.5);
+        assert_gray(&device, [0, 0], 0.52);
+        assert_gray(&device, [25, 0], 0.52);
     }
 }
 
@@ -37,7 +38,8 @@ fn diffuse_light_goes_by_the_albedo_and_the_cosine_in_linear_light() {
     let light = scene.add_directional_light([0.8, 0.0, 0.6], linear_gray(0.8));
     assert_gray(&device, [0, 0], 0.5 * 0.6 * 0.8);
     light.edit_light_data(|data| data.ambient = linear_gray(0.2));
-    assert_gray(&device, [0, 0], 0.5 * (0.6 * 0.8 + 0.2));
+    // An ambient light of 0.2 gets back 0.8 of the 0.04 that tone mapping takes off.
+    assert_gray(&device, [0, 0], 0.5 * (0.6 * 0.8 + 0.2) + 0.032);
 }
 
 /// Head on, a highlight is F / (4 roughness⁴).
@@ -217,4 +219,17 @@ fn twelve_lights_all_shine_with_their_intensity_and_range() {
     // 0.5 × 12 × 0.5 × 16 / 10² × (1 − (10 / 20)⁴)
     assert_gray(&device, [0, 0], 0.45);
     assert_gray(&device, [18, 0], 0.0);
+}
+
+/// Irrlicht's materials give 0.5 × 0.3, which is the byte 38. Here the radiance is 0.214 × 0.0732 = 0.0157. It is raised
+/// 93% of the way to √(0.0157 / 6.25), to 0.0476, which the curve turns into 0.0141.
+#[test]
+fn a_dim_ambient_light_leaves_neither_paint_nor_metal_black() {
+    let (device, scene) = gl_device();
+    scene.set_ambient_light(Color::gray(0.3));
+    let square = add_square(&scene, 64.0, 0.0, Material::lit());
+    for material in [matt(1.0), Material::pbr(1.0, 0.0)] {
+        square.set_material(material.with_color(Color::gray(0.5)));
+        assert_pixel(&device, [0, 0], [31; 3]);
+    }
 }

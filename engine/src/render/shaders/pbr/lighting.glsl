@@ -149,6 +149,18 @@ vec3 stack_layers(Surface surface, Layers layers, vec3 emission) {
     return radiance;
 }
 
+// PBR Neutral takes 0.04 off every colour, which is what a dielectric reflects of a light of 1. That is more than all
+// that a dim ambient light gives, and would turn metal and shade black. So this adds what the curve takes too much.
+vec3 kept_from_black(vec3 radiance, Surface surface) {
+#if !ML_ENVIRONMENT && ML_TONE_MAPPING == ML_NEUTRAL
+    float dimness = 1.0 - clamp(max_channel(environment_irradiance(surface.normal)), 0.0, 1.0);
+    // What is seen through glass has had its share already.
+    return mix(radiance, ml_with_reflection(max(radiance, 0.0)), dimness * (1.0 - surface.transmission));
+#else
+    return radiance;
+#endif
+}
+
 // The radiance that leaves the surface towards the eye. Alpha is the coverage, which only glass lowers. `ambient` is
 // the part of the radiance that comes from the environment.
 vec4 shade(Surface surface, vec3 emission, out vec3 ambient) {
@@ -175,6 +187,7 @@ vec4 shade(Surface surface, vec3 emission, out vec3 ambient) {
 #endif
     float occlusion = OCCLUSION_MAP == 1 ? mix(1.0, OCCLUSION_TEXEL.r, u_surface.w) : 1.0;
     ambient = stack_layers(surface, environment_light(surface, albedo), vec3(0.0)) * occlusion;
+    ambient = kept_from_black(ambient, surface);
 
     float coverage = 1.0;
 #if TRANSMISSION
