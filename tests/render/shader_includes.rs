@@ -1,4 +1,4 @@
-//! Users' shaders that include the engine's lights, shadows and fog.
+//! Users' shaders that include the engine's lights, shadows, environment and fog.
 
 use marshlight::video::Capabilities;
 use marshlight::{Place, Result};
@@ -49,6 +49,30 @@ fn one_shader_follows_the_scenes_lights_shadows_and_fog() -> Result<()> {
         scene.set_fog(Fog::linear(Color::BLUE, 50.0, 250.0));
         wall.edit_materials(|materials| materials[0].fog = true);
         assert_color(color_at(&device, 20, 20), [153, 77, 64]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_shader_reads_the_environment_and_the_ambient_light() -> Result<()> {
+    let text = "#include <environment>\nout vec4 pixel;
+        void main() {
+            vec2 mirror = environment_brdf(1.0, 0.0);
+            float above = environment_radiance(vec3(0, 1, 0), 0.0).r;
+            pixel = vec4(above, environment_irradiance(vec3(1, 0, 0)).r, 0.4 * (mirror.x + mirror.y), 1);
+        }";
+    for capabilities in [Capabilities::SOFTWARE, Capabilities::GPU] {
+        let (device, scene) = gl_device();
+        let driver = device.video_driver();
+        driver.set_capabilities(capabilities);
+        add_wall(&scene, &fragment(&scene, text)?);
+        scene.set_ambient_light(Color::from_linear([0.2, 0.2, 0.2, 1.0]));
+        assert_color(color_at(&device, 0, 0), [51, 51, 102]);
+
+        // An upright surface faces half of the bright sky.
+        let sky = HdrImage::from_directions(128, |towards| [if towards.y > 0.0 { 0.4 } else { 0.0 }; 3]);
+        scene.set_environment(&driver.create_environment("sky", sky)?)?;
+        assert_color(color_at(&device, 0, 0), [153, 102, 102]);
     }
     Ok(())
 }

@@ -43,6 +43,7 @@ pub(crate) struct ShaderState {
 pub(crate) struct IncludedChunks {
     pub(crate) lights: bool,
     pub(crate) fog: bool,
+    pub(crate) environment: bool,
 }
 
 type DrawCallback = Rc<RefCell<dyn FnMut(&Shader, &ShaderDraw<'_>) -> Result<()>>>;

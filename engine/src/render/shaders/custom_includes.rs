@@ -4,7 +4,7 @@ use super::includes;
 use crate::graphics::IncludedChunks;
 
 /// The chunks that custom shaders may include. The others need textures or uniforms that only the engine's shaders get.
-const PUBLIC_CHUNKS: [&str; 4] = ["blinn_phong", "color", "fog", "lights"];
+const PUBLIC_CHUNKS: [&str; 5] = ["blinn_phong", "color", "environment", "fog", "lights"];
 
 /// One stage of a custom shader with its chunks in place.
 pub(super) struct ExpandedSource {
@@ -48,6 +48,7 @@ pub(super) fn included_chunks(stages: [&str; 2]) -> IncludedChunks {
     for Include { name, .. } in stages.into_iter().flat_map(lines_with_includes).filter_map(|(_, include)| include) {
         chunks.lights |= matches!(name, "lights" | "blinn_phong");
         chunks.fog |= name == "fog";
+        chunks.environment |= name == "environment";
     }
     chunks
 }

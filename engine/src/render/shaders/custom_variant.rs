@@ -1,4 +1,4 @@
-//! The variants of a custom shader that includes chunks: it is compiled for the lights and the fog that it is drawn in.
+//! The variants of a custom shader that includes chunks: it is compiled for the light and the fog that it is drawn in.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -12,6 +12,7 @@ use crate::gpu::{Gpu, SetUniform, UniformValue};
 use crate::graphics::{IncludedChunks, Material, Program, ShaderState};
 use crate::render::batch::PassContext;
 use crate::render::chunks::color::ColorVariant;
+use crate::render::chunks::environment::{self, EnvironmentVariant};
 use crate::render::chunks::fog::{self, FogVariant};
 use crate::render::chunks::lights::{self, LightsVariant};
 
@@ -24,6 +25,7 @@ type Programs = RefCell<FxHashMap<CustomVariant, Rc<Program>>>;
 pub(crate) struct CustomVariant {
     lights: LightsVariant,
     fog: FogVariant,
+    environment: EnvironmentVariant,
     color: ColorVariant,
 }
 
@@ -37,6 +39,11 @@ impl CustomVariant {
         Self {
             lights: if chunks.lights { LightsVariant::new(context) } else { LightsVariant::default() },
             fog: if chunks.fog { FogVariant::new(context, material) } else { FogVariant::default() },
+            environment: if chunks.environment {
+                EnvironmentVariant::new(context)
+            } else {
+                EnvironmentVariant::default()
+            },
             color,
         }
     }
@@ -46,6 +53,7 @@ impl CustomVariant {
         Self {
             lights: if chunks.lights { LightsVariant::general() } else { LightsVariant::default() },
             fog: if chunks.fog { FogVariant::general() } else { FogVariant::default() },
+            environment: EnvironmentVariant { has_map: chunks.environment },
             color: ColorVariant::default(),
         }
     }
@@ -55,7 +63,7 @@ impl CustomVariant {
     }
 
     pub(super) fn defines(self) -> String {
-        self.lights.defines() + &self.fog.defines() + &self.color.defines()
+        self.lights.defines() + &self.fog.defines() + &self.environment.defines() + &self.color.defines()
     }
 
     /// The program of `shader` for this variant, which is compiled on first use.
@@ -83,5 +91,8 @@ pub(crate) fn set_chunk_uniforms(set: &mut SetUniform<'_>, chunks: IncludedChunk
     }
     if chunks.fog {
         fog::set_uniforms(set, context);
+    }
+    if chunks.environment {
+        environment::set_uniforms(set, context);
     }
 }

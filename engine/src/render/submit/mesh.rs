@@ -79,6 +79,9 @@ impl Submitter {
             if shader.chunks.lights {
                 self.bind_light_textures(context, &mut textures)?;
             }
+            if shader.chunks.environment {
+                self.bind_environment(context, &mut textures)?;
+            }
         }
         // Converting a texture ends the open pass, so the textures come before the target.
         let Some(viewport) = self.targets.bind(context.target, context.view.viewport())? else { return Ok(0) };
