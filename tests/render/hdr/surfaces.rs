@@ -113,18 +113,19 @@ fn stored_colours_below_the_highlights_keep_their_bytes_under_the_default_settin
 }
 
 #[test]
-fn fog_is_as_thick_on_both_kinds_of_material_under_both_kinds_of_camera() {
+fn tint_and_fog_are_alike_on_both_kinds_of_material_under_both_kinds_of_camera() {
     on_each_preset(64, |stage| {
+        let tint = Color::rgb(1.0, 0.2, 1.0);
         // The squares are half way into the fog.
         stage.scene.set_fog(Fog::linear(Color::rgb8(20, 40, 60), 50.0, 150.0));
-        stage.square(8.0, [-16.0, 0.0, 0.0], unlit(Color::rgb8(200, 100, 0)).with_fog(true));
+        stage.square(8.0, [-16.0, 0.0, 0.0], unlit(Color::rgb8(200, 100, 0)).with_fog(true)).set_tint(tint);
         let glowing = Material::pbr(0.0, 1.0).with_emissive(Color::rgb8(200, 100, 0));
-        stage.square(8.0, [16.0, 0.0, 0.0], glowing.with_fog(true));
+        stage.square(8.0, [16.0, 0.0, 0.0], glowing.with_fog(true)).set_tint(tint);
         for hdr in [None, Some(Hdr::default())] {
             stage.camera.set_hdr(hdr);
             let picture = stage.picture();
-            assert_color(at(&picture, -16.0, 0.0), [110, 70, 30]);
-            assert_color(at(&picture, 16.0, 0.0), [110, 70, 30]);
+            assert_color(at(&picture, -16.0, 0.0), [110, 30, 30]);
+            assert_color(at(&picture, 16.0, 0.0), [110, 30, 30]);
         }
     });
 }

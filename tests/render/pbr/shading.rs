@@ -154,10 +154,11 @@ fn vertex_colours_and_tints_multiply_in_linear_light() {
     scene.add_mesh(&even).set_position([-20.0, 0.0]);
     let tinted = scene.add_mesh(&even);
     tinted.set_position([20.0, 0.0]);
-    tinted.set_tint(linear_gray(0.5));
+    tinted.set_tint(Color::gray(0.5));
     assert_gray(&device, [0, 0], 0.8 * 8.5 / 16.0);
     assert_gray(&device, [-20, 0], 0.4);
-    assert_gray(&device, [20, 0], 0.2);
+    // A tint multiplies the finished pixel, and a radiance of 0.4 is the byte 162.
+    assert_pixel(&device, [20, 0], [81; 3]);
 }
 
 #[test]
@@ -231,5 +232,10 @@ fn a_dim_ambient_light_leaves_neither_paint_nor_metal_black() {
     for material in [matt(1.0), Material::pbr(1.0, 0.0)] {
         square.set_material(material.with_color(Color::gray(0.5)));
         assert_pixel(&device, [0, 0], [31; 3]);
+    }
+    square.set_material(matt(1.0));
+    for (level, byte) in [(0.2, 50), (0.0, 0)] {
+        scene.set_ambient_light(Color::gray(level));
+        assert_pixel(&device, [0, 0], [byte; 3]);
     }
 }

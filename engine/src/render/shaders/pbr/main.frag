@@ -1,13 +1,18 @@
-// The entry point of the fragment shader for physically based materials: alpha, tint, tone mapping and fog.
+// The entry point of the fragment shader for physically based materials: alpha, tone mapping, tint and fog.
 
-#if ML_FOG && !DEPTH_ONLY
-// Fog mixes stored colours under any camera, so that it is as thick as on Irrlicht's materials.
-vec3 fogged_output(vec3 color, float unfogged) {
+#if (TINTED || ML_FOG) && !DEPTH_ONLY
+// Tint and fog work on stored colours under any camera, so that they look as they do on Irrlicht's materials.
+vec3 tinted_and_fogged(vec3 pixel) {
 #if ML_OUTPUT_LINEAR
-    return output_stored(mix(u_fog_color, ml_stored_of_radiance(color), unfogged));
-#else
-    return mix(output_stored(u_fog_color), color, unfogged);
+    pixel = ml_stored_of_radiance(pixel);
 #endif
+#if TINTED
+    pixel *= v_tint.rgb;
+#endif
+#if ML_FOG
+    pixel = mix(ML_OUTPUT_LINEAR == 1 ? u_fog_color : output_stored(u_fog_color), pixel, fog_factor(v_position));
+#endif
+    return ML_OUTPUT_LINEAR == 1 ? output_stored(pixel) : pixel;
 }
 #endif
 
@@ -32,16 +37,13 @@ void main() {
     vec4 shaded = vec4(base_color.rgb + emission, 1.0);
 #endif
 #if TINTED
-    shaded *= v_tint;
-    ambient *= v_tint.rgb;
+    shaded.a *= v_tint.a;
 #endif
     shaded.a *= BLENDS_BY_ALPHA == 1 ? base_color.a : 1.0;
     frag_color = vec4(output_radiance(shaded.rgb), clamp(shaded.a, 0.0, 1.0));
-#if ML_FOG
-    float unfogged = fog_factor(v_position);
-    vec3 without_ambient = fogged_output(output_radiance(shaded.rgb - ambient), unfogged);
-    frag_color.rgb = fogged_output(frag_color.rgb, unfogged);
-    ambient = frag_color.rgb - without_ambient;
+#if TINTED || ML_FOG
+    frag_color.rgb = tinted_and_fogged(frag_color.rgb);
+    ambient = frag_color.rgb - tinted_and_fogged(output_radiance(shaded.rgb - ambient));
 #endif
     frag_color.a *= output_opaque_alpha(frag_color.rgb, ambient);
 #if ADDITIVE

@@ -41,10 +41,6 @@ vec3 unit_or_zero(vec3 vector) {
     return vector * inversesqrt(max(dot(vector, vector), 1e-36));
 }
 
-vec4 decode_color(vec4 color) {
-    return vec4(srgb_to_linear(max(color.rgb, 0.0)), color.a);
-}
-
 void main() {
     mat4x3 model = vertex_transform();
     vec3 position = model * vec4(a_position, 1.0);
@@ -67,10 +63,10 @@ void main() {
     v_second_uv = a_second_uv;
 #endif
 #if VERTEX_COLORS
-    v_color = decode_color(a_color);
+    v_color = vec4(srgb_to_linear(max(a_color.rgb, 0.0)), a_color.a);
 #endif
 #if TINTED
-    v_tint = decode_color(a_tint * instance_tint());
+    v_tint = a_tint * instance_tint();
 #endif
 #if VOLUME
     mat4x3 instance = instance_transform();
