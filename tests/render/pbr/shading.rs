@@ -145,7 +145,7 @@ fn a_line_is_lit_only_if_it_has_normals() -> Result<()> {
 }
 
 #[test]
-fn vertex_colours_and_tints_multiply_in_linear_light() {
+fn vertex_colours_multiply_linear_light_and_tints_the_finished_colour() {
     let (device, scene) = gl_device();
     let even = square_corners().map(|corner| corner.with_color(linear_gray(0.5)));
     let ramp = square_corners().map(|corner| corner.with_color(Color::gray(corner.uv.x)));
