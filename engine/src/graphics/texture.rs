@@ -30,6 +30,8 @@ pub struct Texture {
     pub(crate) premultiplied_copy: OnceCell<TextureStorage>,
     /// The Null driver cannot read a texture back, so it keeps the pixels that no file has, for saving scenes.
     pub(crate) null_driver_pixels: RefCell<Option<Image>>,
+    /// Whether this is the white texture that stands in for a missing or damaged file.
+    pub(crate) is_placeholder: Cell<bool>,
 }
 
 /// How a shader reads a texture's red, green and blue.
@@ -92,17 +94,13 @@ impl Texture {
             needs_premultiplied_copy: false,
             premultiplied_copy: OnceCell::new(),
             null_driver_pixels: RefCell::new(None),
+            is_placeholder: Cell::new(false),
         }
     }
 
     /// The path that the texture was loaded from, or the name that it was added under.
     pub fn name(&self) -> &str {
         &self.name
-    }
-
-    /// Whether this is the white placeholder for a file that was not found.
-    pub(crate) fn is_missing(&self) -> bool {
-        matches!(self.origin, TextureOrigin::File { file: AssetFile::Missing(_), .. })
     }
 
     /// Width and height in pixels.

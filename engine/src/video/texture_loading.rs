@@ -95,7 +95,9 @@ impl VideoDriver {
         log::warn!("{}: a texture is drawn white instead: {error}", referrer.display());
         let file = location.map_or_else(|| AssetFile::Missing(path.to_owned()), AssetFile::found);
         let white = TextureContents::Static { image: &Image::from_fn(1, 1, |_, _| Color::WHITE), premultiplied: false };
-        self.create_texture_from(&path.replace('\\', "/"), white, TextureOrigin::File { file, alpha })
+        let texture = self.create_texture_from(&path.replace('\\', "/"), white, TextureOrigin::File { file, alpha })?;
+        texture.is_placeholder.set(true);
+        Ok(texture)
     }
 
     /// Caches those of `textures` that a background load has reserved.

@@ -164,18 +164,26 @@ fn a_map_of_another_device_is_refused() -> Result<()> {
 }
 
 #[test]
-fn a_missing_normal_map_tilts_nothing_and_a_missing_emissive_map_does_not_glow() {
-    let (device, scene) = gl_device();
-    let mut gltf = crate::support::gltf_samples::plain_quad();
-    gltf.json["images"] = serde_json::json!([{"uri": "gone.png"}]);
-    gltf.json["textures"] = serde_json::json!([{"source": 0}]);
-    gltf.json["materials"] = serde_json::json!([{"normalTexture": {"index": 0}}]);
-    gltf.primitive()["material"] = 0.into();
-    let (mesh, _) = with_warnings(|| scene.mesh(Folder::new().write("a.gltf", gltf.text())).unwrap());
-    let missing = mesh.buffers()[0].material().pbr.as_ref().unwrap().map(MapKind::Normal).unwrap().clone();
+fn a_missing_or_damaged_normal_map_tilts_nothing_and_such_an_emissive_map_does_not_glow() {
+    for name in ["gone.png", "damaged.png"] {
+        let (device, scene) = gl_device();
+        let folder = Folder::new();
+        folder.write("damaged.png", "not a picture");
+        let mut gltf = crate::support::gltf_samples::plain_quad();
+        gltf.json["images"] = serde_json::json!([{"uri": name}]);
+        gltf.json["textures"] = serde_json::json!([{"source": 0}]);
+        gltf.json["materials"] = serde_json::json!([{"normalTexture": {"index": 0}}]);
+        gltf.primitive()["material"] = 0.into();
+        let (mesh, _) = with_warnings(|| scene.mesh(folder.write("a.gltf", gltf.text())).unwrap());
+        let map = mesh.buffers()[0].material().pbr.as_ref().unwrap().map(MapKind::Normal).unwrap().clone();
 
-    scene.add_directional_light([0.0, 0.0, 1.0], Color::WHITE);
-    let material = matt(0.5).with_emissive(Color::WHITE).with_map(MapKind::Emissive, missing.clone());
-    scene.add_mesh(&square_mesh(square_corners(), material.with_map(MapKind::Normal, missing)));
-    assert_gray(&device, [0, 0], 0.5);
+        scene.add_directional_light([0.0, 0.0, 1.0], Color::WHITE);
+        let material = matt(0.5).with_emissive(Color::WHITE).with_map(MapKind::Emissive, map.clone());
+        let square = scene.add_mesh(&square_mesh(square_corners(), material.with_map(MapKind::Normal, map.clone())));
+        assert_gray(&device, [0, 0], 0.5);
+
+        // Irrlicht's kind shows its stored colour, where a tilt would leave 0.58 of it.
+        square.set_material(Material::lit().with_color(Color::gray(0.6)).with_normal_map(&map.texture));
+        assert_pixel(&device, [0, 0], [153; 3]);
+    }
 }

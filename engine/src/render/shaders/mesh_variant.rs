@@ -153,7 +153,9 @@ impl MeshVariant {
 impl LightingVariant {
     fn new(context: &PassContext<'_>, material: &Material) -> Self {
         let lights = LightsVariant::new(context);
-        let can_map_normals = material.second_texture.is_some() && lights.has_lights();
+        // A white placeholder would tilt every normal.
+        let has_map = material.second_texture.as_ref().is_some_and(|texture| !texture.is_placeholder.get());
+        let can_map_normals = has_map && lights.has_lights();
         Self {
             lights,
             normal_map: can_map_normals && material.relief != Relief::None,

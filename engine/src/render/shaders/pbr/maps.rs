@@ -92,7 +92,7 @@ impl MapSlot {
 }
 
 impl<'a> MapUse<'a> {
-    /// The base colour texture, and then the maps in the order of `MapKind::ALL`. A map whose file is missing is left
+    /// The base colour texture, and then the maps in the order of `MapKind::ALL`. A map with no usable file is left
     /// out, because its white placeholder would tilt every normal.
     pub(crate) fn all_of(material: &'a Material, pbr: &'a Pbr) -> impl Iterator<Item = Self> {
         let base_color = material.texture.as_deref().map(|texture| Self {
@@ -102,7 +102,7 @@ impl<'a> MapUse<'a> {
             matrix: material.texture_matrix,
             uv_set: pbr.base_color_uv_set,
         });
-        let maps = pbr.maps().filter(|(_, map)| !map.texture.is_missing());
+        let maps = pbr.maps().filter(|(_, map)| !map.texture.is_placeholder.get());
         base_color.into_iter().chain(maps.map(|(kind, map)| Self {
             slot: MapSlot::Map(kind),
             texture: &map.texture,

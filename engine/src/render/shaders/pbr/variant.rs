@@ -86,7 +86,7 @@ impl PbrVariant {
         let is_lit = material.lighting && (geometry.has_normals || geometry.topology() == Topology::Triangles);
         let transmission = is_lit && has_backdrop && material.is_transmissive();
         // An emissive map is mostly black, with a white factor. Without the map, the whole surface would glow.
-        let lacks_emissive_map = pbr.map(MapKind::Emissive).is_some_and(|map| map.texture.is_missing());
+        let lacks_emissive_map = pbr.map(MapKind::Emissive).is_some_and(|map| map.texture.is_placeholder.get());
         Self {
             // Glass is drawn with the blended surfaces, when ambient occlusion has been applied.
             color: output.variant(batch.blended || material.is_transmissive()),
