@@ -22,7 +22,8 @@ pub struct Limits {
     /// The triangles in all the procedural shapes of a file, such as a sphere given by its rows and columns. Each
     /// particle that is alive, or is spawned in one frame, counts as two. The default is 4,194,304.
     pub generated_triangles: u64,
-    /// The nodes in one model with its instances, in all the models of an `.irr` file, or in one Creator scene or prefab with its nested prefabs. The default is 1,048,576.
+    /// The nodes in one model with its instances, in all the models of an `.irr` file, or in one Creator scene or
+    /// prefab with its nested prefabs. The default is 1,048,576.
     pub nodes: u64,
 }
 

@@ -22,7 +22,8 @@ pub trait IMeshLoader: 'static {
     /// Parses `file`. Read the files that it refers to with [`FileSystem::read_beside`].
     ///
     /// # Errors
-    /// Report the position in the file and the cause, with [`Error::malformed`]. The engine adds the file's name.
+    /// Report the position in the file and the cause, with [`Error::malformed`](crate::Error::malformed). The engine
+    /// adds the file's name.
     #[doc(alias = "createMesh")]
     fn load(&self, file: &File, files: &FileSystem) -> Result<MeshData>;
 }
@@ -31,7 +32,7 @@ pub trait IMeshLoader: 'static {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct MeshData {
-    /// The submeshes. Each part becomes one [`MeshBuffer`].
+    /// The submeshes. Each part becomes one [`MeshBuffer`](super::MeshBuffer).
     pub parts: Vec<MeshPart>,
     /// The materials that [`MeshPart::material`] indexes.
     pub materials: Vec<MaterialData>,

@@ -16,8 +16,8 @@ use crate::video::{Canvas, LightData};
 /// without calling the kind. Otherwise [`render`](Self::render) is called for each view in which the node may be seen.
 ///
 /// The engine caches the results of `mesh`, `renders_itself`, `bounds` and `as_light`, and whether `updater`,
-/// `transform_updater`, `descendants_updater`, `draw_updater` and `as_layer` return anything. It calls them when the node is made, and again after each
-/// [`Node::with_mut`](super::Node::with_mut).
+/// `transform_updater`, `descendants_updater`, `draw_updater` and `as_layer` return anything. It calls them when the
+/// node is made, and again after each [`Node::with_mut`](super::Node::with_mut).
 ///
 /// ```
 /// # use marshlight::prelude::*;

@@ -292,8 +292,8 @@ table! { stored:
     /// How blurred an [`EnvironmentSky`] is, from 0 to 1.
     SKY_BLUR: f32 = sky("sky.blur", |sky| sky.blur(), |sky, blur| sky.set_blur(blur));
 
-    /// The weight of the first morph target of an animated mesh or a model's part, or of the one that [`at`](Self::at) picks. Setting a weight
-    /// overrides the mesh's own animation of that weight.
+    /// The weight of the first morph target of an animated mesh or a model's part, or of the one that [`at`](Self::at)
+    /// picks. Setting a weight overrides the mesh's own animation of that weight.
     MORPH_WEIGHT: f32 = indexed(
         "morph_weight",
         |node, index| match node.downcast::<DeformedMesh>() {

@@ -19,8 +19,8 @@ use serializer::Serializer;
 impl SceneManager {
     /// Writes the scene as an Irrlicht `.irr` file. That covers the 3D nodes in their current state, with their
     /// materials, animators and user data, and the ambient light, fog and active camera. Models are referred to by path,
-    /// with what was changed in them. Meshes, textures and height maps are referred to by path, or stored in the file if they have none. Anything unknown in a loaded file is
-    /// written back.
+    /// with what was changed in them. Meshes, textures and height maps are referred to by path, or stored in the file
+    /// if they have none. Anything unknown in a loaded file is written back.
     ///
     /// The file that is replaced is the one that [`load_scene`](Self::load_scene) finds by `path`, which may be in an
     /// added folder. [Transient](crate::scene::SceneNode::set_transient) nodes are left out. So is code, with a
