@@ -48,13 +48,15 @@ fn write_samples(folder: &Folder, (files, page): (&str, &str), spell: impl Fn(&s
 
 fn screenshot_of(device: &Device, path: &Path, show: Show) -> Image {
     let scene = device.scene_manager();
+    // Animated tiles follow the timer, so every picture must be taken at the same time.
+    animate_at(&scene, 0);
     let camera = scene.active_camera().unwrap();
     let layer = scene.add_sprite_layer();
     layer.set_position([32.0, 32.0]);
     scene.set_ambient_light(Color::WHITE);
     let (shown, warnings) = with_warnings(|| show(&scene, &layer, path));
     assert!(shown.is_ok() && warnings.is_empty(), "{}: {shown:?} {warnings:?}", path.display());
-    animate_at(&scene, device.timer().time_ms() + 90);
+    animate_at(&scene, 90);
     let picture = screenshot(device);
     for child in scene.root().children().iter().filter(|child| **child != *camera) {
         child.remove();
