@@ -10,7 +10,7 @@
 //!    type, and say whether it wants a window.
 //! 4. Give it a line in `on_each_backend` (`device/tests/backend.rs`), which runs the conformance tests against it.
 
-use super::buffer::BufferDesc;
+use super::buffer::{BufferDesc, BufferKind};
 use super::ids::{BufferId, PipelineId, ProgramId, ResourceId, TextureId};
 use super::pass::{Blit, DrawCall, PassDesc};
 use super::pipeline::{PipelineDesc, ProgramDesc, ProgramError, ProgramInterface};
@@ -39,6 +39,12 @@ pub(crate) trait Backend {
 
     /// Replaces all the contents of a stream buffer, which grows as needed. Earlier draws keep the old contents.
     fn write_buffer(&mut self, buffer: BufferId, data: &[u8]) -> Result<()>;
+
+    /// Creates a buffer of `len` elements, for `write_buffer_range`. Its contents are undefined.
+    fn create_blank_buffer(&mut self, kind: BufferKind, len: usize) -> Result<BufferId>;
+
+    /// Replaces the elements from `start` on, in a buffer from `create_blank_buffer`. The others stay.
+    fn write_buffer_range(&mut self, buffer: BufferId, start: usize, data: &[u8]) -> Result<()>;
 
     /// Compiles and links a pair of shaders.
     fn create_program(&mut self, desc: &ProgramDesc<'_>) -> Result<ProgramId, ProgramError>;

@@ -16,6 +16,14 @@ pub(crate) struct BufferDesc<'a> {
     pub(crate) contents: Option<&'a [u8]>,
 }
 
+/// How a buffer gets its contents.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Filling {
+    AtCreation,
+    Stream,
+    InRanges,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum BufferKind {
     Vertex(&'static VertexLayout),
@@ -40,6 +48,12 @@ impl BufferKind {
         let size = data.len();
         require(size.is_multiple_of(self.stride()), "a buffer must hold a whole number of elements")?;
         Ok(size / self.stride())
+    }
+
+    /// Checks a write of `data` from the element `start` on, into a buffer of `len` elements.
+    pub(super) fn check_range(self, filling: Filling, len: usize, start: usize, data: &[u8]) -> Result<()> {
+        require(filling == Filling::InRanges, "only a blank buffer can be written in ranges")?;
+        require(start.saturating_add(self.count_elements(data)?) <= len, "a range must lie inside the buffer")
     }
 
     pub(super) fn check(self) -> Result<()> {

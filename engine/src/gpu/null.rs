@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::backend::{Backend, BackendInfo, Features};
-use super::buffer::{BufferDesc, BufferKind, VertexStep};
+use super::buffer::{BufferDesc, BufferKind, Filling, VertexStep};
 use super::ids::{BufferId, PipelineId, ProgramId, ResourceId, ResourceTable, TextureId};
 use super::pass::{
     Blit, DrawCall, MAX_TEXTURE_BINDINGS, MAX_UNIFORM_BLOCK_BINDINGS, PassDesc, TextureBinding, UniformValue,
@@ -31,7 +31,7 @@ pub(crate) struct NullBackend {
 
 struct Buffer {
     kind: BufferKind,
-    is_stream: bool,
+    filling: Filling,
     /// In elements.
     len: usize,
 }
@@ -205,16 +205,29 @@ impl Backend for NullBackend {
     fn create_buffer(&mut self, desc: &BufferDesc<'_>) -> Result<BufferId> {
         desc.kind.check()?;
         let len = desc.contents.map_or(Ok(0), |data| desc.kind.count_elements(data))?;
-        let id = self.buffers.insert(Buffer { kind: desc.kind, is_stream: desc.contents.is_none(), len });
+        let filling = if desc.contents.is_some() { Filling::AtCreation } else { Filling::Stream };
+        let id = self.buffers.insert(Buffer { kind: desc.kind, filling, len });
         self.record_live_resources();
         Ok(id)
     }
 
     fn write_buffer(&mut self, buffer: BufferId, data: &[u8]) -> Result<()> {
         let buffer = self.buffers.get_mut(buffer)?;
-        require(buffer.is_stream, "only a stream buffer can be written")?;
+        require(buffer.filling == Filling::Stream, "only a stream buffer can be written")?;
         buffer.len = buffer.kind.count_elements(data)?;
         Ok(())
+    }
+
+    fn create_blank_buffer(&mut self, kind: BufferKind, len: usize) -> Result<BufferId> {
+        kind.check()?;
+        let id = self.buffers.insert(Buffer { kind, filling: Filling::InRanges, len });
+        self.record_live_resources();
+        Ok(id)
+    }
+
+    fn write_buffer_range(&mut self, buffer: BufferId, start: usize, data: &[u8]) -> Result<()> {
+        let buffer = self.buffers.get(buffer)?;
+        buffer.kind.check_range(buffer.filling, buffer.len, start, data)
     }
 
     fn create_program(&mut self, _: &ProgramDesc<'_>) -> Result<ProgramId, ProgramError> {

@@ -7,7 +7,7 @@ use std::cell::{RefCell, RefMut};
 use std::rc::{Rc, Weak};
 
 use super::backend::{Backend, BackendInfo};
-use super::buffer::BufferDesc;
+use super::buffer::{BufferDesc, BufferKind};
 use super::ids::{BufferId, Id, PipelineId, ProgramId, TextureId};
 use super::pipeline::{PipelineDesc, ProgramDesc, ProgramError};
 use super::texture::TextureDesc;
@@ -50,6 +50,10 @@ impl Gpu {
 
     pub(crate) fn create_buffer(&self, desc: &BufferDesc<'_>) -> Result<Owned<BufferId>> {
         self.backend()?.create_buffer(desc).map(|id| self.take_ownership(id))
+    }
+
+    pub(crate) fn create_blank_buffer(&self, kind: BufferKind, len: usize) -> Result<Owned<BufferId>> {
+        self.backend()?.create_blank_buffer(kind, len).map(|id| self.take_ownership(id))
     }
 
     pub(crate) fn create_program(&self, desc: &ProgramDesc<'_>) -> Result<Owned<ProgramId>, ProgramError> {

@@ -58,7 +58,7 @@ mod updater_pass;
 pub use animator::ISceneNodeAnimator;
 pub use animator_handle::{Animator, WeakAnimator};
 pub use background::Loading;
-pub(crate) use background::{AssetKind, Share, Task};
+pub(crate) use background::{AssetKind, SceneAsset, Share, Task};
 pub use blending::{BlendLayers, IBlendLayer};
 pub use camera::{Camera, Projection};
 pub use clone_map::{CloneMap, Remap};

@@ -1,6 +1,6 @@
 //! Uploads keep to the budget, and give the pictures that a blocking load gives.
 
-use marshlight::video::Capabilities;
+use marshlight::video::{Capabilities, MapKind, Pbr, TextureMap};
 
 use super::*;
 
@@ -104,4 +104,130 @@ fn an_environment_is_prefiltered_over_frames_to_the_same_result() {
         screenshot(&device)
     };
     assert_eq!(largest_difference(&picture(true), &picture(false)), 0);
+}
+
+/// Writes a grid of 40 by 40 squares as one mesh buffer, whose indices alone have 38,400 bytes.
+fn write_grid(folder: &Folder) -> PathBuf {
+    write_square(folder, 4, 4);
+    let mut lines = vec!["mtllib square.mtl\nusemtl paint".to_owned()];
+    for index in 0..41 * 41 {
+        let (x, y) = (index % 41, index / 41);
+        lines.push(format!("v {} {} 0\nvt {} {}", x - 20, y - 20, f64::from(x) / 40.0, f64::from(y) / 40.0));
+    }
+    for corner in (0..40 * 41).filter(|index| index % 41 < 40) {
+        let [a, b, c, d] = [1, 2, 43, 42].map(|offset| corner + offset);
+        lines.push(format!("f {a}/{a} {b}/{b} {c}/{c} {d}/{d}"));
+    }
+    folder.write("grid.obj", lines.join("\n") + "\n")
+}
+
+#[test]
+fn a_large_mesh_buffer_is_spread_over_frames_and_looks_the_same() {
+    let folder = Folder::new();
+    let path = write_grid(&folder);
+    let load_with = |budget| {
+        let (device, scene) = gl_device();
+        scene.set_loading_budget(budget);
+        let slot = Slot::new();
+        let loading = scene.load_mesh_in_background(&path, slot.callback());
+        repeat_until(|| scene.animate().unwrap(), || device.video_driver().gpu_resources().geometries == 1);
+        let frames = finish(&scene, &loading).len();
+        let mesh = slot.take().unwrap();
+        let mut material = Material::unlit();
+        material.texture = mesh.buffers()[0].material().texture.clone();
+        material.culling = marshlight::video::Culling::None;
+        let empty = screenshot(&device);
+        scene.add_mesh(&mesh.with_material(material));
+        let picture = screenshot(&device);
+        assert!(largest_difference(&picture, &empty) > 10);
+        (frames, picture)
+    };
+    let (frames, whole) = load_with(usize::MAX);
+    assert!(frames <= 2, "{frames}");
+    // A vertex has at least the 12 bytes of its position, and a step writes at least 4 KiB.
+    let least_bytes = 41 * 41 * 12 + 38_400;
+    for budget in [0, 10_000] {
+        let (frames, picture) = load_with(budget);
+        assert!(frames >= least_bytes / budget.max(4096), "{frames}");
+        assert_eq!(largest_difference(&picture, &whole), 0);
+    }
+}
+
+#[test]
+fn cancelling_frees_a_mesh_buffer_that_is_partly_written() {
+    let folder = Folder::new();
+    let (device, scene) = gl_device();
+    let driver = device.video_driver();
+    let before = driver.gpu_resources();
+    scene.set_loading_budget(0);
+    let loading = scene.load_mesh_in_background(write_grid(&folder), |_| {});
+    repeat_until(|| scene.animate().unwrap(), || driver.gpu_resources().geometries == 1);
+    scene.animate().unwrap();
+    loading.cancel();
+    assert_eq!(driver.gpu_resources(), before);
+}
+
+#[test]
+fn skinned_vertices_that_are_written_in_parts_keep_their_weights() {
+    let picture = |budget| {
+        let device = headless().size(64, 64).capabilities(Capabilities::GPU).build().unwrap();
+        device.timer().stop();
+        let scene = device.scene_manager();
+        scene.add_camera([0.0, 1.0, -4.0], [0.0, 1.0, 0.0]);
+        scene.add_light([3.0, 5.0, -5.0], Color::WHITE, 100.0);
+        scene.set_loading_budget(budget);
+        let slot = Slot::new();
+        finish(&scene, &scene.load_model_in_background(media("warden.glb"), slot.callback()));
+        scene.add_model(&slot.take().unwrap());
+        screenshot(&device)
+    };
+    assert_eq!(largest_difference(&picture(0), &picture(usize::MAX)), 0);
+}
+
+#[test]
+fn the_colour_maps_of_a_scene_file_need_no_second_copy() {
+    let folder = Folder::new();
+    let (author, scene) = gl_device();
+    let driver = author.video_driver();
+    let texture = |name, color| driver.texture(folder.write_image(name, color)).unwrap();
+    let mut material = Material::pbr(0.0, 1.0);
+    material.texture = Some(texture("base.png", Color::rgb8(200, 120, 40)));
+    material.emissive = Color::WHITE;
+    let stored = driver.add_texture("tint", &Image::from_fn(2, 2, |_, _| Color::rgb8(90, 90, 200))).unwrap();
+    let mut pbr = Pbr::default();
+    for (kind, texture) in [
+        (MapKind::Emissive, texture("glow.png", Color::rgb8(128, 60, 190))),
+        (MapKind::MetallicRoughness, texture("rough.png", Color::rgb8(0, 128, 0))),
+        (MapKind::SpecularColor, stored),
+    ] {
+        pbr.set_map(kind, TextureMap::new(texture));
+    }
+    material.pbr = Some(Rc::new(pbr));
+    scene.add_mesh(&Mesh::cube(30.0).with_material(material));
+    scene.add_light([0.0, 0.0, -80.0], Color::WHITE, 200.0);
+    let path = folder.path("level.irr");
+    scene.save_scene(&path).unwrap();
+    let expected = screenshot(&author);
+    // Three of the author's four textures were copied, to be read as sRGB.
+    let with_copies = driver.gpu_resources().textures;
+
+    for is_in_background in [false, true] {
+        let (device, scene) = gl_device();
+        if is_in_background {
+            finish(&scene, &scene.load_scene_in_background(&path, |loaded| drop(loaded.unwrap())));
+        } else {
+            scene.load_scene(&path).unwrap();
+        }
+        assert!(largest_difference(&screenshot(&device), &expected) <= 1);
+        assert_eq!(device.video_driver().gpu_resources().textures, with_copies - 3);
+    }
+}
+
+#[test]
+fn a_closed_device_keeps_no_callback_of_a_texture_request() {
+    let (device, scene) = null_device();
+    device.close();
+    let slot = Slot::new();
+    scene.load_texture_in_background("paint.png", slot.callback());
+    assert!(slot.was_dropped_uncalled());
 }

@@ -306,6 +306,31 @@ fn uniform_blocks_are_read_from_their_buffers_and_can_be_rewritten() {
     });
 }
 
+#[test]
+fn a_blank_buffer_is_written_in_ranges_that_lie_inside_it() {
+    on_each_backend(|gpu| {
+        let write = |buffer, start, colors: &[[f32; 4]]| {
+            gpu.backend()?.write_buffer_range(buffer, start, bytemuck::cast_slice(colors))
+        };
+        let blank = gpu.create_blank_buffer(BufferKind::Uniform, 3)?;
+        write(blank.id(), 1, &[[0.0, 2.0, 0.0, 0.0], [0.0, 0.0, 3.0, 4.0]])?;
+        write(blank.id(), 0, &[[1.0, 0.0, 0.0, 0.0]])?;
+        write(blank.id(), 3, &[])?;
+        assert_breaks(write(blank.id(), 2, &[[9.0; 4]; 2]), "inside the buffer");
+        assert_breaks(write(blank.id(), usize::MAX, &[[9.0; 4]]), "inside the buffer");
+        assert_breaks(gpu.backend()?.write_buffer_range(blank.id(), 0, &[0; 4]), "whole number");
+        assert_breaks(gpu.backend()?.write_buffer(blank.id(), &[0; 16]), "only a stream");
+        let fixed = gpu.create_buffer(&BufferDesc { kind: BufferKind::Uniform, contents: Some(&[0; 16]) })?;
+        assert_breaks(write(fixed.id(), 0, &[[9.0; 4]]), "only a blank");
+        Cover {
+            declarations: "layout(std140) uniform Lights { vec4 colors[3]; };",
+            uniform_blocks: &[UniformBlockBinding { name: "Lights", buffer: blank.id() }],
+            ..Cover::new("colors[0] + 2.0 * colors[1] + 3.0 * colors[2]")
+        }
+        .assert_draws(gpu, [1.0, 4.0, 9.0, 12.0])
+    });
+}
+
 static POSITIONS: VertexLayout =
     VertexLayout::of::<[f32; 2]>(VertexStep::Vertex, &[VertexAttribute::new("position", VertexFormat::Float2, 0)]);
 

@@ -12,13 +12,13 @@ use glium::vertex::{AttributeType, VerticesSource};
 
 use super::errors::failed;
 use crate::base::Result;
-use crate::gpu::buffer::{BufferDesc, BufferKind, IndexFormat, VertexFormat, VertexLayout, VertexStep};
+use crate::gpu::buffer::{BufferDesc, BufferKind, Filling, IndexFormat, VertexFormat, VertexLayout, VertexStep};
 use crate::gpu::pass::IndexRange;
 use crate::gpu::rules::{broken, require};
 
 pub(super) struct Buffer {
     kind: BufferKind,
-    is_stream: bool,
+    filling: Filling,
     /// The number of elements that were written. A stream's storage may hold more.
     len: usize,
     storage: Box<dyn Storage>,
@@ -32,18 +32,30 @@ impl Buffer {
             Some(data) => {
                 let len = kind.count_elements(data)?;
                 let storage = allocate(context, kind, Allocation::Immutable(data))?;
-                Self { kind, is_stream: false, len, storage }
+                Self { kind, filling: Filling::AtCreation, len, storage }
             }
             None => {
                 let storage = allocate(context, kind, Allocation::Dynamic { capacity: 1 })?;
-                Self { kind, is_stream: true, len: 0, storage }
+                Self { kind, filling: Filling::Stream, len: 0, storage }
             }
         })
     }
 
+    pub(super) fn blank(context: &Rc<Context>, kind: BufferKind, len: usize) -> Result<Self> {
+        kind.check()?;
+        let storage = allocate(context, kind, Allocation::Blank { capacity: len.max(1) })?;
+        Ok(Self { kind, filling: Filling::InRanges, len, storage })
+    }
+
+    pub(super) fn write_range(&self, start: usize, data: &[u8]) -> Result<()> {
+        self.kind.check_range(self.filling, self.len, start, data)?;
+        self.storage.write_at(start, data);
+        Ok(())
+    }
+
     /// Always writes from the start, because glium keeps a vertex array object for every offset that it ever sees.
     pub(super) fn write(&mut self, context: &Rc<Context>, data: &[u8]) -> Result<()> {
-        require(self.is_stream, "only a stream buffer can be written")?;
+        require(self.filling == Filling::Stream, "only a stream buffer can be written")?;
         let len = self.kind.count_elements(data)?;
         if self.storage.capacity() < len {
             self.storage = allocate(context, self.kind, Allocation::Dynamic { capacity: len.next_power_of_two() })?;
@@ -121,6 +133,9 @@ trait Storage {
     /// Writes `bytes` at the start, and discards the rest.
     fn replace(&self, bytes: &[u8]);
 
+    /// Writes `bytes` from the element `start` on, and keeps the rest.
+    fn write_at(&self, start: usize, bytes: &[u8]);
+
     fn slice_any(&self, elements: Range<usize>) -> Option<BufferAnySlice<'_>>;
 }
 
@@ -138,6 +153,16 @@ impl<const STRIDE: usize> Storage for glium::buffer::Buffer<[[u8; STRIDE]]> {
         }
     }
 
+    fn write_at(&self, start: usize, bytes: &[u8]) {
+        let elements = bytes.as_chunks().0;
+        // glium panics at an empty write at the end of a buffer.
+        if !elements.is_empty()
+            && let Some(range) = self.slice(start..start + elements.len())
+        {
+            range.write(elements);
+        }
+    }
+
     fn slice_any(&self, elements: Range<usize>) -> Option<BufferAnySlice<'_>> {
         self.slice(elements).map(|slice| slice.as_slice_any())
     }
@@ -148,6 +173,10 @@ enum Allocation<'a> {
     Immutable(&'a [u8]),
     /// Room for `capacity` elements.
     Dynamic {
+        capacity: usize,
+    },
+    /// Room for `capacity` elements, each of which is written once.
+    Blank {
         capacity: usize,
     },
 }
@@ -178,6 +207,7 @@ fn allocate_with_stride<const STRIDE: usize>(
     let buffer: Result<Buffer<[[u8; STRIDE]]>, _> = match allocation {
         Allocation::Immutable(bytes) => Buffer::new(context, bytes.as_chunks().0, target, BufferMode::Immutable),
         Allocation::Dynamic { capacity } => Buffer::empty_array(context, target, capacity, BufferMode::Dynamic),
+        Allocation::Blank { capacity } => Buffer::empty_array(context, target, capacity, BufferMode::Default),
     };
     Ok(Box::new(buffer.map_err(failed("make a buffer"))?))
 }

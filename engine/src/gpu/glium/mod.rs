@@ -23,7 +23,7 @@ use glium::{Api, CapabilitiesSource, Frame, Surface, Version};
 pub(crate) use context::GlContext;
 
 use super::backend::{Backend, BackendInfo, Features};
-use super::buffer::BufferDesc;
+use super::buffer::{BufferDesc, BufferKind};
 use super::ids::{BufferId, PipelineId, ProgramId, ResourceId, TextureId};
 use super::pass::{Blit, Clear, DrawCall, PassDesc};
 use super::pipeline::{PipelineDesc, ProgramDesc, ProgramError, ProgramInterface};
@@ -110,6 +110,14 @@ impl Backend for GliumBackend {
 
     fn write_buffer(&mut self, buffer: BufferId, data: &[u8]) -> Result<()> {
         self.resources.buffers.get_mut(buffer)?.write(&self.context, data)
+    }
+
+    fn create_blank_buffer(&mut self, kind: BufferKind, len: usize) -> Result<BufferId> {
+        Ok(self.resources.buffers.insert(buffer::Buffer::blank(&self.context, kind, len)?))
+    }
+
+    fn write_buffer_range(&mut self, buffer: BufferId, start: usize, data: &[u8]) -> Result<()> {
+        self.resources.buffers.get(buffer)?.write_range(start, data)
     }
 
     fn create_program(&mut self, desc: &ProgramDesc<'_>) -> Result<ProgramId, ProgramError> {

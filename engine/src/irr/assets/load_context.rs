@@ -6,6 +6,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::budget::Budget;
+use super::material::color_maps::ColorMaps;
 use super::memo::Memo;
 use super::node_references::NodeReferences;
 use super::stored::{AssetType, LoadedAssets};
@@ -16,7 +17,7 @@ use crate::irr::format::attributes::Attributes;
 use crate::mesh::{Mesh, Model};
 use crate::nodes::HeightMap;
 use crate::scene::SceneManager;
-use crate::video::{Alpha, Environment, Texture};
+use crate::video::{Environment, Texture};
 
 /// The state of one `load_scene` call, through which a factory loads assets.
 #[derive(Debug)]
@@ -25,6 +26,7 @@ pub struct LoadContext<'a> {
     file: &'a Path,
     pub(crate) budget: Budget,
     pub(crate) stored: LoadedAssets,
+    pub(crate) color_maps: ColorMaps,
     pub(crate) node_references: NodeReferences,
     /// Keyed by the path as the file spells it, so that a missing asset is searched for once and has one placeholder.
     textures: Memo<Handle<Texture>>,
@@ -46,6 +48,7 @@ impl<'a> LoadContext<'a> {
             file,
             budget: Budget::new(scene.services.files.limits()),
             stored: LoadedAssets::new(stored_assets),
+            color_maps: ColorMaps::default(),
             node_references: NodeReferences::default(),
             textures: Memo::default(),
             meshes: Memo::default(),
@@ -76,14 +79,16 @@ impl<'a> LoadContext<'a> {
     pub fn texture(&self, path: &str) -> Result<Handle<Texture>> {
         if let Some(asset) = self.stored.find(path, AssetType::Texture) {
             self.record_path(asset.text("File").unwrap_or(path));
-            return self.textures.get_or_load(path, || stored::load_texture(self, asset));
+            return self
+                .textures
+                .get_or_load(path, || stored::load_texture(self, asset, self.color_maps.space_of(path)));
         }
         self.record_path(path);
         self.textures.get_or_load(path, || {
             let driver = &self.scene.services.driver;
             match driver.texture_cache().get(path.as_ref()) {
                 Some(added) if self.find(path).is_err() => Ok(added),
-                _ => driver.texture_beside_with(self.file, path, Alpha::AsStored),
+                _ => driver.texture_beside_in(self.file, path, self.color_maps.space_of(path)),
             }
         })
     }

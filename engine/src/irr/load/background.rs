@@ -12,7 +12,7 @@ use crate::irr::Attributes;
 use crate::irr::built_in::environment::ENVIRONMENT;
 use crate::irr::format::document::Document;
 use crate::irr::models::root::TYPE_NAME as MODEL_TYPE_NAME;
-use crate::scene::{AssetKind, Loading, SceneManager, Share, Task};
+use crate::scene::{AssetKind, Loading, SceneAsset, SceneManager, Share, Task};
 
 impl SceneManager {
     /// Loads an `.irr` file and its meshes, models, textures and environments over the next frames. Then it adds all the
@@ -34,11 +34,14 @@ impl SceneManager {
     }
 }
 
-fn parse_and_locate_assets(file: &Location, files: &FileSystem) -> Result<(ParsedScene, Vec<(AssetKind, Location)>)> {
+fn parse_and_locate_assets(file: &Location, files: &FileSystem) -> Result<(ParsedScene, Vec<SceneAsset>)> {
     let parsed = ParsedScene::read(file, &files.limits())?;
     let mut listed = HashSet::new();
     let names = named_assets(&parsed.document).filter(|&name| listed.insert(name));
-    let locate = |(kind, name): (AssetKind, &str)| Some((kind, files.locate_beside(&file.path, name.as_ref()).ok()?));
+    let locate = |(kind, name): (AssetKind, &str)| {
+        let file = files.locate_beside(&file.path, name.as_ref()).ok()?;
+        Some(SceneAsset { kind, file, space: parsed.color_maps.space_of(name) })
+    };
     let assets = names.filter_map(locate).collect();
     Ok((parsed, assets))
 }

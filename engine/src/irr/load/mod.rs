@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use scopeguard::ScopeGuard;
 
 use super::LoadContext;
+use super::assets::material::color_maps::ColorMaps;
 use super::format::document::Document;
 use super::format::source_file::{SourceFile, decode_scene_text};
 use crate::base::{Error, Result};
@@ -28,6 +29,7 @@ struct LoadedRecordCount(Cell<u64>);
 struct ParsedScene {
     path: PathBuf,
     document: Document,
+    color_maps: ColorMaps,
     source: SourceFile,
 }
 
@@ -37,7 +39,8 @@ impl ParsedScene {
         let in_file = |error: Error| error.in_file(file.path());
         let text = decode_scene_text(&file).map_err(in_file)?;
         let document = Document::parse(&text).map_err(in_file)?;
-        Ok(Self { path: file.path().to_owned(), document, source: SourceFile::new(location, &file, &text) })
+        let color_maps = ColorMaps::of(&document);
+        Ok(Self { path: file.path().to_owned(), document, color_maps, source: SourceFile::new(location, &file, &text) })
     }
 }
 
@@ -58,7 +61,7 @@ impl SceneManager {
         self.build_scene(ParsedScene::read(&files.locate(path.as_ref())?, &files.limits())?)
     }
 
-    fn build_scene(&self, ParsedScene { path, mut document, source }: ParsedScene) -> Result<LoadedScene> {
+    fn build_scene(&self, ParsedScene { path, mut document, color_maps, source }: ParsedScene) -> Result<LoadedScene> {
         let driver = &self.services.driver;
         driver.ensure_open()?;
         let loaded_records = &self.services.extension::<LoadedRecordCount>().0;
@@ -80,7 +83,8 @@ impl SceneManager {
             driver.texture_cache().roll_back(textures);
             driver.environment_cache().roll_back(environments);
         });
-        let context = LoadContext::new(self, &path, document.stored_assets);
+        let mut context = LoadContext::new(self, &path, document.stored_assets);
+        context.color_maps = color_maps;
 
         let loaded =
             SceneBuilder::new(context, source).build(document.records).map_err(|error| error.in_file(&path))?;

@@ -3,7 +3,7 @@
 use super::state::Renderer;
 use crate::base::{Handle, Result};
 use crate::graphics::{Environment, EnvironmentOrigin, Geometry, MipChain, Panorama, Texture, TextureOrigin};
-use crate::render::submit::{Prefiltering, TextureUpload};
+use crate::render::submit::{GeometryUpload, Prefiltering, TextureUpload};
 
 impl Renderer {
     pub(crate) fn begin_texture(&self, chain: MipChain) -> Result<TextureUpload> {
@@ -28,6 +28,23 @@ impl Renderer {
 
     pub(crate) fn upload_geometry(&self, geometry: &Geometry) -> Result<()> {
         self.with_submitter(|submitter| submitter.upload_geometry(geometry))
+    }
+
+    /// `None` if there is nothing to upload.
+    pub(crate) fn begin_geometry<'a>(&self, geometry: &'a Geometry) -> Result<Option<GeometryUpload<'a>>> {
+        self.with_submitter(|submitter| submitter.begin_geometry(geometry))
+    }
+
+    /// Writes the vertices or indices that fit in `max_bytes`, but at least one, and returns their bytes.
+    pub(crate) fn write_geometry_part(&self, upload: &mut GeometryUpload<'_>, max_bytes: usize) -> Result<usize> {
+        self.with_submitter(|submitter| submitter.write_geometry_part(upload, max_bytes))
+    }
+
+    pub(crate) fn finish_geometry(&self, upload: GeometryUpload<'_>) -> Result<()> {
+        self.with_submitter(|submitter| {
+            submitter.finish_geometry(upload);
+            Ok(())
+        })
     }
 
     pub(crate) fn begin_environment(&self, panorama: Panorama) -> Result<Prefiltering> {

@@ -28,20 +28,35 @@ impl From<&GeometryBuffers> for BufferIds {
 
 /// The buffers of `geometry` on `gpu`. They are created on first use, and counted in `counter`.
 pub(super) fn buffers_of(geometry: &Geometry, gpu: &Gpu, counter: &ResourceCounter) -> Result<BufferIds> {
-    let mut by_device = geometry.buffers.borrow_mut();
-    if let Some(buffers) = by_device.iter().find(|buffers| gpu.owns(&buffers.vertices)) {
-        return Ok(buffers.into());
+    if let Some(ids) = uploaded_buffers(geometry, gpu) {
+        return Ok(ids);
     }
     let buffers = upload(geometry, gpu, counter)?;
     let ids = BufferIds::from(&buffers);
+    attach(geometry, buffers);
+    Ok(ids)
+}
+
+#[inline]
+pub(super) fn uploaded_buffers(geometry: &Geometry, gpu: &Gpu) -> Option<BufferIds> {
+    geometry.buffers.borrow().iter().find(|buffers| gpu.owns(&buffers.vertices)).map(BufferIds::from)
+}
+
+/// Has `geometry` own `buffers`, and forget those of closed devices.
+pub(super) fn attach(geometry: &Geometry, buffers: GeometryBuffers) {
+    let mut by_device = geometry.buffers.borrow_mut();
     by_device.retain(|buffers| buffers.vertices.is_alive());
     by_device.push(buffers);
-    Ok(ids)
+}
+
+/// Whether `geometry` has a buffer of [`ExtraAttributes`].
+pub(super) fn has_extras(geometry: &Geometry) -> bool {
+    geometry.has_extra_attributes() || geometry.has_tangents
 }
 
 fn upload(geometry: &Geometry, gpu: &Gpu, counter: &ResourceCounter) -> Result<GeometryBuffers> {
     let vertices = geometry.vertices();
-    let extras = if geometry.has_extra_attributes() || geometry.has_tangents {
+    let extras = if has_extras(geometry) {
         Some(vertex_buffer(gpu, &EXTRAS_LAYOUT, ExtraAttributes::pack(vertices, geometry.skin()))?)
     } else {
         None

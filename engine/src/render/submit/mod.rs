@@ -8,6 +8,7 @@ mod canvas;
 mod color_spaces;
 mod environment;
 mod geometry_buffers;
+mod geometry_upload;
 mod hdr;
 mod light_textures;
 mod lines;
@@ -28,7 +29,8 @@ mod utility_draw;
 
 pub(crate) use environment::Prefiltering;
 pub(super) use environment::atlas_size;
+pub(crate) use geometry_upload::{GeometryUpload, upload_bytes};
 pub(super) use lines::LineVertex;
 pub(super) use state::Submitter;
 pub(crate) use textures::{NewTexture, TextureContents};
-pub(crate) use uploads::{TextureUpload, upload_bytes};
+pub(crate) use uploads::TextureUpload;

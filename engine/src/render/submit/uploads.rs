@@ -5,7 +5,7 @@ use super::state::Submitter;
 use super::textures::format_for;
 use crate::base::{Error, ErrorKind, Result};
 use crate::gpu::{Mipmaps, Region, TextureDesc, TextureView};
-use crate::graphics::{ExtraAttributes, Geometry, MipChain, PackedVertex, Texture, TextureOrigin, TextureStorage};
+use crate::graphics::{Geometry, MipChain, Texture, TextureOrigin, TextureStorage};
 
 const TEXEL_BYTES: usize = 4;
 
@@ -23,13 +23,6 @@ impl TextureUpload {
     pub(crate) fn next_row_bytes(&self) -> Option<usize> {
         self.chain.levels.get(self.level).map(|image| image.size().0 as usize * TEXEL_BYTES)
     }
-}
-
-/// The size of the buffers of `geometry`.
-pub(crate) fn upload_bytes(geometry: &Geometry) -> usize {
-    let has_extras = geometry.has_extra_attributes() || geometry.has_tangents;
-    let stride = size_of::<PackedVertex>() + if has_extras { size_of::<ExtraAttributes>() } else { 0 };
-    geometry.vertices().len() * stride + size_of_val(geometry.primitive_indices())
 }
 
 impl Submitter {

@@ -21,6 +21,14 @@ pub(crate) enum AssetKind {
     Environment,
 }
 
+/// A file that a scene file names.
+pub(crate) struct SceneAsset {
+    pub(crate) kind: AssetKind,
+    pub(crate) file: Location,
+    /// The form in which a texture will be read.
+    pub(crate) space: ColorSpace,
+}
+
 /// A mesh or a model that is reserved in its cache, or was found there.
 pub(super) struct ReservedAsset<T> {
     pub(super) asset: Handle<T>,
@@ -159,9 +167,9 @@ impl Task {
     ///
     /// A failure is left for the building to meet and report, because no node may ask for that file. Only a panic is an
     /// error here, so that it is not repeated on the device's thread.
-    pub(crate) async fn prefetch(&self, assets: Vec<(AssetKind, Location)>, share: Share) -> Result<Vec<Box<dyn Any>>> {
-        let prefetch = |(kind, file), share| async move {
-            match self.prefetch_one(kind, file, share).await {
+    pub(crate) async fn prefetch(&self, assets: Vec<SceneAsset>, share: Share) -> Result<Vec<Box<dyn Any>>> {
+        let prefetch = |asset, share| async move {
+            match self.prefetch_one(asset, share).await {
                 Err(error) if !is_from_panic(&error) => Ok(None),
                 result => result.map(Some),
             }
@@ -169,11 +177,11 @@ impl Task {
         Ok(load_all(assets, share, prefetch).await?.into_iter().flatten().collect())
     }
 
-    async fn prefetch_one(&self, kind: AssetKind, file: Location, share: Share) -> Result<Box<dyn Any>> {
+    async fn prefetch_one(&self, SceneAsset { kind, file, space }: SceneAsset, share: Share) -> Result<Box<dyn Any>> {
         let asset: Box<dyn Any> = match kind {
             AssetKind::Mesh => Box::new(self.mesh_asset::<Mesh>(kind, &file, share).await?),
             AssetKind::Model => Box::new(self.mesh_asset::<Model>(kind, &file, share).await?),
-            AssetKind::Texture => Box::new(self.texture(&file, ColorSpace::Stored, share).await?),
+            AssetKind::Texture => Box::new(self.texture(&file, space, share).await?),
             AssetKind::Environment => Box::new(self.environment(&file, share).await?),
         };
         Ok(asset)

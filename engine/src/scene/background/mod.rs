@@ -18,7 +18,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::rc::Rc;
 
-pub(crate) use assets::AssetKind;
+pub(crate) use assets::{AssetKind, SceneAsset};
 pub use loading::Loading;
 pub(crate) use loading::Share;
 pub(crate) use task::Task;

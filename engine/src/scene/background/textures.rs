@@ -26,6 +26,10 @@ impl SceneManager {
         path: impl AsRef<Path>,
         callback: impl FnOnce(Result<Handle<Texture>>) + 'static,
     ) {
+        if self.services.driver.ensure_open().is_err() {
+            // A closed device is never animated, and must not keep user code.
+            return;
+        }
         let files = &self.services.files;
         let cache = self.services.driver.texture_cache();
         let file = files.locate(path.as_ref());

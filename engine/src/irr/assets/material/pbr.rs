@@ -9,7 +9,7 @@ use crate::irr::{Attributes, LoadContext, SaveContext};
 use crate::mesh::Mesh;
 use crate::video::{MapKind, Pbr, Texture, TextureMap, TextureMatrix, TextureOrigin, UvSet};
 
-const SECTION: &str = "ml:Pbr";
+pub(super) const SECTION: &str = "ml:Pbr";
 
 /// These two say which map of the node's own mesh a map's texture is, if it is embedded in that mesh's file.
 const MESH_BUFFER: &str = "MeshBuffer";
@@ -74,7 +74,7 @@ pub(super) fn name_of(kind: MapKind) -> &'static str {
     }
 }
 
-fn section_of(kind: MapKind) -> String {
+pub(super) fn section_of(kind: MapKind) -> String {
     [SECTION, name_of(kind)].concat()
 }
 

@@ -12,7 +12,7 @@ use crate::irr::assets::load_context::LoadContext;
 use crate::irr::assets::save_context::SaveContext;
 use crate::irr::format::attributes::Attributes;
 use crate::irr::format::values::TexturePath;
-use crate::video::{Alpha, Decoding, Image, Texture, TextureFile, TextureOrigin};
+use crate::video::{Alpha, ColorSpace, Decoding, Image, Texture, TextureFile, TextureOrigin};
 
 const ALPHAS: [(&str, Alpha); 3] =
     [("AsStored", Alpha::AsStored), ("Premultiply", Alpha::Premultiply), ("IsPremultiplied", Alpha::IsPremultiplied)];
@@ -66,12 +66,19 @@ pub(crate) fn save_texture(context: &SaveContext<'_>, texture: &Handle<Texture>)
     })
 }
 
-pub(crate) fn load_texture(context: &LoadContext<'_>, asset: &Attributes) -> Result<Handle<Texture>> {
+/// `space` is the form in which the file's materials read the texture.
+pub(crate) fn load_texture(
+    context: &LoadContext<'_>,
+    asset: &Attributes,
+    space: ColorSpace,
+) -> Result<Handle<Texture>> {
     let services = &context.scene().services;
     let driver = &services.driver;
     if let Some(path) = asset.text("File") {
-        let alpha = asset.choice("Alpha", &ALPHAS).unwrap_or(Alpha::AsStored);
-        return driver.texture_beside_with(context.file(), path, alpha);
+        return match asset.choice("Alpha", &ALPHAS).unwrap_or(Alpha::AsStored) {
+            Alpha::AsStored => driver.texture_beside_in(context.file(), path, space),
+            alpha => driver.texture_beside_with(context.file(), path, alpha),
+        };
     }
     in_asset(asset, || {
         let name = asset.text("Name").unwrap_or_default();
@@ -93,7 +100,8 @@ pub(crate) fn load_texture(context: &LoadContext<'_>, asset: &Attributes) -> Res
         let premultiplied = asset.get_or("Premultiplied", false)?;
         match find_identical_texture(context, name, &pixels, premultiplied) {
             Some(added) => Ok(added),
-            None => driver.create_texture(name, &pixels, premultiplied),
+            None if premultiplied => driver.create_texture(name, &pixels, true),
+            None => driver.create_texture_in(name, &pixels, space),
         }
     })
 }
