@@ -2,7 +2,10 @@
 
 use std::fs;
 
+use serde_json::json;
+
 use super::saving::{named, reloaded};
+use crate::support::gltf_samples::plain_quad;
 use crate::support::*;
 
 const PAINT: &str = "uniform vec4 paint; uniform float level; uniform sampler2D mask; in vec2 v_uv; out vec4 pixel;
@@ -140,6 +143,29 @@ fn a_stored_mesh_keeps_its_morph_targets() -> Result<()> {
     assert_eq!(flag.solid_mesh().unwrap().bounds().size().x, 12.0);
     flag.set_morph_weight(0, 1.0);
     assert_eq!(flag.solid_mesh().unwrap().bounds().size().x, 16.0);
+    Ok(())
+}
+
+#[test]
+fn a_stored_morph_target_keeps_its_tangents() -> Result<()> {
+    let mut gltf = plain_quad();
+    // Tangent offsets are read only for a material that uses tangents.
+    gltf.json["materials"] = json!([{"extensions": {"KHR_materials_anisotropy": {"anisotropyStrength": 1}}}]);
+    gltf.primitive()["material"] = 0.into();
+    gltf.primitive()["attributes"]["TANGENT"] = gltf.floats("VEC4", &[1.0, 0.0, 0.0, 1.0].repeat(4)).into();
+    let turn = gltf.floats("VEC3", &[-1.0, 1.0, 0.0].repeat(4));
+    gltf.primitive()["targets"] = json!([{"TANGENT": turn}]);
+    let folder = Folder::new();
+    let (_device, scene) = null_device();
+    let path = folder.write("gone.gltf", gltf.text());
+    scene.add_animated_mesh(&scene.mesh(&path)?);
+    fs::remove_file(path)?;
+    let (_other, copy) = reloaded(&scene, &folder)?;
+    let quad = copy.root().children()[0].downcast::<AnimatedMesh>().unwrap();
+    for (weight, tangent) in [(0.0, -Vec3::unit_x()), (1.0, Vec3::unit_y())] {
+        quad.set_morph_weight(0, weight);
+        assert_near(corners(&quad.solid_mesh().unwrap())[0].tangent.truncate(), tangent);
+    }
     Ok(())
 }
 
