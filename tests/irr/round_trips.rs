@@ -28,6 +28,23 @@ fn assert_once_and_in_order(text: &str, parts: &[&str]) {
     }
 }
 
+#[test]
+fn a_repeated_attribute_does_not_take_over_from_the_one_that_was_read() {
+    let folder = Folder::new();
+    for repeat in ["true", "maybe"] {
+        let text = format!(
+            r#"<irr_scene><node type="camera"><attributes>
+                <bool name="ml:FollowsRotation" value="false"/><bool name="ML:followsrotation" value="{repeat}"/>
+                <string name="Loot" value="gold"/><string name="Loot" value="gems"/>
+            </attributes></node></irr_scene>"#
+        );
+        folder.write("a.irr", text);
+        let saved = resaved(&folder, "a.irr");
+        assert!(!saved.to_lowercase().contains("followsrotation"), "{saved}");
+        assert_once_and_in_order(&saved, &["gold", "gems"]);
+    }
+}
+
 const ANNOTATED: &str = r#"<?xml version="1.0"?>
 <!DOCTYPE irr_scene>
 <?editor grid="4"?>

@@ -258,7 +258,18 @@ impl Attributes {
 
     /// Keeps only what the next save must restore: the unread attributes, and those whose spelling is preserved.
     pub(crate) fn into_unused(mut self) -> Self {
-        self.entries.retain(|entry| !entry.is_used.get() || entry.canonical_text.get().is_some());
+        // A repeat of a name that was read must go. A saver leaves a default value out, so the repeat would take over.
+        let mut read_names = HashSet::new();
+        let has_unread = self.entries.iter().any(|entry| !entry.is_used.get());
+        self.entries.retain(|entry| {
+            if !entry.is_used.get() {
+                return !read_names.contains(&entry.name.to_ascii_lowercase());
+            }
+            if has_unread {
+                read_names.insert(entry.name.to_ascii_lowercase());
+            }
+            entry.canonical_text.get().is_some()
+        });
         self.entries.shrink_to_fit();
         self
     }
