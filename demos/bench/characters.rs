@@ -8,8 +8,8 @@ use super::measure::{mean_rgb, time_frames};
 use super::{Measurement, checksum};
 
 /// With `skinning` as `None`, the camera looks away.
-pub fn run(count: usize, frames: u32, skinning: Option<Skinning>) -> Result<Measurement> {
-    let device = crate::demo::with_media(Device::builder()).headless(true).size(640, 480).build()?;
+pub fn run(builder: DeviceBuilder, count: usize, frames: u32, skinning: Option<Skinning>) -> Result<Measurement> {
+    let device = crate::demo::with_media(builder).headless(true).size(640, 480).build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
     let side = (count as f32).sqrt().ceil();

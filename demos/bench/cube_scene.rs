@@ -26,6 +26,9 @@ pub struct CubeOptions {
     /// Use closures given to Animator::pure, in place of the built-in animators
     #[arg(long, conflicts_with = "own_animators")]
     pure: bool,
+    /// Add a directional light that casts shadows
+    #[arg(long)]
+    shadows: bool,
     /// Set from the bench's `--threads`, which other workloads take too.
     #[arg(skip)]
     pub threads: Option<u32>,
@@ -57,6 +60,9 @@ impl CubeScene {
                 Image::from_fn(32, 32, |x, y| if (x / 8 + y / 8) % 2 == 1 { Color::WHITE } else { color });
             let texture = device.video_driver().add_texture(&format!("chequers {}", meshes.len()), &checkerboard)?;
             meshes.push(cube.with_material(Material::lit().with_texture(&texture)));
+        }
+        if options.shadows {
+            device.scene_manager().add_directional_light([1.0, -1.0, 2.0], Color::gray(0.7)).set_casts_shadows(true);
         }
         let side = (count as f64).sqrt().ceil() as usize;
         Ok(Self { scene: device.scene_manager(), device, side, meshes, count, options })

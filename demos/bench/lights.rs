@@ -9,8 +9,8 @@ use super::{Measurement, checksum};
 const SPACING: f32 = 4.0;
 
 /// With `range` as `None`, each light's tail reaches the whole floor.
-pub fn run(count: usize, frames: u32, range: Option<f32>) -> Result<Measurement> {
-    let device = Device::builder().headless(true).size(640, 480).build()?;
+pub fn run(builder: DeviceBuilder, count: usize, frames: u32, range: Option<f32>) -> Result<Measurement> {
+    let device = builder.headless(true).size(640, 480).build()?;
     let scene = device.scene_manager();
     device.timer().stop();
     let side = (count as f32).sqrt().ceil();

@@ -9,7 +9,17 @@ const WARM_UP_FRAMES: u32 = 5;
 const FRAME_MS: u64 = 16;
 
 /// Times `frames` frames after a warm-up. `edit` runs before each, with the frame's number, counted from 1.
-pub fn time_frames(device: &Device, frames: u32, mut edit: impl FnMut(u32)) -> marshlight::Result<Timings> {
+pub fn time_frames(device: &Device, frames: u32, edit: impl FnMut(u32)) -> marshlight::Result<Timings> {
+    time_frames_with_queries(device, frames, edit, |_| {})
+}
+
+/// As `time_frames`, with `query` after the drawing and inside the frame's time.
+pub fn time_frames_with_queries(
+    device: &Device,
+    frames: u32,
+    mut edit: impl FnMut(u32),
+    mut query: impl FnMut(u32),
+) -> marshlight::Result<Timings> {
     let driver = device.video_driver();
     let scene = device.scene_manager();
     let mut stopwatch = Stopwatch::default();
@@ -19,6 +29,7 @@ pub fn time_frames(device: &Device, frames: u32, mut edit: impl FnMut(u32)) -> m
             driver.begin_scene(Color::rgb8(16, 24, 32))?;
             edit(frame);
             scene.draw_all()?;
+            query(frame);
             driver.wait_until_drawn();
             Ok(())
         };

@@ -1,6 +1,7 @@
 //! `marshlight bench`. The workloads are described in docs/performance.md, and use only the public API.
 
 mod animators;
+mod bodies;
 mod characters;
 mod crowd;
 mod cube_scene;
@@ -19,6 +20,7 @@ mod terrain;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use marshlight::device::Device;
 use marshlight::video::Skinning;
 use serde::Serialize;
 
@@ -36,7 +38,7 @@ pub struct Arguments {
     /// How many frames to time, or for obj and rays passes [default: 60, or 3]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     frames: Option<u32>,
-    /// For the workloads of cubes and crowd: how many threads share the work [default: one for each core]
+    /// How many threads share the work of a frame [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=256))]
     threads: Option<u32>,
     /// For spine: a skeleton that has an animation named walk. For loading: a model
@@ -58,6 +60,8 @@ enum Workload {
     Hierarchy,
     /// 100,000 cubes, of which 1% move, under a camera that sees a tenth
     Static,
+    /// The same, with 1,000 rays cast against the whole scene in each frame
+    Pick,
     /// 20,000 cubes, of which 5% are replaced in each frame
     Churn,
     /// The same, with the two animators of animate on each
@@ -68,6 +72,8 @@ enum Workload {
     Lights,
     /// The same with no range, so that most lights reach every pixel
     LightsUnbounded,
+    /// 300 bodies that walk among ten times as many walls
+    Bodies,
     /// 100,000 particles with gravity and fading, only simulated
     Particles,
     /// The same, also turned into quads
@@ -110,16 +116,27 @@ enum Workload {
 
 impl Workload {
     fn uses_cubes(self) -> bool {
-        matches!(self, Self::Animate | Self::Hierarchy | Self::Static | Self::Churn | Self::AnimatedChurn | Self::Cubes)
+        matches!(
+            self,
+            Self::Animate
+                | Self::Hierarchy
+                | Self::Static
+                | Self::Pick
+                | Self::Churn
+                | Self::AnimatedChurn
+                | Self::Cubes
+        )
     }
 
     fn default_nodes(self) -> u32 {
         match self {
-            Self::Animate | Self::Hierarchy | Self::Static | Self::Particles | Self::ParticlesQuads => 100_000,
+            Self::Animate | Self::Hierarchy | Self::Static | Self::Pick | Self::Particles | Self::ParticlesQuads => {
+                100_000
+            }
             Self::Churn | Self::AnimatedChurn => 20_000,
             Self::Sprites | Self::SpritesTwoAtlases | Self::SpritesAtlases => 20_000,
             Self::Cubes => 10_000,
-            Self::Lights | Self::LightsUnbounded => 300,
+            Self::Lights | Self::LightsUnbounded | Self::Bodies => 300,
             Self::Obj => 500_000,
             Self::SpritesUnclipped | Self::SpritesClipped | Self::SpritesStencilled => 200,
             Self::Spine | Self::Characters | Self::CharactersShader | Self::CharactersUnseen => 500,
@@ -160,7 +177,7 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
     let &Arguments { workload, nodes, frames, threads, ref file, ref atlas, mut cube_options } = arguments;
     if cube_options != CubeOptions::default() && !workload.uses_cubes() {
         exit_with_usage_error(
-            "--shuffled, --materials, --own-animators and --pure are only for the workloads of cubes",
+            "--shuffled, --materials, --own-animators, --pure and --shadows are only for the workloads of cubes",
         );
     }
     let is_loading = matches!(workload, Workload::Loading | Workload::LoadingFirst);
@@ -171,11 +188,12 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
     let frames = frames.unwrap_or(workload.default_frames());
     let count = nodes as usize;
     cube_options.threads = threads;
+    let builder = Device::builder().threads(threads.unwrap_or(0) as usize);
     let measurement = match workload {
         Workload::Pipeline => return terminal::print_json(&pipeline::run(count, frames)?),
-        Workload::Characters => characters::run(count, frames, Some(Skinning::Automatic)),
-        Workload::CharactersShader => characters::run(count, frames, Some(Skinning::Shader)),
-        Workload::CharactersUnseen => characters::run(count, frames, None),
+        Workload::Characters => characters::run(builder, count, frames, Some(Skinning::Automatic)),
+        Workload::CharactersShader => characters::run(builder, count, frames, Some(Skinning::Shader)),
+        Workload::CharactersUnseen => characters::run(builder, count, frames, None),
         Workload::Crowd => crowd::run(count, frames, threads),
         Workload::Loading | Workload::LoadingFirst => {
             return terminal::print_json(&loading::run(
@@ -188,20 +206,22 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
         Workload::Animate => cubes::animate(count, frames, cube_options),
         Workload::Hierarchy => cubes::hierarchy(count, frames, cube_options),
         Workload::Static => cubes::mostly_static(count, frames, cube_options),
+        Workload::Pick => cubes::pick(count, frames, cube_options),
+        Workload::Bodies => bodies::run(builder, count, frames),
         Workload::Churn => cubes::churn(count, frames, cube_options),
         Workload::AnimatedChurn => cubes::animated_churn(count, frames, cube_options),
         Workload::Cubes => cubes::cubes(count, frames, cube_options),
-        Workload::Lights => lights::run(count, frames, Some(5.0)),
-        Workload::LightsUnbounded => lights::run(count, frames, None),
-        Workload::Particles => particles::run(count, frames, false),
-        Workload::ParticlesQuads => particles::run(count, frames, true),
+        Workload::Lights => lights::run(builder, count, frames, Some(5.0)),
+        Workload::LightsUnbounded => lights::run(builder, count, frames, None),
+        Workload::Particles => particles::run(builder, count, frames, false),
+        Workload::ParticlesQuads => particles::run(builder, count, frames, true),
         Workload::Obj => obj::load(count, frames),
-        Workload::Sprites | Workload::SpritesUnclipped => sprites::run(count, frames, 1, None),
-        Workload::SpritesTwoAtlases => sprites::run(count, frames, 2, None),
-        Workload::SpritesAtlases => sprites::run(count, frames, 4, None),
-        Workload::SpritesClipped => sprites::run(count, frames, 1, Some(Clip::Rectangle)),
-        Workload::SpritesStencilled => sprites::run(count, frames, 1, Some(Clip::Stencil)),
-        Workload::Spine => skeletons::run(count, frames, &file.clone().unwrap_or_default(), atlas.as_deref()),
+        Workload::Sprites | Workload::SpritesUnclipped => sprites::run(builder, count, frames, 1, None),
+        Workload::SpritesTwoAtlases => sprites::run(builder, count, frames, 2, None),
+        Workload::SpritesAtlases => sprites::run(builder, count, frames, 4, None),
+        Workload::SpritesClipped => sprites::run(builder, count, frames, 1, Some(Clip::Rectangle)),
+        Workload::SpritesStencilled => sprites::run(builder, count, frames, 1, Some(Clip::Stencil)),
+        Workload::Spine => skeletons::run(builder, count, frames, &file.clone().unwrap_or_default(), atlas.as_deref()),
     }?;
     terminal::print_json(&Report { workload, nodes, frames, measurement })
 }

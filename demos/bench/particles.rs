@@ -9,8 +9,8 @@ use super::{Measurement, checksum};
 const LIFE_MS: u32 = 2000;
 
 /// Without a camera the particles are only simulated. With one they are also turned into quads.
-pub fn run(count: usize, frames: u32, has_camera: bool) -> Result<Measurement> {
-    let device = Device::builder().driver(DriverType::Null).size(640, 480).build()?;
+pub fn run(builder: DeviceBuilder, count: usize, frames: u32, has_camera: bool) -> Result<Measurement> {
+    let device = builder.driver(DriverType::Null).size(640, 480).build()?;
     let scene = device.scene_manager();
     // Emits 5% more particles than expire, so that the system stays full.
     let rate = count as f32 * 1050.0 / LIFE_MS as f32;

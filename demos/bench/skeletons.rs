@@ -7,8 +7,14 @@ use marshlight::prelude::*;
 use super::measure::time_frames;
 use super::{Measurement, checksum};
 
-pub fn run(count: usize, frames: u32, file: &Path, atlas: Option<&Path>) -> marshlight::Result<Measurement> {
-    let device = Device::builder().driver(DriverType::Null).build()?;
+pub fn run(
+    builder: DeviceBuilder,
+    count: usize,
+    frames: u32,
+    file: &Path,
+    atlas: Option<&Path>,
+) -> marshlight::Result<Measurement> {
+    let device = builder.driver(DriverType::Null).build()?;
     let data = Handle::new(SkeletonData::load(&device.file_system(), file, atlas)?);
     let layer = device.scene_manager().add_sprite_layer();
     // The design resolution is so large that nothing is culled.

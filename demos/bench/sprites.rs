@@ -15,8 +15,14 @@ pub enum Clip {
     Stencil,
 }
 
-pub fn run(count: usize, frames: u32, atlases: usize, clip: Option<Clip>) -> marshlight::Result<Measurement> {
-    let device = Device::builder().headless(true).size(640, HEIGHT).build()?;
+pub fn run(
+    builder: DeviceBuilder,
+    count: usize,
+    frames: u32,
+    atlases: usize,
+    clip: Option<Clip>,
+) -> marshlight::Result<Measurement> {
+    let device = builder.headless(true).size(640, HEIGHT).build()?;
     let driver = device.video_driver();
     let layer = device.scene_manager().add_sprite_layer();
     layer.set_filter(Filter::Nearest);

@@ -13,6 +13,7 @@ mod panel_model;
 #[cfg(feature = "egui-0-33")]
 mod panel_node;
 #[cfg(feature = "egui-0-33")]
+mod panel_times;
 mod panel_tree;
 mod skeleton;
 mod three_d;

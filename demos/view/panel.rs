@@ -6,6 +6,7 @@ use marshlight::egui_0_33::egui::{self, CollapsingHeader, Grid, Slider, Ui};
 use marshlight::prelude::*;
 
 use super::panel_node;
+use super::panel_times::Times;
 use super::panel_tree::Tree;
 use crate::input::FileKind;
 
@@ -18,6 +19,7 @@ pub struct Panel<'a> {
     device: &'a Device,
     gui: Gui,
     tree: Tree,
+    times: Times,
     span_seconds: f64,
     is_shown: bool,
 }
@@ -34,7 +36,8 @@ impl<'a> Panel<'a> {
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(215);
             style.visuals.weak_text_color = Some(egui::Color32::from_gray(150));
         });
-        let panel = Self { device, gui, tree, span_seconds: SPAN_STEP_SECONDS, is_shown: true };
+        let panel =
+            Self { device, gui, tree, times: Times::default(), span_seconds: SPAN_STEP_SECONDS, is_shown: true };
         panel.update_viewport()?;
         Ok(Some(panel))
     }
@@ -45,6 +48,7 @@ impl<'a> Panel<'a> {
             let driver = self.device.video_driver();
             let scene = self.device.scene_manager();
             let statistics = statistics(self.device);
+            self.times.add_frame(&scene.stats());
             if let Some(node) = self.tree.selected() {
                 draw_box_of(&node, &driver);
             }
@@ -53,6 +57,7 @@ impl<'a> Panel<'a> {
             let mut describe = |ui: &mut Ui| {
                 section(ui, "Time", |ui| time_controls(ui, &scene.timer(), &mut self.span_seconds));
                 section(ui, "Frame", |ui| table(ui, &statistics));
+                self.times.show(ui);
                 section(ui, "Scene", |ui| self.tree.show(ui, &scene));
                 if let Some(node) = self.tree.selected() {
                     panel_node::show(ui, &node);

@@ -121,8 +121,9 @@ pub mod prelude {
     pub use crate::mesh::{JointDrive, Mesh, MeshBuffer, Model};
     pub use crate::nodes::{
         AnimatedMesh, AnimatedMeshNode, Billboard, BillboardNode, BlendSpace, CameraNode, Cube, CubeNode, DeformedMesh,
-        DeformedMeshNode, EnvironmentSky, EnvironmentSkyNode, Light, LightNode, MeshInstance, MeshNode, ModelNode,
-        Motion, OctreeNode, RootMotion, Sphere, SphereNode, StateMachine, StateTransition,
+        DeformedMeshNode, EnvironmentSky, EnvironmentSkyNode, Light, LightNode, LodLevel, LodMesh, LodMeshNode,
+        MeshInstance, MeshNode, ModelNode, Motion, OctreeNode, RootMotion, Sphere, SphereNode, StateMachine,
+        StateTransition,
     };
     pub use crate::nodes::{
         AttractionAffector, FadeAffector, GravityAffector, HeightMap, IParticleAffector, IParticleEmitter, Particle,

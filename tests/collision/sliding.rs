@@ -247,7 +247,7 @@ fn a_character_controller_that_is_stepped_by_hand_climbs_a_step_and_jumps() {
     let (_device, scene) = null_device();
     add_block(&scene, [-10.0, -1.0, -10.0], [10.0, 0.0, 10.0]);
     let stair = add_block(&scene, [2.0, 0.0, -10.0], [10.0, 0.5, 10.0]);
-    let colliders = Colliders::of_nodes(scene.root(), &NodeFilter::all());
+    let colliders = Colliders::under(scene.root(), &[]);
     let settings = ControllerSettings::new(RADIUS).with_gravity([0.0, -10.0, 0.0]);
     let mut body = CharacterController::at(DVec3::new(0.0, 1.1, 0.0));
     let walk = |body: &mut CharacterController, steps, x| {

@@ -78,8 +78,6 @@ pub(super) struct Body {
     has_platform_moved: bool,
     /// If the body landed in the latest frame, the time for which its new ground is still to carry it.
     seconds_since_landing: Option<f64>,
-    /// Empty between calls, and kept for its memory.
-    colliders: Colliders<'static>,
 }
 
 impl Body {
@@ -99,7 +97,6 @@ impl Body {
             twist: None,
             has_platform_moved: false,
             seconds_since_landing: None,
-            colliders: Colliders::default(),
         }
     }
 
@@ -134,9 +131,7 @@ impl Body {
         self.seconds_since_landing = None;
         self.ride_platform(context);
 
-        // The colliders own nodes, so they are taken out of the body, and a panic in a node's callback drops them.
-        let mut colliders = std::mem::take(&mut self.colliders);
-        colliders.refill(world, &[node]);
+        let colliders = Colliders::under(world, &[node]);
         self.controller.depenetrate(&colliders, settings);
         let start = self.controller.center();
         let started_on_ground = self.controller.is_grounded() && jump_speed.is_none();
@@ -148,8 +143,6 @@ impl Body {
         if !shift.is_zero() {
             self.controller.carry(&colliders, settings, context.horizontal(shift));
         }
-        colliders.clear();
-        self.colliders = colliders;
 
         let took_off = !is_grounded && steps.take_off.is_some();
         if is_grounded || took_off {
@@ -307,11 +300,7 @@ impl Body {
             self.platform_velocity = twist.velocity(feet + displacement, 0.0);
         }
 
-        let mut colliders = std::mem::take(&mut self.colliders);
-        colliders.refill(world, &[node, &motion.vehicle]);
-        self.controller.carry(&colliders, settings, displacement);
-        colliders.clear();
-        self.colliders = colliders;
+        self.controller.carry(&Colliders::under(world, &[node, &motion.vehicle]), settings, displacement);
 
         // The node's own movement is measured in its parent's space, because the parent may be riding too.
         let own_movement = node.position() - self.last_local_position;

@@ -68,8 +68,6 @@ struct Rig {
     /// The mouse movement since the previous frame.
     orbit_pixels: Vec2,
     drag: Option<Drag>,
-    /// Empty between frames, and kept for its memory.
-    colliders: Colliders<'static>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -302,11 +300,9 @@ impl ISceneNodeAnimator for FollowCamera {
         let orientation = rig.orientation();
         let backward = (orientation * -Vec3::unit_z()).normalize();
 
-        // The colliders own nodes, so they are taken out of the rig, and a panic in a node's callback drops them.
-        let mut colliders = std::mem::take(&mut rig.colliders);
-        if let Some(world) = self.walls.root(node) {
-            colliders.refill(&world, &[node, target.as_ref().unwrap_or(node)]);
-        }
+        let world = self.walls.root(node);
+        let excluded = [node, target.as_ref().unwrap_or(node)];
+        let colliders = world.as_ref().map(|world| Colliders::under(world, &excluded)).unwrap_or_default();
         let Arm { pivot: damped_pivot, length } = match rig.arm {
             Some(arm) => Arm { pivot: self.pivot_damping.advance_point(arm.pivot, goal, seconds), ..arm },
             None => Arm { pivot: goal.to, length: self.distance },
@@ -315,8 +311,6 @@ impl ISceneNodeAnimator for FollowCamera {
         let reach = length.max(self.distance);
         let wall = colliders.cast_sphere(Ray::new(pivot, pivot + backward * reach), self.radius);
         let free_length = wall.map_or(reach, |hit| hit.distance);
-        colliders.clear();
-        rig.colliders = colliders;
 
         let wanted = f64::from(self.distance.min(free_length));
         let length = (self.arm_damping.advance(length.into(), wanted, wanted, seconds) as f32).min(free_length);
@@ -342,7 +336,6 @@ impl ISceneNodeAnimator for FollowCamera {
             pitch: self.pitch_degrees,
             orbit_pixels: Vec2::zero(),
             drag: None,
-            colliders: Colliders::default(),
         };
         self.states.insert(node, rig);
     }

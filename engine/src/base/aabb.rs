@@ -18,6 +18,18 @@ impl Aabb {
         Self { min: a.zip(b, f32::min), max: a.zip(b, f32::max) }
     }
 
+    /// As `new`, for corners that are known to be in order.
+    #[inline]
+    pub(crate) fn from_min_max(min: Vec3, max: Vec3) -> Self {
+        Self { min, max }
+    }
+
+    /// The cube that encloses a sphere.
+    pub(crate) fn around_sphere(center: Vec3, radius: f32) -> Self {
+        let extent = vec3(radius, radius, radius);
+        Self::new(center - extent, center + extent)
+    }
+
     /// The tight box around `points`, if there are any.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
         points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
@@ -52,6 +64,12 @@ impl Aabb {
     /// Whether the two boxes touch or overlap.
     pub fn intersects(self, other: Self) -> bool {
         (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    /// The part that the two boxes share, if there is one.
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let shared = Self { min: self.min.zip(other.min, f32::max), max: self.max.zip(other.max, f32::min) };
+        self.intersects(other).then_some(shared)
     }
 
     /// The smallest box that contains both boxes.

@@ -118,7 +118,7 @@ pub struct Ground {
 /// The state of one walking body, in world space. [`CollisionResponse`](crate::animators::CollisionResponse) moves its
 /// node with one, and so can an animator of your own.
 ///
-/// In each frame, gather the [`Colliders`], call [`depenetrate`](Self::depenetrate), and then call
+/// In each frame, name the [`Colliders`], call [`depenetrate`](Self::depenetrate), and then call
 /// [`step`](Self::step) for each fixed time step that is due. Positions are in double precision, so that short steps
 /// still add up far from the origin. A move or a jump that is not finite is ignored with a warning.
 #[derive(Debug)]
@@ -221,12 +221,12 @@ impl CharacterController {
     }
 
     /// Collides and slides by `displacement`, without regard to ground. Records and returns the last contact.
-    fn slide<'a>(
+    fn slide(
         &mut self,
-        colliders: &'a Colliders<'_>,
+        colliders: &Colliders<'_>,
         settings: &ControllerSettings,
         displacement: DVec3,
-    ) -> Option<Contact<'a>> {
+    ) -> Option<Contact> {
         let end = colliders.slide(self.center, settings.radius, displacement);
         self.center = end.center;
         if let Some(contact) = &end.last_contact {
@@ -310,14 +310,9 @@ impl CharacterController {
 
     /// Moves down by `fall`, sliding along steep slopes. Returns the contact that supports the body: ground, or one of
     /// the slopes that it is wedged between. `None` if it is still falling.
-    fn descend<'a>(
-        &mut self,
-        colliders: &'a Colliders<'_>,
-        settings: &ControllerSettings,
-        fall: DVec3,
-    ) -> Option<Contact<'a>> {
+    fn descend(&mut self, colliders: &Colliders<'_>, settings: &ControllerSettings, fall: DVec3) -> Option<Contact> {
         let mut displacement = fall;
-        let mut last: Option<Contact<'a>> = None;
+        let mut last: Option<Contact> = None;
         for _ in 0..MAX_SLIDE_ITERATIONS {
             let contact = self.advance(colliders, settings, &mut displacement)?;
             if self.is_ground(colliders, settings, &contact) {
@@ -325,9 +320,10 @@ impl CharacterController {
             }
             displacement = clip_against_plane(displacement, contact.normal);
             // If sliding along this slope leads back into the previous one, follow the crease between the two.
+            let normal = contact.normal;
             if let Some(previous) = last.replace(contact)
                 && displacement.dot(previous.normal) < 0.0
-                && let Some(crease) = direction(previous.normal.cross(contact.normal))
+                && let Some(crease) = direction(previous.normal.cross(normal))
             {
                 if crease.dot(settings.up()).abs() < SLOPE_LIMIT_COSINE {
                     break;
@@ -339,21 +335,21 @@ impl CharacterController {
     }
 
     /// Moves by `displacement` up to the first contact, and leaves the remainder in `displacement`.
-    fn advance<'a>(
+    fn advance(
         &mut self,
-        colliders: &'a Colliders<'_>,
+        colliders: &Colliders<'_>,
         settings: &ControllerSettings,
         displacement: &mut DVec3,
-    ) -> Option<Contact<'a>> {
+    ) -> Option<Contact> {
         let contact = colliders.sweep_ellipsoid(self.center, settings.radius, *displacement);
-        let stop = contact.map_or(self.center + *displacement, |contact| contact.center);
+        let stop = contact.as_ref().map_or(self.center + *displacement, |contact| contact.center);
         *displacement -= stop - self.center;
         self.center = stop;
         contact
     }
 
     /// Whether `contact` is with walkable ground: a slope within the slope limit, or the edge of a low step.
-    fn is_ground(&self, colliders: &Colliders<'_>, settings: &ControllerSettings, contact: &Contact<'_>) -> bool {
+    fn is_ground(&self, colliders: &Colliders<'_>, settings: &ControllerSettings, contact: &Contact) -> bool {
         let up = settings.up();
         let vertical_radius = settings.vertical_radius();
         if contact.normal.dot(up) >= SLOPE_LIMIT_COSINE {
@@ -380,22 +376,22 @@ impl CharacterController {
     }
 
     /// Makes `contact` the ground under the body. Landing, or stepping onto another node, is recorded as a hit.
-    fn stand(&mut self, settings: &ControllerSettings, contact: &Contact<'_>) {
+    fn stand(&mut self, settings: &ControllerSettings, contact: &Contact) {
         let previous_node = self.ground.take().and_then(|ground| ground.node?.upgrade());
-        if previous_node.as_ref() != contact.triangle_hit.node {
+        if previous_node != contact.triangle_hit.node {
             self.record_hit(contact);
         }
         // At the edge of a step the triangle may be the riser.
         let face_normal = contact.triangle_hit.normal();
         let normal = if face_normal.dot(settings.up()) >= SLOPE_LIMIT_COSINE { face_normal } else { contact.normal };
-        let node = contact.triangle_hit.node.map(SceneNode::downgrade);
+        let node = contact.triangle_hit.node.as_ref().map(SceneNode::downgrade);
         let ground = GroundContact { point: contact.point, normal, node };
         self.vertical_speed = 0.0;
         self.ground = Some(ground);
     }
 
     /// Adds `contact` to `hits`, unless its triangle is there already.
-    fn record_hit(&mut self, contact: &Contact<'_>) {
+    fn record_hit(&mut self, contact: &Contact) {
         let hit = contact.to_hit();
         let is_same = |old: &Hit| (&old.node, old.buffer, old.triangle) == (&hit.node, hit.buffer, hit.triangle);
         if !self.hits.iter().any(is_same) {

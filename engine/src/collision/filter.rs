@@ -1,20 +1,19 @@
 //! [`NodeFilter`]: which nodes a collision query tests.
 
 use std::fmt;
-use std::iter::successors;
 
 use crate::scene::SceneNode;
 
 type Predicate<'a> = Box<dyn Fn(&SceneNode) -> bool + 'a>;
 
-/// Selects the nodes that a collision query tests. Hidden nodes and sprite layers are always excluded, with their
-/// descendants.
+/// Selects the nodes that a collision query tests. Sprite layers are always excluded, with their descendants. So are
+/// hidden nodes, unless they are [solid when hidden](SceneNode::set_solid_when_hidden).
 #[derive(Default)]
 pub struct NodeFilter<'a> {
     /// The roots of the subtrees to search. `None` searches the whole scene.
-    roots: Option<Vec<&'a SceneNode>>,
+    pub(super) roots: Option<Vec<&'a SceneNode>>,
     /// The roots of the subtrees to skip.
-    excluded: Vec<&'a SceneNode>,
+    pub(super) excluded: Vec<&'a SceneNode>,
     id_mask: i32,
     test: Option<Predicate<'a>>,
 }
@@ -52,38 +51,17 @@ impl<'a> NodeFilter<'a> {
     }
 
     /// Accepts only nodes for which `test` returns true. The children of a rejected node are still tested.
+    /// `test` is called only for nodes near the query, in no set order.
     #[must_use]
     pub fn with_test(self, test: impl Fn(&SceneNode) -> bool + 'a) -> Self {
         Self { test: Some(Box::new(test)), ..self }
     }
 
-    /// The accepted nodes, breadth first. The search starts at `default_root` if the filter names no subtree.
-    pub(super) fn nodes(&self, default_root: &SceneNode) -> Vec<SceneNode> {
-        let mut nodes = Vec::new();
-        list_searchable_nodes(self.roots.as_deref().unwrap_or(&[default_root]), &self.excluded, &mut nodes);
-        nodes.retain(|node| {
-            let matches_mask = self.id_mask == 0 || node.id() & self.id_mask != 0;
-            matches_mask && self.test.as_ref().is_none_or(|test| test(node))
-        });
-        nodes
+    /// Whether the id mask and the test accept `node`.
+    #[inline]
+    pub(super) fn accepts(&self, node: &SceneNode) -> bool {
+        (self.id_mask == 0 || node.id() & self.id_mask != 0) && self.test.as_ref().is_none_or(|test| test(node))
     }
-}
-
-/// Fills the empty list `nodes` with `roots` and their descendants, breadth first. Hidden nodes, sprite layers and
-/// `excluded` are left out, with their descendants.
-pub(super) fn list_searchable_nodes(roots: &[&SceneNode], excluded: &[&SceneNode], nodes: &mut Vec<SceneNode>) {
-    let is_searchable = |node: &SceneNode| node.is_visible() && !excluded.contains(&node) && !node.is_layer();
-    let is_reachable =
-        |root: &SceneNode| successors(Some(root.grab()), SceneNode::parent).all(|node| is_searchable(&node));
-    nodes.extend(roots.iter().map(|root| root.grab()).filter(is_reachable));
-    let mut next = 0;
-    while let Some(node) = nodes.get(next).cloned() {
-        if is_searchable(&node) {
-            node.append_children_to(nodes);
-        }
-        next += 1;
-    }
-    nodes.retain(is_searchable);
 }
 
 impl fmt::Debug for NodeFilter<'_> {

@@ -1,4 +1,4 @@
-//! Collision detection against triangle meshes: ray casts, picking, and collide-and-slide for ellipsoids.
+//! Collision detection against triangle meshes: ray casts, picking, overlaps, and collide-and-slide for ellipsoids.
 //!
 //! Queries on a [`Mesh`](crate::mesh::Mesh) work in the mesh's space. Queries on a
 //! [`SceneManager`](crate::scene::SceneManager) work in world space, and see each node as it is at the time of the
@@ -8,7 +8,9 @@ mod character_controller;
 mod colliders;
 mod filter;
 mod hit;
+mod proximity;
 mod ray;
+mod shape;
 mod slide;
 mod triangle;
 

@@ -2,7 +2,8 @@
 
 use cgmath::{InnerSpace, Zero};
 
-use super::colliders::{SweptBox, TriangleHit, WorldBounds};
+use super::colliders::TriangleHit;
+use super::shape::{NodeSpace, QueryShape, SweptBox};
 use super::triangle::{Intersection, ShearedRay, Triangle};
 use super::{Colliders, DVec3, Ellipsoid, Hit, NodeFilter, to_f64};
 use crate::base::{Finite, IntoVec2, IntoVec3, Vec3};
@@ -48,10 +49,10 @@ impl Ray {
 
 impl Colliders<'_> {
     /// The first triangle that the segment from `start` to `start + displacement` hits, from either side.
-    pub(super) fn cast_segment(&self, start: DVec3, displacement: DVec3) -> Option<TriangleHit<'_, ()>> {
+    pub(super) fn cast_segment(&self, start: DVec3, displacement: DVec3) -> Option<TriangleHit<()>> {
         let ray = ShearedRay::new(start, displacement);
-        let sweep = SweptBox { start, displacement, half_extents: DVec3::zero() };
-        self.closest_hit(&sweep, |triangle| Some(Intersection { fraction: ray.intersect(triangle)?, detail: () }))
+        let shape = QueryShape::Sweep(SweptBox { start, displacement, half_extents: DVec3::zero() });
+        self.closest_hit(&shape, 1.0, |triangle| Some(Intersection { fraction: ray.intersect(triangle)?, detail: () }))
     }
 
     /// The first triangle that a sphere touches as its centre moves along `ray`. See [`SceneManager::cast_sphere`].
@@ -65,7 +66,8 @@ impl Colliders<'_> {
     pub fn cast_ray(&self, ray: Ray) -> Option<Hit> {
         let SweptBox { start, displacement, .. } = ray.to_sweep()?;
         let hit = self.cast_segment(start, displacement)?;
-        Some(hit.to_public(start + displacement * hit.fraction, displacement))
+        let point = start + displacement * hit.fraction;
+        Some(hit.into_public(point, displacement))
     }
 }
 
@@ -102,19 +104,21 @@ impl SceneManager {
     pub fn pick_by_box(&self, ray: Ray, filter: &NodeFilter<'_>) -> Option<(SceneNode, f32)> {
         let sweep = ray.to_sweep()?;
         let sheared = ShearedRay::new(sweep.start, sweep.displacement);
-        let hit_fraction = |node: &SceneNode| {
-            let bounds = WorldBounds::new(node, node.bounds());
-            if !bounds.may_overlap(&sweep, 1.0) {
-                return None;
-            }
-            let corners = node.bounds().corners().map(|corner| bounds.point_to_world(to_f64(corner)));
+        let mut closest: Option<(f64, u64, SceneNode)> = None;
+        Colliders::of_nodes(self.root(), filter).search_nodes(&QueryShape::Sweep(sweep), 1.0, |candidate, limit| {
+            let space = NodeSpace::new(&candidate.to_world);
+            let corners = candidate.node.bounds().corners().map(|corner| space.point_to_world(corner));
             let triangles = BOX_FACES.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]);
             let fractions =
                 triangles.filter_map(|triangle| sheared.intersect(&Triangle(triangle.map(|index| corners[index]))));
-            fractions.reduce(f64::min).filter(|&fraction| fraction <= 1.0)
-        };
-        let hits = filter.nodes(self.root()).into_iter().filter_map(|node| Some((hit_fraction(&node)?, node)));
-        let (fraction, node) = hits.min_by(|(a, _), (b, _)| a.total_cmp(b))?;
+            let Some(fraction) = fractions.reduce(f64::min).filter(|&fraction| fraction <= 1.0) else { return limit };
+            // Of two boxes at one distance, that of the older node counts.
+            if closest.as_ref().is_none_or(|&(best, sequence, _)| (fraction, candidate.sequence) < (best, sequence)) {
+                closest = Some((fraction, candidate.sequence, candidate.node.grab()));
+            }
+            limit.min(fraction as f32)
+        });
+        let (fraction, _, node) = closest?;
         Some((node, (fraction * sweep.displacement.magnitude()) as f32))
     }
 }

@@ -4,7 +4,8 @@
 
 use cgmath::{ElementWise, InnerSpace, Zero};
 
-use super::colliders::{SweptBox, TriangleHit};
+use super::colliders::TriangleHit;
+use super::shape::{QueryShape, SweptBox};
 use super::triangle::{Intersection, Triangle, direction};
 use super::{Colliders, DVec3, Hit, NodeFilter, to_f32, to_f64};
 use crate::base::{IntoVec3, Vec3, check_finite};
@@ -83,10 +84,9 @@ impl SceneManager {
 }
 
 /// The first contact of a swept ellipsoid, in world space.
-#[derive(Clone, Copy)]
-pub(super) struct Contact<'a> {
+pub(super) struct Contact {
     /// The triangle that was hit. Its detail is the contact point in ellipsoid space.
-    pub(super) triangle_hit: TriangleHit<'a, DVec3>,
+    pub(super) triangle_hit: TriangleHit<DVec3>,
     pub(super) point: DVec3,
     /// Where the ellipsoid's centre stops, one skin width short of touching.
     pub(super) center: DVec3,
@@ -96,16 +96,16 @@ pub(super) struct Contact<'a> {
     displacement: DVec3,
 }
 
-impl Contact<'_> {
-    pub(super) fn to_hit(self) -> Hit {
-        self.triangle_hit.to_public(self.point, self.displacement)
+impl Contact {
+    pub(super) fn to_hit(&self) -> Hit {
+        self.triangle_hit.clone().into_public(self.point, self.displacement)
     }
 }
 
 /// Where a collide-and-slide move ended.
-pub(super) struct SlideEnd<'a> {
+pub(super) struct SlideEnd {
     pub(super) center: DVec3,
-    pub(super) last_contact: Option<Contact<'a>>,
+    pub(super) last_contact: Option<Contact>,
 }
 
 /// Transforms `triangle` to the space in which the ellipsoid is a unit sphere at the origin.
@@ -115,10 +115,11 @@ fn to_ellipsoid_space(center: DVec3, radius: DVec3, triangle: &Triangle) -> Tria
 
 impl Colliders<'_> {
     /// Sweeps an ellipsoid from `start` by `displacement`, and returns its first contact.
-    pub(super) fn sweep_ellipsoid(&self, start: DVec3, radius: DVec3, displacement: DVec3) -> Option<Contact<'_>> {
+    pub(super) fn sweep_ellipsoid(&self, start: DVec3, radius: DVec3, displacement: DVec3) -> Option<Contact> {
         let scaled_displacement = displacement.div_element_wise(radius);
         let heading = direction(scaled_displacement)?;
-        let triangle_hit = self.closest_hit(&SweptBox { start, displacement, half_extents: radius }, |triangle| {
+        let shape = QueryShape::Sweep(SweptBox { start, displacement, half_extents: radius });
+        let triangle_hit = self.closest_hit(&shape, 1.0, |triangle| {
             to_ellipsoid_space(start, radius, triangle).sweep_unit_sphere(scaled_displacement)
         })?;
         let scaled_point = triangle_hit.detail;
@@ -145,13 +146,13 @@ impl Colliders<'_> {
             is_in_front
                 .then(|| Intersection { fraction: closest.magnitude(), detail: direction(-closest).unwrap_or(normal) })
         };
-        let at_rest = SweptBox { start: center, displacement: DVec3::zero(), half_extents: radius };
-        let TriangleHit { fraction: distance, detail: outwards, .. } = self.closest_hit(&at_rest, penetration)?;
+        let at_rest = QueryShape::Sweep(SweptBox::at_rest(center, radius));
+        let TriangleHit { fraction: distance, detail: outwards, .. } = self.closest_hit(&at_rest, 1.0, penetration)?;
         Some((outwards * (1.0 + SKIN_WIDTH - distance)).mul_element_wise(radius))
     }
 
     /// Moves an ellipsoid by `displacement`. At each contact, what remains is projected onto the sliding plane.
-    pub(super) fn slide(&self, mut center: DVec3, radius: DVec3, mut displacement: DVec3) -> SlideEnd<'_> {
+    pub(super) fn slide(&self, mut center: DVec3, radius: DVec3, mut displacement: DVec3) -> SlideEnd {
         let mut last_contact = None;
         for _ in 0..MAX_SLIDE_ITERATIONS {
             let Some(contact) = self.sweep_ellipsoid(center, radius, displacement) else {
@@ -180,7 +181,7 @@ impl Colliders<'_> {
         Slide {
             position: self.round_without_penetrating(fallen.center, radius).unwrap_or(body.center),
             is_falling: !gravity.is_zero() && fallen.last_contact.is_none(),
-            hit: fallen.last_contact.or(moved.last_contact).map(Contact::to_hit),
+            hit: fallen.last_contact.or(moved.last_contact).as_ref().map(Contact::to_hit),
         }
     }
 

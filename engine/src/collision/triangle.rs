@@ -1,4 +1,4 @@
-//! The narrow phase: one triangle against a ray, and against a swept unit sphere.
+//! The narrow phase: one triangle against a ray, a point, a box and a swept unit sphere.
 
 use cgmath::{InnerSpace, Zero};
 
@@ -49,6 +49,19 @@ impl Triangle {
         });
         let closer = |a: DVec3, b: DVec3| if a.magnitude2() <= b.magnitude2() { a } else { b };
         closer(closer(a, b), c)
+    }
+
+    /// Whether the triangle touches the axis-aligned box around the origin: the separating axis test.
+    pub(super) fn touches_box(&self, half_extents: DVec3) -> bool {
+        let Some(normal) = self.normal() else { return false };
+        let separates = |axis: DVec3| {
+            let radius = axis.map(f64::abs).dot(half_extents);
+            let heights = self.0.map(|corner| corner.dot(axis));
+            heights.iter().all(|&height| height > radius) || heights.iter().all(|&height| height < -radius)
+        };
+        let box_axes = [DVec3::unit_x(), DVec3::unit_y(), DVec3::unit_z()];
+        let edge_axes = self.edges().into_iter().flat_map(|[from, to]| box_axes.map(|axis| axis.cross(to - from)));
+        !box_axes.into_iter().chain([normal]).chain(edge_axes).any(separates)
     }
 
     /// Sweeps a unit sphere from the origin by `displacement`. Returns the time of impact, which may be above 1, with

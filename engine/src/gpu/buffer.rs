@@ -112,6 +112,7 @@ impl VertexAttribute {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum VertexFormat {
+    Float,
     Float2,
     Float3,
     Float4,
@@ -122,6 +123,7 @@ pub(crate) enum VertexFormat {
 impl VertexFormat {
     fn size(self) -> usize {
         match self {
+            Self::Float => size_of::<f32>(),
             Self::Float2 => size_of::<[f32; 2]>(),
             Self::Float3 => size_of::<[f32; 3]>(),
             Self::Float4 => size_of::<[f32; 4]>(),

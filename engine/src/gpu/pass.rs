@@ -24,6 +24,8 @@ pub(crate) struct Clear {
     pub(crate) color: Option<[f32; 4]>,
     pub(crate) depth: Option<f32>,
     pub(crate) stencil: Option<u8>,
+    /// The part of the attachments that is filled. `None` is all of them.
+    pub(crate) region: Option<Region>,
 }
 
 /// Everything that one draw reads. No binding carries over to the next draw.

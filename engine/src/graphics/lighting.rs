@@ -1,7 +1,7 @@
 //! Lights and fog, as plain data.
 
 use super::Shadows;
-use crate::base::{Affine, Color, Finite, Vec3, try_normalize, vec3};
+use crate::base::{Aabb, Affine, Color, Finite, Vec3, try_normalize, vec3};
 
 /// The shape of a light.
 #[doc(alias = "E_LIGHT_TYPE")]
@@ -65,6 +65,13 @@ impl Default for LightData {
     }
 }
 
+impl LightData {
+    /// The distance beyond which the light shines on nothing, if there is one.
+    pub(crate) fn effective_range(&self) -> Option<f32> {
+        self.range.filter(|_| self.light_type != LightType::Directional).map(|range| range.max(0.0))
+    }
+}
+
 impl Finite for LightData {
     fn is_all_finite(&self) -> bool {
         [self.diffuse, self.specular, self.ambient].iter().all(Color::is_all_finite)
@@ -86,13 +93,20 @@ pub(crate) struct WorldLight {
     pub(crate) direction: Vec3,
     /// The index of the light's shadow maps in this frame's `ShadowPlan`, if it has any.
     pub(crate) shadow_map: Option<usize>,
+    /// The box around all that can cast or receive the light's shadows. With `None` it gets no shadow maps.
+    pub(crate) shadow_bounds: Option<Aabb>,
 }
 
 impl WorldLight {
     /// The light of a node whose absolute transform is `to_world`. It points along the node's +Z.
     pub(crate) fn new(data: LightData, to_world: &Affine) -> Self {
         let direction = try_normalize(to_world.column(2)).unwrap_or(Vec3::unit_z());
-        Self { data, position: to_world.position(), direction, shadow_map: None }
+        Self { data, position: to_world.position(), direction, shadow_map: None, shadow_bounds: None }
+    }
+
+    /// The box around the light's range, if it has one.
+    pub(crate) fn range_bounds(&self) -> Option<Aabb> {
+        Some(Aabb::around_sphere(self.position, self.data.effective_range()?))
     }
 }
 

@@ -366,6 +366,11 @@ impl Material {
         self.is_transmissive() && self.pbr.as_ref().is_some_and(|pbr| pbr.least_transmission() > 0.5)
     }
 
+    /// Whether alpha cuts holes in the surface, and so in its shadow.
+    pub(crate) fn cuts_by_alpha(&self) -> bool {
+        matches!(self.material_type, MaterialType::Mask | MaterialType::AlphaTest)
+    }
+
     /// Whether the type blends. An instance whose opacity is below 1 is blended whatever this says.
     pub(crate) fn is_blended(&self) -> bool {
         use MaterialType::{Additive, Alpha, Blend, TransparentReflection, VertexAlpha};

@@ -24,6 +24,8 @@ pub struct Texture {
     pub(crate) converted_copy: OnceCell<TextureStorage>,
     /// Whether the pixels have changed since `converted_copy` was filled.
     pub(crate) is_copy_stale: Cell<bool>,
+    /// How many times the pixels have changed, with wrapping.
+    pub(crate) revision: Cell<u32>,
     /// Whether the texture has straight alpha below 1. Filtering that darkens edges, so 2D drawing uses a copy.
     pub(crate) needs_premultiplied_copy: bool,
     /// Made when the texture is first drawn in 2D.
@@ -91,6 +93,7 @@ impl Texture {
             color_space: ColorSpace::Stored,
             converted_copy: OnceCell::new(),
             is_copy_stale: Cell::new(false),
+            revision: Cell::new(0),
             needs_premultiplied_copy: false,
             premultiplied_copy: OnceCell::new(),
             null_driver_pixels: RefCell::new(None),
@@ -112,6 +115,12 @@ impl Texture {
     #[doc(alias = "hasPremultipliedAlpha")]
     pub fn is_premultiplied(&self) -> bool {
         self.premultiplied
+    }
+
+    /// Call this whenever the pixels change.
+    pub(crate) fn note_change(&self) {
+        self.is_copy_stale.set(true);
+        self.revision.set(self.revision.get().wrapping_add(1));
     }
 
     pub(crate) fn is_render_target(&self) -> bool {

@@ -27,6 +27,7 @@ mod rig_data;
 mod shapes;
 mod tangents;
 mod tools;
+mod triangle_search;
 
 pub use buffers::{Mesh, MeshBuffer};
 pub use joint_drive::JointDrive;
@@ -35,13 +36,15 @@ pub use marker::Marker;
 pub use model::Model;
 pub use pose::Pose;
 pub use rig_data::{Binding, Influence, JointData, Keys, MeshClip, MorphTarget, RigData, Track};
+pub use triangle_search::TriangleSearch;
 
 pub use crate::animation::{Interpolation, JointTransform};
 
-pub(crate) use bvh::{Face, Sweep};
+pub(crate) use bvh::FaceLocation;
 pub(crate) use formats::BuiltInLoader;
 pub(crate) use model::{ModelSource, PreparedModel};
 pub(crate) use origin::Origin;
 pub(crate) use pose_buffers::PoseBuffers;
 pub(crate) use prepared::{MaterialTexture, Prepared, PreparedMesh, TexturesByName, load_textures};
 pub(crate) use rig::Rig;
+pub(crate) use triangle_search::FoundTriangle;

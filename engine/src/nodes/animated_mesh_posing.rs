@@ -181,6 +181,7 @@ impl AnimatedMeshNode {
 
     /// Makes sure that a stale pose is computed before it is drawn.
     pub(super) fn request_pose(&self) {
+        self.invalidate_bounds();
         let was_queued = self.with_mut_untracked(|kind| std::mem::replace(&mut kind.posing.is_queued, true));
         if !was_queued.unwrap_or(true) {
             self.push_to_pose_queue();

@@ -179,6 +179,12 @@ impl ISceneNode for DeformedMesh {
         })
     }
 
+    fn bounds_sources(&self, visit: &mut dyn FnMut(&SceneNode)) {
+        for bone in self.bones.iter().filter_map(|bone| bone.node.as_ref()?.upgrade()) {
+            visit(&bone);
+        }
+    }
+
     fn draw_updater(&self) -> Option<fn(&SceneNode)> {
         if self.bones.is_empty() {
             return None;

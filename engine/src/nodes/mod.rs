@@ -11,6 +11,7 @@ mod cube;
 mod deformed_mesh;
 mod environment_sky;
 mod light;
+mod lod;
 mod mesh;
 mod mixer;
 mod model;
@@ -34,6 +35,7 @@ pub(crate) use deformed_mesh::Bone;
 pub use deformed_mesh::{DeformedMesh, DeformedMeshNode};
 pub use environment_sky::{EnvironmentSky, EnvironmentSkyNode};
 pub use light::{Light, LightNode};
+pub use lod::{LodLevel, LodMesh, LodMeshNode};
 pub use mesh::{MeshInstance, MeshNode};
 pub use mixer::{
     BlendSpace, ClipEvent, MixerLayer, Motion, PlayingClip, RootMotion, RootMotionDelta, StateMachine, StateTransition,
@@ -43,8 +45,8 @@ pub use model::ModelNode;
 pub(crate) use model::{ClipOverride, ModelExtras};
 pub use octree::{Octree, OctreeNode};
 pub use particles::{
-    AttractionAffector, FadeAffector, GravityAffector, IParticleAffector, IParticleEmitter, Particle, ParticleSpace,
-    ParticleSystem, ParticleSystemNode, RotationAffector, ScaleAffector, ShapeEmitter,
+    AttractionAffector, FadeAffector, GravityAffector, IParallelAffector, IParticleAffector, IParticleEmitter,
+    Particle, ParticleSpace, ParticleSystem, ParticleSystemNode, RotationAffector, ScaleAffector, ShapeEmitter,
 };
 pub(crate) use particles::{EmitterShape, Pull};
 pub use sky::{DomeShape, SkyBox, SkyBoxNode, SkyDome, SkyDomeNode};

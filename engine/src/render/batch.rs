@@ -3,9 +3,9 @@
 use super::lights::LightClusters;
 use super::shadows::LightShadow;
 use crate::base::{Affine, Color};
-use crate::gpu::Region;
+use crate::gpu::{Region, TextureId};
 use crate::graphics::lighting::WorldLight;
-use crate::graphics::{EnvironmentLight, Fog, Geometry, Material, View};
+use crate::graphics::{EnvironmentLight, Fog, Geometry, Material, PackedVertex, QuadList, View};
 
 /// What all the batches of a pass share.
 #[derive(Clone, Copy)]
@@ -83,6 +83,11 @@ impl InstanceMask {
         Self { base, bits }
     }
 
+    /// All that the mask holds, for comparing it.
+    pub(super) fn to_words(self) -> [u32; 3] {
+        [self.base, self.bits as u32, (self.bits >> u32::BITS) as u32]
+    }
+
     /// The lowest selected index. At least one bit must be set.
     pub(crate) fn first(self) -> u32 {
         self.base + self.bits.trailing_zeros()
@@ -114,12 +119,44 @@ pub(crate) struct Batch<'a> {
     pub(crate) blended: bool,
     /// The matrices that the geometry's skin indexes. If there are none, the vertices are drawn as they are stored.
     pub(crate) joint_matrices: &'a [Affine],
+    pub(crate) data: BatchData<'a>,
+}
+
+/// What some batches bring besides their geometry and their instances.
+#[derive(Clone, Copy)]
+pub(crate) enum BatchData<'a> {
+    None,
+    /// The texture of an `InstanceCache`, which holds the instances by their indices.
+    CachedInstances(TextureId),
+    /// The geometry's vertices, skinned already.
+    SkinnedVertices(&'a [PackedVertex]),
+    /// The geometry is drawn once for each quad. The batch has one instance, which gives only the tint.
+    Quads(&'a QuadList),
 }
 
 impl<'a> Batch<'a> {
     /// The number of instances.
     pub(crate) fn len(&self) -> usize {
         self.masks.iter().map(|mask| mask.bits.count_ones() as usize).sum()
+    }
+
+    /// The colour of the vertices, if all have the same one.
+    pub(crate) fn uniform_color(&self) -> Option<Color> {
+        match self.data {
+            BatchData::Quads(list) => list.uniform_color,
+            _ => self.geometry.uniform_color,
+        }
+    }
+
+    /// The number of triangles in each instance.
+    pub(crate) fn triangles_per_instance(&self) -> usize {
+        let copies = if let BatchData::Quads(list) = self.data { list.quads.len() } else { 1 };
+        self.geometry.triangles().len() * copies
+    }
+
+    /// Whether the batch is drawn into shadow maps.
+    pub(super) fn casts_shadows(&self) -> bool {
+        self.material.casts_shadows && !self.blended && !self.material.is_clear_all_over()
     }
 
     pub(crate) fn is_skinned(&self) -> bool {

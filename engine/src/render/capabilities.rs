@@ -29,8 +29,11 @@ const MIN_SHADOW_ATLAS_SIZE: u32 = 256;
 #[non_exhaustive]
 pub struct Capabilities {
     /// Whether the instances of a mesh of up to 256 vertices are merged into one buffer on the processor, rather than
-    /// drawn with instancing. A software renderer starts its whole pipeline afresh for each instance.
+    /// drawn with instancing. The same goes for particles. A software renderer starts its whole pipeline afresh for each instance.
     pub merge_small_meshes: bool,
+    /// Whether the transforms and tints of instanced nodes are kept in a texture, and sent again only when they change. A
+    /// software renderer shares the processor's memory, and reading that texture for each vertex only slows it.
+    pub keep_instances: bool,
     /// Whether meshes are skinned in the vertex shader rather than on the processor.
     /// [`VideoDriver::set_skinning`](crate::video::VideoDriver::set_skinning) overrules this.
     pub skin_in_shader: bool,
@@ -66,6 +69,7 @@ impl Capabilities {
     /// The choices for a GPU, and for the Null driver.
     pub const GPU: Self = Self {
         merge_small_meshes: false,
+        keep_instances: true,
         skin_in_shader: true,
         flush_large_batches: false,
         textures_per_2d_batch: MAX_TEXTURES_PER_2D_BATCH,
@@ -84,6 +88,7 @@ impl Capabilities {
     /// `marshlight bench` with the workloads `cubes`, `characters` and `sprites`.
     pub const SOFTWARE: Self = Self {
         merge_small_meshes: true,
+        keep_instances: false,
         skin_in_shader: false,
         flush_large_batches: true,
         sampler_indexing: true,

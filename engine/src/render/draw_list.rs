@@ -3,10 +3,12 @@
 //! A list keeps its memory from frame to frame, but no handle past `clear`.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use super::{Batch, InstanceArrays, InstanceMask};
+use super::sort_key::SortKey;
+use super::{Batch, BatchData, InstanceArrays, InstanceMask};
 use crate::base::{Affine, Color, Handle, Vec3};
-use crate::graphics::{Geometry, Material, Pbr, SkyDraw, View};
+use crate::graphics::{Geometry, Material, Pbr, QuadList, Quads, SkyDraw, View};
 
 /// One copy of a geometry, and where it is drawn.
 #[derive(Clone, Copy)]
@@ -19,10 +21,29 @@ pub(crate) struct Instance {
 }
 
 /// A geometry with the material that it is drawn in.
-#[derive(PartialEq)]
 struct Primitive {
     geometry: Handle<Geometry>,
     material: Material,
+    /// The quads that the geometry is drawn for, if it is their shape.
+    quads: Option<Rc<QuadList>>,
+    sort_key: SortKey,
+}
+
+impl Primitive {
+    fn new(geometry: &Handle<Geometry>, material: &Material) -> Self {
+        Self {
+            geometry: geometry.grab(),
+            material: material.clone(),
+            quads: None,
+            sort_key: SortKey::new(geometry, material),
+        }
+    }
+
+    /// Whether this is `geometry` by itself, in `material`.
+    #[inline]
+    fn shows(&self, geometry: &Handle<Geometry>, material: &Material) -> bool {
+        self.geometry == *geometry && self.quads.is_none() && self.material == *material
+    }
 }
 
 /// One primitive at many slots of the scene's instance arrays.
@@ -46,11 +67,22 @@ pub(super) struct DrawItem {
     joints: Range<u32>,
 }
 
+/// Where a primitive is drawn.
+pub(super) enum Placement<'a> {
+    /// At these slots of the scene's instance arrays.
+    Slots(&'a [InstanceMask]),
+    Item {
+        transform: &'a Affine,
+        joint_matrices: &'a [Affine],
+    },
+}
+
 /// The draws of one view.
 #[derive(Default)]
 pub(crate) struct DrawList {
     primitives: Vec<Primitive>,
 
+    /// After `sort`, in the order of their sort keys.
     scene_batches: Vec<SceneBatch>,
     scene_masks: Vec<InstanceMask>,
 
@@ -58,7 +90,7 @@ pub(crate) struct DrawList {
     pub(crate) environment_skies: Vec<SkyDraw>,
     /// Skies. After `sort`, in the order of their nodes.
     pub(super) background: Vec<DrawItem>,
-    /// After `sort`, grouped by texture and geometry.
+    /// After `sort`, in the order of their sort keys.
     pub(super) opaque: Vec<DrawItem>,
     /// After `sort`, from far to near.
     pub(super) transparent: Vec<DrawItem>,
@@ -81,7 +113,7 @@ impl DrawList {
     pub(crate) fn add_scene_batch(&mut self, geometry: &Handle<Geometry>, material: &Material, masks: &[InstanceMask]) {
         // No two scene batches are alike, so there is no primitive to share.
         let primitive = self.primitives.len() as u32;
-        self.primitives.push(Primitive { geometry: geometry.grab(), material: material.clone() });
+        self.primitives.push(Primitive::new(geometry, material));
         let start = self.scene_masks.len();
         self.scene_masks.extend_from_slice(masks);
         self.scene_batches.push(SceneBatch { primitive, masks: start..self.scene_masks.len() });
@@ -97,6 +129,18 @@ impl DrawList {
         };
         let item = DrawItem { sort_depth, ..self.new_item(geometry, material, instance) };
         self.push(item, material, instance.tint);
+    }
+
+    /// Adds one item for all of `quads`, which is sorted by the centre of their bounds.
+    pub(crate) fn add_quads(&mut self, view: &View, quads: &Quads, material: &Material, instance: Instance) {
+        // A shape is in no other draw, so this gets a primitive of its own.
+        let item = self.new_item(&quads.shape, material, instance);
+        self.primitives[item.primitive as usize].quads = Some(Rc::clone(&quads.list));
+        self.push(
+            DrawItem { sort_depth: view.sort_depth(quads.list.centers.center()), ..item },
+            material,
+            instance.tint,
+        );
     }
 
     /// Adds an item that is drawn before all others.
@@ -149,8 +193,8 @@ impl DrawList {
     /// The index of this primitive. Only the last one is checked for a match, since equal ones come in runs.
     #[inline]
     fn intern_primitive(&mut self, geometry: &Handle<Geometry>, material: &Material) -> u32 {
-        if self.primitives.last().is_none_or(|last| last.geometry != *geometry || last.material != *material) {
-            self.primitives.push(Primitive { geometry: geometry.grab(), material: material.clone() });
+        if self.primitives.last().is_none_or(|last| !last.shows(geometry, material)) {
+            self.primitives.push(Primitive::new(geometry, material));
         }
         self.primitives.len() as u32 - 1
     }
@@ -161,11 +205,9 @@ impl DrawList {
     pub(super) fn sort(&mut self) {
         self.environment_skies.sort_by_key(|sky| sky.sequence);
         self.background.sort_unstable_by_key(|item| (item.sequence, item.instance));
-        self.opaque.sort_unstable_by_key(|item| {
-            let Primitive { geometry, material } = &self.primitives[item.primitive as usize];
-            let texture = material.texture.as_ref().map(|texture| texture.registry_entry().index());
-            (texture, geometry.registry_entry().index(), item.instance)
-        });
+        let sort_key = |primitive: u32| &self.primitives[primitive as usize].sort_key;
+        self.scene_batches.sort_unstable_by_key(|batch| (sort_key(batch.primitive), batch.primitive));
+        self.opaque.sort_unstable_by_key(|item| (sort_key(item.primitive), item.instance));
         for items in [&mut self.transparent, &mut self.transmissive] {
             items.sort_unstable_by(|a, b| {
                 b.sort_depth.total_cmp(&a.sort_depth).then((a.sequence, a.instance).cmp(&(b.sequence, b.instance)))
@@ -182,9 +224,9 @@ impl DrawList {
     /// The scene batches, over the scene's instance `arrays`.
     pub(super) fn scene_batches<'a>(&'a self, arrays: InstanceArrays<'a>) -> impl Iterator<Item = Batch<'a>> {
         self.scene_batches.iter().map(move |batch| {
-            let Primitive { geometry, material } = &self.primitives[batch.primitive as usize];
+            let Primitive { geometry, material, .. } = &self.primitives[batch.primitive as usize];
             let masks = &self.scene_masks[batch.masks.clone()];
-            Batch { geometry, material, arrays, masks, blended: false, joint_matrices: &[] }
+            Batch { geometry, material, arrays, masks, blended: false, joint_matrices: &[], data: BatchData::None }
         })
     }
 
@@ -193,8 +235,9 @@ impl DrawList {
         let primitive = |item: &DrawItem| &self.primitives[item.primitive as usize];
         let material = &primitive(a).material;
         let blends = |item: &DrawItem| is_blended(material, self.tints[item.instance as usize]);
-        a.joints == b.joints
-            && (a.primitive == b.primitive || primitive(a) == primitive(b))
+        a.joints.is_empty() && b.joints.is_empty()
+            && primitive(a).quads.is_none()
+            && (a.primitive == b.primitive || primitive(b).shows(&primitive(a).geometry, material))
             // Only the transmissive list has both blended items and others.
             && (!material.is_transmissive() || blends(a) == blends(b))
     }
@@ -203,15 +246,39 @@ impl DrawList {
     pub(super) fn batch_of<'a>(&'a self, run: &[DrawItem], masks: &'a mut Vec<InstanceMask>) -> Batch<'a> {
         masks.clear();
         masks.extend(run.iter().map(|item| InstanceMask::new(item.instance, 1)));
-        let first = &run[0];
-        let Primitive { geometry, material } = &self.primitives[first.primitive as usize];
+        Batch { masks, ..self.batch_without_instances(&run[0]) }
+    }
+
+    /// As [`batch_of`](Self::batch_of), for reading all but the instances.
+    pub(super) fn batch_without_instances(&self, item: &DrawItem) -> Batch<'_> {
+        let Primitive { geometry, material, quads, .. } = &self.primitives[item.primitive as usize];
         Batch {
             geometry,
             material,
             arrays: InstanceArrays { transforms: &self.transforms, tints: &self.tints },
-            masks,
-            blended: is_blended(material, self.tints[first.instance as usize]),
-            joint_matrices: &self.joint_matrices[first.joints.start as usize..first.joints.end as usize],
+            masks: &[],
+            blended: is_blended(material, self.tints[item.instance as usize]),
+            joint_matrices: &self.joint_matrices[item.joints.start as usize..item.joints.end as usize],
+            data: quads.as_deref().map_or(BatchData::None, BatchData::Quads),
+        }
+    }
+
+    /// Calls `visit` with all that a shadow map of this list draws.
+    pub(super) fn for_each_caster(&self, mut visit: impl FnMut(&Handle<Geometry>, &Material, Placement<'_>)) {
+        let no_arrays = InstanceArrays { transforms: &[], tints: &[] };
+        for (scene_batch, batch) in self.scene_batches.iter().zip(self.scene_batches(no_arrays)) {
+            if batch.casts_shadows() {
+                let geometry = &self.primitives[scene_batch.primitive as usize].geometry;
+                visit(geometry, batch.material, Placement::Slots(batch.masks));
+            }
+        }
+        for item in self.opaque.iter().chain(&self.transmissive) {
+            let batch = self.batch_without_instances(item);
+            if batch.casts_shadows() {
+                let transform = &self.transforms[item.instance as usize];
+                let placement = Placement::Item { transform, joint_matrices: batch.joint_matrices };
+                visit(&self.primitives[item.primitive as usize].geometry, batch.material, placement);
+            }
         }
     }
 

@@ -9,8 +9,11 @@ use std::collections::VecDeque;
 use super::draw_list::DrawItem;
 use super::frame::LayerDraw;
 use super::renderer::HdrDrawing;
-use super::{Batch, DrawList, InstanceArrays, InstanceMask, PassContext, PassTarget, Queue, Renderer};
-use crate::base::{Affine, Color, Error, ErrorKind, Result};
+use super::shadows::ShadowCache;
+use super::skinning::SkinnedGroup;
+use super::submit::InstanceCache;
+use super::{Batch, BatchData, DrawList, InstanceArrays, InstanceMask, PassContext, PassTarget, Queue, Renderer};
+use crate::base::{Affine, Color, Error, ErrorKind, Result, ThreadPool};
 
 /// The scene's own arrays, borrowed and indexed by slot. The scene cannot be edited until this is dropped.
 pub(crate) struct InstanceLoan<'a> {
@@ -32,6 +35,9 @@ pub(super) struct EncoderScratch {
     masks: Vec<InstanceMask>,
     copied_transforms: Vec<Affine>,
     copied_tints: Vec<Color>,
+    instance_cache: InstanceCache,
+    shadow_cache: ShadowCache,
+    skinned: SkinnedGroup,
     /// First in, first out, so that a layer gets the queue that grew to fit it in the last frame.
     pub(super) spare_queues: VecDeque<Queue>,
 }
@@ -41,17 +47,27 @@ pub(super) struct Encoder<'a> {
     pub(super) renderer: &'a Renderer,
     /// `Some` between the passes that begin and finish an HDR camera's drawing.
     pub(super) hdr: Option<HdrDrawing<'a>>,
+    pool: &'a ThreadPool,
     scene_instances: SceneInstances<'a>,
     scratch: &'a mut EncoderScratch,
 }
 
 impl<'a> Encoder<'a> {
-    pub(super) fn new(renderer: &'a Renderer, loan: InstanceLoan<'a>, scratch: &'a mut EncoderScratch) -> Self {
-        Self { renderer, hdr: None, scene_instances: SceneInstances::Lent(loan), scratch }
+    pub(super) fn new(
+        renderer: &'a Renderer,
+        pool: &'a ThreadPool,
+        loan: InstanceLoan<'a>,
+        scratch: &'a mut EncoderScratch,
+    ) -> Self {
+        Self { renderer, hdr: None, pool, scene_instances: SceneInstances::Lent(loan), scratch }
+    }
+
+    pub(super) fn shadow_cache(&mut self) -> &mut ShadowCache {
+        &mut self.scratch.shadow_cache
     }
 
     /// Draws the batches of `list` that index the scene's arrays. Those have no custom shader, so no user code runs.
-    pub(super) fn draw_scene_batches(&self, context: &PassContext<'_>, list: &DrawList) -> Result<()> {
+    pub(super) fn draw_scene_batches(&mut self, context: &PassContext<'_>, list: &DrawList) -> Result<()> {
         let arrays = match &self.scene_instances {
             SceneInstances::Lent(loan) => InstanceArrays { transforms: &loan.transforms, tints: &loan.tints },
             SceneInstances::Copied => {
@@ -64,21 +80,43 @@ impl<'a> Encoder<'a> {
                 ));
             }
         };
-        for batch in list.scene_batches(arrays) {
-            draw_batch(self.renderer, context, batch)?;
+        let batches = || list.scene_batches(arrays).filter(|batch| is_drawn(context, batch));
+        let cache = self.renderer.update_instance_cache(&mut self.scratch.instance_cache, batches())?;
+        for mut batch in batches() {
+            if let Some(texture) = cache
+                && InstanceCache::suits(&batch, &self.renderer.capabilities())
+            {
+                batch.data = BatchData::CachedInstances(texture);
+            }
+            self.renderer.draw_batch(context, batch)?;
         }
         Ok(())
     }
 
     /// Draws `items` of `list` in order, with equal neighbours in one batch. Shader callbacks run here.
     pub(super) fn draw_items(&mut self, context: &PassContext<'_>, list: &DrawList, items: &[DrawItem]) -> Result<()> {
-        let EncoderScratch { masks, copied_transforms, copied_tints, .. } = &mut *self.scratch;
+        let EncoderScratch { masks, copied_transforms, copied_tints, skinned, .. } = &mut *self.scratch;
+        // A callback may change the driver's skinning, but must not change which batches `skinned` is asked for.
+        let skins_on_processor = self.renderer.processor_skinning_test(context);
+        skinned.clear();
+        let mut rest = items;
         for run in items.chunk_by(|a, b| list.can_share_batch(a, b)) {
-            let batch = list.batch_of(run, masks);
+            let upcoming = rest.iter().map(|item| list.batch_without_instances(item));
+            rest = &rest[run.len()..];
+            let mut batch = list.batch_of(run, masks);
+            if !is_drawn(context, &batch) {
+                continue;
+            }
+            if skins_on_processor(&batch) {
+                let upcoming = upcoming.filter(|batch| is_drawn(context, batch) && skins_on_processor(batch));
+                if let Some(vertices) = skinned.take_next(self.pool, upcoming) {
+                    batch.data = BatchData::SkinnedVertices(vertices);
+                }
+            }
             if runs_user_code(context, &batch) {
                 self.scene_instances.end_loan_by_copying(copied_transforms, copied_tints);
             }
-            draw_batch(self.renderer, context, batch)?;
+            self.renderer.draw_batch(context, batch)?;
         }
         Ok(())
     }
@@ -117,12 +155,6 @@ fn runs_user_code(context: &PassContext<'_>, batch: &Batch<'_>) -> bool {
 }
 
 /// Leaves out of shadow maps what casts no shadow.
-fn draw_batch(renderer: &Renderer, context: &PassContext<'_>, batch: Batch<'_>) -> Result<()> {
-    let material = batch.material;
-    match context.target {
-        PassTarget::ShadowMap { .. } if !material.casts_shadows || batch.blended || material.is_clear_all_over() => {
-            Ok(())
-        }
-        _ => renderer.draw_batch(context, batch),
-    }
+fn is_drawn(context: &PassContext<'_>, batch: &Batch<'_>) -> bool {
+    !context.is_shadow_pass() || batch.casts_shadows()
 }

@@ -21,6 +21,9 @@ pub(crate) struct Frame {
     pub(crate) lists: Vec<DrawList>,
     /// After `plan_views`: the directional lights, then the others from near the camera to far.
     pub(crate) lights: Vec<WorldLight>,
+    /// How many more lights the scene has, whose ranges are out of view. They count towards the need for clusters, so that
+    /// the shaders stay the same as the camera moves.
+    pub(crate) unseen_light_count: usize,
     pub(super) shadows: ShadowPlan,
     /// Filled by `cluster_lights`, and only if there are too many lights for uniforms.
     clusters: LightClusters,
@@ -38,6 +41,8 @@ pub(crate) struct Frame {
 pub(crate) struct FrameView {
     pub(crate) view: View,
     pub(crate) purpose: ViewPurpose,
+    /// For a shadow map: whether an instance of its scene batches may have moved since shadow maps were last drawn.
+    pub(crate) has_changed_caster: bool,
 }
 
 /// What a view's draw list is drawn into.
@@ -64,6 +69,7 @@ impl Default for Frame {
             views: Vec::new(),
             lists: Vec::new(),
             lights: Vec::new(),
+            unseen_light_count: 0,
             shadows: ShadowPlan::default(),
             clusters: LightClusters::default(),
             ambient: Color::BLACK,
@@ -82,7 +88,7 @@ impl Frame {
 
     /// Adds a view with an empty draw list. The camera's must be the first.
     pub(crate) fn add_view(&mut self, view: View, purpose: ViewPurpose) {
-        self.views.push(FrameView { view, purpose });
+        self.views.push(FrameView { view, purpose, has_changed_caster: true });
         if self.lists.len() < self.views.len() {
             self.lists.push(DrawList::default());
         }
@@ -104,6 +110,7 @@ impl Frame {
             views,
             lists,
             lights,
+            unseen_light_count,
             shadows,
             clusters: _,
             ambient: _,
@@ -118,6 +125,7 @@ impl Frame {
         }
         views.clear();
         lights.clear();
+        *unseen_light_count = 0;
         shadows.clear();
         *environment = None;
         layers.clear();
@@ -142,7 +150,7 @@ impl Frame {
     }
 
     fn needs_clusters(&self) -> bool {
-        self.lights.len() > MAX_UNIFORM_LIGHTS
+        self.lights.len() + self.unseen_light_count > MAX_UNIFORM_LIGHTS
     }
 
     /// The pass context for drawing through the camera, and the camera's draw list. `None` if there is no camera.
@@ -163,8 +171,8 @@ impl Frame {
     }
 
     /// The tile, the view and the draw list of each shadow map.
-    pub(super) fn shadow_maps(&self) -> impl Iterator<Item = (Region, &View, &DrawList)> {
-        self.views.iter().zip(&self.lists).filter_map(|(FrameView { view, purpose }, list)| match *purpose {
+    pub(super) fn shadow_maps(&self) -> impl Iterator<Item = (Region, &FrameView, &DrawList)> {
+        self.views.iter().zip(&self.lists).filter_map(|(view, list)| match view.purpose {
             ViewPurpose::ShadowMap { tile } => Some((tile, view, list)),
             ViewPurpose::Camera => None,
         })

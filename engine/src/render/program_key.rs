@@ -2,7 +2,7 @@
 
 use super::chunks::color::ColorOutput;
 use super::shaders::{MapUse, MeshVariant, PbrVariant, Variant};
-use super::{Batch, InstanceArrays, PassContext, PassTarget};
+use super::{Batch, BatchData, InstanceArrays, PassContext, PassTarget};
 use crate::base::Color;
 use crate::graphics::{Fog, Geometry, Material, View};
 
@@ -25,8 +25,15 @@ impl ProgramKey {
             target: PassTarget::Color { shadows: &[] },
         };
         let arrays = InstanceArrays { transforms: &[], tints: &[] };
-        let batch =
-            Batch { geometry, material, arrays, masks: &[], blended: material.is_blended(), joint_matrices: &[] };
+        let batch = Batch {
+            geometry,
+            material,
+            arrays,
+            masks: &[],
+            blended: material.is_blended(),
+            joint_matrices: &[],
+            data: BatchData::None,
+        };
         let variant = match material.pbr.as_deref() {
             Some(pbr) => {
                 let mut variant = PbrVariant::new(&context, &batch, pbr, ColorOutput::Stored, true);

@@ -14,6 +14,12 @@ pub struct FrameStats {
     pub triangles: usize,
     /// Vertices that the driver was given to skin.
     pub skinned_vertices: usize,
+    /// Transforms of meshes that were sent to OpenGL. With
+    /// [`Capabilities::keep_instances`](crate::video::Capabilities::keep_instances), the nodes of a batch are sent only when
+    /// they have changed. The Null driver sends none.
+    pub instances_sent: usize,
+    /// Shadow maps that were drawn. One whose light and casters have not changed is kept from the frame before.
+    pub shadow_maps: usize,
     /// Debug lines.
     pub lines: usize,
 }

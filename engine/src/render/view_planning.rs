@@ -4,27 +4,16 @@ use cgmath::InnerSpace;
 
 use super::Frame;
 use super::shadows::plan_shadows;
-use crate::base::Aabb;
 use crate::graphics::LightType;
 use crate::graphics::lighting::WorldLight;
 
-/// Whether `plan_views` needs the bounds of the scene, which cost a walk over all its nodes.
-pub(crate) fn needs_scene_bounds(frame: &Frame) -> bool {
-    frame.lights.iter().any(|light| light.data.shadows.is_some())
-}
-
 /// Sorts the frame's lights by importance, and adds the views of the shadow maps of the first that cast shadows.
-///
-/// `scene_bounds` holds all that can cast or receive a shadow. With `None` there are no shadows.
-pub(crate) fn plan_views(frame: &mut Frame, scene_bounds: Option<Aabb>, max_shadow_atlas_side: u32) {
+pub(crate) fn plan_views(frame: &mut Frame, max_shadow_atlas_side: u32) {
     let Some(camera) = frame.views.get(Frame::CAMERA).map(|camera| camera.view.clone()) else { return };
     let sort_key = |light: &WorldLight| match light.data.light_type {
         LightType::Directional => -1.0,
         _ => (light.position - camera.eye()).magnitude2(),
     };
     frame.lights.sort_by(|a, b| sort_key(a).total_cmp(&sort_key(b)));
-
-    if let Some(scene_bounds) = scene_bounds {
-        plan_shadows(frame, &camera, scene_bounds, max_shadow_atlas_side);
-    }
+    plan_shadows(frame, &camera, max_shadow_atlas_side);
 }

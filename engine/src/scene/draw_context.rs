@@ -2,12 +2,12 @@
 
 use cgmath::{Matrix, Matrix3};
 
-use crate::base::{Color, Handle, IntoVec3, Mat4, Quat, check_finite, normalize_quat, vec3};
+use crate::base::{Affine, Color, Handle, IntoVec3, Mat4, Quat, check_finite, normalize_quat, vec3};
 use crate::graphics::lighting::WorldLight;
 use crate::graphics::{EnvironmentLight, SkyDraw};
 use crate::mesh::Pose;
 use crate::render::{DrawList, Instance};
-use crate::video::{Environment, Geometry, LightData, Material, VideoDriver, View};
+use crate::video::{Environment, Geometry, LightData, Material, Quads, VideoDriver, View};
 
 /// What [`ISceneNode::render`](super::ISceneNode::render) draws with. Nothing is drawn at once: the engine sorts and
 /// batches the draws, and applies the node's tint and opacity.
@@ -54,6 +54,14 @@ impl DrawContext<'_> {
     pub fn draw_first(&mut self, geometry: &Handle<Geometry>, material: &Material, to_world: Mat4) {
         if !self.is_for_shadows {
             self.list.add_background(geometry, material, Instance { transform: to_world.into(), ..self.instance });
+        }
+    }
+
+    /// Draws `quads`, which are in world space, in their own order and in one draw call. They cast no shadows.
+    #[doc(alias = "particles", alias = "billboards")]
+    pub fn draw_quads(&mut self, quads: &Quads, material: &Material) {
+        if !self.is_for_shadows && !quads.is_empty() {
+            self.list.add_quads(self.view, quads, material, Instance { transform: Affine::IDENTITY, ..self.instance });
         }
     }
 

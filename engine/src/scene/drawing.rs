@@ -5,12 +5,12 @@
 use super::extract::ExtractScratch;
 use super::graph::Store;
 use super::{Camera, FrameStage, Node, SceneManager};
-use crate::base::Result;
+use crate::base::{Result, StepTimer, StepTimes};
 use crate::render::{self, Frame};
 use crate::video::{Hdr, View};
 
-/// The work of a scene's last `animate` and `draw`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The work of a scene's last `animate` and `draw`. Two values are equal if their counts are, whatever their times.
+#[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct SceneStats {
     /// The number of calls of `animate_node` and of pure animators.
@@ -20,7 +20,22 @@ pub struct SceneStats {
     /// The number of nodes that passed the camera's culling. It includes cameras, lights and other nodes that are never
     /// culled.
     pub nodes_in_view: usize,
+    /// The time of each step of [`animate`](SceneManager::animate).
+    pub update_times: StepTimes,
+    /// The time of each step of extracting the scene, and then of each pass. A pass's time is what it took to give the
+    /// driver its work, and not what the GPU then took.
+    pub draw_times: StepTimes,
 }
+
+impl PartialEq for SceneStats {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { animators_run, transforms_updated, nodes_in_view, update_times: _, draw_times: _ } = *self;
+        (animators_run, transforms_updated, nodes_in_view)
+            == (other.animators_run, other.transforms_updated, other.nodes_in_view)
+    }
+}
+
+impl Eq for SceneStats {}
 
 /// The memory of drawing, which is kept from frame to frame.
 #[derive(Default)]
@@ -81,7 +96,7 @@ impl SceneManager {
 
     /// The work of the last `animate` and `draw`.
     pub fn stats(&self) -> SceneStats {
-        self.stats.get()
+        *self.stats.borrow()
     }
 
     fn draw_frame(&self, camera: Option<CameraSnapshot>, with_overlays: bool) -> Result<()> {
@@ -89,14 +104,18 @@ impl SceneManager {
             let renderer = self.services.driver.renderer();
             renderer.ensure_in_frame()?;
             renderer.flush_lines()?;
+            let mut timer = StepTimer::start();
             self.prepare_systems_for_drawing();
+            timer.end_step("late poses");
 
             let Scratch { mut frame, mut extract } = self.scratch.take();
             frame.hdr = camera.as_ref().and_then(|camera| camera.hdr);
             let view = camera.map(|camera| camera.view);
-            let outcome = self.extract(view, with_overlays, &mut frame, &mut extract).and_then(|()| {
-                render::draw_frame(renderer, &mut frame, Store::lend_instances(self.graph.store.borrow()))
+            let outcome = self.extract(view, with_overlays, &mut frame, &mut extract, &mut timer).and_then(|()| {
+                let loan = Store::lend_instances(self.graph.store.borrow());
+                render::draw_frame(renderer, &self.services.thread_pool, &mut frame, loan, &mut timer)
             });
+            self.stats.borrow_mut().draw_times = timer.times;
             frame.clear();
             self.scratch.set(Scratch { frame, extract });
             outcome?;

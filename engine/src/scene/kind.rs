@@ -2,11 +2,13 @@
 
 use std::any::Any;
 
+use cgmath::Zero;
+
 use super::graph::KindTraits;
 use super::painting::paint_mesh;
 use super::{CloneMap, DrawContext, LayerSettings, Property, SceneNode};
 use crate::base::{Aabb, Handle, check_finite};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, TriangleSearch};
 use crate::video::{Canvas, LightData};
 
 /// What makes a node a cube, a light, or a kind of your own. Add one with
@@ -15,7 +17,7 @@ use crate::video::{Canvas, LightData};
 /// A kind is drawn in one of two ways. If it has a [`mesh`](Self::mesh), the engine culls, batches and draws that mesh
 /// without calling the kind. Otherwise [`render`](Self::render) is called for each view in which the node may be seen.
 ///
-/// The engine caches the results of `mesh`, `renders_itself`, `bounds` and `as_light`, and whether `updater`,
+/// The engine caches the results of `mesh`, `renders_itself`, `bounds` and `as_light`, and whether `updater`, `bounds_updater`,
 /// `transform_updater`, `descendants_updater`, `draw_updater` and `as_layer` return anything. It calls them when the
 /// node is made, and again after each [`Node::with_mut`](super::Node::with_mut).
 ///
@@ -58,6 +60,14 @@ pub trait ISceneNode: Any {
     #[doc(alias = "getTriangleSelector")]
     fn solid_mesh(&self) -> Option<Handle<Mesh>> {
         self.mesh().cloned()
+    }
+
+    /// Gives a collision query the triangles near it. By default they are those of `solid_mesh`. A kind whose surface is
+    /// too large to keep as a mesh, such as a terrain, computes them here instead, and must give [`bounds`](Self::bounds).
+    fn search_triangles(&self, search: &mut TriangleSearch<'_>) {
+        if let Some(mesh) = self.solid_mesh() {
+            search.test_mesh(&mesh);
+        }
     }
 
     /// The box around what the node draws, in its own space. By default it is the mesh's. With `None` the node is never
@@ -112,9 +122,16 @@ pub trait ISceneNode: Any {
     /// For a kind whose bounds depend on a pose: a function that is called just before the node's
     /// [bounds](SceneNode::bounds) or [solid mesh](SceneNode::solid_mesh) are read, and before the node is duplicated.
     /// The function should bring the pose up to date, and return quickly if the pose already is.
+    ///
+    /// Collision queries call it only once for each time: see [`SceneNode::invalidate_bounds`].
     fn bounds_updater(&self) -> Option<fn(&SceneNode)> {
         None
     }
+
+    /// For a kind whose [`bounds_updater`](Self::bounds_updater) reads other nodes, as a skin's reads its bones: calls
+    /// `visit` with each of those. When one of them moves, the next collision query calls the updater again.
+    #[expect(unused_variables, reason = "the names are for implementers")]
+    fn bounds_sources(&self, visit: &mut dyn FnMut(&SceneNode)) {}
 
     /// For a follower, which another node's pose places: a function that is called just before the follower's transform
     /// is read, or the absolute transform of the follower or of a descendant. The function should bring the pose up to
@@ -162,13 +179,17 @@ pub trait ISceneNode: Any {
 // Inlined, so that `add_node` calls the kind's methods directly. `marshlight bench churn` shows the cost.
 #[inline(always)]
 pub(super) fn kind_traits_of(kind: &dyn ISceneNode) -> KindTraits {
+    let bounds = kind.bounds().filter(|bounds| check_finite("ISceneNode::bounds", bounds));
+    let is_follower = kind.transform_updater().is_some() || kind.descendants_updater().is_some();
+    let has_size = bounds.is_some_and(|bounds| !bounds.size().is_zero());
     KindTraits {
         mesh: kind.mesh().map(Handle::downgrade),
-        bounds: kind.bounds().filter(|bounds| check_finite("ISceneNode::bounds", bounds)),
+        bounds,
         light: kind.as_light().filter(|light| check_finite("ISceneNode::as_light", light)),
         updates: kind.updater().is_some(),
         updates_before_draw: kind.draw_updater().is_some(),
-        is_follower: kind.transform_updater().is_some() || kind.descendants_updater().is_some(),
+        is_follower,
+        is_updated_for_queries: is_follower || !has_size || kind.bounds_updater().is_some(),
         renders_itself: kind.renders_itself(),
         is_layer: kind.as_layer().is_some(),
     }

@@ -50,7 +50,7 @@ pub struct SceneManager {
     ambient_light: Cell<Color>,
     fog: Cell<Fog>,
     pub(super) environment: RefCell<EnvironmentSettings>,
-    pub(super) stats: Cell<SceneStats>,
+    pub(super) stats: RefCell<SceneStats>,
     pub(super) scratch: Cell<Scratch>,
     pub(super) scheduler: Handle<Scheduler>,
     pub(super) dispatcher: Handle<EventDispatcher>,
@@ -72,7 +72,7 @@ impl SceneManager {
             ambient_light: Cell::new(Color::BLACK),
             fog: Cell::default(),
             environment: RefCell::default(),
-            stats: Cell::default(),
+            stats: RefCell::default(),
             scratch: Cell::default(),
             scheduler: Handle::new(Scheduler::new(services.timer.clock())),
             dispatcher: Handle::new(EventDispatcher::new()),
@@ -250,6 +250,6 @@ impl Drop for SceneManager {
 
 impl std::fmt::Debug for SceneManager {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("SceneManager").field("stats", &self.stats.get()).finish_non_exhaustive()
+        f.debug_struct("SceneManager").field("stats", &self.stats()).finish_non_exhaustive()
     }
 }

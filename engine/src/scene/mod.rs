@@ -47,6 +47,7 @@ mod pure_pass;
 mod save_support;
 mod scheduler;
 mod services;
+mod solid_search;
 mod sounds;
 mod sprite_layer;
 mod stage;
@@ -87,6 +88,7 @@ pub(crate) use events::EventFilter;
 pub(crate) use lifecycle::Presence;
 pub(crate) use manager::forward_to_root;
 pub(crate) use services::Services;
+pub(crate) use solid_search::Candidate;
 pub(crate) use stored_transform::{TransformChanges, TransformParts};
 pub(crate) use update::{UpdateStep, UpdateSystem};
 

@@ -24,6 +24,11 @@ impl SceneNode {
         self.call_on_demand(|kind| kind.bounds_updater());
     }
 
+    /// Calls the kind's [`descendants_updater`](ISceneNode::descendants_updater), if it has one.
+    pub(super) fn update_descendants_on_demand(&self) {
+        self.call_on_demand(|kind| kind.descendants_updater());
+    }
+
     /// Calls the kind's [`transform_updater`](ISceneNode::transform_updater), or else the nearest
     /// [`descendants_updater`](ISceneNode::descendants_updater) above the node.
     #[inline(always)]

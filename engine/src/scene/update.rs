@@ -3,7 +3,7 @@
 //! To add a step:
 //!
 //! 1. Add a variant to [`UpdateStep`], at the position where the step is to run.
-//! 2. Give it an arm in `run_built_in_work`. The arm is empty unless the work belongs to `scene`.
+//! 2. Give it a name, and an arm in `run_built_in_work`. The arm is empty unless the work belongs to `scene`.
 //! 3. For work of a higher module, implement [`UpdateSystem`] there. Call [`SceneManager::system`] wherever that module
 //!    is first used, as `sprite/director.rs` does. A system does not run before that call.
 //! 4. Add the step to the lists in the docs of `animate` and in `docs/animators.md`.
@@ -18,8 +18,8 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{FrameStage, SceneManager, SceneNode, SceneStats, UpdateStage};
-use crate::base::{Handle, Result, ThreadPool};
+use super::{FrameStage, SceneManager, SceneNode, UpdateStage};
+use crate::base::{Handle, Result, StepTimer, ThreadPool};
 
 /// Declares the enum together with its `ALL`, so that no variant can be left out of that list.
 macro_rules! with_all_variants {
@@ -65,6 +65,28 @@ with_all_variants! {
         Layout,
         /// The director's scene changes and transitions.
         SceneChanges,
+    }
+}
+
+impl UpdateStep {
+    /// What the frame's statistics call the step.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Timers => "timers",
+            Self::Loads => "loads",
+            Self::EarlyAnimators => "early animators",
+            Self::PureAnimators => "pure animators",
+            Self::Animators => "animators",
+            Self::Physics => "physics",
+            Self::Poses => "poses",
+            Self::AfterPoseAnimators => "after-pose animators",
+            Self::LateAnimators => "late animators",
+            Self::Removals => "removals",
+            Self::AfterUpdate => "listeners",
+            Self::Scripts => "scripts",
+            Self::Layout => "layout",
+            Self::SceneChanges => "scene changes",
+        }
     }
 }
 
@@ -163,11 +185,14 @@ impl SceneManager {
     pub fn animate(&self) -> Result<()> {
         self.services.run_frame_phase(|| {
             self.services.timer.begin_animating();
+            let mut timer = StepTimer::start();
             for &step in UpdateStep::ALL {
                 self.run_built_in_work(step);
                 self.systems.run(step, self);
                 self.services.systems.run(step, self);
+                timer.end_step(step.name());
             }
+            self.stats.borrow_mut().update_times = timer.times;
             Ok(())
         })
     }
@@ -178,7 +203,7 @@ impl SceneManager {
             UpdateStep::Loads => self.finish_background_loads(),
             UpdateStep::EarlyAnimators => {
                 self.graph.store.borrow_mut().animators.begin_frame();
-                self.stats.set(SceneStats { animators_run: 0, ..self.stats.get() });
+                self.stats.borrow_mut().animators_run = 0;
                 self.run_stage(UpdateStage::Early);
             }
             UpdateStep::PureAnimators => {
@@ -201,8 +226,7 @@ impl SceneManager {
     }
 
     fn count_animators_run(&self, count: usize) {
-        let stats = self.stats.get();
-        self.stats.set(SceneStats { animators_run: stats.animators_run + count, ..stats });
+        self.stats.borrow_mut().animators_run += count;
     }
 
     /// The device's worker threads, on which large scenes are updated. A program may give them work of its own.

@@ -12,7 +12,7 @@ mod shaders;
 mod texture_loading;
 mod textures;
 
-pub use crate::graphics::{AmbientOcclusion, Bloom, Hdr, ToneMapping};
+pub use crate::graphics::{AmbientOcclusion, Bloom, Hdr, Quad, Quads, ToneMapping};
 pub use crate::graphics::{
     BlendFactor, BlendFunc, ColorMaterial, Container, Culling, DepthTest, Environment, Filter, Fog, FogType, Geometry,
     HdrImage, Image, LightData, LightType, MapKind, Material, MaterialType, Pbr, PixelFormat, Relief, Sampler, Shader,

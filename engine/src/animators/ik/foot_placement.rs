@@ -3,6 +3,7 @@
 //! Heights are along the mesh's +Y, and in the mesh's units unless a name says otherwise.
 
 use cgmath::{InnerSpace, Matrix, One, Rad, Rotation3, SquareMatrix};
+use smallvec::SmallVec;
 
 use super::{require_limb, weight_methods};
 use crate::animation::JointTransform;
@@ -40,20 +41,6 @@ pub struct FootPlacement {
     pub(crate) max_step: f32,
     pub(crate) max_tilt_degrees: f32,
     weight: f32,
-    scratch: Scratch,
-}
-
-/// Lists that are empty between calls, and kept for their memory.
-#[derive(Debug, Default)]
-struct Scratch {
-    colliders: Colliders<'static>,
-    footholds: Vec<Foothold>,
-}
-
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
 }
 
 /// Where one foot is to go.
@@ -94,15 +81,7 @@ impl FootPlacement {
 
     /// As [`new`](Self::new), but with no mesh to check the joints against.
     pub(crate) fn unchecked(ground: WeakNode, hips: String, feet: Vec<String>) -> Self {
-        Self {
-            ground,
-            hips,
-            feet,
-            max_step: DEFAULT_MAX_STEP,
-            max_tilt_degrees: DEFAULT_MAX_TILT_DEGREES,
-            weight: 1.0,
-            scratch: Scratch::default(),
-        }
+        Self { ground, hips, feet, max_step: DEFAULT_MAX_STEP, max_tilt_degrees: DEFAULT_MAX_TILT_DEGREES, weight: 1.0 }
     }
 
     /// Sets how far above and below the clips' floor the ground is looked for, in world units. The default is 0.5. A
@@ -161,14 +140,11 @@ impl ISceneNodeAnimator for FootPlacement {
             && let Some(node) = node.downcast::<AnimatedMesh>()
             && let Some(hips) = node.joint_index(&self.hips)
         {
-            // The colliders own nodes, so they are taken out of the animator, and a panic in a callback drops them.
-            let Scratch { mut colliders, mut footholds } = std::mem::take(&mut self.scratch);
-            if let Some(ground) = self.ground.upgrade() {
-                colliders.refill(&ground, &[&node]);
-            }
+            let ground = self.ground.upgrade();
+            let colliders = ground.as_ref().map(|ground| Colliders::under(ground, &[&node])).unwrap_or_default();
             // The rays come first, because the node cannot be read while its pose is being edited.
-            footholds.extend(self.feet.iter().filter_map(|foot| self.foothold(&node, &colliders, foot)));
-            colliders.clear();
+            let footholds: SmallVec<[Foothold; 8]> =
+                self.feet.iter().filter_map(|foot| self.foothold(&node, &colliders, foot)).collect();
             let lowest_rise = footholds.iter().map(|foothold| foothold.rise).reduce(f32::min).unwrap_or(0.0);
             _ = node.edit_pose(|pose| {
                 raise_joint(pose, hips, lowest_rise);
@@ -176,8 +152,6 @@ impl ISceneNodeAnimator for FootPlacement {
                     plant_foot(pose, foothold);
                 }
             });
-            footholds.clear();
-            self.scratch = Scratch { colliders, footholds };
         }
     }
 

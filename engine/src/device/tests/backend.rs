@@ -398,7 +398,8 @@ fn a_stencil_clear_reaches_the_bits_that_the_last_draw_could_not_write() {
         let stencil =
             gpu.create_texture(&TextureDesc { kind: TextureKind::Renderbuffer { samples: 1 }, ..desc }, None)?;
         let pass = PassDesc { depth_stencil: Some(stencil.id().into()), ..color_pass(color.id().into()) };
-        let clearing = PassDesc { clear: Clear { color: Some([0.0; 4]), depth: None, stencil: Some(0) }, ..pass };
+        let clearing =
+            PassDesc { clear: Clear { color: Some([0.0; 4]), stencil: Some(0), ..Clear::default() }, ..pass };
         let with_stencil = |color, read, write| Cover {
             state: RenderState { stencil: Some(StencilMasks { read, write }), ..RenderState::DEFAULT },
             stencil_reference: 2,

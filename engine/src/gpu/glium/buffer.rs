@@ -110,6 +110,7 @@ fn vertex_format(layout: &'static VertexLayout) -> Result<glium::VertexFormat> {
     let format = layout.glium_format.get_or_init(|| {
         let bindings = layout.attributes.iter().map(|attribute| {
             let attribute_type = match attribute.format {
+                VertexFormat::Float => AttributeType::F32,
                 VertexFormat::Float2 => AttributeType::F32F32,
                 VertexFormat::Float3 => AttributeType::F32F32F32,
                 VertexFormat::Float4 => AttributeType::F32F32F32F32,

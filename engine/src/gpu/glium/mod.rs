@@ -144,13 +144,19 @@ impl Backend for GliumBackend {
     fn begin_pass(&mut self, desc: &PassDesc) -> Result<()> {
         require(self.open_pass.is_none(), "the open pass must be ended first")?;
         if desc.clear != Clear::default() {
-            let Clear { color, depth, stencil } = desc.clear;
+            let Clear { color, depth, stencil, region } = desc.clear;
             let mut framebuffer = self.resources.framebuffer(&self.context, desc)?;
             if stencil.is_some() {
                 self.stencil_mask_reset.run(&self.context, &mut framebuffer)?;
             }
             // `false` has glium enable GL_FRAMEBUFFER_SRGB, which affects only sRGB attachments.
-            framebuffer.clear(None, color.map(Into::into), false, depth, stencil.map(i32::from));
+            framebuffer.clear(
+                region.map(texture::rect).as_ref(),
+                color.map(Into::into),
+                false,
+                depth,
+                stencil.map(i32::from),
+            );
         }
         self.open_pass = Some(*desc);
         Ok(())

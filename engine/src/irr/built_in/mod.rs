@@ -13,6 +13,7 @@ mod ik;
 pub(super) mod joint_drives;
 mod key_map;
 mod keyframes;
+mod lod;
 pub(super) mod mixer;
 pub(super) mod node_factories;
 pub(super) mod node_savers;

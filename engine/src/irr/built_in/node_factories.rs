@@ -25,6 +25,7 @@ pub(crate) fn create(context: &LoadContext<'_>, type_name: &str, attributes: &At
         "empty" | "dummytransformation" => scene.add_empty(),
         "cube" => scene.add_cube(attributes.get_or("Size", 10.0)?).into(),
         "sphere" => sphere(context, attributes)?.into(),
+        "mesh" if attributes.text(super::lod::LEVEL_COUNT).is_some() => super::lod::create(context, attributes)?.into(),
         "mesh" => scene.add_mesh(&context.mesh_of(attributes)?).into(),
         "octree" | "octtree" => scene.add_octree(&context.mesh_to_copy(attributes)?).into(),
         "animatedmesh" => animated_mesh(context, attributes)?.into(),

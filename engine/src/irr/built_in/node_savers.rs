@@ -28,6 +28,7 @@ pub(crate) fn built_in() -> Vec<Saver<SceneNode>> {
         Saver::node("particleSystem", super::particles::saver::save),
         Saver::node("sphere", sphere),
         Saver::node("mesh", mesh),
+        Saver::node("mesh", super::lod::save),
         Saver::node("octree", octree),
         Saver::node("animatedMesh", animated_mesh),
         Saver::node("empty", joint_follower),

@@ -93,6 +93,7 @@ fn save_extensions(node: &SceneNode, attributes: &mut Attributes) {
     attributes.set_unless_default("ml:Tint", node.tint(), Color::WHITE);
     attributes.set_unless_default("ml:Opacity", node.opacity(), 1.0);
     attributes.set_unless_default("ml:Paused", node.is_paused(), false);
+    attributes.set_unless_default("ml:SolidWhenHidden", node.is_solid_when_hidden(), false);
     attributes.set_unless_default("ml:Skew", Vec2Attribute(node.skew()), Vec2Attribute(ZERO));
     attributes.set_unless_default("ml:AxisAngles", Vec2Attribute(node.axis_angles()), Vec2Attribute(ZERO));
     attributes.set_unless_default("ml:ZLean", Vec2Attribute(node.z_lean()), Vec2Attribute(ZERO));
@@ -129,6 +130,7 @@ fn load_extensions(node: &SceneNode, attributes: &Attributes) -> Result<()> {
     attributes.apply("ml:Tint", |tint| node.set_tint(tint))?;
     attributes.apply("ml:Opacity", |opacity| node.set_opacity(opacity))?;
     attributes.apply("ml:Paused", |is_paused| node.set_paused(is_paused))?;
+    attributes.apply("ml:SolidWhenHidden", |is_solid| node.set_solid_when_hidden(is_solid))?;
     attributes.apply("ml:Skew", |Vec2Attribute(degrees)| node.set_skew(degrees))?;
     attributes.apply("ml:AxisAngles", |Vec2Attribute(degrees)| node.set_axis_angles(degrees))?;
     attributes.apply("ml:ZLean", |Vec2Attribute(lean)| node.set_z_lean(lean))?;

@@ -3,7 +3,7 @@
 use cgmath::{ElementWise, InnerSpace, Matrix3, VectorSpace, Zero};
 
 use super::emitter::finite_or;
-use super::{IParticleAffector, Particle};
+use super::{IParallelAffector, IParticleAffector, Particle};
 use crate::base::{Color, IntoVec2, IntoVec3, Vec2, Vec3, euler_to_quat};
 
 /// Makes particles fall, or drift.
@@ -32,8 +32,8 @@ impl GravityAffector {
     }
 }
 
-impl IParticleAffector for GravityAffector {
-    fn affect(&mut self, particles: &mut [Particle], seconds: f32) {
+impl IParallelAffector for GravityAffector {
+    fn affect_batch(&self, particles: &mut [Particle], seconds: f32) {
         match self.0 {
             Pull::Accelerating(acceleration) => {
                 let velocity_change = acceleration * seconds;
@@ -49,10 +49,6 @@ impl IParticleAffector for GravityAffector {
                 }
             }
         }
-    }
-
-    fn create_clone(&self) -> Box<dyn IParticleAffector> {
-        Box::new(*self)
     }
 }
 
@@ -72,8 +68,8 @@ impl FadeAffector {
     }
 }
 
-impl IParticleAffector for FadeAffector {
-    fn affect(&mut self, particles: &mut [Particle], _: f32) {
+impl IParallelAffector for FadeAffector {
+    fn affect_batch(&self, particles: &mut [Particle], _: f32) {
         let Self { target, last_ms } = *self;
         let fraction_per_ms = (last_ms as f32).recip();
         for particle in particles {
@@ -82,10 +78,6 @@ impl IParticleAffector for FadeAffector {
                 particle.color = target.lerp(particle.start_color(), left_ms as f32 * fraction_per_ms);
             }
         }
-    }
-
-    fn create_clone(&self) -> Box<dyn IParticleAffector> {
-        Box::new(*self)
     }
 }
 
@@ -101,15 +93,11 @@ impl ScaleAffector {
     }
 }
 
-impl IParticleAffector for ScaleAffector {
-    fn affect(&mut self, particles: &mut [Particle], _: f32) {
+impl IParallelAffector for ScaleAffector {
+    fn affect_batch(&self, particles: &mut [Particle], _: f32) {
         for particle in particles {
             particle.size = (particle.start_size() + self.0 * particle.progress()).map(|side| side.max(0.0));
         }
-    }
-
-    fn create_clone(&self) -> Box<dyn IParticleAffector> {
-        Box::new(*self)
     }
 }
 
@@ -129,17 +117,13 @@ impl RotationAffector {
     }
 }
 
-impl IParticleAffector for RotationAffector {
-    fn affect(&mut self, particles: &mut [Particle], seconds: f32) {
+impl IParallelAffector for RotationAffector {
+    fn affect_batch(&self, particles: &mut [Particle], seconds: f32) {
         let pivot = self.pivot;
         let rotation = Matrix3::from(euler_to_quat(self.degrees_per_second * seconds));
         for particle in particles {
             particle.position = pivot + rotation * (particle.position - pivot);
         }
-    }
-
-    fn create_clone(&self) -> Box<dyn IParticleAffector> {
-        Box::new(*self)
     }
 }
 
@@ -166,8 +150,8 @@ impl AttractionAffector {
     }
 }
 
-impl IParticleAffector for AttractionAffector {
-    fn affect(&mut self, particles: &mut [Particle], seconds: f32) {
+impl IParallelAffector for AttractionAffector {
+    fn affect_batch(&self, particles: &mut [Particle], seconds: f32) {
         let step_length = self.speed * seconds;
         let axes = Vec3::from(self.axes.map(f32::from));
         for particle in particles {
@@ -178,11 +162,28 @@ impl IParticleAffector for AttractionAffector {
             }
         }
     }
-
-    fn create_clone(&self) -> Box<dyn IParticleAffector> {
-        Box::new(*self)
-    }
 }
+
+/// Implements `IParticleAffector` by way of `IParallelAffector`.
+macro_rules! parallel_affectors {
+    ($($affector:ty),*) => {
+        $(impl IParticleAffector for $affector {
+            fn affect(&mut self, particles: &mut [Particle], seconds: f32) {
+                self.affect_batch(particles, seconds);
+            }
+
+            fn as_parallel(&self) -> Option<&dyn IParallelAffector> {
+                Some(self)
+            }
+
+            fn create_clone(&self) -> Box<dyn IParticleAffector> {
+                Box::new(*self)
+            }
+        })*
+    };
+}
+
+parallel_affectors!(GravityAffector, FadeAffector, ScaleAffector, RotationAffector, AttractionAffector);
 
 fn finite_or_zero(setter: &str, vector: impl IntoVec3) -> Vec3 {
     finite_or(setter, [vector.into_vec3()], [Vec3::zero()])[0]

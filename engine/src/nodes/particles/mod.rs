@@ -2,6 +2,7 @@
 
 mod affectors;
 mod emitter;
+mod extent;
 mod node;
 mod particle;
 mod quads;
@@ -11,7 +12,7 @@ mod simulation;
 pub use affectors::{AttractionAffector, FadeAffector, GravityAffector, RotationAffector, ScaleAffector};
 pub use emitter::ShapeEmitter;
 pub use node::{ParticleSpace, ParticleSystem, ParticleSystemNode};
-pub use particle::{IParticleAffector, IParticleEmitter, Particle};
+pub use particle::{IParallelAffector, IParticleAffector, IParticleEmitter, Particle};
 
 pub(crate) use affectors::Pull;
 pub(crate) use shape::EmitterShape;

@@ -8,7 +8,7 @@ use cgmath::{SquareMatrix, VectorSpace};
 use super::quads::{QuadBuilder, QuadView};
 use super::simulation::Simulation;
 use super::{IParticleAffector, IParticleEmitter, Particle, ShapeEmitter};
-use crate::base::{Aabb, FixedTimestep, MAX_PARTICLES, Mat4, Vec3, vec3};
+use crate::base::{Aabb, FixedTimestep, Handle, MAX_PARTICLES, Mat4, ThreadPool, Vec3, vec3};
 use crate::scene::{CloneMap, DrawContext, ISceneNode, Node, SceneNode, forward_to_root};
 use crate::video::{Material, MaterialType};
 
@@ -127,17 +127,22 @@ impl ParticleSystem {
         let previous = self.last_update.replace(current).unwrap_or(current);
         let elapsed_ms = now_ms.saturating_sub(previous.time_ms).max(1);
         let clock = self.clock.get_or_insert(FixedTimestep::starting_at(now_ms));
+        let pool = thread_pool_of(node);
         for step_ms in clock.steps_to(now_ms) {
             // Each step emits from where the node was then, so that a trail is even at any frame rate.
             let fraction_back = (now_ms - step_ms) as f32 / elapsed_ms as f32;
             emitter_transform.w = current.position.lerp(previous.position, fraction_back.min(1.0)).extend(1.0);
-            self.simulation.step(emitter_transform);
+            self.simulation.step(emitter_transform, pool.as_deref());
         }
         self.step_fraction = clock.step_fraction(now_ms);
         if self.removes_itself && !self.simulation.is_emitting && self.particles().is_empty() {
             node.remove_later();
         }
     }
+}
+
+fn thread_pool_of(node: &SceneNode) -> Option<Handle<ThreadPool>> {
+    node.scene_manager().map(|scene| scene.thread_pool())
 }
 
 impl ISceneNode for ParticleSystem {
@@ -149,15 +154,14 @@ impl ISceneNode for ParticleSystem {
         }
         let material = node.material();
         let is_blended = material.is_blended() || node.opacity() < 1.0;
-        let quad_view = QuadView {
-            view: context.view(),
-            to_world: self.particles_to_world(node).into(),
+        let is_sorted = is_blended && material.material_type != MaterialType::Additive;
+        let view = QuadView {
+            to_world: (self.space == ParticleSpace::Local).then(|| node.absolute_transform().into()),
             step_fraction: self.step_fraction,
-            is_sorted: is_blended && material.material_type != MaterialType::Additive,
+            sort_direction: is_sorted.then(|| context.view().forward()),
         };
-        if let Some(quads) = self.quads.borrow_mut().build(self.particles(), &quad_view) {
-            context.draw_at(&quads, &material, Mat4::identity());
-        }
+        let mut builder = self.quads.borrow_mut();
+        context.draw_quads(builder.build(self.particles(), &view, thread_pool_of(node).as_deref()), &material);
     }
 
     fn updater(&self) -> Option<fn(&SceneNode)> {
@@ -263,7 +267,7 @@ impl ParticleSystemNode {
         let steps = u64::from(time_ms.min(MAX_WARM_UP_MS)) / ParticleSystem::STEP_MS;
         self.set(|system| {
             for _ in 0..steps {
-                system.simulation.step(system.emitter_transform(self));
+                system.simulation.step(system.emitter_transform(self), thread_pool_of(self).as_deref());
             }
         });
     }
@@ -275,7 +279,7 @@ impl ParticleSystemNode {
 
     /// Removes the living particles.
     pub fn clear_particles(&self) {
-        self.set(|system| system.simulation.particles_mut().clear());
+        self.set(|system| system.simulation.clear());
     }
 
     /// A box in world space around all the quads, whichever way they face. `None` if there are none.
@@ -304,7 +308,7 @@ impl ParticleSystemNode {
     pub fn set_particle_space(&self, space: ParticleSpace) {
         self.set(|system| {
             if std::mem::replace(&mut system.space, space) != space {
-                system.simulation.particles_mut().clear();
+                system.simulation.clear();
                 system.last_update = None;
             }
         });

@@ -2,8 +2,6 @@
 
 use std::any::Any;
 
-use cgmath::InnerSpace;
-
 use crate::base::{Color, IntoVec3, Randomizer, Vec2, Vec3, vec2};
 use crate::scene::CloneMap;
 
@@ -94,16 +92,6 @@ impl Particle {
             ..self
         }
     }
-
-    /// Whether the particle's numbers are finite. Custom emitters and affectors may write any values.
-    pub(super) fn is_drawable(&self) -> bool {
-        (self.position.magnitude2()
-            + self.previous_position.magnitude2()
-            + self.size.magnitude2()
-            + self.angle
-            + self.spin)
-            .is_finite()
-    }
 }
 
 /// Spawns a system's particles. Take all random numbers from `random`, so that each run is the same.
@@ -129,6 +117,12 @@ pub trait IParticleAffector: Any {
     /// Called once in each step of `seconds`, with all the particles, oldest first, after they have moved and aged.
     fn affect(&mut self, particles: &mut [Particle], seconds: f32);
 
+    /// Return `Some(self)` if the affector also implements [`IParallelAffector`]. That is then used in place of
+    /// [`affect`](Self::affect), provided that all the affectors before this one are parallel too.
+    fn as_parallel(&self) -> Option<&dyn IParallelAffector> {
+        None
+    }
+
     /// An independent copy, for when the node is duplicated. Usually `Box::new(self.clone())`.
     fn create_clone(&self) -> Box<dyn IParticleAffector>;
 
@@ -136,4 +130,11 @@ pub trait IParticleAffector: Any {
     /// exist. Pass each node that the affector holds to [`CloneMap::remap`].
     #[expect(unused_variables, reason = "the names are for implementers")]
     fn remap_nodes(&mut self, map: &CloneMap) {}
+}
+
+/// An affector that changes each particle by itself, so that a large system can run it on all cores. All the built-in
+/// affectors are of this sort.
+pub trait IParallelAffector: Sync {
+    /// As [`IParticleAffector::affect`], for some of the particles, on any thread.
+    fn affect_batch(&self, particles: &mut [Particle], seconds: f32);
 }

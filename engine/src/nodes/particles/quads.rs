@@ -1,77 +1,81 @@
-//! Turning particles into one geometry that faces the camera.
+//! Turning particles into quads that face the camera.
 
-use cgmath::{InnerSpace, VectorSpace, Zero};
-use rustc_hash::FxHashMap;
+use cgmath::{InnerSpace, VectorSpace};
 
 use super::Particle;
 use super::simulation::STEP_SECONDS;
-use crate::base::{Affine, Handle, Vec3, vec2};
-use crate::video::{Geometry, Vertex, View};
-
-const MIN_QUADS: usize = 32;
+use crate::base::{Affine, ThreadPool, Vec3};
+use crate::video::{Quad, Quads};
 
 #[derive(Default)]
 pub(super) struct QuadBuilder {
-    /// Index buffers by their number of quads. The numbers are powers of two, so that few GPU objects are ever made.
-    templates: FxHashMap<usize, Handle<Geometry>>,
-    /// The particles in drawing order. Kept between frames for its memory.
+    /// Made when the system is first drawn.
+    quads: Option<Quads>,
+    /// The particles in drawing order, if they are sorted. Kept between frames for its memory.
     order: Vec<SortEntry>,
 }
 
-struct SortEntry {
-    depth: f32,
-    index: usize,
-}
+/// Sorts from far to near, and then from old to young.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SortEntry(u64);
 
-/// How particles are seen in one frame.
-pub(super) struct QuadView<'a> {
-    pub(super) view: &'a View,
-    pub(super) to_world: Affine,
-    /// How far to interpolate from each particle's previous position to its current one, from 0 to 1.
-    pub(super) step_fraction: f32,
-    pub(super) is_sorted: bool,
-}
+impl SortEntry {
+    fn new(depth: f32, index: usize) -> Self {
+        // These bits of a float are ordered as the float's negative is.
+        let bits = depth.to_bits();
+        let key = if depth.is_sign_negative() { bits } else { !bits & u32::MAX >> 1 };
+        Self(u64::from(key) << u32::BITS | index as u64)
+    }
 
-impl QuadBuilder {
-    /// The particles' quads in world space. `None` if there is nothing to draw.
-    pub(super) fn build(&mut self, particles: &[Particle], quad_view: &QuadView<'_>) -> Option<Handle<Geometry>> {
-        let center = |particle: &Particle| {
-            quad_view.to_world.apply(particle.previous_position.lerp(particle.position, quad_view.step_fraction))
-        };
-        let right = quad_view.view.right();
-        let up = quad_view.view.up();
-        let forward = quad_view.view.forward();
-        let drawable = particles.iter().enumerate().filter(|(_, particle)| particle.is_drawable());
-        // The quads are parallel to the screen, so their order is that of their depths, not of their distances.
-        let depth = |particle| if quad_view.is_sorted { center(particle).dot(forward) } else { 0.0 };
-        self.order.clear();
-        self.order.extend(drawable.map(|(index, particle)| SortEntry { depth: depth(particle), index }));
-        if quad_view.is_sorted {
-            self.order.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then(a.index.cmp(&b.index)));
-        }
-
-        let capacity = self.order.len().next_power_of_two().max(MIN_QUADS);
-        let mut vertices = Vec::with_capacity(4 * capacity);
-        for particle in self.order.iter().map(|entry| &particles[entry.index]) {
-            let seconds_back = if particle.age_ms == 0 { 0.0 } else { (1.0 - quad_view.step_fraction) * STEP_SECONDS };
-            let degrees = particle.angle - particle.spin * seconds_back;
-            let (sin, cos) = if degrees == 0.0 { (0.0, 1.0) } else { degrees.to_radians().sin_cos() };
-            let across = (right * cos + up * sin) * particle.size.x;
-            let down = (right * sin - up * cos) * particle.size.y;
-            let middle = Vertex::new(center(particle)).with_normal(-forward).with_color(particle.color);
-            vertices.extend([vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)].map(|uv| Vertex {
-                position: middle.position + across * (uv.x - 0.5) + down * (uv.y - 0.5),
-                uv,
-                ..middle
-            }));
-        }
-        // The unused quads are degenerate, so they draw nothing.
-        vertices.resize(4 * capacity, *vertices.last()?);
-        self.templates.entry(capacity).or_insert_with(|| template(capacity)).with_vertices(vertices).ok()
+    fn index(&self) -> usize {
+        self.0 as u32 as usize
     }
 }
 
-fn template(quads: usize) -> Handle<Geometry> {
-    let indices = (0..quads as u32).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner));
-    Geometry::from_valid(vec![Vertex::new(Vec3::zero()); 4 * quads], indices.collect())
+/// How particles are seen in one frame.
+pub(super) struct QuadView {
+    /// `None` if the particles are in world space.
+    pub(super) to_world: Option<Affine>,
+    /// How far to interpolate from each particle's previous position to its current one, from 0 to 1.
+    pub(super) step_fraction: f32,
+    /// The camera's direction, if the quads have to be drawn from far to near.
+    pub(super) sort_direction: Option<Vec3>,
+}
+
+impl QuadView {
+    #[inline(always)]
+    fn center(&self, particle: &Particle) -> Vec3 {
+        let center = particle.previous_position.lerp(particle.position, self.step_fraction);
+        self.to_world.as_ref().map_or(center, |to_world| to_world.apply(center))
+    }
+
+    #[inline(always)]
+    fn quad(&self, particle: &Particle) -> Quad {
+        let seconds_back = if particle.age_ms == 0 { 0.0 } else { (1.0 - self.step_fraction) * STEP_SECONDS };
+        let angle = particle.angle - particle.spin * seconds_back;
+        Quad { center: self.center(particle), size: particle.size, angle, color: particle.color }
+    }
+}
+
+impl QuadBuilder {
+    /// The particles' quads in world space.
+    pub(super) fn build(&mut self, particles: &[Particle], view: &QuadView, pool: Option<&ThreadPool>) -> &Quads {
+        let quads = self.quads.get_or_insert_default();
+        let Some(forward) = view.sort_direction else {
+            quads.fill(pool, particles.len(), |index| view.quad(&particles[index]));
+            return quads;
+        };
+        // The quads are parallel to the screen, so their order is that of their depths, not of their distances.
+        let order = &mut self.order;
+        order.clear();
+        order.extend(
+            particles
+                .iter()
+                .enumerate()
+                .map(|(index, particle)| SortEntry::new(view.center(particle).dot(forward), index)),
+        );
+        order.sort_unstable();
+        quads.fill(pool, particles.len(), |index| view.quad(&particles[order[index].index()]));
+        quads
+    }
 }

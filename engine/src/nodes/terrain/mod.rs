@@ -1,8 +1,10 @@
 //! The terrain node kind: a height map drawn with distance-based level of detail.
 
 mod height_map;
+mod morph;
 mod patch;
 mod patch_cache;
+mod search;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -10,11 +12,12 @@ use std::rc::Rc;
 use cgmath::{InnerSpace, Matrix, SquareMatrix};
 
 pub use height_map::HeightMap;
+use morph::Morph;
 use patch::{LodSelector, MIN_DETAIL, Patch, SampleRect, Seams, triangulate};
 use patch_cache::{PatchCache, PatchKey};
 
 use crate::base::{Aabb, Finite, Handle, IntoVec3, Mat4, Vec3, check_finite, try_normalize, vec2, vec3};
-use crate::mesh::{Mesh, MeshBuffer};
+use crate::mesh::{Mesh, MeshBuffer, TriangleSearch};
 use crate::scene::{DrawContext, ISceneNode, Node, SceneNode, forward_to_root};
 use crate::video::{Geometry, Material};
 
@@ -33,6 +36,7 @@ pub type TerrainNode = Node<Terrain>;
 /// The node kind that shows a [`HeightMap`], with its first sample over the origin. Scale the node to size it.
 ///
 /// A terrain is drawn in patches. They are coarser with distance, meet without cracks, and are built when first seen.
+/// Each morphs into the next coarser one before that replaces it. Rays and bodies always meet every sample.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     map: Handle<HeightMap>,
@@ -55,7 +59,7 @@ impl Terrain {
         to_world: Mat4,
         eye: Vec3,
         is_in_view: impl Fn(Patch) -> bool,
-        mut emit: impl FnMut(Patch, Seams),
+        mut emit: impl FnMut(PatchKey, &LodSelector<'_>),
     ) {
         let Some(root) = self.map.root_patch() else { return };
         let [x, y, z] = [to_world.x, to_world.y, to_world.z].map(|axis| axis.truncate());
@@ -69,10 +73,10 @@ impl Terrain {
         let cell_size = x.magnitude().max(z.magnitude());
         let eye = vec3(eye.x, above.max(below).max(0.0) / cell_size, eye.z);
         let selector = LodSelector { map: &self.map, eye, detail: self.detail.min(MAX_DETAIL) };
-        selector.select(root, &is_in_view, &mut emit);
+        selector.select(root, &is_in_view, &mut |patch, seams| emit(PatchKey { patch, seams }, &selector));
     }
 
-    fn geometry_of(&self, patch: Patch, seams: Seams) -> Handle<Geometry> {
+    fn geometry_of(&self, PatchKey { patch, seams }: PatchKey) -> Handle<Geometry> {
         triangulate(&self.map, patch.samples(self.map.cells()), 1 << patch.level, seams, self.texture_repeats)
     }
 }
@@ -87,14 +91,21 @@ fn solid_stride(cells: [u32; 2]) -> u32 {
 }
 
 impl ISceneNode for Terrain {
+    fn search_triangles(&self, search: &mut TriangleSearch<'_>) {
+        if let Some(root) = self.map.root_patch() {
+            search::search_patch(&self.map, root, search);
+        }
+    }
+
     /// The whole map at full detail, built on first use. A map of more than 2²⁴ cells is subsampled, with a warning.
+    /// Queries on the scene do not need it.
     fn solid_mesh(&self) -> Option<Handle<Mesh>> {
         self.map.root_patch()?;
         let mesh = self.derived.solid.get_or_init(|| {
             let cells = self.map.cells();
             let stride = solid_stride(cells);
             if stride > 1 {
-                log::warn!("rays and bodies meet only one in {stride} rows and columns of the large {:?}", self.map);
+                log::warn!("the solid mesh has only one in {stride} rows and columns of the large {:?}", self.map);
             }
             let all = SampleRect { first: [0, 0], last: cells };
             let geometry = triangulate(&self.map, all, stride, Seams::default(), self.texture_repeats);
@@ -115,8 +126,8 @@ impl ISceneNode for Terrain {
         let mut cache = self.derived.patches.borrow_mut();
         let mut patches_drawn = 0;
         // A shadow map gets the camera's levels of detail, so that the terrain does not shadow itself.
-        self.select_patches(to_world, context.camera_view().eye(), is_in_view, |patch, seams| {
-            context.draw(cache.get(PatchKey { patch, seams }, || self.geometry_of(patch, seams)), &material);
+        self.select_patches(to_world, context.camera_view().eye(), is_in_view, |key, selector| {
+            context.draw(cache.get(key, selector, || self.geometry_of(key)), &material);
             patches_drawn += 1;
         });
         cache.end_view(patches_drawn);
@@ -183,7 +194,8 @@ impl TerrainNode {
     }
 
     /// Sets the LOD distance. Every sample is drawn within 32 times `detail` cells of the eye, every second sample
-    /// twice as far, and so on.
+    /// twice as far, and so on. Each level morphs into the next over the last part of its distance, which is longer for a
+    /// higher `detail`.
     ///
     /// `detail` counts as at least 1.5 and at most 32. The number of triangles grows with its square.
     #[doc(alias = "overrideLODDistance")]
@@ -223,8 +235,16 @@ impl TerrainNode {
         let material = self.material();
         let mut buffers = Vec::new();
         self.get_or((), |terrain| {
-            let emit =
-                |patch, seams| buffers.push(MeshBuffer::new(&terrain.geometry_of(patch, seams), material.clone()));
+            let emit = |key: PatchKey, selector: &LodSelector<'_>| {
+                let mut geometry = terrain.geometry_of(key);
+                if selector.morph_of(key.patch) != Morph::NotAtAll {
+                    geometry = Geometry::from_valid(
+                        selector.morphed(key.patch, geometry.vertices()),
+                        geometry.indices().to_vec(),
+                    );
+                }
+                buffers.push(MeshBuffer::new(&geometry, material.clone()));
+            };
             terrain.select_patches(to_world, eye.into_vec3(), |_| true, emit);
         });
         Mesh::new(buffers)

@@ -56,7 +56,7 @@ impl Patch {
     }
 
     /// The length of the patch's side, in cells of the map.
-    fn side(self) -> u32 {
+    pub(super) fn side(self) -> u32 {
         PATCH_CELLS << self.level
     }
 }

@@ -12,4 +12,4 @@ pub(super) use clusters::LightClusters;
 pub(super) use packing::{LightFeatures, PackedLight};
 
 /// Up to this many lights are passed as uniforms, to a shader that is compiled for their number. More are clustered.
-pub(super) const MAX_UNIFORM_LIGHTS: usize = 8;
+pub(crate) const MAX_UNIFORM_LIGHTS: usize = 8;

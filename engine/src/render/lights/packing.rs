@@ -27,7 +27,7 @@ impl PackedLight {
         const MIN_EDGE_WIDTH: f32 = 0.001;
         const NO_SHADOW: f32 = -1.0;
 
-        let WorldLight { data, position, direction, shadow_map } = *light;
+        let WorldLight { data, position, direction, shadow_map, shadow_bounds: _ } = *light;
         let source = match data.light_type {
             LightType::Directional => (-direction).extend(DIRECTIONAL),
             _ => position.extend(range.max(MIN_RANGE).recip()),

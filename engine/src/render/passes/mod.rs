@@ -18,34 +18,50 @@ mod transparent;
 
 use super::encoder::{Encoder, InstanceLoan};
 use super::{Frame, Renderer};
-use crate::base::Result;
+use crate::base::{Result, StepTimer, ThreadPool};
 
-type Pass = fn(&Frame, &mut Encoder<'_>) -> Result<()>;
+struct Pass {
+    /// What the frame's statistics call the pass. The times of passes that share a name add up.
+    name: &'static str,
+    run: fn(&Frame, &mut Encoder<'_>) -> Result<()>,
+}
 
 const PASSES: &[Pass] = &[
-    shadow::run,
-    hdr::begin,
-    background::run,
-    opaque::run_scene_batches,
+    Pass { name: "shadows", run: shadow::run },
+    Pass { name: "hdr", run: hdr::begin },
+    Pass { name: "background", run: background::run },
+    Pass { name: "opaque", run: opaque::run_scene_batches },
     // A pass that calls `draw_scene_batches` goes above this line.
-    return_scene_arrays,
-    opaque::run_items,
-    hdr::ambient_occlusion,
-    debug_lines::run,
-    transparent::run,
-    hdr::finish,
-    overlay::run,
+    Pass { name: "opaque", run: return_scene_arrays },
+    Pass { name: "opaque", run: opaque::run_items },
+    Pass { name: "ambient occlusion", run: hdr::ambient_occlusion },
+    Pass { name: "debug lines", run: debug_lines::run },
+    Pass { name: "transparent", run: transparent::run },
+    Pass { name: "hdr", run: hdr::finish },
+    Pass { name: "overlays", run: overlay::run },
 ];
 
 /// Runs every pass over `frame`, whose scene batches index the arrays of `loan`. Stops at the first error.
 ///
 /// The passes may run user code, but only after they have dropped `loan`.
-pub(crate) fn draw_frame(renderer: &Renderer, frame: &mut Frame, loan: InstanceLoan<'_>) -> Result<()> {
+pub(crate) fn draw_frame(
+    renderer: &Renderer,
+    pool: &ThreadPool,
+    frame: &mut Frame,
+    loan: InstanceLoan<'_>,
+    timer: &mut StepTimer,
+) -> Result<()> {
     frame.sort();
+    timer.end_step("batching");
     frame.cluster_lights();
+    timer.end_step("lights");
     let mut scratch = std::mem::take(&mut frame.scratch);
-    let mut encoder = Encoder::new(renderer, loan, &mut scratch);
-    let outcome = PASSES.iter().try_for_each(|pass| pass(frame, &mut encoder));
+    let mut encoder = Encoder::new(renderer, pool, loan, &mut scratch);
+    let outcome = PASSES.iter().try_for_each(|pass| {
+        let outcome = (pass.run)(frame, &mut encoder);
+        timer.end_step(pass.name);
+        outcome
+    });
     drop(encoder);
     frame.scratch = scratch;
     outcome

@@ -4,12 +4,12 @@
 
 use super::state::{DebugLines, Renderer};
 use crate::base::{Color, Error, ErrorKind, Handle, Result, Vec3};
-use crate::gpu::Extent;
+use crate::gpu::{Extent, Region, TextureId};
 use crate::graphics::{Shader, ShaderDraw, ShaderState, SkyDraw, Uniform, View, Viewport};
-use crate::render::batch::{Batch, InstanceMask, PassContext};
+use crate::render::batch::{Batch, BatchData, InstanceMask, PassContext};
 use crate::render::canvas::{CanvasBatch, CommandKind, Queue, Surface};
 use crate::render::stats::FrameStats;
-use crate::render::submit::{LineVertex, Submitter};
+use crate::render::submit::{InstanceCache, LineVertex, Submitter};
 
 impl Renderer {
     /// The most texels along a side of the shadow atlas.
@@ -17,9 +17,51 @@ impl Renderer {
         self.capabilities().max_shadow_atlas_size.min(self.gpu.info().max_texture_size)
     }
 
-    /// Makes the shadow atlas at least this large, and clears it.
-    pub(crate) fn begin_shadow_pass(&self, atlas_size: Extent) -> Result<()> {
-        self.submit(|submitter| submitter.targets.begin_shadow_atlas(atlas_size))
+    /// Makes the shadow atlas at least this large, and returns the revision of its texels. `None` in a discarded frame.
+    pub(crate) fn reserve_shadow_atlas(&self, atlas_size: Extent) -> Result<Option<u64>> {
+        self.submit(|submitter| submitter.targets.reserve_shadow_atlas(atlas_size).map(Some))
+    }
+
+    /// Clears one tile of the shadow atlas, or with `None` all of it.
+    pub(crate) fn clear_shadow_atlas(&self, tile: Option<Region>) -> Result<()> {
+        self.submit(|submitter| submitter.targets.clear_shadow_atlas(tile))
+    }
+
+    /// The revision that the next `reserve_shadow_atlas` returns if the texels are still the same.
+    pub(crate) fn finish_shadow_atlas(&self) -> Result<Option<u64>> {
+        self.submit(|submitter| Ok(Some(submitter.targets.next_shadow_atlas_revision())))
+    }
+
+    pub(crate) fn count_shadow_map(&self) {
+        self.count(0, |stats| stats.shadow_maps += 1);
+    }
+
+    /// Brings `cache` up to date for those of `batches` that it [suits](InstanceCache::suits), and returns its texture.
+    /// `None` if the batches have to send their instances themselves.
+    pub(crate) fn update_instance_cache<'a>(
+        &self,
+        cache: &mut InstanceCache,
+        batches: impl Iterator<Item = Batch<'a>>,
+    ) -> Result<Option<TextureId>> {
+        let capabilities = self.capabilities();
+        if !capabilities.keep_instances || !self.gpu.info().wants_draws {
+            return Ok(None);
+        }
+        let batches = batches.filter(|batch| InstanceCache::suits(batch, &capabilities));
+        let update = self.submit(|submitter| cache.update(&submitter.gpu, batches))?;
+        self.count(0, |stats| stats.instances_sent += update.sent_count);
+        Ok(update.texture)
+    }
+
+    /// A test of whether drawing a batch would skin its vertices on the processor, as the settings are now.
+    pub(crate) fn processor_skinning_test(&self, context: &PassContext<'_>) -> impl Fn(&Batch<'_>) -> bool + use<> {
+        let prefers_shader = self.submit(|submitter| Ok(Some(submitter.prefers_shader_skinning()))).ok().flatten();
+        let prefers_shader = prefers_shader.filter(|_| self.gpu.info().wants_draws);
+        let uses_custom_shaders = !context.is_shadow_pass();
+        move |batch| {
+            let has_custom_shader = uses_custom_shaders && batch.material.shader.is_some();
+            batch.is_skinned() && prefers_shader.is_some_and(|prefers_shader| has_custom_shader || !prefers_shader)
+        }
     }
 
     /// Draws `batch` into `context.target`. Outside shadow passes, this runs the callback of a custom shader.
@@ -84,7 +126,10 @@ impl Renderer {
             self.submit_draws(|submitter| submitter.draw_mesh_batch(context, batch, instance_count, shader))?;
         self.count(draw_calls, |stats| {
             stats.batches += 1;
-            stats.triangles += batch.geometry.triangles().len() * instance_count;
+            stats.triangles += batch.triangles_per_instance() * instance_count;
+            if draw_calls > 0 && !matches!(batch.data, BatchData::CachedInstances(_)) {
+                stats.instances_sent += instance_count;
+            }
             if batch.is_skinned() {
                 stats.skinned_vertices += batch.geometry.vertices().len();
             }

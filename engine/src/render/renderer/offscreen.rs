@@ -8,7 +8,7 @@ use crate::base::{Affine, Color, Error, ErrorKind, Handle, Mat4, Result, Vec3};
 use crate::graphics::{
     Culling, DepthTest, Fog, Geometry, Material, Shader, Texture, TextureOrigin, Vertex, View, Wrap,
 };
-use crate::render::batch::{Batch, InstanceArrays, InstanceMask, PassContext, PassTarget};
+use crate::render::batch::{Batch, BatchData, InstanceArrays, InstanceMask, PassContext, PassTarget};
 use crate::render::submit::{NewTexture, TextureContents};
 
 impl Renderer {
@@ -32,7 +32,7 @@ impl Renderer {
             let drawn = draw().and_then(|()| self.flush_lines());
             ScopeGuard::into_inner(pop_on_panic);
             let popped = pop(if drawn.is_ok() { Some(target) } else { None });
-            target.is_copy_stale.set(true);
+            target.note_change();
             drawn.and(popped)
         })
     }
@@ -102,6 +102,7 @@ impl Renderer {
             masks: &[InstanceMask::new(0, 1)],
             blended: material.is_blended(),
             joint_matrices: &[],
+            data: BatchData::None,
         };
         self.draw_batch(&context, batch)
     }

@@ -116,6 +116,7 @@ impl Renderer {
         self.capabilities.set(capabilities.limited_to(self.gpu.info().features));
         if let Some(submitter) = self.submitter.borrow_mut().as_mut() {
             submitter.capabilities = self.capabilities.get();
+            submitter.targets.next_shadow_atlas_revision();
         }
     }
 

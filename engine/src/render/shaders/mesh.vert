@@ -58,7 +58,9 @@ void main() {
 #if TEXTURE_MATRICES && SECOND_TEXTURED
     v_second_uv = vec2(u_second_texture_matrix * vec3(v_second_uv, 1.0));
 #endif
-#if VERTEX_COLORS
+#if VERTEX_COLORS && INSTANCE_QUADS
+    v_color = i_color;
+#elif VERTEX_COLORS
     v_color = a_color;
 #endif
 #if TINTED

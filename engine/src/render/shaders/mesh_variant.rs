@@ -7,11 +7,34 @@ use crate::render::chunks::defines;
 use crate::render::chunks::fog::FogVariant;
 use crate::render::chunks::lights::LightsVariant;
 
+/// Where `model_transform.glsl` finds an instance's transform and tint.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) enum InstanceSource {
+    #[default]
+    Uniforms,
+    /// An instance buffer holds them.
+    Attributes,
+    /// An instance buffer holds slots of the instance cache.
+    Texture,
+    /// An instance buffer holds quads that face the camera. The tint is a uniform.
+    Quads,
+}
+
+impl InstanceSource {
+    pub(super) fn defines(self) -> [(&'static str, u8); 3] {
+        let names = [
+            ("INSTANCE_ATTRIBUTES", Self::Attributes),
+            ("INSTANCE_TEXTURE", Self::Texture),
+            ("INSTANCE_QUADS", Self::Quads),
+        ];
+        names.map(|(name, source)| (name, u8::from(self == source)))
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct MeshVariant {
     pub(crate) material_type: MaterialType,
-    /// Whether the transform and the tint come from an instance buffer rather than from uniforms.
-    pub(crate) instanced: bool,
+    pub(crate) instances: InstanceSource,
     /// How many joints the vertex shader reads for each vertex, up to 4. With 0 it does not skin.
     pub(crate) joints_per_vertex: u8,
     /// Whether any instance has a tint other than white.
@@ -39,7 +62,7 @@ pub(crate) struct LightingVariant {
 }
 
 impl MeshVariant {
-    /// The variant for a batch's material and geometry. The caller sets `instanced`, `joints_per_vertex`, `tinted`
+    /// The variant for a batch's material and geometry. The caller sets `instances`, `joints_per_vertex`, `tinted`
     /// and `color`.
     pub(crate) fn new(context: &PassContext<'_>, batch: &Batch<'_>) -> Self {
         let material = batch.material;
@@ -52,7 +75,7 @@ impl MeshVariant {
         );
         Self {
             material_type: material.material_type,
-            instanced: false,
+            instances: InstanceSource::Uniforms,
             joints_per_vertex: 0,
             tinted: false,
             textured: material.texture.is_some(),
@@ -64,7 +87,7 @@ impl MeshVariant {
                 // A glow in a render target has colour but no alpha, which division would turn to full brightness.
                 texture.is_premultiplied() && (uses_texture_alpha || !texture.is_render_target())
             }),
-            vertex_colors: batch.geometry.uniform_color.is_none(),
+            vertex_colors: batch.uniform_color().is_none(),
             lighting: if material.lighting { Some(LightingVariant::new(context, material)) } else { None },
             fog: FogVariant::new(context, material),
             color: ColorVariant::default(),
@@ -78,7 +101,7 @@ impl MeshVariant {
         let cut_out = Self { material_type, textured, texture_matrices: true, ..Self::default() };
         match material_type {
             MaterialType::AlphaTest if textured => cut_out,
-            MaterialType::Mask => Self { vertex_colors: batch.geometry.uniform_color.is_none(), ..cut_out },
+            MaterialType::Mask => Self { vertex_colors: batch.uniform_color().is_none(), ..cut_out },
             _ => Self::default(),
         }
     }
@@ -87,7 +110,7 @@ impl MeshVariant {
     pub(super) fn preamble(self) -> String {
         let Self {
             material_type,
-            instanced,
+            instances,
             joints_per_vertex,
             tinted,
             textured,
@@ -124,7 +147,6 @@ impl MeshVariant {
             ("ALPHA_MASK", material_type == MaterialType::Mask),
             ("VERTEX_ALPHA", matches!(material_type, MaterialType::VertexAlpha | MaterialType::TransparentReflection)),
             ("CUSTOM_BLEND", matches!(material_type, MaterialType::Blend(_))),
-            ("INSTANCED", instanced),
             ("TINTED", tinted),
             ("TEXTURED", textured),
             ("SECOND_TEXTURED", second_textured),
@@ -145,7 +167,9 @@ impl MeshVariant {
             ("NEEDS_POSITION", needs_position),
         ];
         let counts = [("JOINTS_PER_VERTEX", joints_per_vertex), ("LIGHTMAP_GAIN", lightmap_gain)];
-        let own = defines(flags.into_iter().map(|(name, is_on)| (name, u8::from(is_on))).chain(counts));
+        let own = defines(
+            flags.into_iter().map(|(name, is_on)| (name, u8::from(is_on))).chain(counts).chain(instances.defines()),
+        );
         own + &lights.defines() + &fog.defines() + &color.defines()
     }
 }

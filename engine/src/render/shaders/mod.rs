@@ -19,7 +19,7 @@ pub(super) use canvas_variant::CanvasVariant;
 pub(super) use custom::compile_custom;
 pub(super) use custom_variant::{CustomVariant, set_chunk_uniforms};
 pub(super) use hdr_variant::HdrVariant;
-pub(super) use mesh_variant::MeshVariant;
+pub(super) use mesh_variant::{InstanceSource, MeshVariant};
 pub(super) use pbr::{MapSlot, MapUse, PbrVariant, ShadingVariant};
 pub(super) use program_cache::{ProgramCache, Variant};
 pub(super) use utility_variant::UtilityVariant;

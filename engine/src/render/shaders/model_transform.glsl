@@ -30,31 +30,66 @@ vec4 skin_matrix_row(int row) {
 }
 #endif
 
-#if INSTANCED
+#if INSTANCE_ATTRIBUTES
 in vec4 i_row_x;
 in vec4 i_row_y;
 in vec4 i_row_z;
 in vec4 i_tint;
-#else
-uniform mat4 u_model;
-uniform vec4 u_tint;
-#endif
 
 mat4x3 instance_transform() {
-#if INSTANCED
     return transpose(mat3x4(i_row_x, i_row_y, i_row_z));
-#else
-    return mat4x3(u_model);
-#endif
 }
 
 vec4 instance_tint() {
-#if INSTANCED
     return i_tint;
-#else
-    return u_tint;
-#endif
 }
+#elif INSTANCE_TEXTURE
+in float i_slot;
+
+// Three rows of a transform and then a tint, with 256 slots side by side. submit/instance_cache.rs fills it.
+uniform sampler2D u_instances;
+
+vec4 instance_texel(int index) {
+    int slot = int(i_slot);
+    return texelFetch(u_instances, ivec2((slot & 255) * 4 + index, slot >> 8), 0);
+}
+
+mat4x3 instance_transform() {
+    return transpose(mat3x4(instance_texel(0), instance_texel(1), instance_texel(2)));
+}
+
+vec4 instance_tint() {
+    return instance_texel(3);
+}
+#else
+uniform vec4 u_tint;
+
+vec4 instance_tint() {
+    return u_tint;
+}
+
+#if INSTANCE_QUADS
+in vec4 i_center_and_angle;
+in vec2 i_size;
+in vec4 i_color;
+
+uniform mat4 u_view;
+
+mat4x3 instance_transform() {
+    mat3 view_axes = transpose(mat3(u_view));
+    vec2 turn = vec2(cos(i_center_and_angle.w), sin(i_center_and_angle.w));
+    vec3 across = view_axes * vec3(turn, 0.0) * i_size.x;
+    vec3 up = view_axes * vec3(-turn.y, turn.x, 0.0) * i_size.y;
+    return mat4x3(across, up, view_axes[2], i_center_and_angle.xyz);
+}
+#else
+uniform mat4 u_model;
+
+mat4x3 instance_transform() {
+    return mat4x3(u_model);
+}
+#endif
+#endif
 
 // The transform from the mesh's space to world space, with this vertex's skinning.
 mat4x3 vertex_transform() {

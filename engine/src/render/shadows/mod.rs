@@ -3,10 +3,12 @@
 //! Everything here is arithmetic on plain data. `shaders/include/shadows.glsl` reads the maps as they are laid out here.
 
 mod atlas_layout;
+mod cache;
 mod camera_slice;
 mod cascades;
 mod cube_faces;
 mod planning;
 mod single_map;
 
+pub(super) use cache::ShadowCache;
 pub(super) use planning::{LightShadow, ShadowLookup, ShadowPlan, plan_shadows};

@@ -6,7 +6,7 @@ use super::atlas_layout::{Block, pack};
 use super::cascades::{self, Cascade};
 use super::cube_faces::{self, FACE_COUNT};
 use super::single_map;
-use crate::base::{Aabb, Mat4};
+use crate::base::Mat4;
 use crate::gpu::Extent;
 use crate::graphics::lighting::WorldLight;
 use crate::graphics::shadows::{MAX_CASCADES, MAX_RESOLUTION, MAX_SHADOWED_LIGHTS, MIN_RESOLUTION};
@@ -74,14 +74,14 @@ impl FittedMaps {
 
 /// Gives shadows to the first of the frame's lights that ask for them and whose shadows the camera might see. The atlas
 /// gets at most `max_atlas_side` texels a side.
-pub(crate) fn plan_shadows(frame: &mut Frame, camera: &View, scene_bounds: Aabb, max_atlas_side: u32) {
+pub(crate) fn plan_shadows(frame: &mut Frame, camera: &View, max_atlas_side: u32) {
     let mut chosen = SmallVec::<[usize; MAX_SHADOWED_LIGHTS]>::new();
     let mut blocks = SmallVec::<[Block; MAX_SHADOWED_LIGHTS]>::new();
     let is_point = |light: &WorldLight| light.data.light_type == LightType::Point;
     for (index, light) in frame.lights.iter().enumerate() {
         let Some(block) = requested_block(light) else { continue };
         let rivals = chosen.iter().filter(|&&other| is_point(&frame.lights[other]) == is_point(light)).count();
-        if rivals < MAX_LIGHTS_OF_A_SORT && fit(light, block, camera, scene_bounds).is_some() {
+        if rivals < MAX_LIGHTS_OF_A_SORT && fit(light, block, camera).is_some() {
             chosen.push(index);
             blocks.push(block);
         }
@@ -93,7 +93,7 @@ pub(crate) fn plan_shadows(frame: &mut Frame, camera: &View, scene_bounds: Aabb,
     placed.sort_unstable_by_key(|&(index, block)| (block.map_count, index));
     for (index, block) in placed {
         // The maps are fitted again, because packing may have lowered their resolution.
-        let Some(FittedMaps { views, lookup }) = fit(&frame.lights[index], block, camera, scene_bounds) else {
+        let Some(FittedMaps { views, lookup }) = fit(&frame.lights[index], block, camera) else {
             continue;
         };
         frame.lights[index].shadow_map = Some(frame.shadows.lights.len());
@@ -119,7 +119,8 @@ fn requested_block(light: &WorldLight) -> Option<Block> {
 }
 
 /// `None` if the camera can see no shadow of `light`.
-fn fit(light: &WorldLight, block: Block, camera: &View, scene_bounds: Aabb) -> Option<FittedMaps> {
+fn fit(light: &WorldLight, block: Block, camera: &View) -> Option<FittedMaps> {
+    let scene_bounds = light.shadow_bounds?;
     let distance = light.data.shadows?.distance;
     let maps = match light.data.light_type {
         LightType::Point => cube_faces::fit(light, block.resolution, camera, scene_bounds)?,

@@ -7,8 +7,17 @@ use cgmath::{InnerSpace, Vector4};
 
 use super::stream::Streams;
 use crate::base::{Affine, Vec3, vec3};
-use crate::graphics::{Culling, MergeSource, PackedVertex};
+use crate::graphics::{Culling, Geometry, MergeSource, PackedVertex, Topology};
+use crate::render::Capabilities;
 use crate::render::batch::InstanceRef;
+
+pub(super) fn can_merge(geometry: &Geometry, capabilities: &Capabilities) -> bool {
+    capabilities.merge_small_meshes
+        && geometry.vertices().len() <= MergeSource::MAX_VERTICES
+        && geometry.topology() == Topology::Triangles
+        && geometry.template.is_none()
+        && !geometry.has_extra_attributes()
+}
 
 /// Appends one instance to `streams.vertices` and `streams.merged_indices`, without the triangles that `culling` hides
 /// from `viewpoint`. There must be room for `MergeSource::MAX_VERTICES` more vertices within 16-bit indices.

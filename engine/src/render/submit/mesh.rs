@@ -1,48 +1,47 @@
-//! Draws a batch of meshes in one of three ways: as a single instance, with instancing, or merged on the CPU.
+//! Draws a batch of meshes in the way that suits it: chooses a technique and a program, and binds the textures and buffers.
 
+use bytemuck::Zeroable;
 use smallvec::{SmallVec, smallvec};
 
 use super::geometry_buffers::buffers_of;
-use super::merge::stage_instance;
+use super::merge::can_merge;
+use super::mesh_draw::{MeshBuffers, MeshDraw};
 use super::pbr::{self, PbrDraw};
-use super::render_state::{self, sampler_desc};
+use super::quads::stage_quads;
+use super::render_state::sampler_desc;
 use super::skinning::{skin_extras, skin_vertices};
 use super::state::Submitter;
-use super::stream::{PackedInstance, Stream, Streams};
-use super::uniforms;
-use crate::base::{Affine, Color, Result};
-use crate::gpu::{BufferId, DrawCall, Gpu, IndexRange, Region, SamplerDesc, TextureBinding};
+use super::stream::Streams;
+use crate::base::{Color, Result};
+use crate::gpu::{IndexRange, SamplerDesc, TextureBinding, TextureId};
 use crate::graphics::{
-    ColorSpace, Culling, ExtraAttributes, IncludedChunks, MergeSource, NamedUniform, PackedVertex, Program, Sampler,
-    ShaderState, Skinning, Topology, Uniform,
+    ColorSpace, Culling, ExtraAttributes, NamedUniform, PackedVertex, QuadList, Sampler, ShaderState, Skinning, Uniform,
 };
-use crate::render::batch::{Batch, InstanceRef, PassContext};
-use crate::render::capabilities::Capabilities;
+use crate::render::batch::{Batch, BatchData, PassContext};
 use crate::render::chunks::TextureBindings;
 use crate::render::chunks::color::ColorOutput;
-use crate::render::shaders::{CustomVariant, MeshVariant, Variant, set_chunk_uniforms};
-
-/// A merged draw is sent when it reaches this size, so that a software renderer's other threads rasterise it while the
-/// next is prepared. It must leave room for one more instance in 16-bit indices. `marshlight bench cubes` measures it.
-const MERGED_VERTICES_PER_DRAW: usize = 16_384;
-
-/// The uniforms of a draw whose real transforms and tints are in its buffers.
-const NEUTRAL_INSTANCE: InstanceRef<'static> = InstanceRef { transform: &Affine::IDENTITY, tint: Color::WHITE };
+use crate::render::shaders::{CustomVariant, InstanceSource, MeshVariant, Variant};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Technique {
     /// One instance, whose transform and tint are uniforms.
     Single,
     Instanced,
+    /// Instanced, with the transforms and tints in the texture of an `InstanceCache`.
+    Cached(TextureId),
     Merged,
+    InstancedQuads,
 }
 
-/// The buffers that one draw call reads.
-#[derive(Clone)]
-struct MeshBuffers {
-    vertex_buffers: SmallVec<[BufferId; 3]>,
-    vertex_count: usize,
-    indices: IndexRange,
+impl Technique {
+    fn instance_source(self) -> InstanceSource {
+        match self {
+            Self::Single | Self::Merged => InstanceSource::Uniforms,
+            Self::Instanced => InstanceSource::Attributes,
+            Self::Cached(_) => InstanceSource::Texture,
+            Self::InstancedQuads => InstanceSource::Quads,
+        }
+    }
 }
 
 impl Submitter {
@@ -89,14 +88,18 @@ impl Submitter {
             let texture = self.joint_texture.upload(&self.gpu, batch.joint_matrices)?;
             textures.push(TextureBinding { name: "u_joint_matrices", texture, sampler: SamplerDesc::NEAREST });
         }
-        let technique = self.choose_technique(batch, instance_count, pbr.as_ref());
+        let technique = self.choose_technique(batch, instance_count, pbr.as_ref(), shader.is_some());
+        if let Technique::Cached(texture) = technique {
+            textures.push(TextureBinding { name: "u_instances", texture, sampler: SamplerDesc::NEAREST });
+        }
         let reads_extras = shader.is_some_and(|shader| shader.reads_extra_attributes)
             || pbr.as_ref().is_some_and(|pbr| pbr.variant.reads_tangents());
-        let buffers = match technique {
-            Technique::Single | Technique::Instanced => {
-                Some(self.mesh_buffers(batch, skins_in_shader, reads_extras)?)
+        let buffers = match (technique, batch.data) {
+            (Technique::Merged, _) => None,
+            (Technique::Single, BatchData::Quads(list)) => {
+                Some(self.quad_buffers(context, batch, list, reads_extras)?)
             }
-            Technique::Merged => None,
+            _ => Some(self.mesh_buffers(batch, skins_in_shader, reads_extras)?),
         };
         let custom_program;
         let output = if context.is_shadow_pass() { ColorOutput::Stored } else { self.targets.color_output() };
@@ -108,14 +111,14 @@ impl Submitter {
                 &*custom_program
             }
             None => {
-                let instanced = technique == Technique::Instanced;
+                let instances = technique.instance_source();
                 let joints_per_vertex = if skins_in_shader { batch.geometry.max_influences().max(1) } else { 0 };
                 let reads_tints = !context.is_shadow_pass();
                 let tinted = reads_tints && batch.instances().any(|instance| instance.tint != Color::WHITE);
                 let variant = match &pbr {
-                    Some(pbr) => Variant::Pbr(pbr.variant.for_vertices(instanced, joints_per_vertex, tinted)),
+                    Some(pbr) => Variant::Pbr(pbr.variant.for_vertices(instances, joints_per_vertex, tinted)),
                     None => Variant::Mesh(MeshVariant {
-                        instanced,
+                        instances,
                         joints_per_vertex,
                         tinted,
                         color: output.variant(batch.blended),
@@ -140,32 +143,42 @@ impl Submitter {
             pbr: pbr.as_ref(),
             draw_calls: 0,
         };
-        match buffers {
-            Some(buffers) if technique == Technique::Single => draw.single(&buffers)?,
-            Some(buffers) => draw.instanced(&buffers, &mut self.streams.instances)?,
-            None => draw.merged(&mut self.streams)?,
+        match (buffers, technique, batch.data) {
+            (None, ..) => draw.merged(&mut self.streams)?,
+            (Some(buffers), Technique::Instanced, _) => {
+                draw.instanced(&buffers, &mut self.streams.instances, |_, instance| instance.into())?;
+            }
+            (Some(buffers), Technique::Cached(_), _) => {
+                draw.instanced(&buffers, &mut self.streams.slots, |slot, _| slot as f32)?;
+            }
+            (Some(buffers), Technique::InstancedQuads, BatchData::Quads(list)) => {
+                draw.quads(&buffers, self.streams.quads.upload_slice(&self.gpu, &list.quads)?, list.quads.len())?;
+            }
+            (Some(buffers), ..) => draw.single(&buffers)?,
         }
         Ok(draw.draw_calls)
     }
 
-    fn choose_technique(&self, batch: &Batch<'_>, instance_count: usize, pbr: Option<&PbrDraw<'_>>) -> Technique {
-        let geometry = batch.geometry;
-        if instance_count == 1 {
-            Technique::Single
-        } else if self.capabilities.merge_small_meshes
-            && geometry.vertices().len() <= MergeSource::MAX_VERTICES
-            && geometry.topology() == Topology::Triangles
-            && geometry.template.is_none()
-            && !geometry.has_extra_attributes()
-            && !pbr.is_some_and(PbrDraw::needs_own_transforms)
-        {
-            Technique::Merged
-        } else {
-            Technique::Instanced
+    fn choose_technique(
+        &self,
+        batch: &Batch<'_>,
+        instance_count: usize,
+        pbr: Option<&PbrDraw<'_>>,
+        has_custom_shader: bool,
+    ) -> Technique {
+        let can_instance_quads = !self.capabilities.merge_small_meshes && pbr.is_none() && !has_custom_shader;
+        match batch.data {
+            BatchData::CachedInstances(texture) => Technique::Cached(texture),
+            BatchData::Quads(_) if can_instance_quads => Technique::InstancedQuads,
+            _ if instance_count == 1 => Technique::Single,
+            _ if can_merge(batch.geometry, &self.capabilities) && !pbr.is_some_and(PbrDraw::needs_own_transforms) => {
+                Technique::Merged
+            }
+            _ => Technique::Instanced,
         }
     }
 
-    fn prefers_shader_skinning(&self) -> bool {
+    pub(crate) fn prefers_shader_skinning(&self) -> bool {
         match self.skinning {
             Skinning::Automatic => self.capabilities.skin_in_shader,
             Skinning::Shader => true,
@@ -221,6 +234,31 @@ impl Submitter {
         Ok(())
     }
 
+    /// Streams that hold a copy of the batch's geometry for each of its quads.
+    fn quad_buffers(
+        &mut self,
+        context: &PassContext<'_>,
+        batch: &Batch<'_>,
+        list: &QuadList,
+        reads_extras: bool,
+    ) -> Result<MeshBuffers> {
+        stage_quads(batch.geometry, &list.quads, context.view, &mut self.streams);
+        let Streams { vertices, extras, quad_indices, .. } = &mut self.streams;
+        let (vertex_count, index_count) = (vertices.staged.len(), quad_indices.staged.len());
+        // Both streams are emptied before either error is returned.
+        let (vertices, indices) = (vertices.upload_staged(&self.gpu), quad_indices.upload_staged(&self.gpu));
+        let mut vertex_buffers: SmallVec<_> = smallvec![vertices?];
+        if reads_extras {
+            vertex_buffers
+                .push(extras.upload(&self.gpu, std::iter::repeat_n(ExtraAttributes::zeroed(), vertex_count))?);
+        }
+        Ok(MeshBuffers {
+            vertex_buffers,
+            vertex_count,
+            indices: IndexRange { buffer: indices?, start: 0, count: index_count },
+        })
+    }
+
     /// The geometry's own buffers, or streams for the attributes that differ from what those hold. With `reads_extras`,
     /// the shader needs the tangents, or the second buffer even if the geometry has nothing to put in it.
     fn mesh_buffers(&mut self, batch: &Batch<'_>, skins_in_shader: bool, reads_extras: bool) -> Result<MeshBuffers> {
@@ -231,7 +269,9 @@ impl Submitter {
         let stored = buffers_of(geometry.template.as_deref().unwrap_or(geometry), gpu, &self.live_geometries)?;
 
         let skins_here = batch.is_skinned() && !skins_in_shader;
-        let vertices = if skins_here {
+        let vertices = if skins_here && let BatchData::SkinnedVertices(skinned) = batch.data {
+            self.streams.vertices.upload_slice(gpu, skinned)?
+        } else if skins_here {
             self.streams.vertices.upload(gpu, skin_vertices(geometry, batch.joint_matrices))?
         } else if is_reshaped {
             self.streams.vertices.upload(gpu, geometry.vertices().iter().map(PackedVertex::from))?
@@ -251,151 +291,5 @@ impl Submitter {
         }
         let indices = IndexRange { buffer: stored.indices, start: 0, count: geometry.primitive_indices().len() };
         Ok(MeshBuffers { vertex_buffers, vertex_count, indices })
-    }
-}
-
-/// What the draw calls of one batch share.
-struct MeshDraw<'a> {
-    gpu: &'a Gpu,
-    capabilities: &'a Capabilities,
-    context: &'a PassContext<'a>,
-    batch: &'a Batch<'a>,
-    output: ColorOutput,
-    viewport: Region,
-    program: &'a Program,
-    textures: &'a [TextureBinding<'a>],
-    /// `Some` if `program` is a custom shader.
-    custom_uniforms: Option<&'a [NamedUniform]>,
-    custom_chunks: IncludedChunks,
-    /// `Some` if `program` is the shader of physically based materials.
-    pbr: Option<&'a PbrDraw<'a>>,
-    /// How many have been made so far.
-    draw_calls: usize,
-}
-
-impl MeshDraw<'_> {
-    fn single(&mut self, buffers: &MeshBuffers) -> Result<()> {
-        for instance in self.batch.instances() {
-            self.submit(buffers, instance, 1, instance.transform.mirrors())?;
-        }
-        Ok(())
-    }
-
-    /// Mirrored instances need the other side culled, so they take draw calls of their own.
-    fn instanced(&mut self, buffers: &MeshBuffers, stream: &mut Stream<PackedInstance>) -> Result<()> {
-        // Only blended instances have an order to keep. Of the others, all the mirrored ones go last.
-        let batch = self.batch;
-        let goes_last = |instance: &InstanceRef<'_>| !batch.blended && instance.transform.mirrors();
-        let in_order = batch.instances().filter(|instance| !goes_last(instance));
-        let mut staged_are_mirrored = false;
-        for instance in in_order.chain(batch.instances().filter(goes_last)) {
-            if instance.transform.mirrors() != staged_are_mirrored {
-                self.submit_staged_instances(buffers, stream, staged_are_mirrored)?;
-                staged_are_mirrored = !staged_are_mirrored;
-            }
-            stream.staged.push(instance.into());
-        }
-        self.submit_staged_instances(buffers, stream, staged_are_mirrored)
-    }
-
-    fn submit_staged_instances(
-        &mut self,
-        buffers: &MeshBuffers,
-        stream: &mut Stream<PackedInstance>,
-        is_mirrored: bool,
-    ) -> Result<()> {
-        let count = stream.staged.len();
-        if count == 0 {
-            return Ok(());
-        }
-        self.submit_instances(buffers, stream.upload_staged(self.gpu)?, count, is_mirrored)
-    }
-
-    fn submit_instances(
-        &mut self,
-        buffers: &MeshBuffers,
-        instances: BufferId,
-        count: usize,
-        is_mirrored: bool,
-    ) -> Result<()> {
-        let mut buffers = buffers.clone();
-        buffers.vertex_buffers.push(instances);
-        self.submit(&buffers, NEUTRAL_INSTANCE, count, is_mirrored)
-    }
-
-    fn merged(&mut self, streams: &mut Streams) -> Result<()> {
-        let geometry = self.batch.geometry;
-        let source = geometry.merge_source.get_or_init(|| MergeSource::new(geometry.vertices(), geometry.indices()));
-        let viewpoint = self.context.view.viewpoint();
-        let culling = if self.context.is_shadow_pass() { Culling::None } else { self.batch.material.culling };
-        for instance in self.batch.instances() {
-            stage_instance(source, instance, viewpoint, culling, streams);
-            if streams.vertices.staged.len() >= MERGED_VERTICES_PER_DRAW {
-                self.submit_merged(streams)?;
-                if self.capabilities.flush_large_batches {
-                    self.gpu.backend()?.flush();
-                }
-            }
-        }
-        self.submit_merged(streams)
-    }
-
-    fn submit_merged(&mut self, streams: &mut Streams) -> Result<()> {
-        let vertex_count = streams.vertices.staged.len();
-        let index_count = streams.merged_indices.staged.len();
-        if index_count == 0 {
-            return Ok(());
-        }
-        // Both streams are emptied before either error is returned.
-        let vertices = streams.vertices.upload_staged(self.gpu);
-        let indices = streams.merged_indices.upload_staged(self.gpu);
-        let buffers = MeshBuffers {
-            vertex_buffers: smallvec![vertices?],
-            vertex_count,
-            indices: IndexRange { buffer: indices?, start: 0, count: index_count },
-        };
-        self.submit(&buffers, NEUTRAL_INSTANCE, 1, false)
-    }
-
-    /// Makes one draw call. `instance` gives the uniforms `u_model` and `u_tint`.
-    fn submit(
-        &mut self,
-        buffers: &MeshBuffers,
-        instance: InstanceRef<'_>,
-        instance_count: usize,
-        is_mirrored: bool,
-    ) -> Result<()> {
-        let material = self.batch.material;
-        let state = if self.context.is_shadow_pass() {
-            render_state::for_shadow_caster(material, self.capabilities)
-        } else {
-            render_state::for_material(material, self.batch.blended, is_mirrored, self.capabilities)
-        };
-        let state = render_state::with_topology(state, self.batch.geometry.topology());
-        let pipeline = self.program.pipeline(self.gpu, render_state::for_output(state, self.output))?;
-        self.draw_calls += 1;
-        self.gpu.backend()?.draw(&DrawCall {
-            pipeline,
-            viewport: self.viewport,
-            vertex_buffers: &buffers.vertex_buffers,
-            vertex_count: buffers.vertex_count,
-            indices: Some(buffers.indices),
-            instance_count,
-            textures: self.textures,
-            uniform_blocks: &[],
-            uniforms: &|set| {
-                self.output.set_uniforms(set);
-                if let Some(pbr) = self.pbr {
-                    return pbr.set_uniforms(set, self.context, self.batch, instance, is_mirrored);
-                }
-                uniforms::set_public(set, self.context.view, self.batch, instance);
-                set_chunk_uniforms(set, self.custom_chunks, self.context);
-                match self.custom_uniforms {
-                    Some(custom) => uniforms::set_custom(set, custom),
-                    None => uniforms::set_built_in(set, self.context, material),
-                }
-            },
-            stencil_reference: 0,
-        })
     }
 }

@@ -127,7 +127,7 @@ impl PbrDraw<'_> {
 fn set_colors(set: &mut SetUniform<'_>, batch: &Batch<'_>, pbr: &Pbr) {
     let material = batch.material;
     let mut base_color = linear(material.color);
-    if let Some(vertex_color) = batch.geometry.uniform_color.filter(|&color| color != Color::WHITE) {
+    if let Some(vertex_color) = batch.uniform_color().filter(|&color| color != Color::WHITE) {
         let vertex_color = linear(vertex_color);
         base_color = std::array::from_fn(|channel| base_color[channel] * vertex_color[channel]);
     }

@@ -16,6 +16,8 @@ pub(super) struct ShadowAtlas {
     storage: Option<Storage>,
     /// How many frames have begun since the atlas was last drawn into.
     idle_frames: u32,
+    /// Rises whenever the texels may change, so that a scene can tell whether its maps are still there.
+    pub(super) revision: u64,
 }
 
 struct Storage {
@@ -49,6 +51,7 @@ impl ShadowAtlas {
         }
         // The old texture goes first, so that the GPU never has to hold both.
         self.storage = None;
+        self.revision += 1;
         let depth = gpu.create_texture(&TextureDesc::new(TextureFormat::Depth24, size), None)?;
         self.storage = Some(Storage { size, depth, oversized_uses: 0 });
         Ok(())

@@ -2,7 +2,7 @@
 
 use crate::base::{Affine, Result};
 use crate::gpu::{Extent, Gpu, Owned, TextureDesc, TextureFormat, TextureId};
-use crate::graphics::{ExtraAttributes, Geometry, PackedVertex, SkinVertex};
+use crate::graphics::{ExtraAttributes, Geometry, PackedVertex, SkinVertex, Vertex};
 
 /// `model_transform.glsl` has the same layout.
 const JOINTS_PER_TEXTURE_ROW: usize = 256;
@@ -47,15 +47,18 @@ impl JointTexture {
 
 /// The vertices of `geometry` after linear blend skinning.
 pub(super) fn skin_vertices(geometry: &Geometry, joint_matrices: &[Affine]) -> impl Iterator<Item = PackedVertex> {
-    geometry.vertices().iter().zip(geometry.skin()).map(|(vertex, skin)| {
-        let skin_matrix = skin_matrix(skin, joint_matrices);
-        let [x, y, z] = skin_matrix.normal_matrix();
-        PackedVertex {
-            position: skin_matrix.apply(vertex.position).into(),
-            normal: (x * vertex.normal.x + y * vertex.normal.y + z * vertex.normal.z).into(),
-            ..vertex.into()
-        }
-    })
+    geometry.vertices().iter().zip(geometry.skin()).map(|(vertex, skin)| skin_vertex(vertex, skin, joint_matrices))
+}
+
+#[inline]
+pub(crate) fn skin_vertex(vertex: &Vertex, skin: &SkinVertex, joint_matrices: &[Affine]) -> PackedVertex {
+    let skin_matrix = skin_matrix(skin, joint_matrices);
+    let [x, y, z] = skin_matrix.normal_matrix();
+    PackedVertex {
+        position: skin_matrix.apply(vertex.position).into(),
+        normal: (x * vertex.normal.x + y * vertex.normal.y + z * vertex.normal.z).into(),
+        ..vertex.into()
+    }
 }
 
 /// The extra attributes of `geometry`, with the tangents after linear blend skinning.

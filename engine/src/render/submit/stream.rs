@@ -8,7 +8,7 @@ use crate::base::Result;
 use crate::gpu::{
     BufferDesc, BufferId, BufferKind, Gpu, IndexFormat, Owned, VertexAttribute, VertexFormat, VertexLayout, VertexStep,
 };
-use crate::graphics::{EXTRAS_LAYOUT, ExtraAttributes, PackedVertex, VERTEX_LAYOUT};
+use crate::graphics::{EXTRAS_LAYOUT, ExtraAttributes, PackedQuad, PackedVertex, QUAD_LAYOUT, VERTEX_LAYOUT};
 use crate::render::batch::InstanceRef;
 use crate::render::canvas::{CANVAS_EXTRAS_LAYOUT, CANVAS_VERTEX_LAYOUT, CanvasExtras, CanvasVertex};
 
@@ -17,6 +17,10 @@ pub(super) struct Streams {
     pub(super) vertices: Stream<PackedVertex>,
     pub(super) extras: Stream<ExtraAttributes>,
     pub(super) instances: Stream<PackedInstance>,
+    /// For each instance of a draw, its slot in the instance cache.
+    pub(super) slots: Stream<f32>,
+    pub(super) quads: Stream<PackedQuad>,
+    pub(super) quad_indices: Stream<u32>,
     pub(super) merged_indices: Stream<u16>,
     pub(super) canvas_vertices: Stream<CanvasVertex>,
     pub(super) canvas_extras: Stream<CanvasExtras>,
@@ -29,6 +33,9 @@ impl Streams {
             vertices: Stream::new(gpu, BufferKind::Vertex(&VERTEX_LAYOUT))?,
             extras: Stream::new(gpu, BufferKind::Vertex(&EXTRAS_LAYOUT))?,
             instances: Stream::new(gpu, BufferKind::Vertex(&INSTANCE_LAYOUT))?,
+            slots: Stream::new(gpu, BufferKind::Vertex(&SLOT_LAYOUT))?,
+            quads: Stream::new(gpu, BufferKind::Vertex(&QUAD_LAYOUT))?,
+            quad_indices: Stream::new(gpu, BufferKind::Index(IndexFormat::U32))?,
             merged_indices: Stream::new(gpu, BufferKind::Index(IndexFormat::U16))?,
             canvas_vertices: Stream::new(gpu, BufferKind::Vertex(&CANVAS_VERTEX_LAYOUT))?,
             canvas_extras: Stream::new(gpu, BufferKind::Vertex(&CANVAS_EXTRAS_LAYOUT))?,
@@ -88,6 +95,9 @@ static INSTANCE_LAYOUT: VertexLayout = VertexLayout::of::<PackedInstance>(
         VertexAttribute::new("i_tint", VertexFormat::Float4, offset_of!(PackedInstance, tint)),
     ],
 );
+
+static SLOT_LAYOUT: VertexLayout =
+    VertexLayout::of::<f32>(VertexStep::Instance, &[VertexAttribute::new("i_slot", VertexFormat::Float, 0)]);
 
 impl From<InstanceRef<'_>> for PackedInstance {
     fn from(instance: InstanceRef<'_>) -> Self {

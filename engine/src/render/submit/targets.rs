@@ -258,11 +258,23 @@ impl Targets {
         Image::from_rgba(width, height, top_down)
     }
 
-    /// Makes the shadow atlas at least this large, and clears it.
-    pub(crate) fn begin_shadow_atlas(&mut self, size: Extent) -> Result<()> {
+    /// Makes the shadow atlas at least this large, and returns the revision of its texels. The revision then rises, so
+    /// that maps which are left half drawn are never taken for whole.
+    pub(crate) fn reserve_shadow_atlas(&mut self, size: Extent) -> Result<u64> {
         self.end_pass()?;
         self.shadow_atlas.reserve(&self.gpu, size)?;
-        let Some(pass) = self.shadow_atlas.pass(Clear { depth: Some(FAR_DEPTH), ..Clear::default() }) else {
+        Ok(self.next_shadow_atlas_revision() - 1)
+    }
+
+    /// Outdates every earlier revision of the shadow atlas, and returns the new one.
+    pub(crate) fn next_shadow_atlas_revision(&mut self) -> u64 {
+        self.shadow_atlas.revision += 1;
+        self.shadow_atlas.revision
+    }
+
+    /// Clears one tile of the shadow atlas, or with `None` all of it.
+    pub(crate) fn clear_shadow_atlas(&mut self, region: Option<Region>) -> Result<()> {
+        let Some(pass) = self.shadow_atlas.pass(Clear { depth: Some(FAR_DEPTH), region, ..Clear::default() }) else {
             return Ok(());
         };
         self.begin_pass(OpenPass::ShadowAtlas, &pass)
@@ -337,7 +349,7 @@ impl Targets {
 }
 
 fn clear_all(color: Color) -> Clear {
-    Clear { color: Some(color.to_array()), depth: Some(FAR_DEPTH), stencil: Some(0) }
+    Clear { color: Some(color.to_array()), depth: Some(FAR_DEPTH), stencil: Some(0), region: None }
 }
 
 /// The part of `viewport` that lies in a target of `size`. The back end counts rows from the bottom.

@@ -106,7 +106,7 @@ impl Submitter {
             let is_whole = image.size() == texture.size();
             texture.null_driver_pixels.replace(if is_whole { Some(image.clone()) } else { None });
         }
-        texture.is_copy_stale.set(true);
+        texture.note_change();
         self.gpu.backend()?.write_texture(texture.gpu_id().into(), Region { x, y, width, height }, image.rgba())
     }
 

@@ -17,7 +17,7 @@ pub(super) fn texture_matrix(matrix: TextureMatrix) -> UniformValue {
 
 /// Sets the uniforms that the manual promises to custom shaders. The engine's shaders use them too.
 pub(super) fn set_public(set: &mut SetUniform<'_>, view: &View, batch: &Batch<'_>, instance: InstanceRef<'_>) {
-    let color = batch.material.color * batch.geometry.uniform_color.unwrap_or(Color::WHITE);
+    let color = batch.material.color * batch.uniform_color().unwrap_or(Color::WHITE);
     set("u_model", Mat4(crate::base::Mat4::from(*instance.transform).into()));
     set("u_tint", Vec4(instance.tint.to_array()));
     set("u_color", Vec4(color.to_array()));

@@ -70,6 +70,8 @@ impl CoarseBox {
 pub(super) struct WorldBoxesMut<'a> {
     blocks: &'a mut [WideAabb],
     coarse: &'a mut [CoarseBox],
+    /// The index, within the run, of the first coarse box that this culling may refit.
+    refit_phase: usize,
 }
 
 impl WorldBoxesMut<'_> {
@@ -83,38 +85,15 @@ impl WorldBoxesMut<'_> {
         }
         self.coarse[index] = CoarseBox::around(blocks);
     }
-}
 
-impl WorldBoxes {
-    pub(super) fn grow_to(&mut self, blocks: usize) {
-        self.blocks.resize(blocks, WideAabb::POINTS);
-        self.coarse.resize(blocks.div_ceil(BLOCKS_PER_WORD), CoarseBox::empty());
-    }
-
+    /// Sets the run's block `index`.
     #[inline(always)]
-    pub(super) fn set(&mut self, block: usize, boxes: WideAabb) {
-        self.blocks[block] = boxes;
-        self.coarse[block / BLOCKS_PER_WORD].include(&boxes);
+    pub(super) fn set(&mut self, index: usize, boxes: WideAabb) {
+        self.blocks[index] = boxes;
+        self.coarse[index / BLOCKS_PER_WORD].include(&boxes);
     }
 
-    #[inline(always)]
-    pub(super) fn prefetch(&self, block: usize) {
-        prefetch(self.blocks.as_ptr().wrapping_add(block), 2);
-        prefetch(self.coarse.as_ptr().wrapping_add(block / BLOCKS_PER_WORD), 2);
-    }
-
-    #[inline]
-    pub(super) fn all_mut(&mut self) -> WorldBoxesMut<'_> {
-        WorldBoxesMut { blocks: &mut self.blocks, coarse: &mut self.coarse }
-    }
-
-    /// The boxes in runs of `words` words of slots, which different threads may write.
-    pub(super) fn chunks_mut(&mut self, words: usize) -> impl Iterator<Item = WorldBoxesMut<'_>> + Send {
-        let chunks = self.blocks.chunks_mut(words * BLOCKS_PER_WORD).zip(self.coarse.chunks_mut(words));
-        chunks.map(|(blocks, coarse)| WorldBoxesMut { blocks, coarse })
-    }
-
-    /// A bit for each of the 64 slots of word `index` whose box may intersect `frustum`.
+    /// A bit for each of the 64 slots of the run's word `index` whose box may intersect `frustum`.
     #[inline]
     pub(super) fn cull_word(&mut self, index: usize, frustum: &Frustum) -> u64 {
         match self.coarse[index].overlap(frustum) {
@@ -141,6 +120,36 @@ impl WorldBoxes {
                 !culled
             }
         }
+    }
+}
+
+impl WorldBoxes {
+    pub(super) fn grow_to(&mut self, blocks: usize) {
+        self.blocks.resize(blocks, WideAabb::POINTS);
+        self.coarse.resize(blocks.div_ceil(BLOCKS_PER_WORD), CoarseBox::empty());
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, block: usize, boxes: WideAabb) {
+        self.all_mut().set(block, boxes);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, block: usize) {
+        prefetch(self.blocks.as_ptr().wrapping_add(block), 2);
+        prefetch(self.coarse.as_ptr().wrapping_add(block / BLOCKS_PER_WORD), 2);
+    }
+
+    #[inline]
+    pub(super) fn all_mut(&mut self) -> WorldBoxesMut<'_> {
+        WorldBoxesMut { blocks: &mut self.blocks, coarse: &mut self.coarse, refit_phase: self.refit_phase }
+    }
+
+    /// The boxes in runs of `words` words of slots, which different threads may write.
+    pub(super) fn chunks_mut(&mut self, words: usize) -> impl Iterator<Item = WorldBoxesMut<'_>> + Send {
+        let refit_phase = self.refit_phase;
+        let chunks = self.blocks.chunks_mut(words * BLOCKS_PER_WORD).zip(self.coarse.chunks_mut(words));
+        chunks.map(move |(blocks, coarse)| WorldBoxesMut { blocks, coarse, refit_phase })
     }
 
     /// Moves on to the next share of coarse boxes to refit. Call this once for each view.

@@ -1,6 +1,6 @@
 //! What each node contributes to a frame: its mesh, materials, tint and light.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Store;
 use super::batches::Batches;
@@ -36,9 +36,11 @@ pub(super) struct Drawables {
     pub(super) tints: Sparse<Color>,
     pub(super) batches: Batches,
     /// The keys of `light_data`, so that other nodes never search the map.
-    lights: BitSet,
+    pub(super) lights: BitSet,
     /// Ordered, so that lights of equal rank keep their order from frame to frame.
     pub(super) light_data: BTreeMap<Slot, LightData>,
+    /// The keys of the lights that reach everywhere, which the spatial index does not hold.
+    pub(super) lights_without_range: BTreeSet<Slot>,
 }
 
 /// What a node's kind has said about drawing and updating it.
@@ -50,6 +52,8 @@ pub(in crate::scene) struct KindTraits {
     pub(in crate::scene) updates: bool,
     pub(in crate::scene) updates_before_draw: bool,
     pub(in crate::scene) is_follower: bool,
+    /// Whether a collision query has to ask the kind before it can trust the node's box.
+    pub(in crate::scene) is_updated_for_queries: bool,
     pub(in crate::scene) bounds: Option<Aabb>,
     pub(in crate::scene) light: Option<LightData>,
 }
@@ -76,6 +80,7 @@ impl Drawables {
             batches,
             lights,
             light_data: _,
+            lights_without_range: _,
         } = self;
         for set in [renderable, lights, meshes, self_drawn, unbounded, faded, layers, in_layer] {
             set.grow_to(capacity);
@@ -101,9 +106,11 @@ impl Drawables {
             batches,
             lights,
             light_data,
+            lights_without_range,
         } = self;
         if lights.remove(slot) {
             light_data.remove(&slot);
+            lights_without_range.remove(&slot);
         }
         faded.remove(slot);
         layers.remove(slot);
@@ -127,6 +134,7 @@ impl Drawables {
             batches: _,
             lights: _,
             light_data: _,
+            lights_without_range: _,
         } = self;
         DrawableSnapshot {
             materials: materials.get(slot).cloned().unwrap_or_default(),
@@ -154,8 +162,14 @@ impl Drawables {
         if let Some(&light) = light {
             self.lights.insert(slot);
             self.light_data.insert(slot, light);
+            if light.effective_range().is_none() {
+                self.lights_without_range.insert(slot);
+            } else {
+                self.lights_without_range.remove(&slot);
+            }
         } else if self.lights.remove(slot) {
             self.light_data.remove(&slot);
+            self.lights_without_range.remove(&slot);
         }
     }
 
@@ -182,18 +196,32 @@ impl Store {
             updates: self.updaters.contains(slot),
             updates_before_draw: self.updaters.updates_before_draw(slot),
             is_follower: self.updaters.nearest_follower(slot) == slot,
+            is_updated_for_queries: self.spatial.on_demand.contains(slot),
             bounds: if drawables.unbounded.contains(slot) { None } else { Some(self.transforms.local_box(slot)) },
             light: drawables.light_data.get(&slot).copied(),
         }
     }
 
     pub(in crate::scene) fn set_kind_traits(&mut self, slot: Slot, traits: KindTraits) {
-        let KindTraits { mesh, renders_itself, is_layer, updates, updates_before_draw, is_follower, bounds, ref light } =
-            traits;
+        let KindTraits {
+            mesh,
+            renders_itself,
+            is_layer,
+            updates,
+            updates_before_draw,
+            is_follower,
+            is_updated_for_queries,
+            bounds,
+            ref light,
+        } = traits;
         self.updaters.set(slot, updates);
         self.updaters.set_before_draw(slot, updates_before_draw);
         self.updaters.set_follower(&self.tree, slot, is_follower);
         self.transforms.set_local_box(&self.tree, slot, bounds.unwrap_or_default());
+        self.spatial.on_demand.set(slot, is_updated_for_queries);
+        if self.transforms.journal.is_on {
+            self.note_change_of_kind(slot, is_updated_for_queries, light.as_ref());
+        }
 
         let drawables = &mut self.drawables;
         drawables.renderable.set(slot, mesh.is_some() || renders_itself || light.is_some());
@@ -205,6 +233,17 @@ impl Store {
         let was_layer = drawables.layers.set(slot, is_layer);
         if was_layer != is_layer {
             self.layer_flag_changed(slot);
+        }
+    }
+
+    /// Tells the spatial index of the changes that move no transform.
+    #[inline(never)]
+    fn note_change_of_kind(&mut self, slot: Slot, is_updated_for_queries: bool, light: Option<&LightData>) {
+        if !is_updated_for_queries {
+            self.set_solid_box(slot, None);
+        }
+        if light.and_then(LightData::effective_range) != self.light_range(slot) {
+            self.transforms.journal.note(slot);
         }
     }
 

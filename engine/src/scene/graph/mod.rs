@@ -12,6 +12,7 @@ mod bit_set;
 mod culling;
 mod drawables;
 mod extras;
+mod journal;
 mod lanes;
 mod node_2d;
 mod ordered_set;
@@ -21,6 +22,7 @@ mod pure_animators;
 mod released;
 mod slots;
 mod sparse;
+mod spatial;
 mod states;
 mod store;
 mod transforms;
@@ -42,11 +44,12 @@ pub(super) use node_2d::Node2d;
 pub(super) use paint_order::{PaintOrder, PaintStep};
 pub(super) use pure_animators::run_pure_list;
 pub(super) use released::Released;
+pub(super) use spatial::Partition;
 pub(super) use states::Visibility;
 pub(super) use store::Store;
 pub(super) use transforms::{ChangedParts, Shear, TransformPart};
 pub(super) use tree::{NONE, Slot};
-pub(super) use visible_set::VisibleSet;
+pub(super) use visible_set::{LightScratch, VisibleSet};
 
 use super::services::Services;
 use super::{SceneManager, WeakNode};
@@ -70,6 +73,8 @@ pub(super) struct Graph {
     pub(super) layer_view_transform: Cell<Option<Affine>>,
     /// Set while `on_demand.rs` calls a kind's updater.
     pub(super) is_updating_on_demand: Cell<bool>,
+    /// Scratch space for the nodes that a query has to bring up to date.
+    pub(super) due_slots: Cell<Vec<Slot>>,
 }
 
 impl Graph {
@@ -83,6 +88,7 @@ impl Graph {
             type_ignoring_events: Cell::default(),
             layer_view_transform: Cell::default(),
             is_updating_on_demand: Cell::default(),
+            due_slots: Cell::default(),
         })
     }
 

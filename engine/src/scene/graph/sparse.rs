@@ -3,6 +3,7 @@
 use super::tree::Slot;
 
 /// A value for each slot, which takes memory only as far as the last slot that was ever given one.
+#[derive(Clone)]
 pub(super) struct Sparse<T>(Vec<T>);
 
 impl<T> Sparse<T> {

@@ -1,4 +1,4 @@
-//! Whether each node is in the scene, visible and paused: its local flags, and what it inherits from its ancestors.
+//! Whether each node is in the scene, visible, solid and paused: its local flags, and what it inherits from its ancestors.
 //!
 //! The inherited state is never out of date. After a local flag or a parent changes, the store calls `inherit` down the
 //! subtree before it does anything else.
@@ -35,6 +35,11 @@ impl Flags {
     const IN_SCENE: u8 = 1 << 3;
     /// Inherited: the node or an ancestor is paused.
     const PAUSED_IN_TREE: u8 = 1 << 4;
+    const SOLID_WHEN_HIDDEN: u8 = 1 << 5;
+    /// Inherited: the node or an ancestor is hidden without `SOLID_WHEN_HIDDEN`, so collision queries pass through it.
+    const PASSABLE_IN_TREE: u8 = 1 << 6;
+    /// Not set for a free slot, nor for `NONE`.
+    const OCCUPIED: u8 = 1 << 7;
 
     #[inline]
     fn has(self, flag: u8) -> bool {
@@ -55,6 +60,7 @@ impl Flags {
 pub(super) struct StateSnapshot {
     visibility: Visibility,
     paused: bool,
+    solid_when_hidden: bool,
 }
 
 /// A node's local visibility.
@@ -72,6 +78,7 @@ pub(super) struct InheritedState {
     pub(super) in_scene: bool,
     pub(super) visible: bool,
     pub(super) paused: bool,
+    passable: bool,
 }
 
 impl InheritedState {
@@ -98,6 +105,11 @@ impl States {
     }
 
     #[inline]
+    pub(super) fn occupy(&mut self, slot: Slot) {
+        self.flags[slot as usize].set(Flags::OCCUPIED, true);
+    }
+
+    #[inline]
     pub(super) fn vacate(&mut self, slot: Slot) {
         let Self { root, flags, visible_in_tree, active, paused_ms } = self;
         if *root == slot {
@@ -120,11 +132,16 @@ impl States {
         } else {
             Visibility::Visible
         };
-        StateSnapshot { visibility, paused: flags.has(Flags::PAUSED) }
+        StateSnapshot {
+            visibility,
+            paused: flags.has(Flags::PAUSED),
+            solid_when_hidden: flags.has(Flags::SOLID_WHEN_HIDDEN),
+        }
     }
 
     pub(super) fn restore(&mut self, slot: Slot, snapshot: StateSnapshot) {
-        let StateSnapshot { visibility, paused } = snapshot;
+        let StateSnapshot { visibility, paused, solid_when_hidden } = snapshot;
+        self.set_solid_when_hidden(slot, solid_when_hidden);
         self.set_visibility(slot, visibility);
         self.set_paused(slot, paused);
     }
@@ -142,6 +159,21 @@ impl States {
         let flags = &mut self.flags[slot as usize];
         flags.set(Flags::HIDDEN, visibility != Visibility::Visible);
         flags.set(Flags::HIDDEN_BY_ANIMATOR, visibility == Visibility::HiddenByAnimator);
+    }
+
+    pub(super) fn is_solid_when_hidden(&self, slot: Slot) -> bool {
+        self.flags[slot as usize].has(Flags::SOLID_WHEN_HIDDEN)
+    }
+
+    pub(super) fn set_solid_when_hidden(&mut self, slot: Slot, is_solid: bool) {
+        self.flags[slot as usize].set(Flags::SOLID_WHEN_HIDDEN, is_solid);
+    }
+
+    /// Whether collision queries pass through the node, as they do through a free slot.
+    #[inline]
+    pub(super) fn is_passable_in_tree(&self, slot: Slot) -> bool {
+        let flags = self.flags[slot as usize];
+        flags.has(Flags::PASSABLE_IN_TREE) || !flags.has(Flags::OCCUPIED)
     }
 
     pub(super) fn is_paused(&self, slot: Slot) -> bool {
@@ -172,6 +204,7 @@ impl States {
             in_scene: self.is_in_scene(slot),
             visible: self.visible_in_tree.contains(slot),
             paused: self.is_paused_in_tree(slot),
+            passable: self.flags[slot as usize].has(Flags::PASSABLE_IN_TREE),
         }
     }
 
@@ -185,11 +218,13 @@ impl States {
             in_scene: is_root || parent.in_scene,
             visible: (is_root || parent.visible) && !flags.has(Flags::HIDDEN),
             paused: parent.paused || flags.has(Flags::PAUSED),
+            passable: parent.passable || (flags.has(Flags::HIDDEN) && !flags.has(Flags::SOLID_WHEN_HIDDEN)),
         };
         let before = InheritedState {
             in_scene: flags.set(Flags::IN_SCENE, after.in_scene),
             visible: self.visible_in_tree.set(slot, after.visible),
             paused: flags.set(Flags::PAUSED_IN_TREE, after.paused),
+            passable: flags.set(Flags::PASSABLE_IN_TREE, after.passable),
         };
         if before.paused != after.paused {
             let paused_ms = self.paused_ms.get_or_grow(slot, || 0);

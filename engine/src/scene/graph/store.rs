@@ -13,9 +13,10 @@ use super::node_2d::Node2d;
 use super::released::Released;
 use super::slots::Slots;
 use super::sparse::Sparse;
+use super::spatial::SpatialIndex;
 use super::states::{StateSnapshot, States, Visibility};
 use super::transforms::{BLOCK_SLOTS, TransformSnapshot, Transforms};
-use super::tree::{Slot, Tree};
+use super::tree::{NONE, Slot, Tree};
 use super::tree_order::TreeOrder;
 use super::updaters::Updaters;
 use crate::base::{Clock, WeakHandle};
@@ -34,6 +35,7 @@ pub(in crate::scene) struct Store {
     pub(super) drawables: Drawables,
     pub(super) nodes_2d: Sparse<Node2d>,
     pub(super) extras: Extras,
+    pub(super) spatial: SpatialIndex,
     clock: Clock,
     /// Rises with every change that may alter which animator runs next: a node is linked, unlinked, hidden, shown,
     /// paused or resumed, or an animator is detached.
@@ -69,6 +71,7 @@ impl Store {
             drawables,
             nodes_2d: _,
             extras,
+            spatial,
             clock: _,
             structure_version: _,
         } = self;
@@ -81,6 +84,7 @@ impl Store {
         updaters.grow_to(capacity);
         drawables.grow_to(capacity);
         extras.grow_to(capacity);
+        spatial.on_demand.grow_to(capacity);
     }
 
     /// Gives `node` a slot, as an empty node with no parent.
@@ -90,6 +94,7 @@ impl Store {
         }
         let slot = self.slots.occupy(node);
         self.transforms.reset(slot);
+        self.states.occupy(slot);
         slot
     }
 
@@ -101,12 +106,13 @@ impl Store {
             tree: _,
             order: _,
             states,
-            transforms: _,
+            transforms,
             animators: _,
             updaters,
             drawables,
             nodes_2d,
             extras,
+            spatial,
             clock: _,
             structure_version: _,
         } = self;
@@ -116,6 +122,11 @@ impl Store {
         drawables.vacate(slot, released);
         nodes_2d.set(slot, Node2d::BLANK, Node2d::BLANK);
         extras.vacate(slot);
+        spatial.on_demand.set(slot, false);
+        if transforms.journal.is_on {
+            spatial.solid_boxes.remove(&slot);
+            transforms.journal.note(slot);
+        }
     }
 
     pub(in crate::scene) fn snapshot(&self, slot: Slot) -> Snapshot {
@@ -131,6 +142,7 @@ impl Store {
             drawables,
             nodes_2d: _,
             extras,
+            spatial: _,
             clock: _,
             structure_version: _,
         } = self;
@@ -228,6 +240,20 @@ impl Store {
         self.propagate_state(top);
     }
 
+    /// Whether `slot` is `top` or a descendant of it, in O(log depth).
+    #[inline]
+    pub(in crate::scene) fn is_in_subtree(&mut self, slot: Slot, top: Slot) -> bool {
+        if slot == top || self.tree.parent(slot) == top {
+            return true;
+        }
+        if self.tree.first_child(top) == NONE {
+            return false;
+        }
+        self.order.index(&self.tree, slot);
+        self.order.index(&self.tree, top);
+        self.order.is_in_subtree(&self.tree, slot, top)
+    }
+
     /// Compares two nodes by tree order, in O(log depth).
     pub(in crate::scene) fn cmp_tree_order(&mut self, a: Slot, b: Slot) -> Ordering {
         self.order.index(&self.tree, a);
@@ -246,6 +272,7 @@ impl Store {
             let parent = self.tree.parent(slot);
             let change = self.states.inherit(slot, parent, now_ms);
             self.animators.on_state_change(slot, change, now_ms);
+            self.transforms.journal.note(slot);
             let layer_changed = self.drawables.inherit_layer(slot, parent);
             let follower_changed = self.updaters.inherit_follower(slot, parent);
             layer_changed || follower_changed || change.before != change.after
@@ -255,7 +282,10 @@ impl Store {
     /// Tells the descendants of `slot` that it has become a 2D layer, or has stopped being one.
     #[cold]
     pub(super) fn layer_flag_changed(&mut self, slot: Slot) {
-        self.tree.walk(slot, |below| below == slot || self.drawables.inherit_layer(below, self.tree.parent(below)));
+        self.tree.walk(slot, |below| {
+            self.transforms.journal.note(below);
+            below == slot || self.drawables.inherit_layer(below, self.tree.parent(below))
+        });
     }
 
     pub(in crate::scene) fn is_in_scene(&self, slot: Slot) -> bool {
@@ -284,6 +314,19 @@ impl Store {
     pub(in crate::scene) fn set_visibility(&mut self, slot: Slot, visibility: Visibility) {
         self.states.set_visibility(slot, visibility);
         self.propagate_state(slot);
+    }
+
+    pub(in crate::scene) fn is_solid_when_hidden(&self, slot: Slot) -> bool {
+        self.states.is_solid_when_hidden(slot)
+    }
+
+    pub(in crate::scene) fn set_solid_when_hidden(&mut self, slot: Slot, is_solid: bool) {
+        self.states.set_solid_when_hidden(slot, is_solid);
+        self.propagate_state(slot);
+    }
+
+    pub(super) fn now_ms(&self) -> u64 {
+        self.clock.get()
     }
 
     pub(in crate::scene) fn is_paused(&self, slot: Slot) -> bool {

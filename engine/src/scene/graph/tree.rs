@@ -122,6 +122,27 @@ impl Tree {
         }
     }
 
+    /// Visits the first `max_count` of `top` and its descendants, in tree order. Returns whether those were all.
+    #[inline]
+    pub(in crate::scene) fn walk_at_most(&self, top: Slot, max_count: usize, mut visit: impl FnMut(Slot)) -> bool {
+        let mut slot = top;
+        for _ in 0..max_count {
+            visit(slot);
+            if self.first_child(slot) != NONE {
+                slot = self.first_child(slot);
+                continue;
+            }
+            while slot != top && self.next_siblings[slot as usize] == NONE {
+                slot = self.parent(slot);
+            }
+            if slot == top {
+                return true;
+            }
+            slot = self.next_siblings[slot as usize];
+        }
+        false
+    }
+
     /// Visits the descendants of `top` in no set order. If `skips_children` returns `true`, that node's descendants are
     /// skipped. `queue` is scratch space.
     ///

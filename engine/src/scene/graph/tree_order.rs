@@ -76,6 +76,11 @@ impl TreeOrder {
         tree.sequence(a).cmp(&tree.sequence(b)).then(a.cmp(&b))
     }
 
+    /// Whether the indexed `slot` is the indexed `top` or a descendant of it.
+    pub(super) fn is_in_subtree(&self, tree: &Tree, slot: Slot, top: Slot) -> bool {
+        self.ancestor_at(tree, slot, self.entry(top).depth) == top
+    }
+
     fn entry(&self, slot: Slot) -> Entry {
         self.entries[slot as usize]
     }

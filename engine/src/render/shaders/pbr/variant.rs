@@ -9,11 +9,11 @@ use crate::render::chunks::defines;
 use crate::render::chunks::environment::EnvironmentVariant;
 use crate::render::chunks::fog::FogVariant;
 use crate::render::chunks::lights::LightsVariant;
+use crate::render::shaders::InstanceSource;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct PbrVariant {
-    /// Whether the transform and the tint come from an instance buffer rather than from uniforms.
-    instanced: bool,
+    instances: InstanceSource,
     /// How many joints the vertex shader reads for each vertex, up to 4. With 0 it does not skin.
     joints_per_vertex: u8,
     /// Whether any instance has a tint other than white.
@@ -72,7 +72,7 @@ impl PbrVariant {
             _ if material.is_blended() => AlphaUse::Blend,
             _ => AlphaUse::Ignored,
         };
-        let vertex_colors = geometry.uniform_color.is_none();
+        let vertex_colors = batch.uniform_color().is_none();
         if context.is_shadow_pass() {
             return Self {
                 depth_only: true,
@@ -101,8 +101,8 @@ impl PbrVariant {
     }
 
     /// The variant for a way of drawing the vertices.
-    pub(crate) fn for_vertices(self, instanced: bool, joints_per_vertex: u8, tinted: bool) -> Self {
-        Self { instanced, joints_per_vertex, tinted, ..self }
+    pub(crate) fn for_vertices(self, instances: InstanceSource, joints_per_vertex: u8, tinted: bool) -> Self {
+        Self { instances, joints_per_vertex, tinted, ..self }
     }
 
     /// Whether a map in this slot would change the picture.
@@ -147,7 +147,7 @@ impl PbrVariant {
 
     /// The `#define`s that the shaders test, and the declarations of the maps.
     pub(in crate::render::shaders) fn preamble(self) -> String {
-        let Self { instanced, joints_per_vertex, tinted, color, depth_only, alpha, .. } = self;
+        let Self { instances, joints_per_vertex, tinted, color, depth_only, alpha, .. } = self;
         let Self { vertex_colors, emissive, transmission, maps, shading, fog, .. } = self;
         let is_lit = shading.is_some();
         let shading = shading.unwrap_or_default();
@@ -159,7 +159,6 @@ impl PbrVariant {
         let derives_tangents = self.needs_tangent_frame() && !self.reads_tangents();
 
         let flags = [
-            ("INSTANCED", instanced),
             ("TINTED", tinted),
             ("DEPTH_ONLY", depth_only),
             ("MASKED", alpha == AlphaUse::Mask),
@@ -187,7 +186,7 @@ impl PbrVariant {
         ];
         let flags = flags.into_iter().map(|(name, is_on)| (name, u8::from(is_on)));
         [
-            defines(flags.chain([("JOINTS_PER_VERTEX", joints_per_vertex)])),
+            defines(flags.chain([("JOINTS_PER_VERTEX", joints_per_vertex)]).chain(instances.defines())),
             format!("#define TANGENT_UV {tangent_uv}\n"),
             color.defines(),
             fog.defines(),

@@ -10,6 +10,7 @@
 
 mod parallel;
 mod refresh;
+mod waves;
 
 use std::ops::BitOr;
 
@@ -17,7 +18,8 @@ use wide::f32x4;
 
 use super::bit_set::BitSet;
 use super::culling::WorldBoxes;
-use super::lanes::{self, WideAabb, WideMat3, WideQuat, WideVec3, ZEROS};
+use super::journal::Journal;
+use super::lanes::{self, WideAabb, WideAffine, WideMat3, WideQuat, WideVec3, ZEROS};
 use super::sparse::Sparse;
 use super::tree::Tree;
 use super::{NONE, Slot};
@@ -159,6 +161,8 @@ pub(in crate::scene) struct Transforms {
     pub(super) world_boxes: WorldBoxes,
     /// The slots whose entries in `absolute` and `world_boxes` are out of date.
     stale: BitSet,
+    /// Is told of each slot that becomes stale.
+    pub(super) journal: Journal,
     /// Scratch space for the stale ancestors of one node.
     ancestor_stack: Vec<Slot>,
     /// Scratch space for the descendants of one node.
@@ -167,6 +171,56 @@ pub(in crate::scene) struct Transforms {
     moved_parents: BitSet,
     /// Scratch space for the parent's absolute transform of each word of slots that worker threads are to refresh.
     word_parents: Vec<Option<Affine>>,
+}
+
+/// All that absolute transforms are computed from, apart from the tree.
+#[derive(Clone, Copy)]
+struct Inputs<'a> {
+    blocks: &'a [Block],
+    quaternions: &'a [WideQuat],
+    shears: &'a [Shear],
+}
+
+impl Inputs<'_> {
+    /// The rotation, scale and shear of a block's four relative transforms, as matrices.
+    #[inline(always)]
+    fn linear_parts(self, block: usize) -> WideMat3 {
+        let scale = &self.blocks[block].relative[TransformPart::Scale as usize];
+        let quaternions = || &self.quaternions[block];
+        let shears = self.shears.get(block * BLOCK_SLOTS..).unwrap_or_default();
+        if shears.iter().take(BLOCK_SLOTS).all(|shear| *shear == Shear::NONE) {
+            return self.blocks[block].rotation_scale(scale, quaternions);
+        }
+        let shears: [_; BLOCK_SLOTS] = std::array::from_fn(|lane| shears.get(lane).copied().unwrap_or(Shear::NONE));
+        lanes::rotation_scale_shear(
+            &self.blocks[block].rotation_scale(&[f32x4::ONE; 3], quaternions),
+            scale,
+            shears.map(|shear| shear.skew),
+            shears.map(|shear| shear.axis_angles),
+            shears.map(|shear| shear.z_lean),
+        )
+    }
+
+    /// The absolute transforms of a block's four slots, whose `parents` have the absolute transforms `parent(lane)`.
+    #[inline(always)]
+    fn absolute<'p>(
+        self,
+        block: usize,
+        parents: [Slot; BLOCK_SLOTS],
+        parent: impl Fn(usize) -> &'p Affine,
+    ) -> WideAffine {
+        let position = &self.blocks[block].relative[TransformPart::Position as usize];
+        let linear = &self.linear_parts(block);
+        // Neighbours are mostly siblings, and often children of the root, which is seldom moved. Without those two
+        // special cases, `marshlight bench static` takes about 7% longer.
+        if parents != [parents[0]; BLOCK_SLOTS] {
+            lanes::compose(lanes::interleave([parent(0), parent(1), parent(2), parent(3)]), linear, position)
+        } else if parent(0).is_identity() {
+            lanes::affine(linear, position)
+        } else {
+            lanes::compose(lanes::splat(parent(0)), linear, position)
+        }
+    }
 }
 
 /// A node's relative transform, for copying it.
@@ -190,6 +244,7 @@ impl Transforms {
             absolute,
             world_boxes,
             stale,
+            journal: _,
             ancestor_stack: _,
             descendant_queue: _,
             moved_parents,
@@ -212,6 +267,7 @@ impl Transforms {
             absolute: _,
             world_boxes: _,
             stale: _,
+            journal: _,
             ancestor_stack: _,
             descendant_queue: _,
             moved_parents: _,
@@ -239,6 +295,7 @@ impl Transforms {
         lanes::set(scale, lane, identity.scale);
         self.shears.set(slot, Shear::NONE, Shear::NONE);
         self.stale.insert(slot);
+        self.journal.note(slot);
     }
 
     #[inline(always)]
@@ -358,26 +415,17 @@ impl Transforms {
         ))[lane]
     }
 
-    /// The rotation, scale and shear of a block's four relative transforms, as matrices.
     #[inline(always)]
     fn linear_parts(&self, block: usize) -> WideMat3 {
-        let scale = &self.blocks[block].relative[TransformPart::Scale as usize];
-        let quaternions = || &self.quaternions[block];
-        let first_slot = block * BLOCK_SLOTS;
-        let shears = self.shears.as_slice().get(first_slot..).unwrap_or_default();
-        if shears.iter().take(BLOCK_SLOTS).all(|shear| *shear == Shear::NONE) {
-            return self.blocks[block].rotation_scale(scale, quaternions);
-        }
-        let shears: [_; BLOCK_SLOTS] = std::array::from_fn(|lane| self.shear((first_slot + lane) as Slot));
-        lanes::rotation_scale_shear(
-            &self.blocks[block].rotation_scale(&[f32x4::ONE; 3], quaternions),
-            scale,
-            shears.map(|shear| shear.skew),
-            shears.map(|shear| shear.axis_angles),
-            shears.map(|shear| shear.z_lean),
-        )
+        self.inputs().linear_parts(block)
     }
 
+    #[inline(always)]
+    fn inputs(&self) -> Inputs<'_> {
+        Inputs { blocks: &self.blocks, quaternions: &self.quaternions, shears: self.shears.as_slice() }
+    }
+
+    #[inline]
     pub(in crate::scene) fn local_box(&self, slot: Slot) -> Aabb {
         let (block, lane) = block_and_lane(slot);
         let WideAabb { center, extent } = &self.blocks[block].local_boxes;
@@ -393,14 +441,19 @@ impl Transforms {
             lanes::set(center, lane, bounds.center());
             lanes::set(extent, lane, bounds.size() / 2.0);
             self.invalidate(tree, slot);
+            // The spatial index does not refresh a node that has no size, so this one may have been stale for long.
+            self.journal.note(slot);
         }
     }
 
     /// Marks the node and its descendants stale.
     #[inline(always)]
     pub(super) fn invalidate(&mut self, tree: &Tree, slot: Slot) {
-        if self.stale.insert(slot) && tree.first_child(slot) != NONE {
-            self.invalidate_descendants(tree, slot);
+        if self.stale.insert(slot) {
+            self.journal.note(slot);
+            if tree.first_child(slot) != NONE {
+                self.invalidate_descendants(tree, slot);
+            }
         }
     }
 
@@ -408,7 +461,12 @@ impl Transforms {
     /// --shuffled` takes about 40% longer. With only the second, `marshlight bench hierarchy` takes about 18% longer.
     #[inline(never)]
     fn invalidate_descendants(&mut self, tree: &Tree, top: Slot) {
-        if tree.has_adjacent_children(top) {
+        if self.journal.is_on {
+            tree.walk(top, |slot| {
+                self.journal.note(slot);
+                self.stale.insert(slot) || slot == top
+            });
+        } else if tree.has_adjacent_children(top) {
             tree.walk(top, |slot| self.stale.insert(slot) || slot == top);
         } else {
             tree.walk_unordered(top, &mut self.descendant_queue, |slot| self.stale.set(slot, true));

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::refresh::SiblingWords;
+use super::refresh::{MIN_PARALLEL_SLOTS, SiblingWords};
 use super::{Block, ChangedParts, Transforms, block_and_lane};
 use crate::base::{Transform, Workers};
 use crate::scene::graph::bit_set::{BitSet, WORD_SLOTS, slots_in};
@@ -15,8 +15,8 @@ use crate::scene::graph::tree::{NONE, Slot, Tree};
 
 /// The words of 64 slots in one batch: enough that taking a batch costs nothing beside the work, and few enough that
 /// the threads finish together.
-const BATCH_WORDS: usize = 16;
-const BATCH_BLOCKS: usize = BATCH_WORDS * BLOCKS_PER_WORD;
+pub(super) const BATCH_WORDS: usize = 16;
+pub(super) const BATCH_BLOCKS: usize = BATCH_WORDS * BLOCKS_PER_WORD;
 
 /// The relative transforms of a range of slots, which one thread may edit.
 pub(in crate::scene) struct TransformBatch<'a> {
@@ -64,7 +64,7 @@ impl Transforms {
         edit: impl Fn(&mut TransformBatch<'_>) + Sync,
     ) {
         // The guard marks the descendants even if `edit` panics.
-        let mut transforms = scopeguard::guard(self, |transforms| transforms.invalidate_moved_parents(tree));
+        let mut transforms = scopeguard::guard(self, |transforms| transforms.finish_edits(tree));
         let Transforms { blocks, quaternions, stale, moved_parents, .. } = &mut **transforms;
         let quaternions = quaternions.as_slice();
         let first_children = tree.first_children.as_slice();
@@ -76,7 +76,13 @@ impl Transforms {
         });
     }
 
-    fn invalidate_moved_parents(&mut self, tree: &Tree) {
+    /// Does the part of `invalidate` that a batch cannot.
+    fn finish_edits(&mut self, tree: &Tree) {
+        if self.journal.is_on {
+            for (index, &stale) in self.stale.words.iter().enumerate() {
+                self.journal.slots.insert_word(index, stale);
+            }
+        }
         for word in 0..self.moved_parents.words.len() {
             for slot in slots_in(word, std::mem::take(&mut self.moved_parents.words[word])) {
                 self.invalidate(tree, slot);
@@ -93,7 +99,7 @@ impl Transforms {
             let parent_transform = parent.map(|parent| self.absolute(tree, parent));
             self.word_parents.push(parent_transform);
         }
-        if self.word_parents.iter().all(Option::is_none) {
+        if self.word_parents.iter().flatten().count() * WORD_SLOTS < MIN_PARALLEL_SLOTS as usize {
             return;
         }
 

@@ -3,6 +3,8 @@
 //! The fast paths and prefetches here change no result. To measure one again, delete it and time the workload that its
 //! comment names.
 
+use std::ops::Range;
+
 use super::{BLOCK_SLOTS, Block, Transforms, block_and_lane};
 use crate::base::{Affine, ThreadPool, prefetch, prefetch_item};
 use crate::scene::graph::bit_set::{BitSet, WORD_SLOTS};
@@ -21,7 +23,7 @@ const MAX_NEAR_PARENT_SLOTS: Slot = 4;
 const SIBLING_PREFETCH_BLOCKS: usize = 16;
 
 /// With fewer stale slots than this, refreshing takes about as long as waking the worker threads does.
-const MIN_PARALLEL_SLOTS: u32 = 16_384;
+pub(super) const MIN_PARALLEL_SLOTS: u32 = 16_384;
 
 // The sizes of what is prefetched, in cache lines.
 const BLOCK_LINES: usize = 4;
@@ -31,8 +33,7 @@ const AFFINE_LINES: usize = 2;
 impl Transforms {
     /// Refreshes all the slots in `wanted`, and returns how many of them were stale.
     ///
-    /// A large refresh uses the threads of `pool` if other work has started them. It starts none itself, so a program
-    /// with no pure animators and no mixers stays on one core.
+    /// A large refresh uses the threads of `pool`.
     pub(in crate::scene::graph) fn refresh(
         &mut self,
         tree: &Tree,
@@ -43,12 +44,20 @@ impl Transforms {
         let count: u32 = words.map(|(stale, wanted)| (stale & wanted).count_ones()).sum();
         if count >= MIN_PARALLEL_SLOTS
             && let Some(pool) = pool
-            && pool.has_started()
             && let Some(workers) = pool.workers()
         {
             self.refresh_siblings_on_workers(tree, wanted, workers);
+            self.refresh_in_waves(tree, wanted, workers);
         }
-        for (word, wanted) in wanted.words.iter().enumerate() {
+        if count > 0 {
+            self.refresh_words(tree, wanted, 0..wanted.words.len());
+        }
+        count as usize
+    }
+
+    /// Refreshes the slots of `wanted` in a range of its words, on this thread.
+    pub(super) fn refresh_words(&mut self, tree: &Tree, wanted: &BitSet, words: Range<usize>) {
+        for (word, wanted) in words.clone().zip(&wanted.words[words]) {
             if self.stale.words[word] & wanted == u64::MAX {
                 self.refresh_word_if_siblings(tree, word);
             }
@@ -63,7 +72,6 @@ impl Transforms {
                 self.refresh_block(tree, block);
             }
         }
-        count as usize
     }
 
     /// The fast path for 64 stale slots that have one fresh parent and no shear. Otherwise it does nothing.
@@ -134,28 +142,15 @@ impl Transforms {
     /// Recomputes the four slots of `block`. A slot whose parent is stale gets a meaningless value, and stays stale.
     #[inline(always)]
     fn refresh_block(&mut self, tree: &Tree, block: usize) {
-        let Block { relative: [position, ..], local_boxes } = &self.blocks[block];
-        let linear = &self.linear_parts(block);
         let parents = tree.parents.as_chunks::<BLOCK_SLOTS>().0[block];
-        let parent = |lane: usize| &self.absolute.as_flattened()[parents[lane] as usize];
         let has_fresh_parent = |lane: usize| u64::from(!self.stale.contains(parents[lane]));
-
-        // Neighbours are mostly siblings, and often children of the root, which is seldom moved. Without those two
-        // special cases, `marshlight bench static` takes about 7% longer.
-        let are_siblings = parents == [parents[0]; BLOCK_SLOTS];
-        let fresh_lanes = if are_siblings {
+        let fresh_lanes = if parents == [parents[0]; BLOCK_SLOTS] {
             0b1111 * has_fresh_parent(0)
         } else {
             (0..BLOCK_SLOTS).map(|lane| has_fresh_parent(lane) << lane).sum()
         };
-        let transforms = if !are_siblings {
-            lanes::compose(lanes::interleave(std::array::from_fn(parent)), linear, position)
-        } else if parent(0).is_identity() {
-            lanes::affine(linear, position)
-        } else {
-            lanes::compose(lanes::splat(parent(0)), linear, position)
-        };
-        self.world_boxes.set(block, lanes::transform_boxes(&transforms, local_boxes));
+        let transforms = self.inputs().absolute(block, parents, |lane| &self.all_absolute()[parents[lane] as usize]);
+        self.world_boxes.set(block, lanes::transform_boxes(&transforms, &self.blocks[block].local_boxes));
         self.absolute[block] = lanes::deinterleave(&transforms);
         self.stale.words[block / BLOCKS_PER_WORD] &= !(fresh_lanes << (block % BLOCKS_PER_WORD * BLOCK_SLOTS));
     }
