@@ -5,6 +5,7 @@ mod characters;
 mod crowd;
 mod cube_scene;
 mod cubes;
+mod growth;
 mod lights;
 mod loading;
 mod measure;
@@ -106,6 +107,8 @@ enum Workload {
     Pipeline,
     /// Rays against 1,000,000 triangles, against a hundredth of that, and by brute force
     Rays,
+    /// Calls that are made 1,000 times on one node or cache, and ten times as often
+    Growth,
 }
 
 impl Workload {
@@ -124,7 +127,7 @@ impl Workload {
             Self::SpritesUnclipped | Self::SpritesClipped | Self::SpritesStencilled => 200,
             Self::Spine | Self::Characters | Self::CharactersShader | Self::CharactersUnseen => 500,
             Self::Loading | Self::LoadingFirst => 1,
-            Self::Crowd => 1000,
+            Self::Crowd | Self::Growth => 1000,
             Self::Terrain => 2049,
             Self::Pipeline => 2000,
             Self::Rays => 1_000_000,
@@ -132,7 +135,7 @@ impl Workload {
     }
 
     fn default_frames(self) -> u32 {
-        if matches!(self, Self::Obj | Self::Pipeline | Self::Rays) { 3 } else { 60 }
+        if matches!(self, Self::Obj | Self::Pipeline | Self::Rays | Self::Growth) { 3 } else { 60 }
     }
 }
 
@@ -183,6 +186,7 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
                 workload == Workload::Loading,
             )?);
         }
+        Workload::Growth => return terminal::print_json(&growth::run(count, frames)?),
         Workload::Rays => return terminal::print_json(&rays::run(count, frames)?),
         Workload::Terrain => return terminal::print_json(&terrain::run(nodes, frames)?),
         Workload::Animate => cubes::animate(count, frames, cube_options),

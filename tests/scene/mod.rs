@@ -10,6 +10,7 @@ mod extraction;
 mod hierarchy;
 mod large_scenes;
 mod listeners;
+mod long_lists;
 mod nodes_2d;
 mod pure_animators;
 mod random_edits;

@@ -1,7 +1,7 @@
 //! The asset cache, which makes sure that a file is loaded only once.
 
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::Location;
@@ -13,18 +13,60 @@ use crate::base::{Handle, Result, WeakHandle};
 #[doc(alias = "IMeshCache")]
 #[derive(Debug)]
 pub struct Cache<T> {
-    entries: RefCell<HashMap<PathBuf, Entry<T>>>,
-    next_sequence: Cell<u64>,
+    entries: RefCell<Entries<T>>,
     /// The objects that background loads have made and still own. A load of such a file adopts the object, so a file
     /// never has two. Until then the cache does not hold it, so a cancelled load leaves no trace.
     reserved: RefCell<HashMap<PathBuf, WeakHandle<T>>>,
 }
 
+/// The cached objects. Each has a sequence number, which rises in the order of insertion.
+#[derive(Debug)]
+struct Entries<T> {
+    by_sequence: BTreeMap<u64, Entry<T>>,
+    by_name: HashMap<PathBuf, u64>,
+    /// Pairs of an object's address and a sequence number. One object may have several names.
+    by_object: BTreeSet<(usize, u64)>,
+    next_sequence: u64,
+}
+
 #[derive(Debug)]
 struct Entry<T> {
+    name: PathBuf,
     object: Handle<T>,
-    /// The order of insertion, for rolling back to a [`Checkpoint`].
-    sequence: u64,
+}
+
+/// An object's destructor may run user code. So each method returns what it takes out, and the caller drops that after
+/// its borrow has ended.
+impl<T> Entries<T> {
+    fn new() -> Self {
+        Self { by_sequence: BTreeMap::new(), by_name: HashMap::new(), by_object: BTreeSet::new(), next_sequence: 0 }
+    }
+
+    fn sequences_of(&self, object: &Handle<T>) -> impl Iterator<Item = u64> {
+        let address = object.address().addr();
+        self.by_object.range((address, 0)..=(address, u64::MAX)).map(|&(_, sequence)| sequence)
+    }
+
+    fn insert(&mut self, name: PathBuf, object: &Handle<T>) -> Option<Handle<T>> {
+        let replaced = self.remove_named(&name);
+        let sequence = self.next_sequence;
+        self.next_sequence += 1;
+        self.by_name.insert(name.clone(), sequence);
+        self.by_object.insert((object.address().addr(), sequence));
+        self.by_sequence.insert(sequence, Entry { name, object: object.grab() });
+        replaced
+    }
+
+    fn remove_named(&mut self, name: &Path) -> Option<Handle<T>> {
+        self.remove(*self.by_name.get(name)?)
+    }
+
+    fn remove(&mut self, sequence: u64) -> Option<Handle<T>> {
+        let Entry { name, object } = self.by_sequence.remove(&sequence)?;
+        self.by_name.remove(&name);
+        self.by_object.remove(&(object.address().addr(), sequence));
+        Some(object)
+    }
 }
 
 /// The state of a cache before a load. If the load fails, `roll_back` evicts everything that was inserted since.
@@ -33,12 +75,12 @@ pub(crate) struct Checkpoint(u64);
 
 impl<T> Cache<T> {
     pub(crate) fn new() -> Self {
-        Self { entries: RefCell::default(), next_sequence: Cell::new(0), reserved: RefCell::default() }
+        Self { entries: RefCell::new(Entries::new()), reserved: RefCell::default() }
     }
 
     /// How many objects the cache holds.
     pub fn len(&self) -> usize {
-        self.entries.borrow().len()
+        self.entries.borrow().by_sequence.len()
     }
 
     /// Whether the cache is empty.
@@ -48,36 +90,39 @@ impl<T> Cache<T> {
 
     /// Whether the cache holds `object`.
     pub fn contains(&self, object: &Handle<T>) -> bool {
-        self.entries.borrow().values().any(|entry| entry.object == *object)
+        self.entries.borrow().sequences_of(object).next().is_some()
     }
 
     /// Evicts `object`, and returns whether it was cached.
     #[doc(alias = "removeTexture", alias = "removeMesh")]
     pub fn remove(&self, object: &Handle<T>) -> bool {
-        self.remove_where(|entry| entry.object == *object) > 0
+        self.evict(|entries| entries.sequences_of(object).collect()) > 0
     }
 
     /// Evicts the objects that have no other owner, and returns how many there were.
     #[doc(alias = "clearUnusedMeshes", alias = "removeUnusedTextures")]
     pub fn remove_unused(&self) -> usize {
-        self.remove_where(|entry| entry.object.reference_count() == 1)
+        self.evict(|entries| {
+            let unused = entries.by_sequence.iter().filter(|(_, entry)| entry.object.reference_count() == 1);
+            unused.map(|(&sequence, _)| sequence).collect()
+        })
     }
 
     /// Evicts every object.
     #[doc(alias = "removeAllTextures")]
     pub fn clear(&self) {
-        self.remove_where(|_| true);
+        self.roll_back(Checkpoint(0));
     }
 
     pub(crate) fn get(&self, name: &Path) -> Option<Handle<T>> {
-        self.entries.borrow().get(name).map(|entry| entry.object.grab())
+        let entries = self.entries.borrow();
+        Some(entries.by_sequence.get(entries.by_name.get(name)?)?.object.grab())
     }
 
     pub(crate) fn insert(&self, name: PathBuf, object: &Handle<T>) {
-        let sequence = self.next_sequence.replace(self.next_sequence.get() + 1);
         // The binding keeps a replaced object alive until the borrow has ended, because its destructor may run user
         // code.
-        let _replaced = self.entries.borrow_mut().insert(name, Entry { object: object.grab(), sequence });
+        let _replaced = self.entries.borrow_mut().insert(name, object);
     }
 
     pub(crate) fn get_or_load(&self, file: &Location, load: impl FnOnce() -> Result<Handle<T>>) -> Result<Handle<T>> {
@@ -97,7 +142,7 @@ impl<T> Cache<T> {
 
     /// Makes `get_or_load` return `object` for `file`, and removes the entry under `variant`.
     pub(crate) fn set_default_variant(&self, file: &Location, variant: &str, object: &Handle<T>) {
-        let _as_variant = self.entries.borrow_mut().remove(&file.identity().join(variant));
+        let _as_variant = self.entries.borrow_mut().remove_named(&file.identity().join(variant));
         if self.get(&file.identity()).as_ref() != Some(object) {
             self.insert(file.identity(), object);
         }
@@ -132,6 +177,8 @@ impl<T> Cache<T> {
         let mut reserved = self.reserved.borrow_mut();
         if reserved.len() == reserved.capacity() {
             reserved.retain(|_, object| object.is_alive());
+            let alive = reserved.len();
+            reserved.reserve(alive);
         }
         reserved.insert(identity, object.downgrade());
         object
@@ -147,7 +194,7 @@ impl<T> Cache<T> {
 
     fn adopt_as(&self, identity: &Path) -> Option<Handle<T>> {
         let reserved = self.reserved.borrow_mut().remove(identity)?;
-        if self.entries.borrow().contains_key(identity) {
+        if self.entries.borrow().by_name.contains_key(identity) {
             return None;
         }
         let object = reserved.upgrade()?;
@@ -156,16 +203,19 @@ impl<T> Cache<T> {
     }
 
     pub(crate) fn checkpoint(&self) -> Checkpoint {
-        Checkpoint(self.next_sequence.get())
+        Checkpoint(self.entries.borrow().next_sequence)
     }
 
     pub(crate) fn roll_back(&self, checkpoint: Checkpoint) {
-        self.remove_where(|entry| entry.sequence >= checkpoint.0);
+        self.evict(|entries| entries.by_sequence.range(checkpoint.0..).map(|(&sequence, _)| sequence).collect());
     }
 
-    fn remove_where(&self, should_remove: impl Fn(&Entry<T>) -> bool) -> usize {
-        // Collecting defers the destructors until the borrow has ended.
-        let removed: Vec<_> = self.entries.borrow_mut().extract_if(|_, entry| should_remove(entry)).collect();
+    /// Evicts the entries whose sequence numbers `select` returns, and returns how many there were.
+    fn evict(&self, select: impl FnOnce(&Entries<T>) -> Vec<u64>) -> usize {
+        let sequences = select(&self.entries.borrow());
+        // Collecting defers the destructors until all the entries are out.
+        let removed: Vec<_> =
+            sequences.into_iter().map(|sequence| self.entries.borrow_mut().remove(sequence)).collect();
         removed.len()
     }
 }

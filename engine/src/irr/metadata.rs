@@ -89,6 +89,14 @@ impl SaveMetadata {
         node.insert_component(MetadataComponent(Rc::new(self)));
     }
 
+    /// Changes the metadata of `node` in place, unless a duplicate shares it.
+    fn edit(node: &SceneNode, edit: impl FnOnce(&mut Self)) {
+        if !node.has_component::<MetadataComponent>() {
+            Rc::unwrap_or_clone(Self::of_node(node)).attach_to(node);
+        }
+        _ = node.with_component_mut(|metadata: &mut MetadataComponent| edit(Rc::make_mut(&mut metadata.0)));
+    }
+
     pub(crate) fn of_node(node: &SceneNode) -> Rc<Self> {
         if !node.has_component::<MetadataComponent>() {
             return Rc::new(Self { user_data: user_data_from_extras(node), ..Self::default() });
@@ -163,12 +171,12 @@ impl SceneNode {
     /// node. The root holds the user data of the scene itself. A model's node starts with the `extras` of its file.
     #[doc(alias = "ISceneUserDataSerializer")]
     pub fn user_data(&self) -> Attributes {
-        SaveMetadata::of_node(self).user_data.clone()
+        SaveMetadata::of_node(self).user_data.share()
     }
 
     /// Replaces the node's user data.
     pub fn set_user_data(&self, user_data: Attributes) {
-        SaveMetadata { user_data, ..Rc::unwrap_or_clone(SaveMetadata::of_node(self)) }.attach_to(self);
+        SaveMetadata::edit(self, |metadata| metadata.user_data = user_data);
     }
 
     /// Calls `edit` to change the node's user data.
@@ -201,7 +209,7 @@ impl SceneNode {
     /// ```
     #[doc(alias = "DontSave", alias = "setIsDebugObject")]
     pub fn set_transient(&self, is_transient: bool) {
-        SaveMetadata { is_transient, ..Rc::unwrap_or_clone(SaveMetadata::of_node(self)) }.attach_to(self);
+        SaveMetadata::edit(self, |metadata| metadata.is_transient = is_transient);
     }
 }
 

@@ -139,6 +139,11 @@ impl Mesh {
         self.rig().map_or(&[], |rig| &rig.data.clips)
     }
 
+    /// The index of the first clip with this name.
+    pub(crate) fn clip_index(&self, name: &str) -> Option<usize> {
+        self.rig()?.clip_named(name)
+    }
+
     /// The frame rate that the mesh's file gives for its animations. glTF counts in seconds, so its rate is 1.
     pub fn frames_per_second(&self) -> f32 {
         self.rig().map_or(DEFAULT_FRAMES_PER_SECOND, |rig| rig.data.frames_per_second)

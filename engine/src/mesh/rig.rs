@@ -22,6 +22,8 @@ pub(crate) struct Rig {
     pub(super) baked: BakedAnimations,
     /// The index of the first joint that has each name.
     joint_indices: FxHashMap<String, usize>,
+    /// The index of the first clip that has each name.
+    clip_indices: FxHashMap<String, usize>,
     /// One deformation for each mesh buffer.
     pub(crate) parts: Vec<Deformation>,
 }
@@ -54,7 +56,9 @@ impl PreparedRig {
         let Self { data, skin, joint_indices, parts } = self;
         let baked = BakedAnimations::new(data.animations.len());
         let parts = parts.into_iter().map(DeformationData::into_deformation).collect();
-        Rig { data, skin, baked, joint_indices, parts }
+        let clip_indices =
+            data.clips.iter().enumerate().rev().map(|(index, clip)| (clip.name.clone(), index)).collect();
+        Rig { data, skin, baked, joint_indices, clip_indices, parts }
     }
 }
 
@@ -66,6 +70,10 @@ impl Rig {
 
     pub(super) fn joint_named(&self, name: &str) -> Option<usize> {
         self.joint_indices.get(name).copied()
+    }
+
+    pub(super) fn clip_named(&self, name: &str) -> Option<usize> {
+        self.clip_indices.get(name).copied()
     }
 
     /// The frame of the last key of the first animation.

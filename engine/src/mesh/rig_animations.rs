@@ -6,6 +6,8 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Mesh, Rig};
 use crate::animation::{BakedAnimation, PoseTrack};
 
@@ -14,14 +16,14 @@ use crate::animation::{BakedAnimation, PoseTrack};
 pub(super) struct BakedAnimations {
     /// One for each of the rig's own animations.
     own: Vec<OnceCell<Arc<BakedAnimation>>>,
-    retargeted: RefCell<Vec<Retargeted>>,
+    /// By the address of the source, and an index into its animations.
+    retargeted: RefCell<FxHashMap<(*const Rig, usize), Retargeted>>,
 }
 
 #[derive(Debug)]
 struct Retargeted {
+    /// Also keeps any other rig from getting the source's address.
     source: Weak<Rig>,
-    /// An index into the source's animations.
-    animation: usize,
     baked: Arc<BakedAnimation>,
 }
 
@@ -68,12 +70,9 @@ impl Mesh {
         if std::ptr::eq(rig, &*source) {
             return self.baked_animation(animation);
         }
-        let weak_source = Rc::downgrade(&source);
+        let key = (Rc::as_ptr(&source), animation);
         let mut cache = rig.baked.retargeted.borrow_mut();
-        cache.retain(|entry| entry.source.strong_count() > 0);
-        if let Some(entry) =
-            cache.iter().find(|entry| entry.source.ptr_eq(&weak_source) && entry.animation == animation)
-        {
+        if let Some(entry) = cache.get(&key) {
             return Some(Arc::clone(&entry.baked));
         }
 
@@ -83,7 +82,13 @@ impl Mesh {
             return None;
         }
         let baked = Arc::new(BakedAnimation::bake_tracks(&rig.skin.hierarchy, &tracks, source.data.frame_rate()));
-        cache.push(Retargeted { source: weak_source, animation, baked: Arc::clone(&baked) });
+        // Dead entries are swept only when the map is full, and it then gets room to double, so the cost is amortised.
+        if cache.len() == cache.capacity() {
+            cache.retain(|_, entry| entry.source.strong_count() > 0);
+            let alive = cache.len();
+            cache.reserve(alive);
+        }
+        cache.insert(key, Retargeted { source: Rc::downgrade(&source), baked: Arc::clone(&baked) });
         Some(baked)
     }
 }

@@ -24,7 +24,9 @@ pub struct AnimatedMesh {
     pub(super) mesh: Handle<Mesh>,
     /// What is playing.
     pub(super) mixer: Mixer,
+    /// Sorted by joint. One joint's drives are in the order in which they apply.
     pub(crate) joint_overrides: Vec<JointOverride>,
+    /// Sorted by index.
     pub(crate) morph_overrides: Vec<MorphOverride>,
     /// The node's own time, up to which playback has been advanced.
     pub(super) time_ms: u64,

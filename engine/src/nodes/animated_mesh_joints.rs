@@ -1,6 +1,7 @@
 //! Reading and overriding the joints and morph weights of an animated mesh node.
 
 use std::mem::discriminant;
+use std::ops::Range;
 
 use super::pose_job::{AbsoluteJoints, PoseStatus};
 use super::{AnimatedMeshNode, JointFollower, JointOverride, MorphOverride};
@@ -126,12 +127,10 @@ impl AnimatedMeshNode {
     pub fn drive_joint(&self, joint: &str, drive: impl Into<Option<JointDrive>>) -> Result<()> {
         let joint = self.require_joint(joint)?;
         match drive.into() {
-            None => self.edit(|kind| kind.joint_overrides.retain(|old| old.joint != joint)),
-            Some(drive) if check_finite("AnimatedMeshNode::drive_joint", &drive) => self.edit(|kind| {
-                kind.joint_overrides
-                    .retain(|old| old.joint != joint || discriminant(&old.drive) != discriminant(&drive));
-                kind.joint_overrides.push(JointOverride { joint, drive });
-            }),
+            None => self.edit(|kind| _ = kind.joint_overrides.drain(range_of(&kind.joint_overrides, joint))),
+            Some(drive) if check_finite("AnimatedMeshNode::drive_joint", &drive) => {
+                self.edit(|kind| set_drive(&mut kind.joint_overrides, JointOverride { joint, drive }));
+            }
             Some(_) => {}
         }
         Ok(())
@@ -142,9 +141,12 @@ impl AnimatedMeshNode {
         let weight = weight.into();
         if weight.is_none_or(|weight| check_finite("AnimatedMeshNode::set_morph_weight", &weight)) {
             self.edit(|kind| {
-                kind.morph_overrides.retain(|old| old.index != index);
-                if let Some(weight) = weight {
-                    kind.morph_overrides.push(MorphOverride { index, weight });
+                let overrides = &mut kind.morph_overrides;
+                match (overrides.binary_search_by_key(&index, |old| old.index), weight) {
+                    (Ok(position), Some(weight)) => overrides[position].weight = weight,
+                    (Ok(position), None) => _ = overrides.remove(position),
+                    (Err(position), Some(weight)) => overrides.insert(position, MorphOverride { index, weight }),
+                    (Err(_), None) => {}
                 }
             });
         }
@@ -177,6 +179,24 @@ impl AnimatedMeshNode {
     fn read_pose<R>(&self, read: impl FnOnce(&Pose) -> Option<R>) -> Option<R> {
         self.pose_for_reading();
         self.get_or(None, |kind| read(kind.pose.as_ref()?))
+    }
+}
+
+/// Where the drives of `joint` are in a list that is sorted by joint.
+fn range_of(overrides: &[JointOverride], joint: usize) -> Range<usize> {
+    overrides.partition_point(|old| old.joint < joint)..overrides.partition_point(|old| old.joint <= joint)
+}
+
+/// Makes `new` the last of its joint's drives, in place of one of the same variant.
+fn set_drive(overrides: &mut Vec<JointOverride>, new: JointOverride) {
+    let range = range_of(overrides, new.joint);
+    let end = range.end;
+    match range.into_iter().find(|&position| discriminant(&overrides[position].drive) == discriminant(&new.drive)) {
+        Some(position) => {
+            overrides[position] = new;
+            overrides[position..end].rotate_left(1);
+        }
+        None => overrides.insert(end, new),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The handle to an animator.
 
 use std::any::{Any, type_name};
+use std::cell::Cell;
 use std::fmt;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
@@ -11,6 +12,16 @@ use super::pure_animator::PureFunction;
 use super::save_support::Metadata;
 use super::{CloneMap, ISceneNodeAnimator, SceneNode, UpdateStage};
 use crate::base::{Counted, Error, ErrorKind, Result};
+
+thread_local! {
+    static TAG_VERSION: Cell<u64> = const { Cell::new(0) };
+}
+
+/// Rises whenever an animator that a node may hold gets another tag. An animator does not know its nodes, so this is how
+/// their indices of tags learn that they are stale.
+pub(super) fn tag_version() -> u64 {
+    TAG_VERSION.get()
+}
 
 /// A counted handle to an animator. Each node that holds the animator is one of its owners.
 ///
@@ -99,6 +110,10 @@ impl Animator {
     /// Gives the animator a number, by which a node can [find](SceneNode::animator_by_tag) and
     /// [remove](SceneNode::remove_animators_by_tag) it.
     pub fn set_tag(&self, tag: i32) {
+        // The caller's handle is one owner, and each node that holds the animator is another.
+        if self.reference_count() > 1 && self.tag() != Some(tag) {
+            TAG_VERSION.set(tag_version() + 1);
+        }
         self.0.erased().set_tag(tag);
     }
 
@@ -201,10 +216,10 @@ impl Animator {
 
     /// Marks the animator as started on `node`. Returns the time for `on_attach`, or `None` if it had started before.
     fn start_for_step(&self, node: &SceneNode, time_ms: u64) -> Option<u64> {
-        match node.with_store(|store, slot| store.animators.index_of(slot, self)) {
-            Some(index) => node.with_store(|store, slot| store.animators.start(slot, index, time_ms)),
-            None if self.0.erased().record_step(node) => Some(time_ms),
-            None => None,
+        if node.with_store(|store, slot| store.attachments(slot).find(self).is_some()) {
+            node.with_store(|store, slot| store.animators.start(slot, self, time_ms))
+        } else {
+            self.0.erased().record_step(node).then_some(time_ms)
         }
     }
 

@@ -5,7 +5,7 @@
 
 use std::any::Any;
 
-use super::graph::{BEFORE_FIRST, DueAnimator, Graph, NONE, Slot, Store};
+use super::graph::{Attachment, BEFORE_FIRST, DueAnimator, Graph, NONE, Slot, Store};
 use super::{Animator, SceneNode, UpdateStage};
 use crate::base::Event;
 
@@ -107,8 +107,8 @@ impl Graph {
         node.without_blends(|| {
             let mut count = 0;
             for due in self.due_animators(slot, stage, after_sequence) {
-                let DueAnimator { animator, paused_ms, has_started, sequence } = due;
-                if has_started || start(node, &animator, sequence, now_ms) {
+                let DueAnimator { animator, paused_ms, has_started, sequence: _ } = due;
+                if has_started || start(node, &animator, now_ms) {
                     count += 1;
                     advance(node, animator, now_ms.saturating_add_signed(paused_ms.wrapping_neg()));
                 }
@@ -138,8 +138,8 @@ impl Graph {
     }
 
     fn offer_to_animator(&self, node: &SceneNode, due: DueAnimator, event: &Event, now_ms: u64) -> bool {
-        let DueAnimator { animator, paused_ms: _, has_started, sequence } = due;
-        if !has_started && !start(node, &animator, sequence, now_ms) {
+        let DueAnimator { animator, paused_ms: _, has_started, sequence: _ } = due;
+        if !has_started && !start(node, &animator, now_ms) {
             return false;
         }
         let answer = animator.call(|value| (value.get().on_event(node, event), (value.get() as &dyn Any).type_id()));
@@ -147,7 +147,7 @@ impl Graph {
         let Ok((is_consumed, animator_type)) = answer else { return false };
         // The types differ if the animator only passed the event on to another that ignores events.
         if !is_consumed && type_ignoring_events == Some(animator_type) {
-            node.with_store(|store, slot| store.animators.mark_ignores_events(slot, &animator, sequence));
+            node.with_store(|store, slot| store.animators.mark_ignores_events(slot, &animator));
         }
         is_consumed
     }
@@ -184,29 +184,26 @@ fn advance(node: &SceneNode, animator: Animator, time_ms: u64) {
 /// Calls `on_attach`, and returns whether the animator is still due afterwards.
 #[cold]
 #[inline(never)]
-fn start(node: &SceneNode, animator: &Animator, sequence: u64, now_ms: u64) -> bool {
+fn start(node: &SceneNode, animator: &Animator, now_ms: u64) -> bool {
     animator.end_steps_on(node);
-    let index_in = |store: &Store, slot| store.animators.index_with_hint(slot, animator, sequence);
     let call = animator.call(|value| {
-        let start_ms = node.with_store(|store, slot| store.animators.start(slot, index_in(store, slot)?, now_ms));
+        let start_ms = node.with_store(|store, slot| store.animators.start(slot, animator, now_ms));
         if let Some(start_ms) = start_ms {
             value.get().on_attach(node, start_ms);
         }
     });
-    call.is_ok()
-        && node
-            .with_store(|store, slot| store.states.is_active(slot) && has_started(store, slot, index_in(store, slot)))
+    call.is_ok() && node.with_store(|store, slot| store.states.is_active(slot) && has_started(store, slot, animator))
 }
 
 /// An animator that removed itself and added itself again in its last call has not started yet, and stays.
 #[cold]
 #[inline(never)]
 fn detach_finished(node: &SceneNode, animator: Animator) {
-    if node.with_store(|store, slot| has_started(store, slot, store.animators.index_of(slot, &animator))) {
+    if node.with_store(|store, slot| has_started(store, slot, &animator)) {
         node.remove_animator(&animator);
     }
 }
 
-fn has_started(store: &Store, slot: Slot, index: Option<usize>) -> bool {
-    index.is_some_and(|index| store.attachments(slot)[index].has_started())
+fn has_started(store: &Store, slot: Slot, animator: &Animator) -> bool {
+    store.attachments(slot).find(animator).is_some_and(Attachment::has_started)
 }

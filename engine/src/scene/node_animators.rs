@@ -50,23 +50,23 @@ impl SceneNode {
         let attachments = self.with_store(|store, slot| store.detach_all(slot));
         // This assumes that the animators are about to be destroyed, and that their entries in the registry of live
         // objects are not in the cache. Without it, `marshlight bench animated-churn` takes about 5% longer.
-        for attachment in &attachments {
+        for attachment in attachments.inline() {
             attachment.animator.prefetch_entry();
         }
-        for_each_despite_panics(attachments, |attachment| self.release(attachment));
+        for_each_despite_panics(attachments.into_attachments(), |attachment| self.release(attachment));
     }
 
     /// Detaches and drops all the node's animators that have this tag.
     #[doc(alias = "stopActionByTag", alias = "stopAllActionsByTag")]
     pub fn remove_animators_by_tag(&self, tag: i32) {
-        let tagged = self.animators().into_iter().filter(|animator| animator.tag() == Some(tag));
+        let tagged = self.with_store(|store, slot| store.animators.tagged(slot, tag, usize::MAX));
         for_each_despite_panics(tagged, |animator| _ = self.remove_animator(&animator));
     }
 
     /// The first of the node's animators that has this tag.
     #[doc(alias = "getActionByTag")]
     pub fn animator_by_tag(&self, tag: i32) -> Option<Animator> {
-        self.animators().into_iter().find(|animator| animator.tag() == Some(tag))
+        self.with_store(|store, slot| store.animators.tagged(slot, tag, 1)).pop()
     }
 
     /// The state by which an animator can tell that user code has stopped it in the middle of a call.
@@ -91,10 +91,9 @@ impl SceneNode {
     /// # Ok::<(), marshlight::Error>(())
     /// ```
     pub fn run_state(&self) -> RunState {
-        let is_in_callback = |attachment: &Attachment| attachment.has_started() && attachment.animator.is_running();
         self.with_store(|store, slot| RunState {
             in_scene: store.is_in_scene(slot),
-            attached: store.attachments(slot).iter().any(is_in_callback),
+            attached: store.attachments(slot).any_running(Attachment::has_started),
         })
     }
 
@@ -116,7 +115,7 @@ impl SceneNode {
 
     /// The animator at `index` in [`animators`](Self::animators), without allocating that list.
     pub fn animator_at(&self, index: usize) -> Option<Animator> {
-        self.with_store(|store, slot| store.attachments(slot).get(index).map(|attachment| attachment.animator.grab()))
+        self.with_store(|store, slot| store.animators.nth(slot, index))
     }
 
     /// Whether the node itself is paused, whatever its ancestors are.

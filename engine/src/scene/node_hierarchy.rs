@@ -30,6 +30,21 @@ impl SceneNode {
         self.with_store(|store, slot| store.tree.children(slot).filter_map(|child| store.node(child)).collect())
     }
 
+    /// Whether `is_wanted` accepts one of the children. If it accepts an early one, the rest are not listed.
+    pub(crate) fn has_child_where(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {
+        let mut checked = 0;
+        loop {
+            let batch: Vec<_> = self.with_store(|store, slot| {
+                let children = store.tree.children(slot).filter_map(|child| store.node(child));
+                children.skip(checked).take(checked + 1).collect()
+            });
+            if batch.is_empty() || batch.iter().any(&is_wanted) {
+                return !batch.is_empty();
+            }
+            checked += batch.len();
+        }
+    }
+
     /// Appends the node's [children](Self::children) to `list`. A walk that keeps its list allocates nothing this way.
     pub fn append_children_to(&self, list: &mut Vec<Self>) {
         self.with_store(|store, slot| list.extend(store.tree.children(slot).filter_map(|child| store.node(child))));

@@ -17,6 +17,7 @@ const MIN_PARALLEL_NODES: usize = 4096;
 impl Graph {
     /// Runs every pure animator that is due, and returns how many ran.
     pub(super) fn run_pure_animators(&self, pool: &ThreadPool, now_ms: u64) -> usize {
+        self.store.borrow_mut().animators.begin_pure_pass();
         let node_count = self.store.borrow().pure_node_count();
         if node_count == 0 {
             return 0;

@@ -85,7 +85,12 @@ impl Services {
     pub(super) fn new_graph(self: &Rc<Self>) -> Rc<Graph> {
         let graph = Graph::new(Some(self));
         let mut graphs = self.graphs.borrow_mut();
-        graphs.retain(|graph| graph.strong_count() > 0);
+        // Dead entries are swept only when the list is full, which keeps the amortised cost constant.
+        if graphs.len() == graphs.capacity() {
+            graphs.retain(|graph| graph.strong_count() > 0);
+            let alive = graphs.len();
+            graphs.reserve(alive);
+        }
         graphs.push(Rc::downgrade(&graph));
         graph
     }

@@ -3,12 +3,13 @@
 //! Frames are kept by atlas, so that two atlases may use the same name. A lookup by name alone finds the oldest.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::atlas::Repeat;
 use super::content_scale::ContentScale;
+use super::frame_table::{CachedAtlas, Definitions, FrameKey, FrameTable};
 use super::{Animation, AnimationFrame, Atlas, SpriteFrame};
 use crate::base::{Error, ErrorKind, Handle, Result};
 use crate::io::FileSystem;
@@ -26,21 +27,7 @@ pub struct SpriteFrameCache {
     pub(super) driver: Handle<VideoDriver>,
     pub(super) files: Handle<FileSystem>,
     content_scale: Rc<ContentScale>,
-    /// In the order in which they were added.
-    atlases: RefCell<Vec<CachedAtlas>>,
-}
-
-/// The frames of one atlas file, or the frames that were added with `add_frame`.
-#[derive(Debug, Default)]
-struct CachedAtlas {
-    /// The file's identity. `None` for the frames that were added with `add_frame`.
-    file: Option<PathBuf>,
-    frames: HashMap<String, Handle<SpriteFrame>>,
-    aliases: BTreeMap<String, String>,
-    sequences: BTreeMap<String, Vec<String>>,
-    repeats: BTreeMap<String, Repeat>,
-    /// Whether the file was loaded and none of its frames has been removed since.
-    is_complete: bool,
+    table: RefCell<FrameTable>,
 }
 
 impl SceneManager {
@@ -51,7 +38,7 @@ impl SceneManager {
             driver: self.video_driver(),
             files: self.file_system(),
             content_scale: self.services.extension(),
-            atlases: RefCell::default(),
+            table: RefCell::default(),
         };
         self.services.extension::<OnceCell<Handle<SpriteFrameCache>>>().get_or_init(|| Handle::new(make())).grab()
     }
@@ -82,10 +69,10 @@ impl SpriteFrameCache {
     /// Caches `frame` under `name`, in place of any other frame of that name. The cache becomes an owner of the frame.
     #[doc(alias = "addSpriteFrame")]
     pub fn add_frame(&self, name: &str, frame: &Handle<SpriteFrame>) {
-        self.remove_where(|_, frame_name, _| frame_name == name);
-        self.edit_atlas(None, |atlas| {
-            atlas.frames.insert(name.to_owned(), frame.grab());
-        });
+        self.remove(|table| table.keys_named(name));
+        let mut table = self.table.borrow_mut();
+        let id = table.atlas_id(None);
+        table.insert(id, name, frame);
     }
 
     /// The frame that has this name or, failing that, this alias.
@@ -94,7 +81,7 @@ impl SpriteFrameCache {
     /// No frame has this name or alias.
     #[doc(alias = "getSpriteFrameByName")]
     pub fn frame(&self, name: &str) -> Result<Handle<SpriteFrame>> {
-        find_frame(self.atlases.borrow().iter(), name)
+        self.table.borrow().find(None, name).cloned().ok_or_else(|| no_such_frame(name))
     }
 
     /// As [`frame`](Self::frame), among the frames of one file.
@@ -103,8 +90,8 @@ impl SpriteFrameCache {
     /// No frame has this name or alias.
     pub fn frame_in(&self, file: impl AsRef<Path>, name: &str) -> Result<Handle<SpriteFrame>> {
         let identity = Some(self.identity_of(file.as_ref()));
-        find_frame(self.atlases.borrow().iter().filter(|atlas| atlas.file == identity), name)
-            .map_err(|error| error.in_file(file))
+        let frame = self.table.borrow().atlas_of(&identity).and_then(|atlas| atlas.find(name)).cloned();
+        frame.ok_or_else(|| no_such_frame(name).in_file(file))
     }
 
     /// The animation that a JSON atlas defines under `name`, as an Aseprite tag or in `animations`.
@@ -112,7 +99,11 @@ impl SpriteFrameCache {
     /// # Errors
     /// No sequence has this name, or one of its frames has been removed.
     pub fn sequence(&self, name: &str) -> Result<Animation> {
-        self.find_sequence(|_| true, name)
+        let table = self.table.borrow();
+        if table.atlases_with_sequence(name).nth(1).is_some() {
+            log::warn!("several atlases have a sequence named {name:?}, and the oldest is taken; use `sequence_in`");
+        }
+        Self::build_sequence(&table, table.atlases_with_sequence(name).next(), name)
     }
 
     /// As [`sequence`](Self::sequence), among the sequences of one file.
@@ -121,23 +112,20 @@ impl SpriteFrameCache {
     /// As for [`sequence`](Self::sequence).
     pub fn sequence_in(&self, file: impl AsRef<Path>, name: &str) -> Result<Animation> {
         let identity = Some(self.identity_of(file.as_ref()));
-        self.find_sequence(|atlas| atlas.file == identity, name).map_err(|error| error.in_file(file))
+        let table = self.table.borrow();
+        Self::build_sequence(&table, table.atlas_of(&identity), name).map_err(|error| error.in_file(file))
     }
 
-    fn find_sequence(&self, is_wanted: impl Fn(&&CachedAtlas) -> bool, name: &str) -> Result<Animation> {
-        let atlases = self.atlases.borrow();
-        if atlases.iter().filter(&is_wanted).filter(|atlas| atlas.sequences.contains_key(name)).count() > 1 {
-            log::warn!("several atlases have a sequence named {name:?}, and the oldest is taken; use `sequence_in`");
-        }
-        let found = atlases.iter().filter(is_wanted).find_map(|atlas| Some((atlas, atlas.sequences.get(name)?)));
+    fn build_sequence(table: &FrameTable, atlas: Option<&CachedAtlas>, name: &str) -> Result<Animation> {
+        let found = atlas.and_then(|atlas| Some((atlas, atlas.definitions.sequences.get(name)?)));
         let (atlas, names) =
             found.ok_or_else(|| Error::new(ErrorKind::NotFound, format!("no sequence is named {name:?}")))?;
         let frames = names.iter().map(|name| {
-            let frame = find_frame([atlas].into_iter().chain(atlases.iter()), name)?;
-            Ok(AnimationFrame::new(&frame, frame.shape().duration_ms.unwrap_or(DEFAULT_FRAME_MS)))
+            let frame = table.find(Some(atlas), name).ok_or_else(|| no_such_frame(name))?;
+            Ok(AnimationFrame::new(frame, frame.shape().duration_ms.unwrap_or(DEFAULT_FRAME_MS)))
         });
         let mut animation = Animation { frames: frames.collect::<Result<_>>()?, ..Animation::new([], 1) };
-        match atlas.repeats.get(name) {
+        match atlas.definitions.repeats.get(name) {
             Some(&Repeat::Loops(loops)) => animation.loops = loops,
             Some(&Repeat::Steps(steps)) => {
                 animation.frames = animation.frames.iter().cycle().take(steps).cloned().collect()
@@ -151,12 +139,12 @@ impl SpriteFrameCache {
     #[doc(alias = "isSpriteFramesWithFileLoaded")]
     pub fn has_file(&self, path: impl AsRef<Path>) -> bool {
         let identity = Some(self.identity_of(path.as_ref()));
-        self.atlases.borrow().iter().any(|atlas| atlas.file == identity && atlas.is_complete)
+        self.table.borrow().atlas_of(&identity).is_some_and(|atlas| atlas.is_complete)
     }
 
     /// The number of cached frames.
     pub fn len(&self) -> usize {
-        self.atlases.borrow().iter().map(|atlas| atlas.frames.len()).sum()
+        self.table.borrow().len()
     }
 
     /// Whether no frame is cached.
@@ -167,40 +155,40 @@ impl SpriteFrameCache {
     /// Removes the frame that [`frame`](Self::frame) finds for `name`. Returns whether there was one.
     #[doc(alias = "removeSpriteFrameByName")]
     pub fn remove_frame(&self, name: &str) -> bool {
-        self.frame(name).is_ok_and(|target| self.remove_where(|_, _, frame| *frame == target) > 0)
+        self.frame(name).is_ok_and(|target| self.remove(|table| table.keys_of_frame(&target)) > 0)
     }
 
     /// Removes the frames of one atlas file. Returns how many were removed.
     #[doc(alias = "removeSpriteFramesFromFile")]
     pub fn remove_file(&self, path: impl AsRef<Path>) -> usize {
         let identity = self.identity_of(path.as_ref());
-        self.remove_where(|file, _, _| file == Some(&identity))
+        self.table.borrow_mut().remove_file(&Some(identity))
     }
 
     /// Removes the frames that lie on `texture`. Returns how many were removed.
     #[doc(alias = "removeSpriteFramesFromTexture")]
     pub fn remove_texture(&self, texture: &Handle<Texture>) -> usize {
-        self.remove_where(|_, _, frame| frame.texture() == Some(texture))
+        self.remove(|table| table.keys_on_texture(texture))
     }
 
     /// Removes the frames whose only owner is the cache. Returns how many were removed.
     #[doc(alias = "removeUnusedSpriteFrames")]
     pub fn remove_unused(&self) -> usize {
-        self.remove_where(|_, _, frame| frame.reference_count() == 1)
+        self.remove(FrameTable::unused_keys)
     }
 
     /// Removes every frame. The textures stay in the driver's cache.
     #[doc(alias = "removeSpriteFrames")]
     pub fn clear(&self) {
-        self.atlases.take();
+        self.table.take();
     }
 
     /// Runs `load`. If it fails, the atlases and textures that it added are removed from the caches again.
     pub(super) fn roll_back_on_error<T>(&self, load: impl FnOnce() -> Result<T>) -> Result<T> {
-        let atlas_count = self.atlases.borrow().len();
+        let first_new_atlas = self.table.borrow().next_id();
         let textures = self.driver.texture_cache().checkpoint();
         load().inspect_err(|_| {
-            self.atlases.borrow_mut().truncate(atlas_count);
+            self.table.borrow_mut().remove_atlases_from(first_new_atlas);
             self.driver.texture_cache().roll_back(textures);
         })
     }
@@ -237,9 +225,7 @@ impl SpriteFrameCache {
             frames.extend(shapes.map(|(name, shape)| SpriteFrame::named(name, &texture, shape.clone())));
         }
         let identity = Some(self.identity_of(path));
-        let is_taken = |name: &&str| {
-            self.atlases.borrow().iter().any(|atlas| atlas.file != identity && atlas.frames.contains_key(*name))
-        };
+        let is_taken = |name: &&str| self.table.borrow().is_name_taken(name, &identity);
         let taken: Vec<&str> = frames.iter().map(|frame| frame.name()).filter(is_taken).collect();
         if let Some(first) = taken.first() {
             log::warn!(
@@ -256,52 +242,26 @@ impl SpriteFrameCache {
                 scale = page.scale
             );
         }
-        self.edit_atlas(identity, |cached| {
-            for frame in frames {
-                cached.frames.entry(frame.name().to_owned()).or_insert(frame);
-            }
-            cached.aliases = atlas.aliases;
-            cached.sequences = atlas.sequences;
-            cached.repeats = atlas.repeats;
-            cached.is_complete = true;
-        });
-        Ok(atlas.related_files.iter().rev().map(|name| file.path().with_file_name(name)).collect())
-    }
-
-    /// Calls `edit` with the cached atlas of `file`, which is created if there is none.
-    fn edit_atlas(&self, file: Option<PathBuf>, edit: impl FnOnce(&mut CachedAtlas)) {
-        let mut atlases = self.atlases.borrow_mut();
-        let index = atlases.iter().position(|atlas| atlas.file == file).unwrap_or(atlases.len());
-        if index == atlases.len() {
-            atlases.push(CachedAtlas { file, ..CachedAtlas::default() });
+        let mut table = self.table.borrow_mut();
+        let id = table.atlas_id(identity);
+        for frame in &frames {
+            table.insert(id, frame.name(), frame);
         }
-        edit(&mut atlases[index]);
+        table.complete(id, Definitions { aliases: atlas.aliases, sequences: atlas.sequences, repeats: atlas.repeats });
+        Ok(atlas.related_files.iter().rev().map(|name| file.path().with_file_name(name)).collect())
     }
 
     fn identity_of(&self, path: &Path) -> PathBuf {
         self.files.locate(path).map_or_else(|_| path.to_owned(), |location| location.identity())
     }
 
-    /// Removes the frames for which `should_remove(file, name, frame)` is true. Returns how many were removed.
-    fn remove_where(&self, should_remove: impl Fn(Option<&PathBuf>, &str, &Handle<SpriteFrame>) -> bool) -> usize {
-        let before = self.len();
-        self.atlases.borrow_mut().retain_mut(|CachedAtlas { file, frames, is_complete, .. }| {
-            let removed = frames.extract_if(|name, frame| should_remove(file.as_ref(), name, frame)).count();
-            if removed > 0 {
-                *is_complete = false;
-            }
-            !frames.is_empty()
-        });
-        before - self.len()
+    /// Removes the frames that `select` lists. Returns how many were removed.
+    fn remove(&self, select: impl FnOnce(&FrameTable) -> Vec<FrameKey>) -> usize {
+        let keys = select(&self.table.borrow());
+        self.table.borrow_mut().remove(keys)
     }
 }
 
-/// Searches `atlases` for the frame `name`. A real name in any atlas wins over an alias.
-fn find_frame<'a>(
-    mut atlases: impl Iterator<Item = &'a CachedAtlas> + Clone,
-    name: &str,
-) -> Result<Handle<SpriteFrame>> {
-    let by_name = atlases.clone().find_map(|atlas| atlas.frames.get(name));
-    let frame = by_name.or_else(|| atlases.find_map(|atlas| atlas.frames.get(atlas.aliases.get(name)?)));
-    frame.cloned().ok_or_else(|| Error::new(ErrorKind::NotFound, format!("no sprite frame is named {name:?}")))
+fn no_such_frame(name: &str) -> Error {
+    Error::new(ErrorKind::NotFound, format!("no sprite frame is named {name:?}"))
 }

@@ -11,6 +11,7 @@ mod director;
 mod font;
 mod frame;
 mod frame_cache;
+mod frame_table;
 mod label;
 
 mod animation_file;

@@ -16,7 +16,7 @@ use std::fmt;
 use super::Playback;
 use crate::animation::{EventCursor, Keyframes, Tweenable};
 use crate::base::check_finite;
-use crate::scene::{CloneMap, ISceneNodeAnimator, PerNode, Property, SceneNode};
+use crate::scene::{CloneMap, ISceneNodeAnimator, NameFinder, PerNode, Property, SceneNode};
 use events::Events;
 use timeline::Timeline;
 use tracks::{BoundTrack, Track};
@@ -170,7 +170,8 @@ impl KeyframeAnimation {
 
 impl Clip {
     fn start(&self, node: &SceneNode) -> ClipState {
-        let bound_tracks = self.tracks.iter().map(|track| track.bind(node)).collect();
+        let mut finder = NameFinder::default();
+        let bound_tracks = self.tracks.iter().map(|track| track.bind(node, &mut finder)).collect();
         ClipState { bound_tracks, next_event: EventCursor::default() }
     }
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 use crate::animation::{Keyframes, Tweenable};
-use crate::scene::{CloneMap, Node, Property, SceneNode, WeakNode};
+use crate::scene::{CloneMap, NameFinder, Node, Property, SceneNode, WeakNode};
 
 /// The node that a track of a [`KeyframeAnimation`](super::KeyframeAnimation) animates. A name and a node's handle
 /// convert to a target.
@@ -21,12 +21,12 @@ pub enum TrackTarget {
 }
 
 impl TrackTarget {
-    fn find(&self, owner: &SceneNode) -> Option<SceneNode> {
+    fn find(&self, owner: &SceneNode, finder: &mut NameFinder) -> Option<SceneNode> {
         match self {
             Self::Owner => Some(owner.grab()),
-            Self::Descendant(path) => owner
-                .find_by_name(path)
-                .or_else(|| path.split('/').try_fold(owner.grab(), |node, name| node.find_by_name(name))),
+            Self::Descendant(path) => finder
+                .descendant(owner, path)
+                .or_else(|| path.split('/').try_fold(owner.grab(), |node, name| finder.descendant(&node, name))),
             Self::Node(node) => node.upgrade(),
         }
     }
@@ -102,8 +102,8 @@ impl Track {
         Self { target, channel: Rc::new(TypedChannel { property, keyframes }) }
     }
 
-    pub(super) fn bind(&self, owner: &SceneNode) -> BoundTrack {
-        let node = self.target.find(owner);
+    pub(super) fn bind(&self, owner: &SceneNode, finder: &mut NameFinder) -> BoundTrack {
+        let node = self.target.find(owner, finder);
         if node.is_none()
             && let TrackTarget::Descendant(path) = &self.target
         {

@@ -8,7 +8,7 @@ use crate::base::{Handle, Result, check_finite};
 use crate::creator::assets::Content;
 use crate::creator::components::{ScriptCall, call_scripts};
 use crate::creator::{Asset, Call, Value};
-use crate::scene::{ISceneNodeAnimator, PerNode, SceneNode, WeakNode};
+use crate::scene::{ISceneNodeAnimator, NameFinder, PerNode, SceneNode, WeakNode};
 
 /// Plays an animation clip on any node. A track whose node or component is missing is left out.
 /// The clip's events become [`Call`]s of that node's scripts.
@@ -61,8 +61,9 @@ impl ClipPlayer {
 
     /// Applies the clip's first frame at once, since an animator that has just been added first runs in the next frame.
     pub(in crate::creator) fn apply_first_frame(&self, node: &SceneNode) {
+        let mut finder = NameFinder::default();
         for (track, value) in self.clip.sample_on(self.timeline, 0) {
-            if let Some(target) = target_of(track, node) {
+            if let Some(target) = target_of(track, node, &mut finder) {
                 apply_value(track, &target, value);
             }
         }
@@ -71,8 +72,13 @@ impl ClipPlayer {
 
 impl ISceneNodeAnimator for ClipPlayer {
     fn on_attach(&mut self, node: &SceneNode, start_ms: u64) {
-        let targets =
-            self.clip.tracks.iter().map(|track| target_of(track, node).map(|target| target.downgrade())).collect();
+        let mut finder = NameFinder::default();
+        let targets = self
+            .clip
+            .tracks
+            .iter()
+            .map(|track| target_of(track, node, &mut finder).map(|target| target.downgrade()))
+            .collect();
         self.playbacks
             .insert(node, Playback { start_ms, next_event: EventCursor::default(), has_ended: false, targets });
     }
@@ -117,9 +123,9 @@ impl ISceneNodeAnimator for ClipPlayer {
 }
 
 /// Follows the track's path down from `node`.
-fn target_of(track: &Track, node: &SceneNode) -> Option<SceneNode> {
+fn target_of(track: &Track, node: &SceneNode, finder: &mut NameFinder) -> Option<SceneNode> {
     let mut names = track.path.split('/').filter(|name| !name.is_empty());
-    names.try_fold(node.grab(), |node, name| node.children().into_iter().find(|child| child.name() == name))
+    names.try_fold(node.grab(), |node, name| finder.child(&node, name))
 }
 
 fn apply_value(track: &Track, node: &SceneNode, value: Value) {

@@ -212,13 +212,14 @@ impl<'a> SaveContext<'a> {
         // A section is one value, so a saved one replaces all of a preserved one.
         let saved_sections: HashSet<_> =
             saved.entries.iter().filter_map(Entry::section_name).map(str::to_owned).collect();
+        let mut entries = std::mem::take(&mut saved.entries).into_vec();
         for entry in &preserved.entries {
             if entry.section_name().is_some_and(|name| name.starts_with("ml:") && saved_sections.contains(name)) {
                 continue;
             }
             let canonical = entry.canonical_text.get();
             if let Some(&index) = indices.get(&key(entry)) {
-                let saved_entry = &mut saved.entries[index];
+                let saved_entry = &mut entries[index];
                 let preserved_wins = match canonical {
                     Some(canonical) => saved_entry.text == *canonical,
                     None => !saved_entry.is_used.get(),
@@ -227,9 +228,10 @@ impl<'a> SaveContext<'a> {
                     *saved_entry = self.rebase_entry(metadata, entry);
                 }
             } else if canonical.is_none() {
-                saved.entries.push(self.rebase_entry(metadata, entry));
+                entries.push(self.rebase_entry(metadata, entry));
             }
         }
+        saved.entries = entries.into();
     }
 
     /// A copy of a preserved `entry` for the new file. If its value is a path, that is rebased to the new file's

@@ -1,8 +1,10 @@
 //! The named values of an `<attributes>` element.
 
-use std::cell::{Cell, OnceCell};
 use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::entries::Entries;
 use super::markup::EntryMarkup;
 use super::values::{Color8, Enum, FromAttribute, ToAttribute};
 use crate::base::{Color, Error, Place, Result};
@@ -14,7 +16,7 @@ use crate::base::{Color, Error, Place, Result};
 #[doc(alias = "IAttributes")]
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Entries,
     pub(crate) markup: Vec<EntryMarkup>,
     /// The line of the start tag, or 0 if the attributes are not from a file.
     pub(crate) line: usize,
@@ -33,9 +35,35 @@ pub(crate) struct Entry {
     ///
     /// For an attribute that a saver set: false if it is only a filler for Irrlicht, which a preserved value may
     /// replace.
-    pub(crate) is_used: Cell<bool>,
+    pub(crate) is_used: Flag,
     /// What a saver writes for this value, if that differs from `text`. See [`Attributes::preserve_spelling`].
-    pub(crate) canonical_text: OnceCell<Box<str>>,
+    pub(crate) canonical_text: OnceLock<Box<str>>,
+}
+
+/// A `Cell<bool>` that is `Sync`, so that attributes which share their entries can still be sent to another thread.
+#[derive(Debug)]
+pub(crate) struct Flag(AtomicBool);
+
+impl Flag {
+    pub(crate) fn get(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn set(&self, value: bool) {
+        self.0.store(value, Ordering::Relaxed);
+    }
+}
+
+impl From<bool> for Flag {
+    fn from(value: bool) -> Self {
+        Self(value.into())
+    }
+}
+
+impl Clone for Flag {
+    fn clone(&self) -> Self {
+        self.get().into()
+    }
 }
 
 impl Entry {
@@ -48,9 +76,13 @@ impl Entry {
             name: name.into(),
             text: text.into(),
             line: 0,
-            is_used: Cell::new(true),
-            canonical_text: OnceCell::new(),
+            is_used: true.into(),
+            canonical_text: OnceLock::new(),
         }
+    }
+
+    pub(super) fn is_named(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
     }
 
     /// The text, marking the attribute as used.
@@ -175,7 +207,7 @@ impl Attributes {
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name))
+        self.entries.find(name)
     }
 
     /// An empty set of attributes.
@@ -192,7 +224,7 @@ impl Attributes {
     /// Removes `name`, and returns whether it was present.
     pub fn remove(&mut self, name: &str) -> bool {
         let count = self.entries.len();
-        self.entries.retain(|entry| !entry.name.eq_ignore_ascii_case(name));
+        self.entries.remove(name);
         self.entries.len() < count
     }
 
@@ -245,10 +277,16 @@ impl Attributes {
     }
 
     fn replace_or_push(&mut self, entry: Entry) {
-        match self.entries.iter_mut().find(|other| other.name.eq_ignore_ascii_case(&entry.name)) {
+        match self.entries.find_mut(&entry.name) {
             Some(other) => *other = entry,
             None => self.entries.push(entry),
         }
+    }
+
+    /// A copy that takes no longer for many values than for a few. Reading it may mark the original's values as used.
+    pub(crate) fn share(&self) -> Self {
+        let Self { entries, markup, line } = self;
+        Self { entries: entries.share(), markup: markup.clone(), line: *line }
     }
 
     /// A copy of the attributes that have been read so far.
@@ -261,7 +299,7 @@ impl Attributes {
         // A repeat of a name that was read must go. A saver leaves a default value out, so the repeat would take over.
         let mut read_names = HashSet::new();
         let has_unread = self.entries.iter().any(|entry| !entry.is_used.get());
-        self.entries.retain(|entry| {
+        let is_kept = |entry: &Entry| {
             if !entry.is_used.get() {
                 return !read_names.contains(&entry.name.to_ascii_lowercase());
             }
@@ -269,16 +307,19 @@ impl Attributes {
                 read_names.insert(entry.name.to_ascii_lowercase());
             }
             entry.canonical_text.get().is_some()
+        };
+        self.entries.edit(|entries| {
+            entries.retain(is_kept);
+            entries.shrink_to_fit();
         });
-        self.entries.shrink_to_fit();
         self
     }
 
     /// Merges `newer` into these attributes, replacing any values of the same names.
     pub(crate) fn update(&mut self, newer: &Self) {
         let names: HashSet<_> = newer.names().map(str::to_ascii_lowercase).collect();
-        self.entries.retain(|entry| !names.contains(&entry.name.to_ascii_lowercase()));
-        self.entries.extend_from_slice(&newer.entries);
+        self.entries.edit(|entries| entries.retain(|entry| !names.contains(&entry.name.to_ascii_lowercase())));
+        self.entries.extend(newer.entries.iter().cloned());
         if !newer.markup.is_empty() {
             self.markup.clone_from(&newer.markup);
         }

@@ -5,6 +5,7 @@
 
 pub(super) mod attributes;
 pub(super) mod document;
+mod entries;
 pub(super) mod markup;
 pub(super) mod parser;
 pub(super) mod sections;

@@ -1,7 +1,7 @@
 //! Structured data in a flat list of attributes, which is all that Irrlicht can parse.
 //!
 //! A *section* is the attributes whose names share a prefix and a dot: `ml:Track1.Property` is `Property` in the section
-//! `ml:Track1`. A list of sections is split off in one pass, because each lookup by name is a linear search.
+//! `ml:Track1`. A list of sections is split off in one pass, because looking for one section visits every attribute.
 
 use std::collections::BTreeMap;
 

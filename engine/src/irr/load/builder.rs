@@ -72,7 +72,7 @@ impl<'a> SceneBuilder<'a> {
         node_state::load_root(&SceneNode::new(), &scene_record.attributes)?;
         let root_animators = self.animators.build_all(&self.context, std::mem::take(&mut scene_record.animators))?;
         let original_paths = self.context.original_paths.take();
-        let has_earlier_file = root.children().iter().any(|child| SaveMetadata::of_node(child).file.is_some());
+        let has_earlier_file = root.has_child_where(|child| SaveMetadata::of_node(child).file.is_some());
 
         let mut nodes: Vec<LoadedNode> = Vec::with_capacity(records.len());
         // Record 0 is the scene's own, which stands for the root.

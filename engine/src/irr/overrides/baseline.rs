@@ -116,15 +116,12 @@ impl NodeBaseline {
     }
 
     pub(crate) fn diff_animators(&self, node: &SceneNode) -> AnimatorDiff {
-        let mut animators = AnimatorDiff { added: Vec::new(), removed: (0..self.animator_ids.len()).collect() };
-        for animator in node.animators() {
-            let id = id_if_unchanged(&animator);
-            match animators.removed.iter().position(|&index| Some(self.animator_ids[index]) == id) {
-                Some(position) => _ = animators.removed.remove(position),
-                None => animators.added.push(animator),
-            }
-        }
-        animators
+        let mut unclaimed: HashMap<u64, usize> = self.animator_ids.iter().copied().zip(0..).collect();
+        let mut added = node.animators();
+        added.retain(|animator| id_if_unchanged(animator).and_then(|id| unclaimed.remove(&id)).is_none());
+        let mut removed: Vec<_> = unclaimed.into_values().collect();
+        removed.sort_unstable();
+        AnimatorDiff { added, removed }
     }
 
     /// Whether `part` still matches this baseline. Changes inside its children are not checked.

@@ -91,7 +91,7 @@ impl<'a> Serializer<'a> {
         // A particle system's affectors must come last, because any attribute after them would be read as the last
         // affector's.
         let end = if type_name == "particleSystem" { affectors_start(&attributes) } else { attributes.entries.len() };
-        let affectors = attributes.entries.split_off(end);
+        let affectors = attributes.entries.edit(|entries| entries.split_off(end));
         let is_culled = matches!(&*type_name, "cube" | "sphere" | "mesh" | "octree" | "animatedMesh" | "billBoard");
         attributes.set_for_irrlicht("AutomaticCulling", i32::from(is_culled));
         let materials =

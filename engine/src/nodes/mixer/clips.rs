@@ -2,6 +2,7 @@
 //!
 //! A clip's index in that list never changes, because playheads and clip events refer to it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::stored::StoredAddedClip;
@@ -53,7 +54,11 @@ impl Clip {
 
 /// The clips that a node has taken from other meshes.
 #[derive(Clone, Debug, Default)]
-pub(super) struct AddedClips(Vec<AddedClip>);
+pub(super) struct AddedClips {
+    list: Vec<AddedClip>,
+    /// The position in `list` of the last clip that has each name.
+    by_name: BTreeMap<String, usize>,
+}
 
 #[derive(Clone, Debug)]
 struct AddedClip {
@@ -94,7 +99,7 @@ impl AddedClips {
             index,
             name_in_source,
         };
-        self.0.iter().cloned().map(store).collect()
+        self.list.iter().cloned().map(store).collect()
     }
 
     pub(super) fn restored(stored: &[StoredAddedClip], mesh: &Mesh) -> Result<Self> {
@@ -104,8 +109,7 @@ impl AddedClips {
                 // A later export may have its clips in another order.
                 let clips = source.clips();
                 let has_kept_index = clips.get(*index).is_some_and(|clip| clip.name == *name_in_source);
-                let by_name = || clips.iter().position(|clip| clip.name == *name_in_source);
-                let index = if has_kept_index { Some(*index) } else { by_name() };
+                let index = if has_kept_index { Some(*index) } else { source.clip_index(name_in_source) };
                 index.is_some_and(|index| added.add(mesh, name, &source, index))
             };
             if !source.mesh().is_some_and(add_from) {
@@ -117,12 +121,12 @@ impl AddedClips {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.list.is_empty()
     }
 
     /// The whole list of clips of a node that plays `mesh`.
     pub(super) fn with<'a>(&'a self, mesh: &'a Handle<Mesh>) -> ClipList<'a> {
-        ClipList { mesh, added: &self.0 }
+        ClipList { mesh, added: self }
     }
 
     /// Adds the clip `index` of `source`, retargeted to `mesh`. Returns `false` if there is no such clip, or it moves no
@@ -132,13 +136,20 @@ impl AddedClips {
         let Some(baked) = mesh.retargeted_animation(source, clip.animation) else { return false };
         let name_in_source = clip.name.clone();
         let clip = Clip {
-            id: ClipId::Listed(mesh.clips().len() + self.0.len()),
+            id: ClipId::Listed(mesh.clips().len() + self.list.len()),
             baked: Some(baked),
             first_frame: clip.first_frame,
             last_frame: clip.last_frame,
             frames_per_second: source.frames_per_second(),
         };
-        self.0.push(AddedClip { name: name.to_owned(), clip, source: ClipSource::new(source), index, name_in_source });
+        self.by_name.insert(name.to_owned(), self.list.len());
+        self.list.push(AddedClip {
+            name: name.to_owned(),
+            clip,
+            source: ClipSource::new(source),
+            index,
+            name_in_source,
+        });
         true
     }
 }
@@ -147,29 +158,32 @@ impl AddedClips {
 #[derive(Clone, Copy)]
 pub(super) struct ClipList<'a> {
     mesh: &'a Handle<Mesh>,
-    added: &'a [AddedClip],
+    added: &'a AddedClips,
 }
 
 impl<'a> ClipList<'a> {
     pub(super) fn names(self) -> impl Iterator<Item = &'a str> {
         let own = self.mesh.clips().iter().map(|clip| &*clip.name);
-        own.chain(self.added.iter().map(|added| &*added.name))
+        own.chain(self.added.list.iter().map(|added| &*added.name))
     }
 
     /// The clip's name. The rest pose and a range of frames have none.
     pub(super) fn name_of(self, id: ClipId) -> Option<&'a str> {
         match id {
-            ClipId::Listed(index) => self.names().nth(index),
+            ClipId::Listed(index) => match index.checked_sub(self.mesh.clips().len()) {
+                Some(position) => Some(&self.added.list.get(position)?.name),
+                None => Some(&self.mesh.clips()[index].name),
+            },
             ClipId::Rest | ClipId::Range { .. } => None,
         }
     }
 
     /// The clip with this name. The one that was added last hides the others.
     pub(super) fn named(self, name: &str) -> Result<Clip> {
-        if let Some(added) = self.added.iter().rfind(|added| added.name == name) {
-            return Ok(added.clip.clone());
+        if let Some(&position) = self.added.by_name.get(name) {
+            return Ok(self.added.list[position].clip.clone());
         }
-        match self.mesh.clips().iter().position(|clip| clip.name == name) {
+        match self.mesh.clip_index(name) {
             Some(index) => self.numbered(index),
             None => Err(self.not_found(&format!("{name:?}"))),
         }
@@ -180,7 +194,7 @@ impl<'a> ClipList<'a> {
         if let Some(clip) = own.get(index) {
             return Ok(self.own_clip(ClipId::Listed(index), clip.animation, clip.first_frame, clip.last_frame));
         }
-        let added = self.added.get(index - own.len()).ok_or_else(|| self.not_found(&index.to_string()))?;
+        let added = self.added.list.get(index - own.len()).ok_or_else(|| self.not_found(&index.to_string()))?;
         Ok(added.clip.clone())
     }
 

@@ -3,7 +3,7 @@
 //! The mixer only logs the crossings. Each callback is an animator with its own place in that log, so callbacks run
 //! while nothing is borrowed, and none of them takes an event from another.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use super::Step;
@@ -37,6 +37,8 @@ pub struct ClipEvent<'a> {
 #[derive(Clone, Debug, Default)]
 pub(super) struct ClipEvents {
     pub(super) markers: Vec<Arc<EventMarker>>,
+    /// Indices into `markers`, by their clips' names, their own names and the bits of their offsets.
+    marker_indices: BTreeMap<(String, String, u64), Vec<usize>>,
     /// The latest crossings, in the order of their times.
     log: VecDeque<Crossing>,
     /// How many crossings have left the front of `log`. A crossing's number is this plus its position.
@@ -63,6 +65,19 @@ struct Crossing {
 impl ClipEvents {
     pub(super) fn is_empty(&self) -> bool {
         self.markers.is_empty()
+    }
+
+    /// Adds `marker`, unless an equal one is there.
+    pub(super) fn add(&mut self, marker: EventMarker) {
+        let key = (marker.clip_name.clone(), marker.name.clone(), marker.offset.to_bits());
+        let alike = self.marker_indices.entry(key).or_default();
+        if alike.iter().any(|&index| *self.markers[index] == marker) {
+            return;
+        }
+        alike.push(self.markers.len());
+        self.markers.push(Arc::new(marker));
+        // Room for a full log and one update's crossings, so that playing allocates nothing.
+        self.log.reserve((2 * LOG_LENGTH).saturating_sub(self.log.len()));
     }
 
     /// Logs the crossings of `step`.
@@ -130,14 +145,7 @@ impl AnimatedMeshNode {
                 return Err(Error::new(ErrorKind::InvalidCall, cause));
             }
             let offset = (time_ms as f64 * f64::from(found.frames_per_second) / 1000.0).min(found.length());
-            let marker =
-                Arc::new(EventMarker { name: name.to_owned(), clip_name: clip.to_owned(), clip: found.id, offset });
-            let events = &mut mixer.events;
-            if !events.markers.contains(&marker) {
-                events.markers.push(marker);
-                // Room for a full log and one update's crossings, so that playing allocates nothing.
-                events.log.reserve((2 * LOG_LENGTH).saturating_sub(events.log.len()));
-            }
+            mixer.events.add(EventMarker { name: name.to_owned(), clip_name: clip.to_owned(), clip: found.id, offset });
             Ok(())
         })
     }

@@ -188,7 +188,7 @@ impl Mixer {
     }
 
     fn layer(&self, index: usize) -> Option<&Layer> {
-        self.layers.iter().find(|layer| layer.index == index)
+        self.layers.get(self.layers.binary_search_by_key(&index, |layer| layer.index).ok()?)
     }
 
     /// The position in `layers` of the layer with this index, which is made if it is not there.

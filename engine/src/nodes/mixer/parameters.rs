@@ -2,13 +2,20 @@
 //!
 //! A parameter is never removed, because blend spaces and conditions refer to it by its index.
 
+use std::collections::BTreeMap;
+
 use super::Mixer;
 use super::stored::StoredParameter;
 use crate::base::{Error, ErrorKind, Result, check_finite};
 use crate::nodes::AnimatedMeshNode;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Parameters(Vec<Parameter>);
+pub(super) struct Parameters {
+    list: Vec<Parameter>,
+    by_name: BTreeMap<String, ParameterId>,
+    /// Whether a trigger may have been fired since the last update.
+    has_triggered: bool,
+}
 
 #[derive(Clone, Debug)]
 struct Parameter {
@@ -28,37 +35,41 @@ impl Parameters {
     /// The parameter with this name, which starts at 0 if it is new.
     pub(super) fn declare(&mut self, name: &str) -> ParameterId {
         self.find(name).unwrap_or_else(|| {
-            self.0.push(Parameter { name: name.to_owned(), value: 0.0, is_trigger: false, is_triggered: false });
-            ParameterId(self.0.len() - 1)
+            self.list.push(Parameter { name: name.to_owned(), value: 0.0, is_trigger: false, is_triggered: false });
+            let id = ParameterId(self.list.len() - 1);
+            self.by_name.insert(name.to_owned(), id);
+            id
         })
     }
 
     pub(super) fn declare_trigger(&mut self, name: &str) -> ParameterId {
         let id = self.declare(name);
-        self.0[id.0].is_trigger = true;
+        self.list[id.0].is_trigger = true;
         id
     }
 
     pub(super) fn value(&self, id: ParameterId) -> f32 {
-        self.0[id.0].value
+        self.list[id.0].value
     }
 
     pub(super) fn is_triggered(&self, id: ParameterId) -> bool {
-        self.0[id.0].is_triggered
+        self.list[id.0].is_triggered
     }
 
     pub(super) fn clear_triggers(&mut self) {
-        for parameter in &mut self.0 {
-            parameter.is_triggered = false;
+        if std::mem::take(&mut self.has_triggered) {
+            for parameter in &mut self.list {
+                parameter.is_triggered = false;
+            }
         }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.list.is_empty()
     }
 
     pub(super) fn name(&self, id: ParameterId) -> &str {
-        &self.0[id.0].name
+        &self.list[id.0].name
     }
 
     pub(super) fn stored(&self) -> Vec<StoredParameter> {
@@ -68,24 +79,25 @@ impl Parameters {
             is_trigger,
             is_triggered,
         };
-        self.0.iter().cloned().map(store).collect()
+        self.list.iter().cloned().map(store).collect()
     }
 
     pub(super) fn restored(stored: &[StoredParameter]) -> Self {
         let mut parameters = Self::default();
         for &StoredParameter { ref name, value, is_trigger, is_triggered } in stored {
             let id = parameters.declare(name);
-            parameters.0[id.0] = Parameter { name: name.clone(), value, is_trigger, is_triggered };
+            parameters.list[id.0] = Parameter { name: name.clone(), value, is_trigger, is_triggered };
+            parameters.has_triggered |= is_triggered;
         }
         parameters
     }
 
     fn find(&self, name: &str) -> Option<ParameterId> {
-        self.0.iter().position(|parameter| parameter.name == name).map(ParameterId)
+        self.by_name.get(name).copied()
     }
 
     fn names(&self, of_triggers: bool) -> Vec<String> {
-        let wanted = self.0.iter().filter(|parameter| parameter.is_trigger == of_triggers);
+        let wanted = self.list.iter().filter(|parameter| parameter.is_trigger == of_triggers);
         wanted.map(|parameter| parameter.name.clone()).collect()
     }
 }
@@ -93,7 +105,7 @@ impl Parameters {
 impl Mixer {
     fn set_parameter(&mut self, name: &str, value: f32) {
         let id = self.parameters.declare(name);
-        if std::mem::replace(&mut self.parameters.0[id.0].value, value) == value {
+        if std::mem::replace(&mut self.parameters.list[id.0].value, value) == value {
             return;
         }
         for layer in &mut self.layers {
@@ -144,11 +156,12 @@ impl AnimatedMeshNode {
     pub fn trigger(&self, name: &str) -> Result<()> {
         self.try_edit_mixer(|mixer, _| {
             let parameters = &mut mixer.parameters;
-            let Some(id) = parameters.find(name).filter(|id| parameters.0[id.0].is_trigger) else {
+            let Some(id) = parameters.find(name).filter(|id| parameters.list[id.0].is_trigger) else {
                 let cause = format!("there is no trigger {name:?}; there are {:?}", parameters.names(true));
                 return Err(Error::new(ErrorKind::NotFound, cause));
             };
-            parameters.0[id.0].is_triggered = true;
+            parameters.list[id.0].is_triggered = true;
+            parameters.has_triggered = true;
             Ok(())
         })
     }

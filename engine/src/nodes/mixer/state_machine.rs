@@ -3,6 +3,7 @@
 //! A condition reads only parameters and the current motion's end. Parameters change only between updates, so the time
 //! of the next transition is known in advance, and does not depend on the frame rate.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::active_motion::ActiveMotion;
@@ -86,13 +87,13 @@ impl<'a> StateMachine<'a> {
         if self.states.is_empty() {
             return Err(Error::new(ErrorKind::InvalidCall, "a state machine needs at least one state"));
         }
-        let mut graph = StateGraph { states: Vec::new(), transitions: Vec::new() };
+        let mut graph = StateGraph::default();
         for &NamedMotion { name, motion } in &self.states {
-            if graph.states.iter().any(|state| state.name == name) {
+            if graph.state_indices.contains_key(name) {
                 return Err(Error::new(ErrorKind::InvalidCall, format!("there are two states named {name:?}")));
             }
             let fade_ms = motion.fade_ms;
-            graph.states.push(State { name: name.to_owned(), motion: motion.resolve(clips, parameters)?, fade_ms });
+            graph.add_state(State { name: name.to_owned(), motion: motion.resolve(clips, parameters)?, fade_ms });
         }
         for transition in &self.transitions {
             let transition = transition.resolve(&graph, parameters)?;
@@ -180,9 +181,11 @@ pub(super) struct RunningStateMachine {
 }
 
 /// A [`StateMachine`] whose names have been looked up for one node.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct StateGraph {
     pub(super) states: Vec<State>,
+    /// The index of the first state that has each name.
+    state_indices: BTreeMap<String, usize>,
     pub(super) transitions: Vec<Transition>,
 }
 
@@ -212,8 +215,13 @@ struct DueTransition {
 }
 
 impl StateGraph {
+    pub(super) fn add_state(&mut self, state: State) {
+        self.state_indices.entry(state.name.clone()).or_insert(self.states.len());
+        self.states.push(state);
+    }
+
     fn find(&self, name: &str) -> Result<usize> {
-        self.states.iter().position(|state| state.name == name).ok_or_else(|| {
+        self.state_indices.get(name).copied().ok_or_else(|| {
             let names: Vec<_> = self.states.iter().map(|state| &state.name).collect();
             Error::new(ErrorKind::NotFound, format!("there is no state {name:?}; there are {names:?}"))
         })

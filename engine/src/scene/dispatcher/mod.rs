@@ -55,7 +55,7 @@ impl EventDispatcher {
             });
         }
         if id.topic == Topic::Lifecycle {
-            node.notify_lifecycle();
+            self.notify_new_listener(node, id);
         }
         id
     }

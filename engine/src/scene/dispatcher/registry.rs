@@ -68,7 +68,11 @@ impl Registry {
         let earlier = self.by_node.remove(&node);
         let is_first = earlier.is_none();
         let mut ids = earlier.unwrap_or_default();
-        ids.retain(|&id| self.get(id).is_some());
+        // Removed ids are swept only when the list is full, which keeps the amortised cost constant.
+        if ids.len() == ids.capacity() {
+            ids.retain(|&id| self.get(id).is_some());
+            ids.reserve(ids.len());
+        }
         ids.push(id);
         self.by_node.insert(node, ids);
         is_first

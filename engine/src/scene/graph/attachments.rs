@@ -5,8 +5,7 @@
 
 use std::cell::Cell;
 
-use smallvec::SmallVec;
-
+use super::attachment_list::AttachmentList;
 use super::bit_set::BitSet;
 use super::ordered_set::OrderedSet;
 use super::pure_animators::{PureAnimators, PureEntry, PureList};
@@ -15,9 +14,6 @@ use super::states::{InheritedState, StateChange};
 use super::tree::{NONE, Slot, Tree};
 use super::tree_order::TreeOrder;
 use crate::scene::{Animator, UpdateStage};
-
-/// The animators of one node, in the order in which they were added.
-pub(super) type AttachmentList = SmallVec<[Attachment; 2]>;
 
 /// Lower than the sequence number of any attachment.
 pub(in crate::scene) const BEFORE_FIRST: u64 = 0;
@@ -35,9 +31,9 @@ pub(in crate::scene) struct Attachment {
     pub(in crate::scene) sequence: u64,
     status: Status,
     /// `None` for a pure animator, which runs from `Attachments::pure` and is in no stage's list.
-    stage: Option<UpdateStage>,
+    pub(super) stage: Option<UpdateStage>,
     /// Whether the animator is known to use the default `on_event`.
-    ignores_events: bool,
+    pub(super) ignores_events: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +58,11 @@ impl Attachment {
     /// Whether `on_attach` has been called.
     pub(in crate::scene) fn has_started(&self) -> bool {
         self.status == Status::Started
+    }
+
+    /// Whether the animator is in the middle of a callback.
+    pub(super) fn is_running(&self) -> bool {
+        self.animator.is_running()
     }
 
     fn is_pure(&self) -> bool {
@@ -121,27 +122,22 @@ impl Attachments {
     }
 
     #[inline(always)]
-    pub(in crate::scene) fn of(&self, slot: Slot) -> &[Attachment] {
-        self.lists.get(slot).map_or(&[], AttachmentList::as_slice)
+    pub(in crate::scene) fn of(&self, slot: Slot) -> &AttachmentList {
+        self.lists.get(slot).unwrap_or(const { &AttachmentList::Empty })
     }
 
-    /// The index of `animator` in the node's list.
-    pub(in crate::scene) fn index_of(&self, slot: Slot, animator: &Animator) -> Option<usize> {
-        self.of(slot).iter().position(|attachment| attachment.animator == *animator)
+    pub(in crate::scene) fn nth(&mut self, slot: Slot, index: usize) -> Option<Animator> {
+        Some(self.lists.get_mut(slot)?.nth(index)?.animator.grab())
     }
 
-    /// As `index_of`, but by binary search if the animator still has the number `sequence`.
-    pub(in crate::scene) fn index_with_hint(&self, slot: Slot, animator: &Animator, sequence: u64) -> Option<usize> {
-        let list = self.of(slot);
-        match list.binary_search_by_key(&sequence, |attachment| attachment.sequence) {
-            Ok(index) if list[index].animator == *animator => Some(index),
-            _ => self.index_of(slot, animator),
-        }
+    /// The node's first `limit` animators that have this tag.
+    pub(in crate::scene) fn tagged(&mut self, slot: Slot, tag: i32, limit: usize) -> Vec<Animator> {
+        self.lists.get_mut(slot).map(|list| list.tagged(tag, limit)).unwrap_or_default()
     }
 
     pub(super) fn attach(&mut self, slot: Slot, animator: &Animator, state: InheritedState, now_ms: u64) {
         // An animator whose only owner is the caller is on no node, which saves the search.
-        if animator.reference_count() > 1 && self.index_of(slot, animator).is_some() {
+        if animator.reference_count() > 1 && self.of(slot).find(animator).is_some() {
             return;
         }
         let stage = animator.stage();
@@ -151,7 +147,7 @@ impl Attachments {
             start_ms: 0,
             paused_ms: 0,
             added_in_pass: self.pass,
-            sequence: self.of(slot).last().map_or(BEFORE_FIRST, |last| last.sequence) + 1,
+            sequence: self.of(slot).last_sequence().unwrap_or(BEFORE_FIRST) + 1,
             status: Status::Waiting,
             stage: if is_pure { None } else { Some(stage) },
             ignores_events: is_pure,
@@ -160,7 +156,7 @@ impl Attachments {
             attachment.enter_scene(now_ms, self.pass, state.paused);
             attachment.set_listed(&mut self.animated, slot, true);
         }
-        self.lists.get_or_grow(slot, AttachmentList::new).push(attachment);
+        self.lists.get_or_grow(slot, AttachmentList::default).push(attachment);
         if is_pure {
             self.pure.mark_outdated(slot);
         } else {
@@ -169,14 +165,13 @@ impl Attachments {
     }
 
     pub(super) fn detach(&mut self, slot: Slot, animator: &Animator) -> Option<Attachment> {
-        let index = self.index_of(slot, animator)?;
         let list = self.lists.get_mut(slot)?;
-        let attachment = list.remove(index);
-        if !list.iter().any(|other| other.stage == attachment.stage) {
-            attachment.set_listed(&mut self.animated, slot, false);
-        }
-        if attachment.is_pure() {
-            self.derive_pure_list(slot);
+        let attachment = list.remove(animator)?;
+        match attachment.stage {
+            Some(stage) if list.has_stage(stage) => {}
+            Some(_) => attachment.set_listed(&mut self.animated, slot, false),
+            None if list.is_long() => self.pure.withdraw(slot),
+            None => self.derive_pure_list(slot),
         }
         Some(attachment)
     }
@@ -184,7 +179,7 @@ impl Attachments {
     pub(super) fn detach_all(&mut self, slot: Slot) -> AttachmentList {
         let Self { lists, animated, pure, running_slot: _, wants_events, pass: _ } = self;
         let list = lists.get_mut(slot).map(std::mem::take).unwrap_or_default();
-        for attachment in &list {
+        for attachment in list.iter() {
             attachment.set_listed(animated, slot, false);
         }
         if pure.contains(slot) {
@@ -207,7 +202,7 @@ impl Attachments {
 
     /// Whether one of the node's animators is in the middle of a callback for that node.
     pub(super) fn is_running_on(&self, slot: Slot) -> bool {
-        self.running_slot.get() == slot && self.of(slot).iter().any(|attachment| attachment.animator.is_running())
+        self.running_slot.get() == slot && self.of(slot).any_running(|_| true)
     }
 
     /// Gives a new node, which is outside the scene, the animators that it had in another store.
@@ -215,7 +210,7 @@ impl Attachments {
         if list.iter().any(Attachment::is_pure) {
             self.pure.mark_outdated(slot);
         }
-        *self.lists.get_or_grow(slot, AttachmentList::new) = list;
+        *self.lists.get_or_grow(slot, AttachmentList::default) = list;
         self.wants_events.insert(slot);
     }
 
@@ -224,17 +219,15 @@ impl Attachments {
     pub(super) fn on_state_change(&mut self, slot: Slot, StateChange { before, after }: StateChange, now_ms: u64) {
         let Some(list) = self.lists.get_mut(slot).filter(|list| !list.is_empty()) else { return };
         if before.stops_animator_time() != after.stops_animator_time() {
-            for attachment in list.iter_mut() {
-                attachment.set_paused(now_ms, after.stops_animator_time());
-            }
+            list.for_each_mut(|attachment| attachment.set_paused(now_ms, after.stops_animator_time()));
         }
         if before.in_scene != after.in_scene {
-            for attachment in list {
+            list.for_each_mut(|attachment| {
                 attachment.set_listed(&mut self.animated, slot, after.in_scene);
                 if after.in_scene {
                     attachment.enter_scene(now_ms, self.pass, after.paused);
                 }
-            }
+            });
         }
         if before != after && self.pure.contains(slot) {
             self.derive_pure_list(slot);
@@ -260,25 +253,28 @@ impl Attachments {
         }
     }
 
-    /// Marks an attachment as started. Returns the time to pass to `on_attach`, or `None` if it had started before.
+    /// Marks `animator` as started on the node, and as called for it. Returns the time to pass to `on_attach`, or `None`
+    /// if it had started before or the node does not have it.
     ///
     /// That time is `default_start_ms` if the node has never been in the scene with this animator.
-    pub(in crate::scene) fn start(&mut self, slot: Slot, index: usize, default_start_ms: u64) -> Option<u64> {
-        let attachment = self.lists.get_mut(slot)?.get_mut(index)?;
-        match std::mem::replace(&mut attachment.status, Status::Started) {
+    pub(in crate::scene) fn start(&mut self, slot: Slot, animator: &Animator, default_start_ms: u64) -> Option<u64> {
+        let list = self.lists.get_mut(slot)?;
+        let attachment = list.find_mut(animator)?;
+        let start_ms = match std::mem::replace(&mut attachment.status, Status::Started) {
             Status::Waiting => Some(default_start_ms),
             Status::Scheduled => Some(attachment.start_ms),
             Status::Started => None,
-        }
+        };
+        let sequence = attachment.sequence;
+        list.note_call(sequence);
+        start_ms
     }
 
     /// Notes that `animator` ignores all events. Event passes skip a node once all its animators do.
-    pub(in crate::scene) fn mark_ignores_events(&mut self, slot: Slot, animator: &Animator, sequence: u64) {
-        let Some(index) = self.index_with_hint(slot, animator, sequence) else { return };
+    pub(in crate::scene) fn mark_ignores_events(&mut self, slot: Slot, animator: &Animator) {
         let Some(list) = self.lists.get_mut(slot) else { return };
-        list[index].ignores_events = true;
-        // Animators are marked first to last, so a search from the back ends at once.
-        self.wants_events.set(slot, list.iter().rev().any(|attachment| !attachment.ignores_events));
+        list.mark_ignores_events(animator);
+        self.wants_events.set(slot, list.has_listener());
     }
 
     pub(super) fn begin_stage(&mut self, stage: UpdateStage, tree: &Tree, order: &mut TreeOrder) -> Vec<Slot> {
@@ -297,6 +293,18 @@ impl Attachments {
     /// Makes every animator due, the pure ones too.
     pub(in crate::scene) fn begin_frame(&mut self) {
         self.begin_pass();
+        self.derive_outdated_pure_lists();
+    }
+
+    /// Brings back the pure animators of the nodes that have lost one from a long list since the frame began.
+    pub(in crate::scene) fn begin_pure_pass(&mut self) {
+        if self.pure.has_withdrawn_lists {
+            self.derive_outdated_pure_lists();
+        }
+    }
+
+    fn derive_outdated_pure_lists(&mut self) {
+        self.pure.has_withdrawn_lists = false;
         for word in 0..self.pure.word_count() {
             for slot in self.pure.take_outdated(word) {
                 self.derive_pure_list(slot);
@@ -309,8 +317,8 @@ impl Attachments {
         // When the number wraps, old attachments must not seem to have been added in the new pass.
         if self.pass == u32::MAX {
             self.pass = 0;
-            for attachment in self.lists.as_mut_slice().iter_mut().flatten() {
-                attachment.added_in_pass = 0;
+            for list in self.lists.as_mut_slice() {
+                list.for_each_mut(|attachment| attachment.added_in_pass = 0);
             }
         }
         self.pass += 1;
@@ -324,10 +332,10 @@ impl Attachments {
         after_sequence: u64,
     ) -> Option<DueAnimator> {
         let list = self.of(slot);
-        let remaining = &list[list.partition_point(|attachment| attachment.sequence <= after_sequence)..];
-        let due = remaining
-            .iter()
-            .find(|attachment| attachment.stage == Some(stage) && attachment.added_in_pass != self.pass)?;
+        let due = list.find_after(after_sequence, |attachment| {
+            attachment.stage == Some(stage) && attachment.added_in_pass != self.pass
+        })?;
+        list.note_call(due.sequence);
         Some(DueAnimator {
             animator: due.animator.grab(),
             paused_ms: due.paused_ms,
@@ -336,10 +344,10 @@ impl Attachments {
         })
     }
 
-    /// The node's animators, if they are stored inline, which means that there are at most two.
+    /// The node's animators, if there are at most two and they are stored inline. Otherwise none.
     #[inline(always)]
     pub(in crate::scene) fn inline_list(&self, slot: Slot) -> Option<&[Attachment]> {
-        self.lists.get(slot).filter(|list| !list.spilled()).map(AttachmentList::as_slice)
+        self.lists.get(slot).map(AttachmentList::inline)
     }
 
     /// Whether `attachment` is due in `stage`, and needs nothing but `animate_node` with the timer's own time.

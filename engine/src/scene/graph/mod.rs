@@ -6,6 +6,7 @@
 //!   animators that it releases, and puts all other such values into a [`Released`].
 //! - Nothing recurses on the tree: a chain may be 200,000 nodes deep.
 
+mod attachment_list;
 mod attachments;
 mod batches;
 mod bit_set;

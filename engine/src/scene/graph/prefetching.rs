@@ -53,7 +53,7 @@ impl Store {
         if slots.len() < MIN_SCATTERED_NODES {
             return false;
         }
-        let address = |slot| self.attachments(slot).first().map_or(0, |first| first.animator.address().addr());
+        let address = |slot| self.attachments(slot).iter().next().map_or(0, |first| first.animator.address().addr());
         let is_far =
             |a: Slot, b: Slot| a.abs_diff(b) > MAX_NEAR_SLOTS || address(a).abs_diff(address(b)) > MAX_NEAR_BYTES;
         let samples = slots.windows(2).step_by(slots.len() / SAMPLES);
@@ -105,7 +105,7 @@ impl Store {
 
     #[inline(always)]
     fn prefetch_animators(&self, slot: Slot) {
-        for attachment in self.attachments(slot) {
+        for attachment in self.attachments(slot).inline() {
             prefetch(attachment.animator.address().wrapping_sub(RC_HEADER_BYTES), ANIMATOR_LINES);
         }
     }

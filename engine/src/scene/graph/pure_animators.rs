@@ -36,15 +36,17 @@ pub(in crate::scene) struct PureAnimators {
     /// By slot, as far as the last slot that ever had a pure animator. Copied on write, so that the scene can be edited
     /// while a closure from here is running.
     lists: Rc<Vec<PureList>>,
-    /// The nodes whose list is not empty.
+    /// The nodes whose list is not empty, or has been withdrawn.
     nodes: BitSet,
     /// The nodes whose list must be derived again before the next frame.
     outdated: BitSet,
+    /// Whether a list has been [withdrawn](Self::withdraw), and not yet derived again.
+    pub(super) has_withdrawn_lists: bool,
 }
 
 impl PureAnimators {
     pub(super) fn grow_to(&mut self, capacity: usize) {
-        let Self { lists: _, nodes, outdated } = self;
+        let Self { lists: _, nodes, outdated, has_withdrawn_lists: _ } = self;
         nodes.grow_to(capacity);
         outdated.grow_to(capacity);
     }
@@ -74,6 +76,13 @@ impl PureAnimators {
             Rc::make_mut(&mut self.lists).resize_with(slot as usize + 1, PureList::new);
         }
         self.outdated.insert(slot);
+    }
+
+    /// Empties a node's list until the next pure pass, so that it is derived only once after many removals.
+    pub(super) fn withdraw(&mut self, slot: Slot) {
+        self.mark_outdated(slot);
+        Rc::make_mut(&mut self.lists)[slot as usize].clear();
+        self.has_withdrawn_lists = true;
     }
 
     /// Removes the outdated nodes of one word of slots from that set, and returns them.

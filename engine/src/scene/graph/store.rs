@@ -6,7 +6,8 @@
 
 use std::cmp::Ordering;
 
-use super::attachments::{Attachment, AttachmentList, Attachments};
+use super::attachment_list::AttachmentList;
+use super::attachments::{Attachment, Attachments};
 use super::drawables::{DrawableSnapshot, Drawables};
 use super::extras::{Extras, ExtrasSnapshot};
 use super::node_2d::Node2d;
@@ -308,7 +309,7 @@ impl Store {
 /// Animators and updaters.
 impl Store {
     /// The node's animators, in the order in which they were added.
-    pub(in crate::scene) fn attachments(&self, slot: Slot) -> &[Attachment] {
+    pub(in crate::scene) fn attachments(&self, slot: Slot) -> &AttachmentList {
         self.animators.of(slot)
     }
 

@@ -3,6 +3,7 @@
 //! A tile set has as many tiles as fit into its image. So the gids of the templates' tile sets, and the sizes of tile
 //! objects, are only known here.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
@@ -106,6 +107,7 @@ impl MapLoader<'_> {
             grid,
             tile_sets: self.tile_sets,
             object_groups: self.object_groups,
+            object_index: OnceCell::new(),
         };
         Ok(LoadedMap { map, layers })
     }

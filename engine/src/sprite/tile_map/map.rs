@@ -1,5 +1,8 @@
 //! The immutable data that a map's node and its layers share.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
 use super::grid::{Grid, GridSettings, MapOrientation};
 use super::object::{MapObject, ObjectGroup};
 use super::properties::Properties;
@@ -21,6 +24,21 @@ pub(super) struct Map {
     /// How far any tile can extend from its cell's origin, in points. Culling widens the view by this much.
     pub(super) max_tile_extent: f32,
     pub(super) object_groups: Vec<ObjectGroup>,
+    /// Made when an object is first looked up.
+    pub(super) object_index: OnceCell<ObjectIndex>,
+}
+
+/// Where the first object of each id and of each name is.
+#[derive(Debug, Default)]
+pub(super) struct ObjectIndex {
+    by_id: HashMap<u32, ObjectPlace>,
+    by_name: HashMap<String, ObjectPlace>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct ObjectPlace {
+    group: usize,
+    object: usize,
 }
 
 impl Default for Map {
@@ -36,6 +54,7 @@ impl Default for Map {
             tile_sets: Vec::new(),
             max_tile_extent: 0.0,
             object_groups: Vec::new(),
+            object_index: OnceCell::new(),
         }
     }
 }
@@ -53,7 +72,29 @@ impl Map {
         self.tile_set_of(gid)?.tiles.get(&gid)
     }
 
-    pub(super) fn objects(&self) -> impl Iterator<Item = &MapObject> {
-        self.object_groups.iter().flat_map(|group| &group.objects)
+    pub(super) fn object_named(&self, name: &str) -> Option<&MapObject> {
+        self.object_index().by_name.get(name).map(|&place| self.object_at(place))
+    }
+
+    pub(super) fn object_with_id(&self, id: u32) -> Option<&MapObject> {
+        self.object_index().by_id.get(&id).map(|&place| self.object_at(place))
+    }
+
+    fn object_at(&self, place: ObjectPlace) -> &MapObject {
+        &self.object_groups[place.group].objects[place.object]
+    }
+
+    fn object_index(&self) -> &ObjectIndex {
+        self.object_index.get_or_init(|| {
+            let mut index = ObjectIndex::default();
+            for (group, ObjectGroup { objects, .. }) in self.object_groups.iter().enumerate() {
+                for (object, MapObject { id, name, .. }) in objects.iter().enumerate() {
+                    let place = ObjectPlace { group, object };
+                    index.by_id.entry(*id).or_insert(place);
+                    index.by_name.entry(name.clone()).or_insert(place);
+                }
+            }
+            index
+        })
     }
 }

@@ -221,12 +221,12 @@ impl TileMapNode {
 
     /// The first object, in any group, that has this name.
     pub fn object(&self, name: &str) -> Option<MapObject> {
-        self.map().objects().find(|object| object.name == name).cloned()
+        self.map().object_named(name).cloned()
     }
 
     /// The object that has this id. The id 0 finds nothing: in a property it means that no object was chosen.
     pub fn object_by_id(&self, id: u32) -> Option<MapObject> {
-        self.map().objects().find(|object| object.id == id && id != 0).cloned()
+        self.map().object_with_id(id).filter(|_| id != 0).cloned()
     }
 
     /// Hides or shows the tile object or text object that has this id, such as a coin that has been picked up.

@@ -29,6 +29,8 @@ pub struct ObjectLayer {
     offset: Vec2,
     /// The tile objects and text objects, from back to front.
     drawn: Vec<DrawnObject>,
+    /// Indices into `drawn`, sorted by their objects' ids.
+    drawn_by_id: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -52,13 +54,18 @@ impl ObjectLayer {
                 drawn.push(DrawnObject { index, visible: object.visible, rotation, text_block: RefCell::default() });
             }
         }
-        if drawn.is_empty() { None } else { Some(Self { base, group, offset, drawn }) }
+        let mut drawn_by_id: Vec<_> = (0..drawn.len()).collect();
+        drawn_by_id.sort_unstable_by_key(|&position| base.map.object_groups[group].objects[drawn[position].index].id);
+        if drawn.is_empty() { None } else { Some(Self { base, group, offset, drawn, drawn_by_id }) }
     }
 
     pub(super) fn set_object_visible(&mut self, id: u32, visible: bool) {
         let objects = &self.base.map.object_groups[self.group].objects;
-        for drawn in self.drawn.iter_mut().filter(|drawn| objects[drawn.index].id == id) {
-            drawn.visible = visible;
+        let id_at = |position: usize| objects[self.drawn[position].index].id;
+        let start = self.drawn_by_id.partition_point(|&position| id_at(position) < id);
+        let end = self.drawn_by_id.partition_point(|&position| id_at(position) <= id);
+        for &position in &self.drawn_by_id[start..end] {
+            self.drawn[position].visible = visible;
         }
     }
 

@@ -17,8 +17,13 @@ use crate::nodes::{
 /// Creates a particle system. The emitter and each affector are read from their own slice of `all`, because they reuse
 /// attribute names.
 pub(crate) fn create(context: &LoadContext<'_>, all: &Attributes) -> Result<ParticleSystemNode> {
-    let slice = |entries: &[Entry]| Attributes { entries: entries.to_vec(), line: all.line, markup: Vec::new() };
-    let (head, tail) = all.entries.split_at(affectors_start(all));
+    let slice = |entries: &[&Entry]| Attributes {
+        entries: entries.iter().copied().cloned().collect(),
+        line: all.line,
+        markup: Vec::new(),
+    };
+    let entries: Vec<_> = all.entries.iter().collect();
+    let (head, tail) = entries.split_at(affectors_start(all));
     let attributes = slice(head);
     let node = create_system(context, &attributes, tail.iter().filter(|entry| starts_affector(entry)).count())?;
     // Reading marked the copy, so transfer the marks to the original attributes.
@@ -32,7 +37,7 @@ pub(crate) fn create(context: &LoadContext<'_>, all: &Attributes) -> Result<Part
     for entries in tail.chunk_by(|_, next| !starts_affector(next)) {
         let block = slice(entries);
         add_affector(context, &node, &block)?;
-        let unknown = block.into_unused().entries;
+        let unknown = block.into_unused().entries.into_vec();
         if !unknown.is_empty() {
             node.add_affector(UnknownAffector(unknown));
         }

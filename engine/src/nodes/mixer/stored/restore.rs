@@ -59,12 +59,12 @@ impl Mixer {
         let mut events = ClipEvents::default();
         for event in &stored.events {
             let clip = restore.clip(&event.clip)?;
-            events.markers.push(Arc::new(EventMarker {
+            events.add(EventMarker {
                 name: event.name.clone(),
                 clip_name: restore.clips.name_of(clip.id).unwrap_or_default().to_owned(),
                 clip: clip.id,
                 offset: event.offset.clamp(0.0, clip.length()),
-            }));
+            });
         }
         let parameters = restore.parameters;
         Ok(Self {
@@ -156,10 +156,10 @@ impl Restore<'_> {
         let checked = |state: usize| {
             if state < count { Ok(state) } else { Err(invalid(format!("there is no state {state} among {count}"))) }
         };
-        let mut graph = StateGraph { states: Vec::new(), transitions: Vec::new() };
+        let mut graph = StateGraph::default();
         for state in &stored.states {
             // A state's own fade is only the default for its transitions, and each stored transition has its fade.
-            graph.states.push(State { name: state.name.clone(), motion: self.motion(&state.motion)?, fade_ms: 0 });
+            graph.add_state(State { name: state.name.clone(), motion: self.motion(&state.motion)?, fade_ms: 0 });
         }
         for transition in &stored.transitions {
             let conditions = transition.conditions.iter().map(|condition| Condition {
