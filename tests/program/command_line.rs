@@ -156,6 +156,13 @@ fn pure_animators_give_the_checksum_of_the_built_in_ones() {
 }
 
 #[test]
+fn the_growth_benchmark_times_each_case_at_two_sizes() {
+    let report = json_from(&Folder::new(), "bench growth --nodes 3 --frames 1");
+    let cases = report["cases"].as_array().unwrap();
+    assert!(!cases.is_empty() && cases.iter().all(|case| case["ms"].is_f64() && case["ms_at_ten_times"].is_f64()));
+}
+
+#[test]
 fn the_loading_benchmark_loads_in_one_frame_and_over_several() {
     let folder = Folder::new();
     folder.write("a.obj", TRIANGLE_OBJ);

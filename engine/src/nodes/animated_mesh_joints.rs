@@ -189,9 +189,9 @@ fn range_of(overrides: &[JointOverride], joint: usize) -> Range<usize> {
 
 /// Makes `new` the last of its joint's drives, in place of one of the same variant.
 fn set_drive(overrides: &mut Vec<JointOverride>, new: JointOverride) {
-    let range = range_of(overrides, new.joint);
+    let mut range = range_of(overrides, new.joint);
     let end = range.end;
-    match range.into_iter().find(|&position| discriminant(&overrides[position].drive) == discriminant(&new.drive)) {
+    match range.find(|&position| discriminant(&overrides[position].drive) == discriminant(&new.drive)) {
         Some(position) => {
             overrides[position] = new;
             overrides[position..end].rotate_left(1);

@@ -14,6 +14,7 @@ mod problems;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 pub use info::{AssetInfo, AssetType};
 pub use problems::{Problem, Use};
@@ -61,6 +62,8 @@ pub struct AssetDatabase {
     /// For each uuid that several files have, the files after the first.
     duplicates: BTreeMap<Uuid, Vec<String>>,
     by_resource_path: HashMap<(AssetType, String), Uuid>,
+    /// The assets that have each [spelling](spellings_of), folded, by ascending uuid. Made on the first search by name.
+    by_spelling: OnceLock<HashMap<(AssetType, String), Vec<Uuid>>>,
     /// The sizes and trimming of a project's images, so that reopening decodes only the images that have changed.
     image_metrics: ImageMetricsCache,
     pub(super) limits: Limits,
@@ -174,16 +177,11 @@ impl AssetDatabase {
     pub fn find(&self, asset_type: AssetType, name: &str) -> Result<&AssetInfo> {
         let name = name.replace('\\', "/");
         let of_type = || self.assets().filter(|asset| asset.is(asset_type));
-        let matching = |is_same: fn(&str, &str) -> bool| -> Vec<_> {
-            let has_name = |asset: &&AssetInfo| {
-                let spellings = [Some(asset.name()), asset.path(), asset.path().map(without_extension)];
-                spellings.into_iter().flatten().any(|spelling| is_same(spelling, &name))
-            };
-            of_type().filter(has_name).collect()
-        };
-        let mut found = matching(|a, b| a == b);
-        if found.is_empty() {
-            found = matching(|a, b| fold_name(a.as_ref()) == fold_name(b.as_ref()));
+        let similar = self.by_spelling().get(&(asset_type, fold_name(name.as_ref())));
+        let mut found: Vec<_> = similar.into_iter().flatten().filter_map(|&uuid| self.get(uuid)).collect();
+        let is_exact = |asset: &&AssetInfo| spellings_of(asset).any(|spelling| spelling == name);
+        if found.iter().any(is_exact) {
+            found.retain(is_exact);
         }
         let cause = match *found {
             [only] => return Ok(only),
@@ -197,6 +195,21 @@ impl AssetDatabase {
             }
         };
         Err(Error::new(ErrorKind::NotFound, cause).in_file(&self.folder))
+    }
+
+    fn by_spelling(&self) -> &HashMap<(AssetType, String), Vec<Uuid>> {
+        self.by_spelling.get_or_init(|| {
+            let mut index = HashMap::<_, Vec<_>>::new();
+            for asset in self.assets() {
+                for spelling in spellings_of(asset) {
+                    let uuids = index.entry((asset.asset_type(), fold_name(spelling.as_ref()))).or_default();
+                    if uuids.last() != Some(&asset.uuid) {
+                        uuids.push(asset.uuid);
+                    }
+                }
+            }
+            index
+        })
     }
 
     /// The asset of this type at a [path under `resources/`](AssetInfo::resource_path). An image's texture and sprite
@@ -262,6 +275,11 @@ impl AssetDatabase {
 
 /// The design resolution of a Canvas that gives none.
 pub(super) const DEFAULT_DESIGN_RESOLUTION: Vec2 = vec2(960.0, 640.0);
+
+/// The names by which [`AssetDatabase::find`] knows `asset`.
+fn spellings_of(asset: &AssetInfo) -> impl Iterator<Item = &str> {
+    [Some(asset.name()), asset.path(), asset.path().map(without_extension)].into_iter().flatten()
+}
 
 impl std::fmt::Debug for AssetDatabase {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
