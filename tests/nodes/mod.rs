@@ -2,6 +2,7 @@
 
 mod animated_meshes;
 mod custom_kinds;
+mod levels_of_detail;
 mod mixer;
 mod models;
 mod particles;

@@ -16,6 +16,7 @@ mod pure_animators;
 mod random_edits;
 mod scheduler;
 mod stages;
+mod threads;
 mod transforms;
 mod update_order;
 mod world_space;

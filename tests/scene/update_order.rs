@@ -176,3 +176,20 @@ fn updaters_go_on_after_one_has_panicked() {
     assert_eq!(log.take(), ["a", "b"]);
     assert_eq!(frame(&scene, &log), "a b c");
 }
+
+#[test]
+fn the_statistics_give_a_slow_step_its_time() -> Result<()> {
+    let (device, scene) = null_device();
+    let pause = std::time::Duration::from_millis(5);
+    let sleeper = Animator::from_fn(move |_, _| std::thread::sleep(pause));
+    scene.add_camera([0.0, 0.0, -9.0], [0.0; 3]).add_animator(sleeper.in_stage(UpdateStage::Late));
+    draw_frame_at(&device, 0)?;
+    let stats = scene.stats();
+    assert!(stats.update_times.get("late animators") >= Some(pause));
+    assert_eq!(stats.update_times.iter().count(), 14);
+    let drawing: Vec<_> = stats.draw_times.iter().map(|(name, _)| name).collect();
+    let expected = "late poses, transforms, painting, culling, lights, batching, shadows, hdr, background, opaque, \
+                    ambient occlusion, debug lines, transparent, overlays";
+    assert_eq!(drawing.join(", "), expected);
+    Ok(())
+}

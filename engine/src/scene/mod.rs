@@ -91,7 +91,7 @@ pub(crate) use manager::forward_to_root;
 pub(crate) use name_finder::NameFinder;
 pub(crate) use services::Services;
 pub(crate) use solid_search::Candidate;
-pub(crate) use stored_transform::{TransformChanges, TransformParts};
+pub(crate) use stored_transform::{GraphVersion, TransformChanges, TransformParts};
 pub(crate) use update::{UpdateStep, UpdateSystem};
 
 use component::Components;

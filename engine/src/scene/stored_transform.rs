@@ -115,3 +115,21 @@ impl SceneNode {
         }
     }
 }
+
+/// Two of these are equal only if no node of one graph has been moved or linked in between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct GraphVersion {
+    graph_address: usize,
+    structure: u64,
+    transforms: u64,
+}
+
+impl SceneNode {
+    pub(crate) fn graph_version(&self) -> GraphVersion {
+        self.with_store(|store, _| GraphVersion {
+            graph_address: std::ptr::from_mut(store).addr(),
+            structure: store.structure_version,
+            transforms: store.transforms.edit_count,
+        })
+    }
+}

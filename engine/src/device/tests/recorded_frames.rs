@@ -219,3 +219,23 @@ fn a_back_end_with_no_float_targets_is_asked_for_none_by_an_hdr_camera() -> Resu
     assert!(cube.uniforms.iter().any(|set| set.name == "ml_exposure" && set.value == UniformValue::Float(3.0)));
     Ok(())
 }
+
+#[test]
+fn batches_are_sorted_so_that_each_program_and_texture_is_set_once() -> Result<()> {
+    let recorder = Recorder::new(Capabilities::GPU, Features::ALL)?;
+    let image = Image::from_fn(1, 1, |_, _| Color::RED);
+    let textures = [0, 1].map(|_| recorder.device.video_driver().create_texture("dot", &image, false));
+    for index in 0..12 {
+        let texture = textures[index / 2 % 2].as_ref().map_err(Clone::clone)?;
+        let material = Material { lighting: index % 2 == 0, ..Material::lit().with_texture(texture) };
+        recorder.scene.add_mesh(&Mesh::cube(1.0 + index as f32).with_material(material));
+    }
+    let mut states: Vec<_> =
+        recorder.frame_draws()?.iter().map(|draw| (draw.pipeline.program, draw.textures[0].value)).collect();
+    assert_eq!(states.len(), 12);
+    states.dedup();
+    assert_eq!(states.len(), 4);
+    states.dedup_by_key(|(program, _)| *program);
+    assert_eq!(states.len(), 2);
+    Ok(())
+}

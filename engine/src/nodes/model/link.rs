@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::animation::{JointTransform, LocalPose, PoseRecipe};
 use crate::base::{Finite, Handle, Quat, Vec3};
 use crate::mesh::Model;
-use crate::scene::{CloneMap, SceneNode, TransformChanges, TransformParts, WeakNode};
+use crate::scene::{CloneMap, GraphVersion, SceneNode, TransformChanges, TransformParts, WeakNode};
 
 /// Values that differ by less than this share of their size are the same but for rounding, as in a blend of a value with
 /// itself.
@@ -39,6 +39,8 @@ pub(in crate::nodes) struct ModelLink {
     pub(super) recipe: PoseRecipe,
     /// From a scene file that is being loaded, to be applied once its nodes have their transforms.
     pub(super) loaded_overrides: Vec<ClipOverride>,
+    /// When a getter last read the nodes. It spares reading all of them again for each joint that is asked for.
+    pub(super) read_at: Option<GraphVersion>,
 }
 
 /// The parts of a joint's transform that the program has set although a clip holds them. They last until the next
@@ -107,6 +109,7 @@ impl ModelLink {
             shows_base: false,
             recipe: PoseRecipe::default(),
             loaded_overrides: Vec::new(),
+            read_at: None,
         }
     }
 

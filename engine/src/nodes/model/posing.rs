@@ -40,7 +40,9 @@ impl AnimatedMeshNode {
         self.pose_on_demand();
         let has_changed = self.with_mut_untracked(|kind| {
             let AnimatedMesh { model: Some(model), pose: Some(pose), posing, .. } = kind else { return false };
-            let has_changed = model.read_nodes(&mut pose.buffers.locals);
+            let version = Some(self.graph_version());
+            let is_read = std::mem::replace(&mut model.read_at, version) == version;
+            let has_changed = !is_read && model.read_nodes(&mut pose.buffers.locals);
             if has_changed && posing.status == PoseStatus::Solved {
                 posing.status = PoseStatus::NeedsSolving;
             }

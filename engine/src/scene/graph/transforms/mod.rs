@@ -163,6 +163,8 @@ pub(in crate::scene) struct Transforms {
     stale: BitSet,
     /// Is told of each slot that becomes stale.
     pub(super) journal: Journal,
+    /// Changes whenever a relative position, rotation or scale may have.
+    pub(in crate::scene) edit_count: u64,
     /// Scratch space for the stale ancestors of one node.
     ancestor_stack: Vec<Slot>,
     /// Scratch space for the descendants of one node.
@@ -245,6 +247,7 @@ impl Transforms {
             world_boxes,
             stale,
             journal: _,
+            edit_count: _,
             ancestor_stack: _,
             descendant_queue: _,
             moved_parents,
@@ -268,6 +271,7 @@ impl Transforms {
             world_boxes: _,
             stale: _,
             journal: _,
+            edit_count: _,
             ancestor_stack: _,
             descendant_queue: _,
             moved_parents: _,
@@ -323,6 +327,7 @@ impl Transforms {
             return;
         }
         let (block, lane) = block_and_lane(slot);
+        self.edit_count = self.edit_count.wrapping_add(1);
         if self.quaternions.len() <= block {
             self.quaternions.resize(block + 1, WideQuat::default());
         }
@@ -334,6 +339,7 @@ impl Transforms {
     #[inline(always)]
     pub(in crate::scene) fn set(&mut self, tree: &Tree, slot: Slot, part: TransformPart, value: Vec3) {
         let (block, lane) = block_and_lane(slot);
+        self.edit_count = self.edit_count.wrapping_add(1);
         let vectors = &mut self.blocks[block].relative[part as usize];
         if self.stale.contains(slot) {
             lanes::set(vectors, lane, value);
@@ -383,6 +389,7 @@ impl Transforms {
         if changed != ChangedParts::NONE {
             let (block, lane) = block_and_lane(slot);
             self.blocks[block].set_parts(lane, transform, changed);
+            self.edit_count = self.edit_count.wrapping_add(1);
             self.invalidate(tree, slot);
         }
     }

@@ -78,6 +78,7 @@ impl Transforms {
 
     /// Does the part of `invalidate` that a batch cannot.
     fn finish_edits(&mut self, tree: &Tree) {
+        self.edit_count = self.edit_count.wrapping_add(1);
         if self.journal.is_on {
             for (index, &stale) in self.stale.words.iter().enumerate() {
                 self.journal.slots.insert_word(index, stale);
