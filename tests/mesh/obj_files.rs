@@ -141,3 +141,18 @@ fn a_file_cut_or_damaged_anywhere_loads_or_names_itself() {
         }
     }
 }
+
+#[test]
+fn equal_corners_are_one_vertex_however_they_are_spelled() {
+    let mesh = crate::support::meshes::load(
+        "welded.obj",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 1\nvn 0 0 1\n\
+         f 1/1/1 2/1/1 3/1/1\nf -3/-2/-1 00000002/1/1 3/2/1\nv 1 1 0\nF +1/1/1 000000002/1/1 -1/1/1 -2/-1/1\n\
+         g other\nf 3/2/1 2/1/1 4/1/1\n",
+    );
+    let [first, other] = [0, 1].map(|index| mesh.buffers()[index].geometry());
+    assert_eq!((first.vertices().len(), first.indices().len()), (5, 12));
+    assert_eq!(first.indices()[..6], [2, 1, 0, 3, 1, 0]);
+    let positions: Vec<_> = other.vertices().iter().map(|vertex| vertex.position).collect();
+    assert_eq!(positions, [vec3(0.0, 1.0, 0.0), vec3(-1.0, 0.0, 0.0), vec3(-1.0, 1.0, 0.0)]);
+}

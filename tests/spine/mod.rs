@@ -1,5 +1,6 @@
 //! Spine skeletons.
 
+mod crowds;
 mod files;
 mod layouts;
 mod pages;

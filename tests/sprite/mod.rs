@@ -10,5 +10,6 @@ mod frame_cache;
 mod glyph_pages;
 mod options;
 mod textures;
+mod threads;
 mod tile_map;
 mod tiling;

@@ -23,12 +23,12 @@ mod stats;
 mod submit;
 mod view_planning;
 
-pub use canvas::{Brush, FitPolicy, Stencil, Vertex2};
+pub use canvas::{Brush, FitPolicy, IPaintJob, JobBrush, JobCanvas, Stencil, Vertex2};
 pub use capabilities::Capabilities;
 pub use stats::{FrameStats, GpuResources};
 
 pub(crate) use batch::{Batch, InstanceArrays, InstanceMask, PassContext, PassTarget};
-pub(crate) use canvas::{Fit, Pen, Queue, SourceVertex, Surface, TriangleStyle};
+pub(crate) use canvas::{Fit, Pen, Queue, Surface, TriangleStyle};
 pub(crate) use draw_list::{DrawList, Instance};
 pub(crate) use encoder::InstanceLoan;
 pub(crate) use frame::{Frame, FrameView, ViewPurpose};

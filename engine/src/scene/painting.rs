@@ -39,6 +39,7 @@ impl SceneManager {
                 None => paint_subtree(&layer, u32::MAX, None, order, &mut canvas),
                 Some(cameras) => paint_for_cameras(&layer, cameras, order, &mut canvas),
             }
+            queue.run_jobs(&surface, Some(&self.services.thread_pool));
             let sort_depth = match camera {
                 Some(camera) if !settings.is_overlay() => {
                     Some(camera.sort_depth(layer.affine().apply(layer.content_box().center().extend(0.0))))

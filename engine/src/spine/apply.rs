@@ -1,14 +1,16 @@
 //! Applying one timeline to a pose, with a weight. `tracks::mixing` decides the weights.
 
 use super::bone::{Channel, lerp, wrap_degrees};
-use super::data::{Attachment, DeformKey, ScalarProperty, SkeletonData, StepKey, StepKeys, Timeline, Vertices};
+use super::data::{
+    Attachment, DeformKey, ScalarProperty, SkeletonContent, SlotFolder, StepKey, StepKeys, Timeline, Vertices,
+};
 use super::pose::Pose;
 use super::skins::SkinState;
 use super::version::Rules;
 
 /// A pose that timelines are being applied to. Properties of inactive bones and constraints are left alone.
 pub(super) struct PoseWriter<'a> {
-    pub(super) data: &'a SkeletonData,
+    pub(super) data: &'a SkeletonContent,
     pub(super) skin_state: &'a SkinState,
     pub(super) pose: &'a mut Pose,
 }
@@ -150,11 +152,11 @@ impl PoseWriter<'_> {
 
     /// Writes `slots` into the draw order: into all of it, or into the positions that the slots of `folder` hold. Empty
     /// `slots` stand for the setup order.
-    fn set_draw_order(&mut self, folder: Option<&[usize]>, slots: &[usize]) {
+    fn set_draw_order(&mut self, folder: Option<&SlotFolder>, slots: &[usize]) {
         let positions =
-            self.pose.draw_order.iter_mut().filter(|slot| folder.is_none_or(|folder| folder.contains(slot)));
+            self.pose.draw_order.iter_mut().filter(|slot| folder.is_none_or(|folder| folder.members.contains(slot)));
         for (position, index) in positions.zip(0..) {
-            let setup_slot = folder.and_then(|folder| folder.get(index));
+            let setup_slot = folder.and_then(|folder| folder.slots.get(index));
             *position = slots.get(index).or(setup_slot).copied().unwrap_or(index);
         }
     }

@@ -33,7 +33,7 @@ impl Skeleton {
                 _ => draw_outline(canvas, &vertices, pixel, SHAPE_COLOR),
             }
         }
-        for (bone, data) in self.bones().zip(&self.data.bones) {
+        for (bone, data) in self.bones().zip(self.data.bones()) {
             let Some(bone) = bone else { continue };
             draw_line(canvas, [bone.origin, bone.apply(vec2(data.length, 0.0))], 2.0 * pixel, BONE_COLOR);
             canvas.fill_rect(dot(bone.origin), JOINT_COLOR);

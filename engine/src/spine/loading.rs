@@ -5,6 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use super::atlas::Atlas;
+use super::data::SkeletonContent;
 use super::detection::{atlas_paths, is_binary};
 use super::{SkeletonData, binary, json, pages};
 use crate::base::{Error, ErrorKind, Handle, Result};
@@ -70,7 +71,7 @@ impl SkeletonData {
             parse_json(&content.unicode_text())
                 .and_then(|root| json::read(&root, path, json::version_of(&root, path)?, read_atlas()?, limits))
         };
-        data.map_err(|error| error.in_file(path))
+        data.map(SkeletonContent::into_data).map_err(|error| error.in_file(path))
     }
 }
 
@@ -78,15 +79,16 @@ impl SkeletonData {
 impl SkeletonData {
     pub(crate) fn from_json(root: &serde_json::Value, atlas: &str, file: &Path, limits: Limits) -> Result<Self> {
         json::read(root, file, json::version_of(root, file)?, Atlas::parse(atlas)?, limits)
+            .map(SkeletonContent::into_data)
     }
 
     pub(crate) fn from_binary(bytes: &[u8], atlas: &str, file: &Path, limits: Limits) -> Result<Self> {
-        binary::open(bytes, limits)?.read(file, Atlas::parse(atlas)?, limits)
+        binary::open(bytes, limits)?.read(file, Atlas::parse(atlas)?, limits).map(SkeletonContent::into_data)
     }
 
     /// Gives the atlas pages their textures. `texture_of` is called with each page's index and name.
     pub(crate) fn with_textures(self, texture_of: impl Fn(usize, &str) -> Result<Handle<Texture>>) -> Result<Self> {
-        let textures = self.atlas.pages.iter().enumerate().map(|(index, page)| texture_of(index, &page.name));
+        let textures = self.content.atlas.pages.iter().enumerate().map(|(index, page)| texture_of(index, &page.name));
         let data = Self { textures: textures.collect::<Result<_>>()?, ..self };
         pages::warn_of_page_problems(&data);
         Ok(data)

@@ -2,20 +2,20 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use cgmath::{InnerSpace, SquareMatrix};
 use smallvec::SmallVec;
 
 use super::bone::{angle, sign, wrap_degrees};
+use super::pose_system::{PoseJob, PoseSystem};
+use super::skeleton::SkeletonState;
 use super::tracks::EventRecord;
 use super::{BoneDrive, BoneTransform, Play, Skeleton, SkeletonData, TrackEvent};
 use crate::base::{Color, DeferredPanic, Handle, Result, Vec3};
 use crate::scene::{ISceneNode, Node, SceneNode, WeakNode};
 use crate::sprite::SpriteFrame;
 use crate::video::Canvas;
-
-/// The most time that physics simulates in one frame. After a longer hitch, the rest is dropped.
-const MAX_CATCH_UP_MS: f64 = 250.0;
 
 /// A handle to a [`Skeleton`] in a scene. It repeats the skeleton's mutating methods, and [`with`](Node::with) reaches
 /// the others.
@@ -38,6 +38,8 @@ pub(super) struct NodeState {
     /// A cache of the children that are bone followers. `None` if they have to be searched for.
     followers: Option<Vec<Follower>>,
     shows_debug_lines: bool,
+    /// Whether the skeleton has been posed together with others, and has not changed since.
+    pub(super) is_posed_ahead: bool,
 }
 
 /// The moment up to which a skeleton has been advanced.
@@ -55,7 +57,15 @@ struct Follower {
 
 impl Clone for NodeState {
     fn clone(&self) -> Self {
-        let Self { last_update, posed_ms: _, last_position: _, callbacks: _, followers: _, shows_debug_lines } = *self;
+        let Self {
+            last_update,
+            posed_ms: _,
+            last_position: _,
+            callbacks: _,
+            followers: _,
+            shows_debug_lines,
+            is_posed_ahead: _,
+        } = *self;
         // A copy has never been paused, so its own clock is the timer's.
         let last_update = last_update.map(|time| UpdateTime { own_ms: time.timer_ms, ..time });
         Self {
@@ -65,6 +75,7 @@ impl Clone for NodeState {
             callbacks: Vec::new(),
             followers: None,
             shows_debug_lines,
+            is_posed_ahead: false,
         }
     }
 }
@@ -90,8 +101,8 @@ impl ISceneNode for BoneFollower {
 }
 
 impl ISceneNode for Skeleton {
-    fn paint(&self, node: &SceneNode, canvas: &mut Canvas<'_>) {
-        self.paint_pieces(node, canvas);
+    fn paint(&self, _: &SceneNode, canvas: &mut Canvas<'_>) {
+        self.queue_paint_job(canvas);
         if self.node_state.shows_debug_lines {
             self.paint_debug_lines(canvas);
         }
@@ -200,7 +211,7 @@ impl SkeletonNode {
     /// No bone has that name.
     #[doc(alias = "BoneNode")]
     pub fn add_bone_follower(&self, bone: &str) -> Result<Node<BoneFollower>> {
-        let bone = self.with(|skeleton| skeleton.data.find_bone(bone))??;
+        let bone = self.with(|skeleton| skeleton.data.content.find_bone(bone))??;
         let follower = self.add_node(BoneFollower { bone });
         self.edit(|skeleton| skeleton.node_state.followers = None)?;
         Ok(follower)
@@ -214,29 +225,38 @@ impl SkeletonNode {
 
     /// Advances the skeleton to the node's time, calls `change`, and moves the followers to their bones.
     fn edit<R>(&self, change: impl FnOnce(&mut Skeleton) -> R) -> Result<R> {
-        let now = UpdateTime {
-            own_ms: self.own_time_ms(),
-            timer_ms: self.scene_manager().map_or(0, |scene| scene.timer().time_ms()),
-        };
+        let now = self.now(self.scene_manager().map_or(0, |scene| scene.timer().time_ms()));
         self.with_mut(|skeleton| {
-            if let Some(before) = skeleton.node_state.last_update {
-                skeleton.node_state.last_update = Some(now);
-                if before.own_ms != now.own_ms {
-                    skeleton.advance(now.own_ms.wrapping_sub(before.own_ms).cast_signed() as f64);
-                }
-            } else if self.is_in_scene() {
-                skeleton.node_state.last_update = Some(now);
-            }
+            self.advance_to(now, skeleton);
             let result = change(skeleton);
             self.move_followers(skeleton);
             result
         })
     }
 
-    fn move_followers(&self, skeleton: &mut Skeleton) {
+    fn now(&self, timer_ms: u64) -> UpdateTime {
+        UpdateTime { own_ms: self.own_time_ms(), timer_ms }
+    }
+
+    fn advance_to(&self, now: UpdateTime, skeleton: &mut Skeleton) {
+        if let Some(elapsed_ms) = self.take_elapsed_ms(now, &mut skeleton.node_state) {
+            skeleton.advance(elapsed_ms);
+        }
+    }
+
+    /// The time since the skeleton was last advanced, by which the caller must advance it. `None` if there is none.
+    fn take_elapsed_ms(&self, now: UpdateTime, node_state: &mut NodeState) -> Option<f64> {
+        if node_state.last_update.is_none() && !self.is_in_scene() {
+            return None;
+        }
+        let before = node_state.last_update.replace(now)?;
+        (before.own_ms != now.own_ms).then(|| now.own_ms.wrapping_sub(before.own_ms).cast_signed() as f64)
+    }
+
+    pub(super) fn move_followers(&self, skeleton: &mut Skeleton) {
         for follower in skeleton.node_state.followers.get_or_insert_with(|| self.find_followers()) {
             if let Some(node) = follower.node.upgrade()
-                && let Some(bone) = skeleton.solver.world.get(follower.bone)
+                && let Some(bone) = skeleton.state.solver.world.get(follower.bone)
                 && node.parent().is_some_and(|parent| parent == *self)
             {
                 copy_bone_transform(&node, bone);
@@ -252,22 +272,50 @@ impl SkeletonNode {
         self.children().iter().filter_map(as_follower).collect()
     }
 
-    /// Poses the skeleton for this frame, and then calls the event callbacks.
+    /// Takes the skeleton's state away for a pose job, and leaves `placeholder` until the job's state is put back.
+    /// `None` if the skeleton is in use, or has been posed ahead already.
+    pub(super) fn lend_state(&self, timer_ms: u64, placeholder: &Arc<SkeletonState>) -> Option<PoseJob> {
+        let now = self.now(timer_ms);
+        let lent = self.with_mut_untracked(|skeleton| {
+            let elapsed_ms = self.take_elapsed_ms(now, &mut skeleton.node_state);
+            if skeleton.node_state.is_posed_ahead && elapsed_ms.is_none() {
+                return None;
+            }
+            skeleton.node_state.is_posed_ahead = true;
+            skeleton.node_state.posed_ms = Some(now.own_ms);
+            Some(PoseJob { state: std::mem::replace(&mut skeleton.state, Arc::clone(placeholder)), elapsed_ms })
+        });
+        lent.ok()?
+    }
+
+    /// Poses the skeleton for this frame, unless that was done together with others. Then calls the event callbacks.
     fn update(&self) {
-        let dispatch = self.edit(|skeleton| {
-            self.pose_skeleton(skeleton);
-            if skeleton.last_events.is_empty() || skeleton.node_state.callbacks.is_empty() {
+        let Some(scene) = self.scene_manager() else { return };
+        scene.system(PoseSystem::default).begin_update(self, &scene);
+        let now = self.now(scene.timer().time_ms());
+        let dispatch = self.with_mut_untracked(|skeleton| {
+            self.advance_to(now, skeleton);
+            self.pass_motion_to_physics(skeleton);
+            if !std::mem::take(&mut skeleton.node_state.is_posed_ahead) {
+                self.pose_skeleton(skeleton);
+            }
+            self.move_followers(skeleton);
+            if skeleton.state.tracks.events.is_empty() && skeleton.state.last_events.is_empty() {
+                return None;
+            }
+            skeleton.state_mut().publish_events();
+            if skeleton.state.last_events.is_empty() || skeleton.node_state.callbacks.is_empty() {
                 return None;
             }
             Some(EventDispatch {
                 callbacks: skeleton.node_state.callbacks.iter().cloned().collect(),
                 data: skeleton.data.grab(),
-                records: std::mem::take(&mut skeleton.last_events),
+                records: std::mem::take(&mut skeleton.state_mut().last_events),
             })
         });
         let Ok(Some(EventDispatch { callbacks, data, records })) = dispatch else { return };
         let mut panic = DeferredPanic::default();
-        for event in records.iter().filter_map(|record| record.event(&data)) {
+        for event in records.iter().filter_map(|record| record.event(&data.content)) {
             for callback in &callbacks {
                 if !self.is_in_scene() {
                     break;
@@ -275,7 +323,7 @@ impl SkeletonNode {
                 panic.catch(|| (callback.borrow_mut())(self, &event));
             }
         }
-        self.set(|skeleton| skeleton.last_events = records);
+        self.set(|skeleton| skeleton.state_mut().last_events = records);
         panic.resume();
     }
 
@@ -290,33 +338,31 @@ impl SkeletonNode {
         if is_stale.unwrap_or(false) && self.is_in_scene() && self.is_truly_visible() {
             let was_edited = self.edits().kind;
             _ = self.edit(|skeleton| {
-                let delivered = std::mem::take(&mut skeleton.last_events);
+                self.pass_motion_to_physics(skeleton);
                 self.pose_skeleton(skeleton);
-                skeleton.tracks.events.append(&mut skeleton.last_events);
-                skeleton.last_events = delivered;
             });
             self.edit_flags(|edits| edits.kind = was_edited);
         }
     }
 
     fn pose_skeleton(&self, skeleton: &mut Skeleton) {
-        if !skeleton.solver.physics.is_empty() {
-            self.pass_motion_to_physics(skeleton);
-        }
-        skeleton.pending_physics_ms = skeleton.pending_physics_ms.min(MAX_CATCH_UP_MS);
-        skeleton.pose();
+        skeleton.state_mut().pose_in_scene();
         skeleton.node_state.posed_ms = Some(self.own_time_ms());
     }
 
     /// Tells physics how far the node has moved, so that hair and cloth trail behind it.
-    fn pass_motion_to_physics(&self, skeleton: &mut Skeleton) {
+    pub(super) fn pass_motion_to_physics(&self, skeleton: &mut Skeleton) {
+        if !skeleton.data.content.has_physics {
+            return;
+        }
         let to_world = self.absolute_transform();
         let position = to_world.w.truncate();
         if let Some(last_position) = skeleton.node_state.last_position.replace(position)
+            && last_position != position
             && let Some(to_local) = to_world.invert()
         {
             let offset = (to_local * (last_position - position).extend(0.0)).truncate().truncate();
-            for state in &mut skeleton.solver.physics {
+            for state in &mut skeleton.state_mut().solver.physics {
                 state.translate_history(offset);
             }
         }

@@ -56,7 +56,7 @@ pub(super) fn load_textures(
         {
             return Ok(declared);
         }
-        let alpha = PageAlpha::of(page, data.version, premultiplied);
+        let alpha = PageAlpha::of(page, data.content.version, premultiplied);
         driver.cached_texture_variant(&image_file, alpha.cache_variant(), || {
             let mut file = TextureFile::read(files, &image_file)?;
             file.premultiplied = match alpha {
@@ -68,7 +68,7 @@ pub(super) fn load_textures(
             Ok(file.into_premultiplied())
         })
     };
-    data.atlas.pages.iter().map(load).collect()
+    data.content.atlas.pages.iter().map(load).collect()
 }
 
 fn locate(page: &AtlasPage, atlas: &Path, files: &FileSystem) -> Result<Location> {
@@ -87,8 +87,8 @@ fn has_no_color_above_alpha(image: &Image) -> bool {
 
 /// Warns of what makes the pages look different from the editor, once for each kind of problem.
 pub(super) fn warn_of_page_problems(data: &SkeletonData) {
-    let pages = &data.atlas.pages;
-    let file = data.atlas.file.as_ref().unwrap_or(&data.file).display();
+    let pages = &data.content.atlas.pages;
+    let file = data.content.atlas.file.as_ref().unwrap_or(&data.content.file).display();
     let image_size = |page: usize| to_vector(data.textures[page].size());
     let page_size = |page: usize| pages[page].size.map_or_else(|| image_size(page), to_vector);
 
@@ -99,7 +99,7 @@ pub(super) fn warn_of_page_problems(data: &SkeletonData) {
             pages[page].name
         );
     }
-    let outside_page = data.atlas.regions.iter().find(|region| {
+    let outside_page = data.content.atlas.regions.iter().find(|region| {
         let footprint = region.packing.footprint();
         let size = page_size(region.page);
         let [repeats_x, repeats_y] = pages[region.page].repeats;

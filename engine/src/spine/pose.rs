@@ -3,7 +3,7 @@
 //! The pose persists from frame to frame, so a property that no timeline keys keeps its value.
 
 use super::bone::LocalTransform;
-use super::data::{ConstraintPose, PlaceholderId, SkeletonData};
+use super::data::{ConstraintPose, PlaceholderId, SkeletonContent};
 use super::skins::SkinState;
 
 #[derive(Clone, Default)]
@@ -30,7 +30,7 @@ pub(super) struct SlotPose {
 }
 
 impl Pose {
-    pub(super) fn setup(data: &SkeletonData, skin_state: &SkinState) -> Self {
+    pub(super) fn setup(data: &SkeletonContent, skin_state: &SkinState) -> Self {
         let slots = data.slots.iter().map(|slot| SlotPose {
             placeholder: slot.setup_placeholder,
             colors: slot.colors,
@@ -47,7 +47,7 @@ impl Pose {
     }
 
     /// Looks up every slot's placeholder again. Call this after the skins have changed.
-    pub(super) fn resolve_attachments(&mut self, data: &SkeletonData, skin_state: &SkinState) {
+    pub(super) fn resolve_attachments(&mut self, data: &SkeletonContent, skin_state: &SkinState) {
         for (index, slot) in self.slots.iter_mut().enumerate() {
             slot.resolve_attachment(index, data, skin_state);
         }
@@ -58,7 +58,7 @@ impl Pose {
         &mut self,
         slot: usize,
         placeholder: Option<PlaceholderId>,
-        data: &SkeletonData,
+        data: &SkeletonContent,
         skin_state: &SkinState,
     ) {
         if std::mem::replace(&mut self.slots[slot].placeholder, placeholder) != placeholder {
@@ -83,7 +83,7 @@ impl Pose {
 impl SlotPose {
     /// Finds the attachment for the slot's placeholder. A change of attachment resets the sequence and, usually, the
     /// deform.
-    fn resolve_attachment(&mut self, slot: usize, data: &SkeletonData, skin_state: &SkinState) {
+    fn resolve_attachment(&mut self, slot: usize, data: &SkeletonContent, skin_state: &SkinState) {
         let found =
             self.placeholder.and_then(|placeholder| skin_state.find(data, slot, placeholder)).map(|index| index as u32);
         let previous = std::mem::replace(&mut self.attachment, found);

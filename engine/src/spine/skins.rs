@@ -1,16 +1,21 @@
 //! The skins that one skeleton uses, which decide its attachments and its active bones and constraints.
 
+use std::collections::BTreeMap;
+
 use super::Skeleton;
 use super::atlas::Packing;
-use super::data::{ConstraintSettings, PlaceholderId, RegionMapping, SkeletonData};
-use crate::base::{Error, ErrorKind, Handle, Result};
+use super::data::{ConstraintSettings, PlaceholderId, RegionMapping, SkeletonContent};
+use super::skeleton::SkeletonState;
+use crate::base::{Error, ErrorKind, Handle, Rect, Result};
 use crate::sprite::SpriteFrame;
 
 #[derive(Clone, Default)]
 pub(super) struct SkinState {
     /// The skins of the whole skeleton. Later ones take precedence.
     skins: Vec<usize>,
-    slot_skins: Vec<SlotSkin>,
+    /// For some slots, a skin that the slot consults before the skeleton's skins.
+    slot_skins: BTreeMap<usize, usize>,
+    /// Sorted by attachment.
     pub(super) replacements: Vec<Replacement>,
     /// Indexed by bone. An inactive bone is not posed, and its slots draw nothing.
     pub(super) active_bones: Vec<bool>,
@@ -18,43 +23,55 @@ pub(super) struct SkinState {
     pub(super) active_constraints: Vec<bool>,
 }
 
-/// A skin that one slot consults before the skeleton's skins.
-#[derive(Clone, Copy)]
-struct SlotSkin {
-    slot: usize,
-    skin: usize,
-}
-
 /// A sprite frame that is drawn instead of an attachment's atlas region.
 #[derive(Clone)]
 pub(super) struct Replacement {
     pub(super) attachment: usize,
-    pub(super) frame: Handle<SpriteFrame>,
+    /// The frame's texels. `Skeleton::pictures` has the frame itself.
+    pub(super) region: Rect,
     pub(super) mapping: RegionMapping,
 }
 
 impl SkinState {
     /// The attachment for a slot's placeholder. The setup pose, timelines and `set_attachment` all go through here.
-    pub(super) fn find(&self, data: &SkeletonData, slot: usize, placeholder: PlaceholderId) -> Option<usize> {
-        let slot_skin = self.slot_skins.iter().filter(|entry| entry.slot == slot).map(|entry| entry.skin);
+    pub(super) fn find(&self, data: &SkeletonContent, slot: usize, placeholder: PlaceholderId) -> Option<usize> {
+        let slot_skin = self.slot_skins.get(&slot).copied().into_iter();
         let mut skins = slot_skin.chain(self.skins.iter().rev().copied()).chain(data.default_skin);
         skins.find_map(|skin| data.skins[skin].attachments.get(&placeholder)).copied()
     }
 
+    /// Where the replacement of an attachment is, or else where it belongs.
     #[inline]
-    pub(super) fn is_slot_active(&self, data: &SkeletonData, slot: usize) -> bool {
+    pub(super) fn find_replacement(&self, attachment: usize) -> Result<usize, usize> {
+        self.replacements.binary_search_by_key(&attachment, |replacement| replacement.attachment)
+    }
+
+    #[inline]
+    pub(super) fn is_slot_active(&self, data: &SkeletonContent, slot: usize) -> bool {
         self.active_bones[data.slots[slot].bone]
     }
 
     /// Works out which bones and constraints are active with the skins in use.
-    fn update_active(&mut self, data: &SkeletonData) {
-        let slot_skins = self.slot_skins.iter().map(|entry| &entry.skin);
-        let skins_in_use = self.skins.iter().chain(slot_skins).map(|&skin| &data.skins[skin]);
-        let mut active_bones: Vec<_> = data.bones.iter().map(|bone| !bone.skin_required).collect();
-        for &skin_bone in skins_in_use.clone().flat_map(|skin| &skin.bones) {
-            for bone in std::iter::successors(Some(skin_bone), |&bone| data.bones[bone].parent) {
-                active_bones[bone] = true;
+    fn update_active(&mut self, data: &SkeletonContent) {
+        let mut skins_in_use: Vec<_> = self.skins.iter().chain(self.slot_skins.values()).copied().collect();
+        skins_in_use.sort_unstable();
+        skins_in_use.dedup();
+        let mut active_bones = vec![false; data.bones.len()];
+        let mut is_in_skin = vec![false; data.constraints.len()];
+        for skin in skins_in_use {
+            for &skin_bone in &data.skins[skin].bones {
+                let mut next = Some(skin_bone);
+                while let Some(bone) = next.filter(|&bone| !active_bones[bone]) {
+                    active_bones[bone] = true;
+                    next = data.bones[bone].parent;
+                }
             }
+            for &constraint in &data.skins[skin].constraints {
+                is_in_skin[constraint] = true;
+            }
+        }
+        for (is_active, bone) in active_bones.iter_mut().zip(&data.bones) {
+            *is_active |= !bone.skin_required;
         }
         let active_constraints = data.constraints.iter().enumerate().map(|(index, constraint)| {
             let input_bone = match &constraint.settings {
@@ -64,8 +81,7 @@ impl SkinState {
                 ConstraintSettings::Physics(_) => constraint.bones.first().copied(),
                 ConstraintSettings::Slider(slider) => slider.bone_input.as_ref().map(|input| input.bone),
             };
-            input_bone.is_none_or(|bone| active_bones[bone])
-                && (!constraint.skin_required || skins_in_use.clone().any(|skin| skin.constraints.contains(&index)))
+            input_bone.is_none_or(|bone| active_bones[bone]) && (!constraint.skin_required || is_in_skin[index])
         });
         self.active_constraints = active_constraints.collect();
         self.active_bones = active_bones;
@@ -86,62 +102,75 @@ impl Skeleton {
     /// Combines several skins, of which later ones take precedence. With none, only the default skin is used.
     #[doc(alias = "addSkin")]
     pub fn set_skins(&mut self, skins: &[&str]) -> Result<()> {
-        self.skin_state.skins = skins.iter().map(|skin| self.data.find_skin(skin)).collect::<Result<_>>()?;
-        self.refresh_skins();
+        let state = self.state_mut();
+        state.skin_state.skins = skins.iter().map(|skin| state.data.find_skin(skin)).collect::<Result<_>>()?;
+        state.refresh_skins();
         Ok(())
     }
 
     /// Makes one slot look in `skin` first, whichever attachments animations key for it. `slot` is the name of a slot.
     /// If no slot has that name, it selects every slot whose setup attachment has that name.
     pub fn set_slot_skin(&mut self, slot: &str, skin: &str) -> Result<()> {
-        let skin = self.data.find_skin(skin)?;
-        self.change_slot_skin(slot, Some(skin))
+        let state = self.state_mut();
+        let skin = state.data.find_skin(skin)?;
+        state.change_slot_skin(slot, Some(skin))
     }
 
     /// Undoes [`set_slot_skin`](Self::set_slot_skin) for one slot.
     pub fn clear_slot_skin(&mut self, slot: &str) -> Result<()> {
-        self.change_slot_skin(slot, None)
+        let state = self.state_mut();
+        state.change_slot_skin(slot, None)
     }
 
     /// Undoes [`set_slot_skin`](Self::set_slot_skin) for all slots.
     pub fn clear_slot_skins(&mut self) {
-        self.skin_state.slot_skins.clear();
-        self.refresh_skins();
+        let state = self.state_mut();
+        state.skin_state.slot_skins.clear();
+        state.refresh_skins();
     }
 
     /// Makes a slot show the attachment that skins have under the name `key`, or nothing for `None`. This lasts until
     /// an animation keys the slot's attachment.
     pub fn set_attachment(&mut self, slot: &str, key: Option<&str>) -> Result<()> {
-        let slot = self.data.find_slot(slot)?;
-        let placeholder = key.map(|key| self.data.find_placeholder(slot, key)).transpose()?;
-        self.pose.set_placeholder(slot, placeholder, &self.data, &self.skin_state);
-        self.solve();
+        let state = self.state_mut();
+        let slot = state.data.find_slot(slot)?;
+        let placeholder = key.map(|key| state.data.find_placeholder(slot, key)).transpose()?;
+        state.pose.set_placeholder(slot, placeholder, &state.data, &state.skin_state);
+        state.solve();
         Ok(())
     }
 
     /// Draws `frame` instead of the atlas region of a region or mesh attachment, stretched to the attachment's shape.
     /// The attachment is the one that the skins in use have under the name `key`. `None` restores its atlas region.
     pub fn set_picture(&mut self, slot: &str, key: &str, frame: Option<&Handle<SpriteFrame>>) -> Result<()> {
-        let data = &*self.data;
+        let data = &*self.data.content;
         let slot = data.find_slot(slot)?;
-        let found = self.skin_state.find(data, slot, data.find_placeholder(slot, key)?);
+        let found = self.state.skin_state.find(data, slot, data.find_placeholder(slot, key)?);
         let Some(attachment) = found.filter(|&index| data.attachments[index].content.appearance().is_some()) else {
             let cause = format!("{key:?} is no region or mesh of the skins that are worn");
             return Err(Error::new(ErrorKind::NotFound, cause).in_file(&data.file));
         };
-        self.skin_state.replacements.retain(|replacement| replacement.attachment != attachment);
-        if let Some(frame) = frame {
-            let mapping = data.attachments[attachment].content.map_to_region(Packing::of_frame(frame.shape()));
-            self.skin_state.replacements.push(Replacement { attachment, frame: frame.grab(), mapping });
-        }
+        let replacement = frame.map(|frame| Replacement {
+            attachment,
+            region: frame.shape().region(),
+            mapping: data.attachments[attachment].content.map_to_region(Packing::of_frame(frame.shape())),
+        });
+        let found = self.state.skin_state.find_replacement(attachment);
+        let (Ok(index) | Err(index)) = found;
+        let replaced = index..index + usize::from(found.is_ok());
+        self.state_mut().skin_state.replacements.splice(replaced.clone(), replacement);
+        self.pictures.splice(replaced, frame.cloned());
         Ok(())
     }
+}
 
+impl SkeletonState {
     fn change_slot_skin(&mut self, name: &str, skin: Option<usize>) -> Result<()> {
-        let slots = self.slots_named(name)?;
-        self.skin_state.slot_skins.retain(|entry| !slots.contains(&entry.slot));
-        if let Some(skin) = skin {
-            self.skin_state.slot_skins.extend(slots.into_iter().map(|slot| SlotSkin { slot, skin }));
+        for slot in self.slots_named(name)? {
+            match skin {
+                Some(skin) => self.skin_state.slot_skins.insert(slot, skin),
+                None => self.skin_state.slot_skins.remove(&slot),
+            };
         }
         self.refresh_skins();
         Ok(())

@@ -4,6 +4,7 @@ use super::bone::{angle, unit_vector};
 use super::clipping::Clipper;
 use super::data::{Attachment, AttachmentContent, Frame, RegionMapping, SlotData};
 use super::pose::SlotPose;
+use super::skeleton::SkeletonState;
 use super::skins::Replacement;
 use super::{AtlasPage, AttachmentKind, Skeleton};
 use crate::base::{Color, IntoVec2, Rect, Vec2};
@@ -11,7 +12,7 @@ use crate::base::{Color, IntoVec2, Rect, Vec2};
 /// A slot of a posed skeleton. Points are in the skeleton's space, which is the local space of its node.
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
-    skeleton: &'a Skeleton,
+    skeleton: &'a SkeletonState,
     index: usize,
     pose: &'a SlotPose,
     pub(super) attachment: Option<&'a Attachment>,
@@ -115,15 +116,17 @@ impl<'a> Slot<'a> {
         appearance.frames.get(frame).or(appearance.frames.last())
     }
 
+    /// What is drawn instead of the attachment's atlas region, and its index among the skeleton's replacements.
     #[inline]
-    pub(super) fn replacement(&self) -> Option<&'a Replacement> {
-        let replacements = &self.skeleton.skin_state.replacements;
-        replacements.iter().find(|replacement| Some(replacement.attachment as u32) == self.pose.attachment)
+    pub(super) fn replacement(&self) -> Option<(usize, &'a Replacement)> {
+        let skin_state = &self.skeleton.skin_state;
+        let index = skin_state.find_replacement(self.pose.attachment? as usize).ok()?;
+        Some((index, &skin_state.replacements[index]))
     }
 
     #[inline]
     fn mapping(&self) -> Option<&'a RegionMapping> {
-        self.frame().map(|frame| self.replacement().map_or(&frame.mapping, |replacement| &replacement.mapping))
+        self.frame().map(|frame| self.replacement().map_or(&frame.mapping, |(_, replacement)| &replacement.mapping))
     }
 
     /// Fills `vertices`. The caller passes `self.mapping()`, which it has usually looked up already.
@@ -131,8 +134,11 @@ impl<'a> Slot<'a> {
     fn compute_world_vertices(&self, mapping: Option<&RegionMapping>, vertices: &mut Vec<Vec2>) {
         let bones = &self.skeleton.solver.world;
         let bone = self.data().bone;
+        let Some(attachment) = self.attachment else { return vertices.clear() };
+        if let AttachmentContent::Mesh(mesh, _) = &attachment.content {
+            return mesh.compute_world(bones, bone, &self.pose.deform, vertices);
+        }
         vertices.clear();
-        let Some(attachment) = self.attachment else { return };
         match &attachment.content {
             AttachmentContent::Region(..) => {
                 if let Some(mapping) = mapping {
@@ -153,28 +159,18 @@ impl Skeleton {
     /// The slots in draw order, from back to front.
     #[doc(alias = "drawOrder")]
     pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot<'_>> {
-        let pose = self.final_pose();
-        pose.draw_order.iter().map(|&index| {
-            let slot_pose = &pose.slots[index];
-            let attachment = match slot_pose.attachment {
-                Some(attachment) if self.skin_state.is_slot_active(&self.data, index) => {
-                    Some(&self.data.attachments[attachment as usize])
-                }
-                _ => None,
-            };
-            Slot { skeleton: self, index, pose: slot_pose, attachment }
-        })
+        self.state.slots()
     }
 
     /// The slot of this name.
     #[doc(alias = "findSlot")]
     pub fn slot(&self, name: &str) -> Option<Slot<'_>> {
-        self.slots().find(|slot| slot.data().name == name)
+        Some(self.state.slot_at(self.state.data.slot_index(name)?))
     }
 
     /// Calls `visit` with the triangles of each slot that draws something, from back to front.
     pub fn for_each_piece(&self, visit: impl FnMut(Piece<'_>)) {
-        self.for_each_piece_with(&mut PieceScratch::default(), visit);
+        self.state.for_each_piece_with(&mut PieceScratch::default(), visit);
     }
 
     /// The axis-aligned box around everything that the current pose draws. `None` if it draws nothing.
@@ -193,6 +189,25 @@ impl Skeleton {
             matches!(slot.attachment(), Some((_, AttachmentKind::BoundingBox)))
                 && polygon_contains(&slot.vertices(), point)
         })
+    }
+}
+
+impl SkeletonState {
+    #[inline]
+    fn slots(&self) -> impl DoubleEndedIterator<Item = Slot<'_>> {
+        self.final_pose().draw_order.iter().map(|&index| self.slot_at(index))
+    }
+
+    #[inline]
+    fn slot_at(&self, index: usize) -> Slot<'_> {
+        let pose = &self.final_pose().slots[index];
+        let attachment = match pose.attachment {
+            Some(attachment) if self.skin_state.is_slot_active(&self.data, index) => {
+                Some(&self.data.attachments[attachment as usize])
+            }
+            _ => None,
+        };
+        Slot { skeleton: self, index, pose, attachment }
     }
 
     #[inline]

@@ -4,17 +4,18 @@
 
 use super::bone::{BoneTransform, LocalTransform, UnskewedTransform};
 use super::constraints::{self, PathScratch, PhysicsState};
-use super::data::{ConstraintKind, ConstraintSettings, SkeletonData};
+use super::data::{ConstraintKind, ConstraintSettings, SkeletonContent};
 use super::pose::Pose;
 use super::skins::SkinState;
-use super::solver_bones::{DrivenBone, SolverBones};
+use super::solver_bones::{BoneDrive, DrivenBone, SolverBones};
 use super::update_order::{SolveStep, build_update_order};
 
 /// One skeleton's world transforms, and the state and buffers that computing them needs.
 #[derive(Clone, Default)]
 pub(super) struct Solver {
     pub(super) world: Vec<BoneTransform>,
-    pub(super) drives: Vec<DrivenBone>,
+    /// Sorted by bone.
+    drives: Vec<DrivenBone>,
     /// Indexed by constraint. Empty if the skeleton has no physics constraint.
     pub(super) physics: Vec<PhysicsState>,
     /// A copy of the pose with this frame's sliders applied. `None` if the skeleton has no slider.
@@ -28,10 +29,10 @@ pub(super) struct Solver {
 }
 
 impl Solver {
-    pub(super) fn new(data: &SkeletonData) -> Self {
+    pub(super) fn new(data: &SkeletonContent) -> Self {
         let bone_count = data.bones.len();
         let has = |kind| data.constraints.iter().any(|constraint| constraint.kind() == kind);
-        let physics_count = if has(ConstraintKind::Physics) { data.constraints.len() } else { 0 };
+        let physics_count = if data.has_physics { data.constraints.len() } else { 0 };
         let unskewed_count = if data.rules.bones_never_skew { bone_count } else { 0 };
         Self {
             world: vec![BoneTransform::IDENTITY; bone_count],
@@ -43,14 +44,23 @@ impl Solver {
         }
     }
 
+    pub(super) fn set_drive(&mut self, bone: usize, drive: Option<BoneDrive>) {
+        match (self.drives.binary_search_by_key(&bone, |driven| driven.bone), drive) {
+            (Ok(index), Some(drive)) => self.drives[index].drive = drive,
+            (Ok(index), None) => _ = self.drives.remove(index),
+            (Err(index), Some(drive)) => self.drives.insert(index, DrivenBone { bone, drive }),
+            (Err(_), None) => {}
+        }
+    }
+
     /// Call this whenever the active bones or constraints have changed.
-    pub(super) fn rebuild_update_order(&mut self, data: &SkeletonData, skin_state: &SkinState) {
+    pub(super) fn rebuild_update_order(&mut self, data: &SkeletonContent, skin_state: &SkinState) {
         self.update_order = build_update_order(data, skin_state);
     }
 
     /// Computes `world` from `pose`. The physics state advances only if `is_new_frame`, so that solving again after an
     /// edit does not disturb the simulation.
-    pub(super) fn solve(&mut self, data: &SkeletonData, skin_state: &SkinState, pose: &Pose, is_new_frame: bool) {
+    pub(super) fn solve(&mut self, data: &SkeletonContent, skin_state: &SkinState, pose: &Pose, is_new_frame: bool) {
         let Self {
             world,
             drives,

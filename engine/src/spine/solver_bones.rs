@@ -5,7 +5,7 @@
 use super::bone::{
     BoneTransform, Channel, Inherit, LocalTransform, UnskewedTransform, angle, inherited_frame, inverse,
 };
-use super::data::SkeletonData;
+use super::data::SkeletonContent;
 use super::version::{Recovery, Rules};
 use crate::base::{Finite, Vec2};
 
@@ -40,7 +40,7 @@ pub(super) struct DrivenBone {
 
 /// The bones during one solve, as constraints read and write them. Each slice but `drives` is indexed by bone.
 pub(super) struct SolverBones<'a> {
-    pub(super) data: &'a SkeletonData,
+    pub(super) data: &'a SkeletonContent,
     pub(super) rules: &'a Rules,
     /// The local transforms that the animations gave.
     pub(super) animated: &'a [LocalTransform],
@@ -52,6 +52,7 @@ pub(super) struct SolverBones<'a> {
     pub(super) unskewed: &'a mut [UnskewedTransform],
     /// Whether a constraint has edited the world transform, and `applied` has yet to be recovered from it.
     pub(super) is_applied_stale: &'a mut [bool],
+    /// Sorted by bone.
     pub(super) drives: &'a [DrivenBone],
 }
 
@@ -127,11 +128,9 @@ impl SolverBones<'_> {
 
     /// `local` with the bone's drive applied, if the bone has one.
     pub(super) fn driven(&self, bone: usize, mut local: LocalTransform) -> LocalTransform {
-        let Some(&DrivenBone { drive, .. }) = self.drives.iter().find(|driven| driven.bone == bone) else {
-            return local;
-        };
+        let Ok(index) = self.drives.binary_search_by_key(&bone, |driven| driven.bone) else { return local };
         let parent = self.parent_world(bone);
-        match drive {
+        match self.drives[index].drive {
             BoneDrive::Position(point) => local.set_position(parent.to_local(point)),
             BoneDrive::Rotation(degrees) => local[Channel::Rotation] = degrees,
             BoneDrive::Scale(scale) => (local[Channel::ScaleX], local[Channel::ScaleY]) = scale.into(),

@@ -1,9 +1,11 @@
 //! The 2D canvas: the public calls that queue 2D drawing. `render::canvas` sorts, batches and draws the queue.
 
+use std::sync::Arc;
+
 use super::driver::VideoDriver;
 use crate::base::{Affine, Color, Error, Handle, Mat4, Rect, Result, Vec2, vec2};
 use crate::graphics::{BlendFunc, Filter, Texture, Viewport};
-use crate::render::{Brush, Fit, Pen, Queue, SourceVertex, Surface, TriangleStyle, Vertex2};
+use crate::render::{Brush, Fit, IPaintJob, Pen, Queue, Surface, TriangleStyle, Vertex2};
 
 /// What [`ISceneNode::paint`](crate::scene::ISceneNode::paint) and [`VideoDriver::draw_2d`] draw with.
 ///
@@ -124,6 +126,43 @@ impl<'a> Canvas<'a> {
         self.queue.push_triangles(style, vertices, indices);
     }
 
+    /// Queues a job that makes meshes, such as a skinned character's. They are drawn at this place in the order, with
+    /// the canvas's present transform, colour, blend function, global z and clipping.
+    ///
+    /// A layer's jobs run once all its nodes have painted, and are then dropped. They run on all cores if they have
+    /// enough vertices between them, so `vertex_count` should be about what the job will draw. In
+    /// [`VideoDriver::draw_2d`] they run on the calling thread. The job's brushes refer to `textures` by index, where
+    /// `None` is plain white.
+    ///
+    /// ```
+    /// # use marshlight::prelude::*;
+    /// use marshlight::video::{IPaintJob, JobBrush, JobCanvas};
+    /// use std::sync::Arc;
+    ///
+    /// struct Sail([Vec2; 3]);
+    ///
+    /// impl IPaintJob for Sail {
+    ///     fn paint(&self, canvas: &mut JobCanvas<'_>) {
+    ///         canvas.draw_mesh(&JobBrush::default(), Color::WHITE, &self.0, &[vec2(0.0, 0.0); 3], &[0, 1, 2]);
+    ///     }
+    /// }
+    ///
+    /// # let device = Device::builder().driver(DriverType::Null).build()?;
+    /// # let driver = device.video_driver();
+    /// # driver.begin_scene(Color::BLACK)?;
+    /// let sail = Arc::new(Sail([vec2(0.0, 0.0), vec2(40.0, 0.0), vec2(0.0, 90.0)]));
+    /// driver.draw_2d(|canvas| canvas.draw_job(sail.clone(), 3, []))?;
+    /// # Ok::<(), marshlight::Error>(())
+    /// ```
+    pub fn draw_job<'t>(
+        &mut self,
+        job: Arc<dyn IPaintJob>,
+        vertex_count: usize,
+        textures: impl IntoIterator<Item = Option<&'t Handle<Texture>>>,
+    ) {
+        self.queue.push_job(&self.pen, job, vertex_count, textures.into_iter());
+    }
+
     /// Queues a call of `draw`, which draws with the driver when its turn comes. No clipping applies to what it draws.
     #[doc(alias = "CustomCommand")]
     pub fn draw_custom(&mut self, draw: impl FnOnce(&VideoDriver) -> Result<()> + 'static) {
@@ -166,27 +205,6 @@ impl<'a> Canvas<'a> {
         self.queue.clip_group(corners, &transform);
     }
 
-    /// A faster [`draw_triangles`](Self::draw_triangles) for a mesh of one colour whose indices are known to be in
-    /// range. `texture_size` replaces the size of the brush's texture as the unit of `texels`.
-    #[inline]
-    pub(crate) fn draw_mesh(
-        &mut self,
-        brush: &Brush<'_>,
-        color: Color,
-        positions: &[Vec2],
-        texels: &[Vec2],
-        indices: &[u32],
-        texture_size: Option<Vec2>,
-    ) {
-        let style = TriangleStyle { surface: self.surface, pen: &self.pen, brush };
-        let packed = (color * self.pen.color).to_premultiplied_rgba8();
-        let vertices =
-            positions.iter().zip(texels).map(|(position, texel)| SourceVertex { position, texel, color: packed });
-        self.queue.push(style, color.a, texture_size, vertices, |first_vertex, queued| {
-            queued.extend(indices.iter().map(|index| first_vertex + index));
-        });
-    }
-
     /// A canvas that adds to `queue`, with a pen that changes nothing.
     pub(crate) fn new(queue: &'a mut Queue, surface: &'a Surface, driver: &'a VideoDriver) -> Self {
         let pen = Pen {
@@ -216,6 +234,7 @@ impl VideoDriver {
         let mut queue = Queue::default();
         let surface = Surface::overlay(Fit::default(), self.viewport());
         paint(&mut Canvas::new(&mut queue, &surface, self));
+        queue.run_jobs(&surface, None);
         self.renderer().draw_canvas(&mut queue, &surface)
     }
 }

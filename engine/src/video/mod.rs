@@ -19,7 +19,9 @@ pub use crate::graphics::{
     ShaderDraw, ShaderSource, Shadows, Skinning, Texture, TextureFile, TextureMap, TextureMatrix, Topology, Uniform,
     UvSet, Vertex, View, Viewport, Wrap, Wrapper,
 };
-pub use crate::render::{Brush, Capabilities, FitPolicy, FrameStats, GpuResources, Stencil, Vertex2};
+pub use crate::render::{
+    Brush, Capabilities, FitPolicy, FrameStats, GpuResources, IPaintJob, JobBrush, JobCanvas, Stencil, Vertex2,
+};
 pub use canvas::Canvas;
 pub use driver::{DriverType, VideoDriver};
 

@@ -85,18 +85,19 @@ impl<'a> CanvasBatch<'a> {
 
     pub(crate) fn pieces(&self) -> impl Iterator<Item = BatchPiece<'a>> {
         self.commands.iter().filter_map(|command| {
-            let CommandKind::Triangles(Triangles { texture, vertices, indices, .. }) = &command.kind else {
+            let CommandKind::Triangles(Triangles { texture, source, vertices, indices, .. }) = &command.kind else {
                 return None;
             };
             let start = vertices.start as usize;
             let end = vertices.end as usize;
-            let extras = &self.queue.extras;
+            let geometry = self.queue.geometry_of(*source);
+            let extras = &geometry.extras;
             Some(BatchPiece {
                 texture_slot: self.texture_slots.iter().position(|slot| slot == texture)? as u8,
-                vertices: &self.queue.vertices[start..end],
+                vertices: &geometry.vertices[start..end],
                 extras: &extras[start.min(extras.len())..end.min(extras.len())],
                 first_vertex: vertices.start,
-                indices: &self.queue.indices[indices.start as usize..indices.end as usize],
+                indices: &geometry.indices[indices.start as usize..indices.end as usize],
             })
         })
     }

@@ -6,6 +6,7 @@ use std::array::from_fn;
 use cgmath::{InnerSpace, Zero};
 use smallvec::SmallVec;
 
+use super::geometry::{CanvasGeometry, CommandStart};
 use super::vertex::CanvasVertex;
 use crate::base::{Affine, Polygon, Vec2, Vec3, clip_polygon, triangle_fan};
 
@@ -15,7 +16,7 @@ pub(super) struct ClipPlanes(Vec<ClipPlane>);
 
 /// A plane through one edge of a polygon, perpendicular to the polygon.
 #[derive(Clone, Copy)]
-struct ClipPlane {
+pub(super) struct ClipPlane {
     point: Vec3,
     /// Points into the polygon. It is zero for a polygon that has no area, so that nothing is inside.
     normal: Vec3,
@@ -34,8 +35,8 @@ impl ClipPlanes {
     }
 
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    pub(super) fn as_slice(&self) -> &[ClipPlane] {
+        &self.0
     }
 
     pub(super) fn truncate(&mut self, len: usize) {
@@ -56,31 +57,27 @@ impl ClipPlanes {
             ClipPlane { point: from, normal: polygon_normal.cross(to - from) }
         }));
     }
+}
 
-    /// Replaces the triangles from `first_vertex` and `first_index` on with their parts that are inside every plane.
-    pub(super) fn clip(
-        &self,
-        vertices: &mut Vec<CanvasVertex>,
-        first_vertex: usize,
-        indices: &mut Vec<u32>,
-        first_index: usize,
-    ) {
-        let keeps_all =
-            |plane: &ClipPlane| vertices[first_vertex..].iter().all(|vertex| plane.signed_distance(vertex) > 0.0);
-        if self.0.iter().all(keeps_all) {
-            return;
+/// Replaces the triangles from `start` on with their parts that are inside every plane.
+pub(super) fn clip(planes: &[ClipPlane], geometry: &mut CanvasGeometry, start: CommandStart) {
+    let CanvasGeometry { vertices, indices, .. } = geometry;
+    let CommandStart { vertex: first_vertex, index: first_index } = start;
+    let keeps_all =
+        |plane: &ClipPlane| vertices[first_vertex..].iter().all(|vertex| plane.signed_distance(vertex) > 0.0);
+    if planes.iter().all(keeps_all) {
+        return;
+    }
+    let unclipped_indices: SmallVec<[u32; 6]> = indices.drain(first_index..).collect();
+    let unclipped_vertices: SmallVec<[CanvasVertex; 4]> = vertices.drain(first_vertex..).collect();
+    for triangle in unclipped_indices.chunks_exact(3) {
+        let mut polygon: Polygon<_> =
+            triangle.iter().map(|&index| unclipped_vertices[index as usize - first_vertex]).collect();
+        for plane in planes {
+            polygon = clip_polygon(&polygon, |vertex| plane.signed_distance(vertex), lerp_vertex);
         }
-        let unclipped_indices: SmallVec<[u32; 6]> = indices.drain(first_index..).collect();
-        let unclipped_vertices: SmallVec<[CanvasVertex; 4]> = vertices.drain(first_vertex..).collect();
-        for triangle in unclipped_indices.chunks_exact(3) {
-            let mut polygon: Polygon<_> =
-                triangle.iter().map(|&index| unclipped_vertices[index as usize - first_vertex]).collect();
-            for plane in &self.0 {
-                polygon = clip_polygon(&polygon, |vertex| plane.signed_distance(vertex), lerp_vertex);
-            }
-            indices.extend(triangle_fan(vertices.len() as u32, polygon.len()));
-            vertices.extend(polygon);
-        }
+        indices.extend(triangle_fan(vertices.len() as u32, polygon.len()));
+        vertices.extend(polygon);
     }
 }
 

@@ -18,6 +18,11 @@ pub(crate) enum CommandKind {
     Callback {
         index: usize,
     },
+    /// Stands for what a paint job will draw, until the queue's jobs are run. `index` is into those.
+    Job {
+        index: usize,
+        stencil: StencilState,
+    },
 }
 
 /// A run of a queue's vertices and indices that has one texture and one state.
@@ -26,8 +31,17 @@ pub(crate) struct Triangles {
     pub(crate) state: DrawState,
     /// An index into the queue's textures.
     pub(super) texture: u32,
+    pub(super) source: Source,
     pub(super) vertices: Range<u32>,
     pub(super) indices: Range<u32>,
+}
+
+/// Which of a queue's geometries holds a command's triangles.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    Own,
+    /// An index into the outputs of the queue's jobs.
+    JobOutput(u32),
 }
 
 /// What the commands of one batch must agree in.
@@ -61,6 +75,18 @@ pub(crate) struct SampledTexture {
 pub(crate) struct ShaderNeeds {
     /// Whether the vertices of some triangle differ in colour.
     pub(crate) has_gradients: bool,
+    /// Whether some vertex is not opaque white.
+    pub(crate) has_tints: bool,
     pub(crate) has_dark_colors: bool,
     pub(crate) has_repeats: bool,
+}
+
+impl ShaderNeeds {
+    pub(super) fn include(&mut self, other: Self) {
+        let Self { has_gradients, has_tints, has_dark_colors, has_repeats } = other;
+        self.has_gradients |= has_gradients;
+        self.has_tints |= has_tints;
+        self.has_dark_colors |= has_dark_colors;
+        self.has_repeats |= has_repeats;
+    }
 }

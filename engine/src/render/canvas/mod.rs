@@ -8,6 +8,9 @@ mod brush;
 mod clipping;
 mod command;
 mod fit;
+mod geometry;
+mod job;
+mod job_queue;
 mod queue;
 mod surface;
 mod triangles;
@@ -15,11 +18,12 @@ mod vertex;
 
 pub use brush::{Brush, Stencil, Vertex2};
 pub use fit::FitPolicy;
+pub use job::{IPaintJob, JobBrush, JobCanvas};
 
 pub(crate) use fit::Fit;
 pub(crate) use queue::Queue;
 pub(crate) use surface::Surface;
-pub(crate) use triangles::{Pen, SourceVertex, TriangleStyle};
+pub(crate) use triangles::{Pen, TriangleStyle};
 
 pub(super) use batching::CanvasBatch;
 pub(super) use command::{CommandKind, ShaderNeeds, StencilState};

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::brush::Stencil;
 use super::clipping::ClipPlanes;
-use super::command::{Command, CommandKind, DrawState, SampledTexture, ShaderNeeds, StencilState, Triangles};
-use super::vertex::{CanvasExtras, CanvasVertex};
+use super::command::{Command, CommandKind, DrawState, SampledTexture, ShaderNeeds, Source, StencilState, Triangles};
+use super::geometry::{CanvasGeometry, CommandStart};
+use super::job_queue::JobQueue;
 use crate::base::{Affine, Handle, Result, Vec2};
 use crate::graphics::{BlendFunc, Filter, Texture};
 
@@ -18,11 +19,8 @@ type Callback = Box<dyn FnOnce() -> Result<()>>;
 
 #[derive(Default)]
 pub(crate) struct Queue {
-    pub(super) vertices: Vec<CanvasVertex>,
-    /// Parallel to `vertices`, but may be shorter. The vertices past its end have `CanvasExtras::NONE`.
-    pub(super) extras: Vec<CanvasExtras>,
-    /// Indices into `vertices`.
-    pub(super) indices: Vec<u32>,
+    pub(super) geometry: CanvasGeometry,
+    pub(super) jobs: JobQueue,
     pub(in crate::render) commands: Vec<Command>,
     pub(super) textures: Vec<SampledTexture>,
     pub(super) shader_needs: ShaderNeeds,
@@ -34,9 +32,9 @@ pub(crate) struct Queue {
     texture_indices: FxHashMap<TextureKey, u32>,
     /// The groups that are open, outermost first.
     groups: Vec<Group>,
-    stencil: StencilState,
+    pub(super) stencil: StencilState,
     /// New triangles may not join a command before this index, because a group starts or a stencil's shape ends there.
-    first_mergeable: usize,
+    pub(super) first_mergeable: usize,
 }
 
 /// Identifies a `SampledTexture` without owning it.
@@ -57,13 +55,6 @@ struct Group {
     outer_clip_planes: usize,
 }
 
-/// Where a command's vertices and indices start in a queue.
-#[derive(Clone, Copy)]
-pub(super) struct CommandStart {
-    pub(super) vertex: usize,
-    pub(super) index: usize,
-}
-
 impl Queue {
     /// Makes a command of the vertices and indices from `start` on, or adds them to the last command if they can join
     /// it. If there are no indices, the vertices are removed.
@@ -76,32 +67,49 @@ impl Queue {
         texture: Option<&Handle<Texture>>,
         filter: Filter,
     ) {
-        if self.indices.len() == start.index {
-            self.vertices.truncate(start.vertex);
+        let end = self.geometry.end();
+        if end.index == start.index {
+            self.geometry.vertices.truncate(start.vertex);
             return;
         }
-        let state = DrawState { blend: blend.for_premultiplied(), stencil: self.stencil };
-        let texture = self.texture_index(texture, filter);
-        let vertices = start.vertex as u32..self.vertices.len() as u32;
-        let indices = start.index as u32..self.indices.len() as u32;
+        let triangles = Triangles {
+            state: DrawState { blend: blend.for_premultiplied(), stencil: self.stencil },
+            texture: self.texture_index(texture, filter),
+            source: Source::Own,
+            vertices: start.vertex as u32..end.vertex as u32,
+            indices: start.index as u32..end.index as u32,
+        };
+        self.push_or_merge(global_z, triangles);
+    }
+
+    /// Adds `triangles` to the last command if they can join it, or else as a new one.
+    #[inline(always)]
+    pub(super) fn push_or_merge(&mut self, global_z: f32, triangles: Triangles) {
         if let Some(last_command) = self.commands[self.first_mergeable..].last_mut()
             && let CommandKind::Triangles(last) = &mut last_command.kind
             && last_command.global_z == global_z
-            && last.state == state
-            && last.texture == texture
-            && last.vertices.end == vertices.start
+            && last.state == triangles.state
+            && last.texture == triangles.texture
+            && last.source == triangles.source
+            && last.vertices.end == triangles.vertices.start
         {
-            last.vertices.end = vertices.end;
-            last.indices.end = indices.end;
+            last.vertices.end = triangles.vertices.end;
+            last.indices.end = triangles.indices.end;
         } else {
-            let kind = CommandKind::Triangles(Triangles { state, texture, vertices, indices });
-            self.commands.push(Command { global_z, kind });
+            self.commands.push(Command { global_z, kind: CommandKind::Triangles(triangles) });
+        }
+    }
+
+    pub(super) fn geometry_of(&self, source: Source) -> &CanvasGeometry {
+        match source {
+            Source::Own => &self.geometry,
+            Source::JobOutput(index) => &self.jobs.outputs[index as usize].geometry,
         }
     }
 
     /// The index of a texture in `textures`, where it is added if it is new.
     #[inline]
-    fn texture_index(&mut self, texture: Option<&Handle<Texture>>, filter: Filter) -> u32 {
+    pub(super) fn texture_index(&mut self, texture: Option<&Handle<Texture>>, filter: Filter) -> u32 {
         if self.textures.last().is_some_and(|last| last.texture.as_ref() == texture && last.filter == filter) {
             return self.textures.len() as u32 - 1;
         }
@@ -173,10 +181,14 @@ impl Queue {
         sort_by_global_z(&mut self.commands[mask_commands.end..]);
         // Drawing the shape again clears its bit, at less cost than clearing the whole buffer.
         for index in mask_commands {
-            if let CommandKind::Triangles(mut triangles) = self.commands[index].kind.clone() {
-                triangles.state.stencil.reference &= !triangles.state.stencil.write_mask;
-                self.commands.push(Command { global_z, kind: CommandKind::Triangles(triangles) });
-            }
+            let mut kind = self.commands[index].kind.clone();
+            let stencil = match &mut kind {
+                CommandKind::Triangles(triangles) => &mut triangles.state.stencil,
+                CommandKind::Job { stencil, .. } => stencil,
+                CommandKind::Callback { .. } => continue,
+            };
+            stencil.reference &= !stencil.write_mask;
+            self.commands.push(Command { global_z, kind });
         }
         for command in &mut self.commands[first_command..] {
             command.global_z = global_z;
@@ -193,9 +205,8 @@ impl Queue {
     /// Empties the queue. This drops users' callbacks, so no scene may be borrowed.
     pub(crate) fn clear(&mut self) {
         let Self {
-            vertices,
-            extras,
-            indices,
+            geometry,
+            jobs,
             commands,
             textures,
             shader_needs,
@@ -206,9 +217,7 @@ impl Queue {
             stencil,
             first_mergeable,
         } = self;
-        vertices.clear();
-        extras.clear();
-        indices.clear();
+        geometry.clear();
         commands.clear();
         textures.clear();
         *shader_needs = ShaderNeeds::default();
@@ -217,6 +226,7 @@ impl Queue {
         groups.clear();
         *stencil = StencilState::default();
         *first_mergeable = 0;
+        jobs.clear();
         callbacks.clear();
     }
 }

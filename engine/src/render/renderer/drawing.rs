@@ -123,6 +123,8 @@ impl Renderer {
                     self.draw_canvas_batch(&batch)?;
                     next += batch.command_count();
                 }
+                // `Queue::run_jobs` has replaced these.
+                CommandKind::Job { .. } => next += 1,
                 &CommandKind::Callback { index } => {
                     queue.run_callback(index)?;
                     next += 1;

@@ -67,7 +67,10 @@ vec2 wrap_uv(vec2 uv) {
 
 void main() {
     vec4 color = sample_texture(clamp(wrap_uv(v_uv), v_region.xy, v_region.zw));
-    frag_color = color * v_color;
+    frag_color = color;
+#if HAS_TINTS
+    frag_color *= v_color;
+#endif
 #if HAS_DARK
     frag_color.rgb += (color.a - color.rgb) * v_dark;
 #endif

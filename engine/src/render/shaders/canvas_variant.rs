@@ -21,7 +21,7 @@ impl CanvasVariant {
     /// The `#define`s that the shaders test.
     pub(super) fn preamble(self) -> String {
         let Self { many_textures, indexes_samplers, is_mask, noperspective, needs, color } = self;
-        let ShaderNeeds { has_gradients, has_dark_colors, has_repeats } = needs;
+        let ShaderNeeds { has_gradients, has_tints, has_dark_colors, has_repeats } = needs;
         let mut preamble = String::new();
         if indexes_samplers {
             preamble += "#version 400 core\n";
@@ -30,6 +30,7 @@ impl CanvasVariant {
             ("MANY_TEXTURES", many_textures),
             ("INDEXES_SAMPLERS", indexes_samplers),
             ("IS_MASK", is_mask),
+            ("HAS_TINTS", has_tints),
             ("HAS_DARK", has_dark_colors),
             ("HAS_REPEATS", has_repeats),
         ] {

@@ -6,7 +6,8 @@ use crate::base::Result;
 use crate::spine::bone::Channel;
 use crate::spine::data::{
     BoneInput, Builder, Constraint, ConstraintKind, ConstraintPose, ConstraintSettings, IkFlags, Mapping, MixChannels,
-    PathConstraint, PhysicsConstraint, RotateMode, ScaleYMode, SkeletonData, Slider, SpacingMode, TransformConstraint,
+    PathConstraint, PhysicsConstraint, RotateMode, ScaleYMode, SkeletonContent, Slider, SpacingMode,
+    TransformConstraint,
 };
 use crate::spine::version::Version::{V3_5, V3_6, V3_7, V3_8, V4_0, V4_3};
 
@@ -39,7 +40,7 @@ pub(super) fn read_all(input: &mut Input<'_>, layout: &mut Layout, builder: &mut
 }
 
 /// Reads each slider's animation index. These come after the animations, at the end of the file.
-pub(super) fn read_slider_animations(input: &mut Input<'_>, data: &mut SkeletonData) -> Result<()> {
+pub(super) fn read_slider_animations(input: &mut Input<'_>, data: &mut SkeletonContent) -> Result<()> {
     for constraint in &mut data.constraints {
         if let ConstraintSettings::Slider(slider) = &mut constraint.settings {
             slider.animation = input.index("animation", data.animations.len())?;
@@ -53,7 +54,7 @@ fn read(
     input: &mut Input<'_>,
     layout: Layout,
     kind: Option<ConstraintKind>,
-    data: &SkeletonData,
+    data: &SkeletonContent,
 ) -> Result<Constraint> {
     let read_bone = |input: &mut Input<'_>| input.index("bone", data.bones.len());
     let name = input.text()?.into_owned();

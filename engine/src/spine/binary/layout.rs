@@ -2,7 +2,7 @@
 
 use super::input::Input;
 use crate::base::Result;
-use crate::spine::data::{ConstraintKind, SkeletonData};
+use crate::spine::data::{ConstraintKind, SkeletonContent};
 use crate::spine::version::Version;
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ impl Layout {
     pub(super) fn constraint(
         self,
         input: &Input<'_>,
-        data: &SkeletonData,
+        data: &SkeletonContent,
         kind: ConstraintKind,
         index: usize,
     ) -> Result<usize> {
@@ -54,7 +54,7 @@ impl Layout {
     pub(super) fn read_constraint(
         self,
         input: &mut Input<'_>,
-        data: &SkeletonData,
+        data: &SkeletonContent,
         kind: ConstraintKind,
     ) -> Result<usize> {
         let index = input.count()?;

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use super::atlas::Atlas;
 use super::bone::{Inherit, LocalTransform};
-use super::data::{BlendMode, BoneData, Builder, EventData, SkeletonData, SlotData};
+use super::data::{BlendMode, BoneData, Builder, EventData, SkeletonContent, SlotData};
 use super::version::Version::{V3_5, V3_6, V3_7, V3_8, V4_2, V4_3};
 use crate::base::Result;
 use crate::io::Limits;
@@ -21,7 +21,7 @@ use layout::Layout;
 pub(super) use header::{SkelFile, has_version_header, open};
 
 impl SkelFile<'_> {
-    pub(super) fn read(mut self, file: &Path, atlas: Atlas, limits: Limits) -> Result<SkeletonData> {
+    pub(super) fn read(mut self, file: &Path, atlas: Atlas, limits: Limits) -> Result<SkeletonContent> {
         let mut builder = Builder::new(file, self.version, Some(&self.editor_version), atlas, limits);
         let data = self.read_parts(&mut builder).and_then(|()| builder.finish());
         data.map_err(|error| self.with_beta_hint(error).at(self.input.place()))

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::input::{Flags, Input};
 use super::layout::Layout;
 use crate::base::{Color, Result, vec2};
 use crate::spine::data::{
-    Appearance, AttachmentContent, Builder, Influence, Mesh, MeshLink, Quad, Sequence, SkeletonData, Skin, Vertices,
+    Appearance, AttachmentContent, Builder, Influence, Mesh, MeshLink, Quad, Sequence, SkeletonContent, Skin, Vertices,
 };
 use crate::spine::version::Version::{V3_8, V4_1, V4_3};
 
@@ -49,7 +49,7 @@ pub(super) fn read_all(input: &mut Input<'_>, layout: Layout, builder: &mut Buil
 }
 
 /// A skin's name, bones and constraints, without its attachments.
-fn read_skin(input: &mut Input<'_>, layout: Layout, data: &SkeletonData) -> Result<Skin> {
+fn read_skin(input: &mut Input<'_>, layout: Layout, data: &SkeletonContent) -> Result<Skin> {
     let mut skin = Skin { name: layout.read_name(input)?, ..Skin::default() };
     if !layout.since(V3_8) {
         return Ok(skin);
@@ -125,7 +125,7 @@ impl<'a> Reader<'a, '_> {
                 link = Some(MeshLink { skin, slot, placeholder, inherits_timelines: self.flag_or_bit(7)? });
                 self.read_trailing_sequence(&mut appearance)?;
                 self.layout.skip_nonessential(self.input, 8)?;
-                AttachmentContent::Mesh(Rc::default(), appearance)
+                AttachmentContent::Mesh(Arc::default(), appearance)
             }
             4 => {
                 let is_closed = self.flag_or_bit(4)?;
@@ -189,14 +189,14 @@ impl<'a> Reader<'a, '_> {
             let uvs = self.input.repeat(vertex_count, Input::point)?;
             // The count is not stored, because Euler's formula gives it for any triangulation of a polygon.
             let triangle_count = (2 * vertex_count).saturating_sub(hull_count + 2);
-            Mesh { vertices, uvs, triangles: self.input.repeat(3 * triangle_count, read_index)? }
+            Mesh::new(vertices, uvs, self.input.repeat(3 * triangle_count, read_index)?)
         } else {
             let uvs = self.input.list(Input::point)?;
             let triangles = self.input.list(read_index)?;
             let is_weighted = self.input.flag()?;
             let vertices = self.vertices_of(uvs.len(), is_weighted)?;
             let _hull_count = self.input.count()?;
-            Mesh { vertices, uvs, triangles }
+            Mesh::new(vertices, uvs, triangles)
         };
         self.read_trailing_sequence(&mut appearance)?;
         if self.layout.since(V4_3) {
@@ -207,7 +207,7 @@ impl<'a> Reader<'a, '_> {
             let _edges = self.input.list(read_index)?;
             let _width_and_height = self.input.take(8)?;
         }
-        Ok(AttachmentContent::Mesh(Rc::new(mesh), appearance))
+        Ok(AttachmentContent::Mesh(Arc::new(mesh), appearance))
     }
 
     fn appearance(&mut self, name: &str) -> Result<Appearance> {

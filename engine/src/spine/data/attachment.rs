@@ -1,9 +1,10 @@
 //! Attachments: the images, meshes and shapes that slots show, and the skinning of their vertices.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use wide::f32x4;
 
+use super::skinning::SkinningPlan;
 use crate::base::{Color, Vec2, vec2};
 use crate::spine::atlas::Packing;
 use crate::spine::bone::{BoneTransform, rotation};
@@ -37,7 +38,7 @@ pub(in crate::spine) struct Attachment {
 pub(in crate::spine) enum AttachmentContent {
     Region(Quad, Appearance),
     /// Linked meshes share the `Mesh` of their parent.
-    Mesh(Rc<Mesh>, Appearance),
+    Mesh(Arc<Mesh>, Appearance),
     BoundingBox(Vertices),
     /// The vertices come in threes: in-handle, point, out-handle. `lengths` are cumulative, in the setup pose.
     Path {
@@ -67,11 +68,41 @@ pub(in crate::spine) struct Quad {
     pub(in crate::spine) size: Vec2,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(in crate::spine) struct Mesh {
     pub(in crate::spine) vertices: Vertices,
     pub(in crate::spine) uvs: Vec<Vec2>,
     pub(in crate::spine) triangles: Vec<u32>,
+    /// `vertices` again, if they are weighted.
+    skinning: Option<SkinningPlan>,
+}
+
+impl Mesh {
+    pub(in crate::spine) fn new(vertices: Vertices, uvs: Vec<Vec2>, triangles: Vec<u32>) -> Self {
+        let skinning = match &vertices {
+            Vertices::Unweighted(_) => None,
+            Vertices::Weighted { counts, influences } => Some(SkinningPlan::new(counts, influences)),
+        };
+        Self { vertices, uvs, triangles, skinning }
+    }
+
+    /// As [`Vertices::compute_world`].
+    #[inline]
+    pub(in crate::spine) fn compute_world(
+        &self,
+        bones: &[BoneTransform],
+        slot_bone: usize,
+        deform: &[f32],
+        world_vertices: &mut Vec<Vec2>,
+    ) {
+        match &self.skinning {
+            Some(skinning) if deform.is_empty() => {
+                world_vertices.resize(self.vertices.len(), vec2(0.0, 0.0));
+                skinning.skin(bones, world_vertices);
+            }
+            _ => self.vertices.compute_world(bones, slot_bone, deform, world_vertices),
+        }
+    }
 }
 
 /// The image and the tint of a region or mesh attachment.
@@ -128,8 +159,8 @@ pub(in crate::spine) enum Vertices {
 pub(in crate::spine) struct Influence {
     /// The position in the bone's space as `[x, x, y, y]`, times the weight. One SIMD product with the bone's matrix
     /// then applies both axes.
-    weighted: [f32; 4],
-    weight: f32,
+    pub(super) weighted: [f32; 4],
+    pub(super) weight: f32,
     pub(in crate::spine) bone: u32,
 }
 

@@ -2,15 +2,17 @@
 //! and finding atlas regions.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
+use super::names::NameIndex;
 use super::{
-    Attachment, AttachmentContent, Constraint, ConstraintSettings, Frame, PlaceholderId, Sequence, SkeletonData, Skin,
-    Vertices, legacy, not_found,
+    Attachment, AttachmentContent, Constraint, ConstraintKind, ConstraintSettings, Frame, PlaceholderId, Sequence,
+    SkeletonContent, Skin, Vertices, legacy, not_found,
 };
 use crate::base::{Error, ErrorKind, Result, Vec2};
 use crate::io::Limits;
 use crate::spine::atlas::Atlas;
+use crate::spine::subtrees::Subtrees;
 use crate::spine::version::{Rules, Version};
 
 /// The longest chain of linked meshes whose parents are linked meshes too.
@@ -23,7 +25,7 @@ const MAX_CLIPPING_VERTICES: usize = 4096;
 const MAX_SEQUENCE_DIGITS: usize = 99;
 
 pub(in crate::spine) struct Builder {
-    pub(in crate::spine) data: SkeletonData,
+    pub(in crate::spine) data: SkeletonContent,
     limits: Limits,
     /// The total that `charge_bytes` has counted.
     expanded_bytes: u64,
@@ -55,14 +57,14 @@ impl Builder {
         atlas: Atlas,
         limits: Limits,
     ) -> Self {
-        let data = SkeletonData {
+        let data = SkeletonContent {
             file: file.to_owned(),
             version,
             editor_version: editor_version.map(str::to_owned),
             rules: Rules::of(version),
             atlas,
             reference_scale: 100.0,
-            ..SkeletonData::default()
+            ..SkeletonContent::default()
         };
         Self { data, limits, expanded_bytes: 0, placeholder_count: 0, unresolved_links: Vec::new() }
     }
@@ -85,8 +87,6 @@ impl Builder {
         if matches!(constraint.settings, ConstraintSettings::Ik { .. }) && !(1..=2).contains(&constraint.bones.len()) {
             return Err(malformed(format!("the IK constraint {:?} must have one bone or two", constraint.name)));
         }
-        // Each constraint may add a step for every bone to the update order.
-        self.charge_bytes(self.data.bones.len() * size_of::<u64>())?;
         self.data.constraints.push(constraint);
         Ok(())
     }
@@ -169,7 +169,7 @@ impl Builder {
                     link.placeholder
                 )));
             };
-            let source_mesh = Rc::clone(source_mesh);
+            let source_mesh = Arc::clone(source_mesh);
             let attachment = &mut self.data.attachments[*attachment];
             if let AttachmentContent::Mesh(mesh, _) = &mut attachment.content {
                 *mesh = source_mesh;
@@ -177,11 +177,12 @@ impl Builder {
             if link.inherits_timelines {
                 attachment.timeline_source = source;
                 let slot = attachment.slot;
-                let timeline_slots = &mut self.data.attachments[source].timeline_slots;
-                if !timeline_slots.contains(&slot) {
-                    timeline_slots.push(slot);
-                }
+                self.data.attachments[source].timeline_slots.push(slot);
             }
+        }
+        for attachment in &mut self.data.attachments {
+            attachment.timeline_slots.sort_unstable();
+            attachment.timeline_slots.dedup();
         }
         Ok(())
     }
@@ -222,7 +223,7 @@ impl Builder {
     }
 
     /// Gives each slider the bones that its animation keys, and adapts a 3.4 export. Call it after the animations.
-    pub(in crate::spine) fn finish(mut self) -> Result<SkeletonData> {
+    pub(in crate::spine) fn finish(mut self) -> Result<SkeletonContent> {
         for index in 0..self.data.constraints.len() {
             if let ConstraintSettings::Slider(slider) = &self.data.constraints[index].settings {
                 let timelines = &self.data.animations[slider.animation].timelines;
@@ -233,12 +234,30 @@ impl Builder {
                 self.data.constraints[index].bones = bones;
             }
         }
+        // A constraint may add a step to the update order for every bone below those that it moves.
+        let subtrees = Subtrees::of(&self.data.bones);
+        for index in 0..self.data.constraints.len() {
+            let sizes = self.data.constraints[index].bones.iter().map(|&bone| subtrees.span(bone).len());
+            self.charge_bytes(sizes.fold(0, usize::saturating_add).min(self.data.bones.len()) * size_of::<u64>())?;
+        }
+        self.data.typical_vertex_count = typical_vertex_count(&self.data);
+        self.data.has_physics =
+            self.data.constraints.iter().any(|constraint| constraint.kind() == ConstraintKind::Physics);
+        self.data.names = NameIndex::of(&self.data);
         if self.data.version == Version::V3_4 {
             legacy::order_constraints(&mut self.data);
             legacy::warn_of_partial_inheritance(&self.data);
         }
         Ok(self.data)
     }
+}
+
+fn typical_vertex_count(data: &SkeletonContent) -> usize {
+    let mut largest = vec![0; data.slots.len()];
+    for Attachment { slot, content, .. } in &data.attachments {
+        largest[*slot] = content.vertices().map_or(4, Vertices::len).max(largest[*slot]);
+    }
+    largest.into_iter().sum()
 }
 
 /// Checks what drawing relies on. The error completes a sentence that starts with the attachment's name.

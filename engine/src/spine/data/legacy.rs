@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::{ConstraintKind, ScalarProperty, SkeletonData, Timeline};
+use super::{ConstraintKind, ScalarProperty, SkeletonContent, Timeline};
 use crate::spine::bone::{Channel, Inherit, LocalTransform};
 
 /// Fills in the constraints' order, which 3.4 does not store. IK constraints run first, from the root outwards, and at
 /// equal depth the later one in the file runs first. Path constraints follow, and then transform constraints.
-pub(super) fn order_constraints(data: &mut SkeletonData) {
+pub(super) fn order_constraints(data: &mut SkeletonContent) {
     let mut depths = Vec::with_capacity(data.bones.len());
     for bone in &data.bones {
         depths.push(bone.parent.map_or(0_usize, |parent| depths[parent] + 1));
@@ -23,7 +23,7 @@ pub(super) fn order_constraints(data: &mut SkeletonData) {
 
 /// Warns once if 3.5 may pose a bone differently from 3.4. A bone that inherits only one of rotation and scale is posed
 /// alike only under ancestors that have uniform, positive scale and no shear.
-pub(super) fn warn_of_partial_inheritance(data: &SkeletonData) {
+pub(super) fn warn_of_partial_inheritance(data: &SkeletonContent) {
     use Channel::{ScaleX, ScaleY, ShearX, ShearY};
     let is_skewed = |setup: &LocalTransform| {
         setup[ScaleX] != setup[ScaleY] || setup[ScaleX] <= 0.0 || setup[ShearX] != 0.0 || setup[ShearY] != 0.0

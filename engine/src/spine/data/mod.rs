@@ -7,9 +7,13 @@ mod builder;
 mod constraint;
 mod curve;
 mod legacy;
+mod names;
 mod scaling;
+mod skinning;
 mod timeline;
 mod timeline_builder;
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -23,19 +27,31 @@ pub(super) use attachment::{
 pub(super) use builder::{Builder, MeshLink};
 pub(super) use constraint::*;
 pub(super) use curve::{Curve, Interpolation, Keyframe};
-pub(super) use timeline::{DeformKey, ScalarProperty, SequenceKey, SequenceMode, StepKey, StepKeys, Timeline};
+pub(super) use timeline::{
+    DeformKey, ScalarProperty, SequenceKey, SequenceMode, SlotFolder, StepKey, StepKeys, Timeline,
+};
 pub(super) use timeline_builder::{DrawOrderOffset, MixChannels, TimelineBuilder};
+
+use names::NameIndex;
 
 use super::atlas::{Atlas, AtlasPage};
 use super::bone::LocalTransform;
 use super::version::{Rules, Version};
-use crate::base::{Error, ErrorKind, Handle, Result};
+use crate::base::{Error, ErrorKind, Handle};
 use crate::video::{BlendFunc, Texture};
 
 /// The content of a skeleton file and its atlas. It never changes, so any number of [`Skeleton`](super::Skeleton)s can
 /// share it.
 #[derive(Default)]
 pub struct SkeletonData {
+    pub(super) content: Arc<SkeletonContent>,
+    /// One for each atlas page, or none for data that is loaded without a device.
+    pub(super) textures: Vec<Handle<Texture>>,
+}
+
+/// What the readers make of a skeleton file and its atlas. It has no handle, so worker threads can read it.
+#[derive(Default)]
+pub(super) struct SkeletonContent {
     pub(super) version: Version,
     /// The full version string of the file, if it has one.
     pub(super) editor_version: Option<String>,
@@ -52,8 +68,10 @@ pub struct SkeletonData {
     pub(super) events: Vec<EventData>,
     pub(super) animations: Vec<AnimationData>,
     pub(super) atlas: Atlas,
-    /// One for each atlas page. The readers leave this empty, and it stays so for data that is loaded without a device.
-    pub(super) textures: Vec<Handle<Texture>>,
+    names: NameIndex,
+    pub(super) has_physics: bool,
+    /// About how many vertices a skeleton draws: for each slot, those of its largest attachment.
+    pub(super) typical_vertex_count: usize,
     pub(super) file: std::path::PathBuf,
 }
 
@@ -179,75 +197,57 @@ pub struct EventData {
 impl SkeletonData {
     /// The version of the editor that exported the file, such as `4.2.22`. `None` if the file does not say.
     pub fn version(&self) -> Option<&str> {
-        self.editor_version.as_deref()
+        self.content.editor_version.as_deref()
     }
 
     /// The version whose rules play this skeleton, such as `4.2`.
     pub fn rules_version(&self) -> &'static str {
-        self.version.rules_name()
+        self.content.version.rules_name()
     }
 
     /// The bones, with parents before their children.
     pub fn bones(&self) -> &[BoneData] {
-        &self.bones
+        &self.content.bones
     }
 
     /// The slots in the setup pose's draw order, from back to front.
     pub fn slots(&self) -> &[SlotData] {
-        &self.slots
+        &self.content.slots
     }
 
     /// The animations, in the file's order.
     pub fn animations(&self) -> &[AnimationData] {
-        &self.animations
+        &self.content.animations
     }
 
     /// The events, with their setup values.
     pub fn events(&self) -> &[EventData] {
-        &self.events
+        &self.content.events
     }
 
     /// The pages of the atlas.
     pub fn pages(&self) -> &[AtlasPage] {
-        &self.atlas.pages
+        &self.content.atlas.pages
     }
 
     /// The names of the skins.
     pub fn skins(&self) -> impl Iterator<Item = &str> {
-        self.skins.iter().map(|skin| &*skin.name)
+        self.content.skins.iter().map(|skin| &*skin.name)
     }
 
     /// The names of the constraints of one type.
     pub fn constraints(&self, kind: ConstraintKind) -> impl Iterator<Item = &str> {
-        self.constraints.iter().filter(move |constraint| constraint.kind() == kind).map(|constraint| &*constraint.name)
+        self.content
+            .constraints
+            .iter()
+            .filter(move |constraint| constraint.kind() == kind)
+            .map(|constraint| &*constraint.name)
     }
+}
 
-    pub(super) fn find_bone(&self, name: &str) -> Result<usize> {
-        self.find("bone", self.bones.iter().map(BoneData::name), name)
-    }
-
-    pub(super) fn find_slot(&self, name: &str) -> Result<usize> {
-        self.find("slot", self.slots.iter().map(SlotData::name), name)
-    }
-
-    pub(super) fn find_skin(&self, name: &str) -> Result<usize> {
-        self.find("skin", self.skins(), name)
-    }
-
-    pub(super) fn find_animation(&self, name: &str) -> Result<usize> {
-        self.find("animation", self.animations.iter().map(AnimationData::name), name)
-    }
-
-    pub(super) fn find_placeholder(&self, slot: usize, name: &str) -> Result<PlaceholderId> {
-        let SlotData { name: slot, placeholders, .. } = &self.slots[slot];
-        placeholders
-            .get(name)
-            .copied()
-            .ok_or_else(|| not_found(&format!("attachment of the slot {slot:?}"), name).in_file(&self.file))
-    }
-
-    fn find<'a>(&self, what: &str, mut names: impl Iterator<Item = &'a str>, name: &str) -> Result<usize> {
-        names.position(|candidate| candidate == name).ok_or_else(|| not_found(what, name).in_file(&self.file))
+impl SkeletonContent {
+    pub(super) fn into_data(self) -> SkeletonData {
+        SkeletonData { content: Arc::new(self), textures: Vec::new() }
     }
 }
 
@@ -257,6 +257,6 @@ pub(super) fn not_found(what: &str, name: &str) -> Error {
 
 impl std::fmt::Debug for SkeletonData {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "SkeletonData({:?}, {} bones)", self.file, self.bones.len())
+        write!(f, "SkeletonData({:?}, {} bones)", self.content.file, self.content.bones.len())
     }
 }

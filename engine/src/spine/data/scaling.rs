@@ -1,12 +1,12 @@
 //! Scaling a skeleton as it loads, by multiplying every length in its data.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::{
     AttachmentContent, Constraint, ConstraintSettings, IK_SOFTNESS, Mesh, PATH_POSITION, PATH_SPACING, ScalarProperty,
-    SkeletonData, SpacingMode, Timeline,
+    SkeletonContent, SkeletonData, SpacingMode, Timeline,
 };
 use crate::base::{Error, ErrorKind, Result};
 use crate::spine::bone::Channel;
@@ -16,21 +16,30 @@ impl SkeletonData {
     pub(crate) fn with_scale(mut self, scale: f32) -> Result<Self> {
         if !(1e-6..=1e6).contains(&scale) {
             let cause = format!("a skeleton's scale must be between 0.000001 and 1000000, not {scale}");
-            return Err(Error::new(ErrorKind::InvalidCall, cause).in_file(&self.file));
+            return Err(Error::new(ErrorKind::InvalidCall, cause).in_file(&self.content.file));
         }
-        if scale != 1.0 {
-            self.reference_scale *= scale;
-            for bone in &mut self.bones {
-                bone.length *= scale;
-                bone.setup.set_position(bone.setup.position() * scale);
-            }
-            for constraint in &mut self.constraints {
-                constraint.scale(scale);
-            }
-            self.scale_attachments(scale);
-            self.scale_timelines(scale);
+        // No skeleton can share the content of data that has no handle yet.
+        if scale != 1.0
+            && let Some(content) = Arc::get_mut(&mut self.content)
+        {
+            content.scale(scale);
         }
         Ok(self)
+    }
+}
+
+impl SkeletonContent {
+    fn scale(&mut self, scale: f32) {
+        self.reference_scale *= scale;
+        for bone in &mut self.bones {
+            bone.length *= scale;
+            bone.setup.set_position(bone.setup.position() * scale);
+        }
+        for constraint in &mut self.constraints {
+            constraint.scale(scale);
+        }
+        self.scale_attachments(scale);
+        self.scale_timelines(scale);
     }
 
     fn scale_attachments(&mut self, scale: f32) {
@@ -46,12 +55,12 @@ impl SkeletonData {
                     }
                 }
                 AttachmentContent::Mesh(mesh, _) => {
-                    let scaled = scaled_meshes.entry(Rc::as_ptr(mesh)).or_insert_with(|| {
-                        let mut copy = Mesh::clone(mesh);
-                        copy.vertices.scale(scale);
-                        Rc::new(copy)
+                    let scaled = scaled_meshes.entry(Arc::as_ptr(mesh)).or_insert_with(|| {
+                        let mut vertices = mesh.vertices.clone();
+                        vertices.scale(scale);
+                        Arc::new(Mesh::new(vertices, mesh.uvs.clone(), mesh.triangles.clone()))
                     });
-                    *mesh = Rc::clone(scaled);
+                    *mesh = Arc::clone(scaled);
                 }
                 AttachmentContent::Path { vertices, lengths, .. } => {
                     vertices.scale(scale);

@@ -95,9 +95,17 @@ pub(in crate::spine) enum Timeline {
     },
     /// Each key lists slots from back to front: all slots, or only the slots of `folder`.
     DrawOrder {
-        folder: Option<Box<[usize]>>,
+        folder: Option<Box<SlotFolder>>,
         keys: StepKeys<Vec<usize>>,
     },
+}
+
+/// The slots that a draw order timeline is limited to.
+#[derive(Debug)]
+pub(in crate::spine) struct SlotFolder {
+    /// In their setup order.
+    pub(in crate::spine) slots: Vec<usize>,
+    pub(in crate::spine) members: FxHashSet<usize>,
 }
 
 /// What a timeline keys. Two timelines with the same property mix with each other.
@@ -140,7 +148,7 @@ impl Timeline {
             Self::Deform { attachment, .. } => Property::Deform { attachment },
             Self::Sequence { attachment, .. } => Property::Sequence { attachment },
             Self::DrawOrder { ref folder, .. } => {
-                Property::DrawOrder { first_slot: folder.as_ref().and_then(|slots| slots.first().copied()) }
+                Property::DrawOrder { first_slot: folder.as_ref().and_then(|folder| folder.slots.first().copied()) }
             }
         }
     }

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::builder::malformed;
 use super::timeline::PhysicsReset;
 use super::{
-    AnimationData, Builder, ConstraintSettings, Curve, DeformKey, EventData, Keyframe, ScalarProperty, StepKey,
-    StepKeys, Timeline, Vertices,
+    AnimationData, Builder, ConstraintSettings, Curve, DeformKey, EventData, Keyframe, ScalarProperty, SlotFolder,
+    StepKey, StepKeys, Timeline, Vertices,
 };
 use crate::base::Result;
 use crate::spine::bone::{Channel, wrap_degrees};
@@ -159,7 +159,8 @@ impl<'a> TimelineBuilder<'a> {
         let keys =
             keys.collect::<Option<_>>().ok_or_else(|| malformed("a draw order key moves a slot to no free place"))?;
         let keys = self.step_keys(keys)?;
-        self.add(Timeline::DrawOrder { folder: folder.map(Vec::into_boxed_slice), keys });
+        let folder = folder.map(|slots| Box::new(SlotFolder { members: slots.iter().copied().collect(), slots }));
+        self.add(Timeline::DrawOrder { folder, keys });
         Ok(())
     }
 

@@ -245,13 +245,12 @@ impl Reader<'_> {
     }
 
     fn draw_order(&mut self, folder: Option<Vec<usize>>, json: Json<'_>) -> Result<()> {
+        let index_in_folder: Option<rustc_hash::FxHashMap<usize, usize>> =
+            folder.as_ref().map(|slots| slots.iter().copied().zip(0..).collect());
         let read_offset = |json: Json<'_>| {
             let slot = self.names.slot(json.get("slot"))?;
-            let setup_index = match &folder {
-                Some(folder) => folder
-                    .iter()
-                    .position(|&member| member == slot)
-                    .ok_or_else(|| json.error("this slot is not in the folder"))?,
+            let setup_index = match &index_in_folder {
+                Some(indices) => *indices.get(&slot).ok_or_else(|| json.error("this slot is not in the folder"))?,
                 None => slot,
             };
             Ok(DrawOrderOffset { setup_index, offset: json.get("offset").integer_or(0)? })

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::atlas::Atlas;
 use super::bone::{Channel, Inherit, LocalTransform};
-use super::data::{BlendMode, BoneData, Builder, ConstraintKind, EventData, SkeletonData, SlotData, not_found};
+use super::data::{BlendMode, BoneData, Builder, ConstraintKind, EventData, SkeletonContent, SlotData, not_found};
 use super::version::{Version, VersionNumber, unsupported};
 use crate::base::Result;
 use crate::io::{Json, Limits};
@@ -68,7 +68,13 @@ pub(super) fn version_of(root: &Value, file: &Path) -> Result<Version> {
     Ok(version)
 }
 
-pub(super) fn read(root: &Value, file: &Path, version: Version, atlas: Atlas, limits: Limits) -> Result<SkeletonData> {
+pub(super) fn read(
+    root: &Value,
+    file: &Path,
+    version: Version,
+    atlas: Atlas,
+    limits: Limits,
+) -> Result<SkeletonContent> {
     let root = Json::new(root);
     let mut names = Names::default();
     let mut builder = Builder::new(file, version, root.get("skeleton").get("spine").optional_text()?, atlas, limits);

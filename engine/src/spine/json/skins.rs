@@ -1,6 +1,6 @@
 //! The skins and attachments of a JSON export.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::constraints::KINDS;
 use super::{Names, look_up, read_color, read_floats};
@@ -97,7 +97,7 @@ fn read_content(json: Json<'_>, name: &str, names: &Names<'_>, bone_count: usize
             let uvs = pairs(&json.get("uvs").list(Json::float)?);
             let vertices = read_vertices(json.get("vertices"), Some(uvs.len()), bone_count)?;
             let triangles = json.get("triangles").list(|index| Ok(index.count()? as u32))?;
-            AttachmentContent::Mesh(Rc::new(Mesh { vertices, uvs, triangles }), read_appearance(json, name)?)
+            AttachmentContent::Mesh(Arc::new(Mesh::new(vertices, uvs, triangles)), read_appearance(json, name)?)
         }
         AttachmentKind::BoundingBox => AttachmentContent::BoundingBox(counted_vertices()?),
         AttachmentKind::Path => AttachmentContent::Path {

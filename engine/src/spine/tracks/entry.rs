@@ -3,7 +3,7 @@
 use super::Play;
 use super::mixing::TimelineMix;
 use crate::spine::constraints::PhysicsState;
-use crate::spine::data::{AnimationData, EventData, SkeletonData};
+use crate::spine::data::{AnimationData, EventData, SkeletonContent};
 use crate::spine::version::MixMode;
 
 /// The furthest that a clock moves in one frame, about 35 years. Past 2^53 ms an `f64` cannot count milliseconds.
@@ -60,7 +60,7 @@ pub(super) enum RecordKind {
 
 impl EventRecord {
     /// `None` for an event of the empty animation, which users are not told of.
-    pub(in crate::spine) fn event(self, data: &SkeletonData) -> Option<TrackEvent<'_>> {
+    pub(in crate::spine) fn event(self, data: &SkeletonContent) -> Option<TrackEvent<'_>> {
         let animation = &data.animations[self.animation?];
         let kind = match self.kind {
             RecordKind::Start => TrackEventKind::Start,
@@ -107,7 +107,7 @@ pub(super) struct TrackEntry {
 }
 
 impl TrackEntry {
-    pub(super) fn new(play: &Play<'_>, animation: Option<usize>, mix_ms: f64, data: &SkeletonData) -> Self {
+    pub(super) fn new(play: &Play<'_>, animation: Option<usize>, mix_ms: f64, data: &SkeletonContent) -> Self {
         let start_ms = (play.start_ms as f64).min(MAX_STEP_MS);
         let animation_data = animation.map(|index| &data.animations[index]);
         let fired_until_ms = match animation_data.map(AnimationData::duration_ms) {
@@ -131,7 +131,7 @@ impl TrackEntry {
         }
     }
 
-    pub(super) fn data<'a>(&self, data: &'a SkeletonData) -> Option<&'a AnimationData> {
+    pub(super) fn data<'a>(&self, data: &'a SkeletonContent) -> Option<&'a AnimationData> {
         self.animation.map(|index| &data.animations[index])
     }
 
@@ -178,7 +178,7 @@ impl TrackEntry {
     }
 
     /// The clock at the end of the current loop or of the animation. Once that end has passed, the present clock.
-    pub(super) fn end_ms(&self, data: &SkeletonData) -> f64 {
+    pub(super) fn end_ms(&self, data: &SkeletonContent) -> f64 {
         match self.data(data).map_or(0.0, AnimationData::duration_ms) {
             duration_ms if self.loops && duration_ms > 0.0 => {
                 duration_ms * ((self.clock_ms / duration_ms).floor() + 1.0)
@@ -189,7 +189,7 @@ impl TrackEntry {
 
     /// Whether the track can drop this entry when nothing follows it. Only 2.1 drops an animation at its end; later
     /// versions hold its last pose.
-    pub(super) fn is_over(&self, data: &SkeletonData) -> bool {
+    pub(super) fn is_over(&self, data: &SkeletonContent) -> bool {
         let has_ended =
             |animation: &AnimationData| !self.loops && self.last_fired_time(animation) >= animation.duration;
         self.was_applied
@@ -234,11 +234,11 @@ impl TrackEntry {
             events.push(self.record(RecordKind::Key(index)));
         }
         for reset in animation.physics_resets.iter().filter(|reset| from < reset.time && reset.time <= to) {
-            for (index, state) in physics.iter_mut().enumerate() {
-                if reset.constraint.is_none_or(|constraint| constraint == index) {
-                    *state = PhysicsState::default();
-                }
-            }
+            let reset_states = match reset.constraint {
+                Some(constraint) => physics.get_mut(constraint..=constraint).unwrap_or_default(),
+                None => &mut *physics,
+            };
+            reset_states.fill(PhysicsState::default());
         }
     }
 

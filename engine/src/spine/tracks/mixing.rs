@@ -10,7 +10,7 @@ use super::entry::TrackEntry;
 use super::{Track, Tracks};
 use crate::spine::apply::{ApplyParams, MixRole, PoseWriter, TimelineState};
 use crate::spine::constraints::PhysicsState;
-use crate::spine::data::{AnimationData, SkeletonData, Timeline};
+use crate::spine::data::{AnimationData, SkeletonContent, Timeline};
 use crate::spine::version::MixMode;
 
 /// How one timeline of a track entry mixes with the other entries' timelines.
@@ -84,7 +84,7 @@ impl Tracks {
     }
 
     /// Decides which timelines own their properties and which hold. This changes only when an entry starts or ends.
-    fn update_timeline_mixes(&mut self, data: &SkeletonData) {
+    fn update_timeline_mixes(&mut self, data: &SkeletonContent) {
         let mut owned_properties = FxHashSet::default();
         for Track { chain, .. } in &mut self.tracks {
             for index in 0..chain.len() {

@@ -6,12 +6,14 @@ mod play;
 
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
+
 pub use entry::{TrackEvent, TrackEventKind};
 pub use play::Play;
 
 pub(super) use entry::EventRecord;
 
-use super::data::SkeletonData;
+use super::data::SkeletonContent;
 use super::version::MixMode;
 use entry::{RecordKind, TrackEntry};
 use mixing::SlotKeyedBy;
@@ -26,7 +28,7 @@ pub(super) struct Tracks {
     /// The events since the last pose.
     pub(super) events: Vec<EventRecord>,
     default_mix_ms: f64,
-    mix_durations: Vec<MixDuration>,
+    mix_durations_ms: FxHashMap<AnimationPair, f64>,
     /// Whether every entry's `timeline_mixes` are up to date.
     are_mixes_current: bool,
     /// Whether the tracks have been applied since their clocks moved or the skeleton was edited. Applying them twice is
@@ -36,12 +38,11 @@ pub(super) struct Tracks {
     keyed_slots: Vec<SlotKeyedBy>,
 }
 
-/// How long the mix from one animation to another takes.
-#[derive(Clone, Copy)]
-struct MixDuration {
+/// The two ends of a mix, as indices of animations.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct AnimationPair {
     from: usize,
     to: usize,
-    mix_ms: f64,
 }
 
 #[derive(Clone)]
@@ -53,7 +54,7 @@ struct Track {
 }
 
 impl Tracks {
-    pub(super) fn advance(&mut self, data: &SkeletonData, elapsed_ms: f64) {
+    pub(super) fn advance(&mut self, data: &SkeletonContent, elapsed_ms: f64) {
         let mix_mode = data.rules.mix_mode;
         let event_count = self.events.len();
         for track in &mut self.tracks {
@@ -72,16 +73,21 @@ impl Tracks {
         self.are_applied &= self.are_mixes_current && elapsed_ms == 0.0;
     }
 
+    /// Where the track with this number is, or else where it belongs.
+    fn index_of(&self, number: usize) -> Result<usize, usize> {
+        self.tracks.binary_search_by_key(&number, |track| track.number)
+    }
+
     fn track(&self, number: usize) -> Option<&Track> {
-        self.tracks.iter().find(|track| track.number == number)
+        Some(&self.tracks[self.index_of(number).ok()?])
     }
 
     /// The track with this number, which is created if there is none.
     fn track_mut(&mut self, number: usize) -> &mut Track {
-        let index = self.tracks.partition_point(|track| track.number < number);
-        if self.track(number).is_none() {
+        let index = self.index_of(number).unwrap_or_else(|index| {
             self.tracks.insert(index, Track { number, chain: Vec::new(), queue: VecDeque::new() });
-        }
+            index
+        });
         &mut self.tracks[index]
     }
 }

@@ -1,9 +1,10 @@
 //! The public calls that start, queue and adjust animations.
 
-use super::MixDuration;
+use super::AnimationPair;
 use super::entry::{RecordKind, TrackEntry};
 use crate::base::{Result, check_finite};
 use crate::spine::Skeleton;
+use crate::spine::skeleton::SkeletonState;
 use crate::spine::version::MixMode;
 
 /// A weight above 1 exaggerates an animation. Far above this limit, poses would overflow.
@@ -108,11 +109,12 @@ impl Skeleton {
     /// Plays an animation in place of its track's current animation, and clears that track's queue.
     #[doc(alias = "setAnimation")]
     pub fn play<'a>(&mut self, play: impl Into<Play<'a>>) -> Result<()> {
+        let state = self.state_mut();
         let play = play.into();
-        let mix_mode = self.data.rules.mix_mode;
-        let animation = play.animation.map(|name| self.data.find_animation(name)).transpose()?;
-        let mut events = std::mem::take(&mut self.tracks.events);
-        let track = self.tracks.track_mut(play.track);
+        let mix_mode = state.data.rules.mix_mode;
+        let animation = play.animation.map(|name| state.data.find_animation(name)).transpose()?;
+        let mut events = std::mem::take(&mut state.tracks.events);
+        let track = state.tracks.track_mut(play.track);
         track.queue.clear();
         // An entry that was never applied has no pose to mix from.
         if mix_mode != MixMode::Overlay
@@ -121,10 +123,10 @@ impl Skeleton {
             events.extend([entry.record(RecordKind::Interrupt), entry.record(RecordKind::End)]);
         }
         let previous = track.chain.last().and_then(|entry| entry.animation);
-        let entry = self.entry_after(previous, &play, animation);
-        self.tracks.track_mut(play.track).start(entry, mix_mode, &mut events);
-        self.tracks.events = events;
-        self.tracks.are_mixes_current = false;
+        let entry = state.entry_after(previous, &play, animation);
+        state.tracks.track_mut(play.track).start(entry, mix_mode, &mut events);
+        state.tracks.events = events;
+        state.tracks.are_mixes_current = false;
         Ok(())
     }
 
@@ -132,29 +134,31 @@ impl Skeleton {
     /// current loop, ends.
     #[doc(alias = "addAnimation")]
     pub fn queue<'a>(&mut self, play: impl Into<Play<'a>>) -> Result<()> {
+        let state = self.state_mut();
         let play = play.into();
-        let last = self.tracks.track(play.track).and_then(|track| track.queue.back().or(track.chain.last()));
+        let last = state.tracks.track(play.track).and_then(|track| track.queue.back().or(track.chain.last()));
         let Some(last) = last else { return self.play(play) };
-        let animation = play.animation.map(|name| self.data.find_animation(name)).transpose()?;
-        let mut entry = self.entry_after(last.animation, &play, animation);
-        let end_ms = last.end_ms(&self.data) - if last.animation.is_some() { entry.mix_ms } else { 0.0 };
+        let animation = play.animation.map(|name| state.data.find_animation(name)).transpose()?;
+        let mut entry = state.entry_after(last.animation, &play, animation);
+        let end_ms = last.end_ms(&state.data) - if last.animation.is_some() { entry.mix_ms } else { 0.0 };
         entry.delay_ms = play.delay_ms.map_or(end_ms, |delay_ms| last.start_ms + delay_ms as f64);
-        self.tracks.track_mut(play.track).queue.push_back(entry);
+        state.tracks.track_mut(play.track).queue.push_back(entry);
         Ok(())
     }
 
     /// Sets the mix duration for pairs of animations that have none of their own. It is 0 at first.
     #[doc(alias = "defaultMix")]
     pub fn set_default_mix_ms(&mut self, mix_ms: u64) {
-        self.tracks.default_mix_ms = mix_ms as f64;
+        let state = self.state_mut();
+        state.tracks.default_mix_ms = mix_ms as f64;
     }
 
     /// Sets the duration of the mix from one animation to another.
     pub fn set_mix_ms(&mut self, from: &str, to: &str, mix_ms: u64) -> Result<()> {
-        let from = self.data.find_animation(from)?;
-        let to = self.data.find_animation(to)?;
-        self.tracks.mix_durations.retain(|mix| mix.from != from || mix.to != to);
-        self.tracks.mix_durations.push(MixDuration { from, to, mix_ms: mix_ms as f64 });
+        let state = self.state_mut();
+        let from = state.data.find_animation(from)?;
+        let to = state.data.find_animation(to)?;
+        state.tracks.mix_durations_ms.insert(AnimationPair { from, to }, mix_ms as f64);
         Ok(())
     }
 
@@ -162,15 +166,16 @@ impl Skeleton {
     /// end.
     #[doc(alias = "getCurrent")]
     pub fn playing(&self, track: usize) -> Option<(&str, f64)> {
-        let entry = self.tracks.track(track)?.chain.last()?;
-        Some((entry.data(&self.data)?.name(), entry.clock_ms))
+        let entry = self.state.tracks.track(track)?.chain.last()?;
+        Some((entry.data(&self.state.data)?.name(), entry.clock_ms))
     }
 
     /// Changes the weight of a track's current animation.
     pub fn set_track_alpha(&mut self, track: usize, alpha: f32) {
-        self.tracks.are_applied = false;
+        let state = self.state_mut();
+        state.tracks.are_applied = false;
         if check_finite("Skeleton::set_track_alpha", &alpha)
-            && let Some(entry) = self.current(track)
+            && let Some(entry) = state.current(track)
         {
             entry.alpha = alpha.clamp(-MAX_ALPHA, MAX_ALPHA);
         }
@@ -178,26 +183,25 @@ impl Skeleton {
 
     /// Changes the speed of a track's current animation.
     pub fn set_track_speed(&mut self, track: usize, speed: f32) {
-        if let Some(entry) = self.current(track)
+        let state = self.state_mut();
+        if let Some(entry) = state.current(track)
             && check_finite("Skeleton::set_track_speed", &speed)
         {
             entry.speed = speed.max(0.0).into();
         }
     }
+}
 
+impl SkeletonState {
     fn current(&mut self, number: usize) -> Option<&mut TrackEntry> {
-        self.tracks.tracks.iter_mut().find(|track| track.number == number)?.chain.last_mut()
+        let index = self.tracks.index_of(number).ok()?;
+        self.tracks.tracks[index].chain.last_mut()
     }
 
     /// A new entry that mixes from the animation `previous`.
     fn entry_after(&self, previous: Option<usize>, play: &Play<'_>, animation: Option<usize>) -> TrackEntry {
-        let is_for_pair = |mix: &&MixDuration| Some(mix.from) == previous && Some(mix.to) == animation;
-        let mix_ms = match play.mix_ms {
-            Some(mix_ms) => mix_ms as f64,
-            None => {
-                self.tracks.mix_durations.iter().find(is_for_pair).map_or(self.tracks.default_mix_ms, |mix| mix.mix_ms)
-            }
-        };
+        let for_pair = || self.tracks.mix_durations_ms.get(&AnimationPair { from: previous?, to: animation? }).copied();
+        let mix_ms = play.mix_ms.map(|mix_ms| mix_ms as f64).or_else(for_pair).unwrap_or(self.tracks.default_mix_ms);
         TrackEntry::new(play, animation, mix_ms, &self.data)
     }
 }

@@ -47,8 +47,12 @@ impl ISceneNode for Emitter {
         }
         let now_ms = node.own_time_ms();
         let mut timestep = self.timestep.get();
+        let pool = node.scene_manager().map(|scene| scene.thread_pool());
         for _ in timestep.steps_to(now_ms) {
-            simulation.step();
+            match &pool {
+                Some(pool) => simulation.step_on(pool),
+                None => simulation.step(),
+            }
         }
         self.timestep.set(timestep);
         if self.removes_itself && !simulation.is_emitting() && simulation.particles().is_empty() {

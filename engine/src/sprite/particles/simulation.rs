@@ -3,12 +3,21 @@
 //! The simulation is seeded and has a fixed time step, so it repeats exactly. The order in which a new particle draws
 //! its random numbers is part of that result.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use cgmath::{InnerSpace, VectorSpace};
 
 use super::settings::{EmitterMode, ParticleSettings, Spread};
-use crate::base::{Color, EmissionAccumulator, MAX_PARTICLES, Randomizer, Vec2, vec2};
+use crate::base::{Color, EmissionAccumulator, MAX_PARTICLES, Randomizer, ThreadPool, Vec2, vec2};
 
 const STEP_SECONDS: f32 = EmitterSimulation::STEP_MS as f32 / 1000.0;
+
+/// Fewer particles than this are stepped in about 150 microseconds, and are not worth waking the threads for.
+const MIN_PARTICLES_FOR_THREADS: usize = 16_384;
+/// How many particles a thread takes at a time.
+const PARTICLES_PER_BATCH: usize = 2048;
+/// The room of dead particles is reclaimed once it is more than one part in this many of the list.
+const PARTS_PER_GAP: usize = 8;
 
 /// An end size or an end radius with this value stays as it was at birth.
 const SAME_AS_START: f32 = -1.0;
@@ -79,6 +88,10 @@ impl EmitterParticle {
         self.age_steps as f32 * STEP_SECONDS
     }
 
+    fn is_alive(&self) -> bool {
+        self.age_seconds() < self.lifetime_seconds
+    }
+
     /// The age as a fraction of the lifetime, from 0 to 1.
     fn progress(&self) -> f32 {
         (self.age_seconds() / self.lifetime_seconds).min(1.0)
@@ -110,7 +123,10 @@ impl EmitterParticle {
 #[derive(Clone, Debug)]
 pub struct EmitterSimulation {
     pub(super) settings: ParticleSettings,
+    /// Oldest first, from `first_living` on.
     particles: Vec<EmitterParticle>,
+    /// The old die first, so gaps are closed towards the young, most of whom then need not move.
+    first_living: usize,
     random: Randomizer,
     /// The emitter's position in its trail space, which each new particle records.
     pub(super) origin: Vec2,
@@ -128,6 +144,7 @@ impl EmitterSimulation {
         Self {
             settings,
             particles: Vec::new(),
+            first_living: 0,
             random: Randomizer::new(seed),
             origin: vec2(0.0, 0.0),
             steps_emitting: Some(0),
@@ -137,7 +154,7 @@ impl EmitterSimulation {
 
     /// The living particles, oldest first.
     pub fn particles(&self) -> &[EmitterParticle] {
-        &self.particles
+        &self.particles[self.first_living..]
     }
 
     /// Whether new particles are still emitted.
@@ -152,7 +169,7 @@ impl EmitterSimulation {
 
     /// Emits a burst of `count` particles, or as many as `max_particles` allows.
     pub fn emit(&mut self, count: usize) {
-        let room = self.capacity().saturating_sub(self.particles.len());
+        let room = self.capacity().saturating_sub(self.particles().len());
         for _ in 0..count.min(room) {
             self.particles.push(self.new_particle());
         }
@@ -160,19 +177,64 @@ impl EmitterSimulation {
 
     /// Emits the particles that are due, and advances every particle by one step.
     pub fn step(&mut self) {
+        self.emit_due();
+        self.step_particles(None);
+    }
+
+    /// As [`step`](Self::step), but many particles are shared among the threads of `pool`. The result is the same.
+    pub fn step_on(&mut self, pool: &ThreadPool) {
+        self.emit_due();
+        self.step_particles(Some(pool));
+    }
+
+    fn emit_due(&mut self) {
         if let Some(steps) = self.steps_emitting {
             let due = self.settings.emission_rate() * STEP_SECONDS;
             let capacity = self.capacity();
-            let count = self.accumulator.take_spawns(due, self.particles.len(), capacity);
+            let count = self.accumulator.take_spawns(due, self.particles().len(), capacity);
             self.emit(count);
             let duration = self.settings.duration;
             let keeps_emitting = duration < 0.0 || ((steps + 1) as f32 * STEP_SECONDS) < duration;
             self.steps_emitting = if keeps_emitting { Some(steps + 1) } else { None };
         }
-        self.particles.retain_mut(|particle| {
-            particle.step(self.settings.y_flip);
-            particle.age_seconds() < particle.lifetime_seconds
-        });
+    }
+
+    fn step_particles(&mut self, pool: Option<&ThreadPool>) {
+        let y_flip = self.settings.y_flip;
+        let living = &mut self.particles[self.first_living..];
+        let is_large = living.len() >= MIN_PARTICLES_FOR_THREADS;
+        let end_of_deaths = AtomicUsize::new(0);
+        let step_batch = |(batch_index, batch): (usize, &mut [EmitterParticle])| {
+            let mut end = 0;
+            for (particle, index) in batch.iter_mut().zip(batch_index * PARTICLES_PER_BATCH..) {
+                particle.step(y_flip);
+                if !particle.is_alive() {
+                    end = index + 1;
+                }
+            }
+            end_of_deaths.fetch_max(end, Ordering::Relaxed);
+        };
+        let batches = living.chunks_mut(PARTICLES_PER_BATCH).enumerate();
+        match pool {
+            Some(pool) if is_large => pool.for_each(batches, step_batch),
+            _ => batches.for_each(step_batch),
+        }
+        self.remove_dead(self.first_living + end_of_deaths.into_inner());
+    }
+
+    /// Removes the dead particles, all of which lie before `end`.
+    fn remove_dead(&mut self, end: usize) {
+        let mut first_kept = end;
+        for index in (self.first_living..end).rev() {
+            if self.particles[index].is_alive() {
+                first_kept -= 1;
+                self.particles[first_kept] = self.particles[index].clone();
+            }
+        }
+        self.first_living = first_kept;
+        if self.first_living > self.particles.len() / PARTS_PER_GAP {
+            self.particles.drain(..std::mem::take(&mut self.first_living));
+        }
     }
 
     fn capacity(&self) -> usize {

@@ -7,6 +7,7 @@
 
 mod chunks;
 mod clean_lines;
+mod corners;
 mod materials;
 mod mtl_material;
 mod nodes;
@@ -26,6 +27,7 @@ use crate::mesh::model_data::ModelData;
 use crate::mesh::normals::{SmoothNormals, make_flat};
 use crate::mesh::{MaterialData, MeshData, MeshPart};
 use crate::video::{Topology, Vertex};
+use corners::Faces;
 use materials::MaterialLibrary;
 use sanitize::{NO_COLOR, Objects, ParsedObj};
 
@@ -60,7 +62,7 @@ fn parse(file: &File, files: &FileSystem, omissions: &Omissions, objects: Object
     let mut triangulator = Triangulator::new(omissions);
     let channel_max = color_channel_max(&models);
     let mut run_meshes = Vec::new();
-    for (run, model) in structure.runs.into_iter().zip(models) {
+    for ((run, faces), model) in structure.runs.into_iter().zip(structure.faces).zip(models) {
         let material = library.find(&run.material);
         let vertices = vertices_of(&model.mesh, library.vertex_color(material), channel_max);
         let normals = match run.smoothing {
@@ -69,11 +71,9 @@ fn parse(file: &File, files: &FileSystem, omissions: &Omissions, objects: Object
             group => NormalSource::Smooth { group },
         };
         let indices = match run.topology {
-            Topology::Triangles => triangles_of(model.mesh, &vertices, &mut triangulator),
-            Topology::Lines => {
-                model.mesh.indices.chunks_exact(3).flat_map(|corners| [corners[0], corners[1]]).collect()
-            }
-            Topology::Points => model.mesh.indices.into_iter().step_by(3).collect(),
+            Topology::Triangles => triangles_of(faces, &vertices, &mut triangulator),
+            Topology::Lines => faces.vertices.chunks_exact(3).flat_map(|corners| [corners[0], corners[1]]).collect(),
+            Topology::Points => faces.vertices.into_iter().step_by(3).collect(),
         };
         let part = MeshPart {
             name: run.group.to_string(),
@@ -151,19 +151,18 @@ fn vertices_of(mesh: &tobj::Mesh, material_color: Color, channel_max: f32) -> Ve
     vertices.collect()
 }
 
-/// Triangulates tobj's faces into a list of indices. The winding order is reversed, because x is negated.
-fn triangles_of(mesh: tobj::Mesh, vertices: &[Vertex], triangulator: &mut Triangulator<'_>) -> Vec<u32> {
-    let tobj::Mesh { indices: mut corners, face_arities, .. } = mesh;
-    // tobj leaves `face_arities` empty if all faces are triangles.
-    if face_arities.is_empty() {
+/// Triangulates faces into a list of indices. The winding order is reversed, because x is negated.
+fn triangles_of(faces: Faces, vertices: &[Vertex], triangulator: &mut Triangulator<'_>) -> Vec<u32> {
+    let Faces { vertices: mut corners, sizes } = faces;
+    if sizes.is_empty() {
         for triangle in corners.chunks_exact_mut(3) {
             triangle.reverse();
         }
         return corners;
     }
-    let mut indices = Vec::with_capacity(3 * corners.len().saturating_sub(2 * face_arities.len()));
+    let mut indices = Vec::with_capacity(3 * corners.len().saturating_sub(2 * sizes.len()));
     let mut rest = corners.as_slice();
-    for size in face_arities {
+    for size in sizes {
         let face;
         (face, rest) = rest.split_at(size as usize);
         for &[a, b, c] in triangulator.triangulate(face.iter().map(|&index| vertices[index as usize].position)) {

@@ -1,13 +1,15 @@
 //! The OBJ sanitiser: validates a file's geometry line by line, and feeds it to tobj in a form that it reads correctly.
 //!
 //! Every error must be found here, where its line is known. tobj must never fail on the sanitised text.
+//! It parses the vertex data, and makes the vertices of the corners that `corners.rs` passes on.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::{Arc, mpsc};
 
 use super::chunks::ChunkReader;
-use super::clean_lines::{Attribute, AttributeCounts, CleanLine, CornerFormat, clean_line};
+use super::clean_lines::{Attribute, AttributeCounts, CleanLine, CornerFormat, absolute_index, clean_line};
+use super::corners::{Corner, CornerWelder, Faces};
 use super::statements::{Statement, Statements, excerpt, without_comment};
 use crate::base::{Error, ErrorKind, Result};
 use crate::mesh::formats::tokenizer::parse_decimal;
@@ -18,6 +20,10 @@ use crate::video::Topology;
 /// This assumes that a chunk of this size makes the cost of sending it, or of starting a thread, negligible, and still
 /// fits in a core's cache. To measure it again, change it and run `marshlight bench obj`.
 const CHUNK_BYTES: usize = 1 << 17;
+
+/// The size of a chunk that is borrowed from the file. It takes no memory, so it is larger, which lets the sanitiser get
+/// far enough ahead to read the faces while tobj still reads the vertex data.
+const BORROWED_BYTES: usize = 4 * CHUNK_BYTES;
 
 /// How many chunks the sanitiser's thread may be ahead of tobj, which bounds the copied text to about 8 MiB.
 ///
@@ -30,17 +36,19 @@ pub(super) const NO_COLOR: f32 = -1e9;
 const NO_COLOR_TEXT: &str = " -1e9 0 0";
 
 pub(super) struct ParsedObj {
-    /// One model for each of `structure.runs`. Their faces are not yet triangulated.
+    /// The vertices of each of `structure.runs`.
     pub(super) models: Vec<tobj::Model>,
     pub(super) structure: ObjStructure,
 }
 
-/// Everything that an OBJ file says besides its vertices and faces.
+/// Everything that an OBJ file says besides its vertices.
 #[derive(Default)]
 pub(super) struct ObjStructure {
     /// The argument of each `mtllib` statement.
     pub(super) libraries: Vec<String>,
     pub(super) runs: Vec<FaceRun>,
+    /// The faces of each of `runs`, which are not yet triangulated.
+    pub(super) faces: Vec<Faces>,
     /// The unsupported kinds of element that the file has, such as curves.
     pub(super) unsupported: BTreeSet<&'static str>,
     /// Whether a vertex has a colour although the first had none. tobj was then given no colours.
@@ -56,7 +64,7 @@ pub(super) struct FaceRun {
     pub(super) material: Arc<str>,
     /// The smoothing group, or 0 for none.
     pub(super) smoothing: u32,
-    /// tobj is given each line or point as a triangle that repeats its last corner.
+    /// Each line or point is kept as a triangle that repeats its last corner.
     pub(super) topology: Topology,
     /// tobj misaligns texture coordinates and normals if one model mixes corner formats.
     corner_format: CornerFormat,
@@ -107,7 +115,8 @@ fn parse(text: &str, objects: Objects, has_colors: bool) -> Result<ParsedObj> {
 
 fn parse_with_tobj<'a>(chunks: impl Iterator<Item = Cow<'a, str>>) -> Result<Vec<tobj::Model>> {
     let no_libraries = |_: &_| Err(tobj::LoadError::OpenFileFailed);
-    let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
+    let options =
+        tobj::LoadOptions { triangulate: false, ignore_points: false, ignore_lines: false, ..tobj::GPU_LOAD_OPTIONS };
     let parsed = tobj::load_obj_buf(&mut ChunkReader::new(chunks), &options, no_libraries);
     parsed.map(|(models, _)| models).map_err(|error| Error::new(ErrorKind::Malformed, error))
 }
@@ -127,19 +136,22 @@ fn sanitize<'a>(
         }
     };
     loop {
-        let clean = sanitizer.take_clean_lines(&mut statements);
-        if clean.len() >= CHUNK_BYTES {
+        let vertex_data = sanitizer.take_clean_vertex_data(&mut statements);
+        if vertex_data.len() >= CHUNK_BYTES {
             send(std::mem::take(&mut sanitizer.output).into());
-            send(clean.into());
+            send(vertex_data.into());
             continue;
         }
-        sanitizer.output.push_str(clean);
-        let Some(statement) = statements.next() else { break };
-        sanitizer.add_statement(&statement).map_err(|cause| statement.error(cause))?;
+        sanitizer.output.push_str(vertex_data);
+        if !sanitizer.take_clean_faces(&mut statements) {
+            let Some(statement) = statements.next() else { break };
+            sanitizer.add_statement(&statement).map_err(|cause| statement.error(cause))?;
+        }
         if sanitizer.output.len() >= CHUNK_BYTES {
             send(std::mem::take(&mut sanitizer.output).into());
         }
     }
+    sanitizer.finish_run();
     send(sanitizer.output.into());
     Ok(sanitizer.structure)
 }
@@ -157,27 +169,45 @@ struct Sanitizer {
     /// Whether tobj is given a colour after every position.
     has_colors: bool,
     counts: AttributeCounts,
+    welder: CornerWelder,
+    /// The corners of the face that is being read.
+    corners: Vec<Corner>,
 }
 
 impl Sanitizer {
-    /// Consumes and returns clean lines, up to about a chunk of them. It stops before a line that needs sanitising or
-    /// starts a run.
-    fn take_clean_lines<'a>(&mut self, statements: &mut Statements<'a>) -> &'a str {
+    /// Consumes and returns clean lines of vertex data, up to about `BORROWED_BYTES` of them.
+    fn take_clean_vertex_data<'a>(&mut self, statements: &mut Statements<'a>) -> &'a str {
         let all = statements.rest().as_bytes();
         let mut rest = all;
         let mut lines = 0;
-        while all.len() - rest.len() < CHUNK_BYTES
-            && let Some((line, after)) = clean_line(rest, &self.counts, self.has_colors)
+        while all.len() - rest.len() < BORROWED_BYTES
+            && rest.starts_with(b"v")
+            && let Some((CleanLine::VertexData(attribute), after)) =
+                clean_line(rest, &self.counts, self.has_colors, &mut self.corners)
         {
-            match line {
-                CleanLine::VertexData(attribute) => self.counts[attribute as usize] += 1,
-                CleanLine::Face(corner_format) if !self.continues_run(Topology::Triangles, corner_format) => break,
-                CleanLine::Face(_) => {}
-            }
+            self.counts[attribute as usize] += 1;
             rest = after;
             lines += 1;
         }
         statements.skip_lines(lines, all.len() - rest.len())
+    }
+
+    /// Consumes clean faces, up to about a chunk of them. Returns whether there were any.
+    fn take_clean_faces(&mut self, statements: &mut Statements<'_>) -> bool {
+        let all = statements.rest().as_bytes();
+        let mut rest = all;
+        let mut lines = 0;
+        while all.len() - rest.len() < CHUNK_BYTES
+            && let Some((CleanLine::Face(corner_format), after)) =
+                clean_line(rest, &self.counts, self.has_colors, &mut self.corners)
+        {
+            self.enter_run(Topology::Triangles, corner_format);
+            self.welder.add_face(&self.corners, &mut self.output);
+            rest = after;
+            lines += 1;
+        }
+        statements.skip_lines(lines, all.len() - rest.len());
+        lines > 0
     }
 
     /// The slow path: validates one statement, and writes to `output` what tobj needs of it.
@@ -278,43 +308,38 @@ impl Sanitizer {
 
     /// Sanitises an `f` statement. An index is kept only if every corner of the face has one.
     fn add_face(&mut self, corners: &str) -> Result<(), String> {
-        let mut count = 0;
+        self.corners.clear();
         let mut common_format = CornerFormat { has_uv: true, has_normal: true };
         for corner in corners.split_ascii_whitespace() {
-            let corner_format = self.check_corner(corner)?;
-            common_format.has_uv &= corner_format.has_uv;
-            common_format.has_normal &= corner_format.has_normal;
-            count += 1;
+            let corner = self.read_corner(corner)?;
+            common_format.has_uv &= CornerFormat::of(corner).has_uv;
+            common_format.has_normal &= CornerFormat::of(corner).has_normal;
+            self.corners.push(corner);
         }
-        if count < 3 {
-            return Err(format!("a face has {count} of the 3 corners that it needs"));
+        if self.corners.len() < 3 {
+            return Err(format!("a face has {} of the 3 corners that it needs", self.corners.len()));
+        }
+        for [_, uv, normal] in &mut self.corners {
+            *uv *= u32::from(common_format.has_uv);
+            *normal *= u32::from(common_format.has_normal);
         }
         self.enter_run(Topology::Triangles, common_format);
-        self.output.push_str("f ");
-        if common_format.has_uv && common_format.has_normal {
-            self.output.push_str(corners);
-        } else {
-            for corner in corners.split_ascii_whitespace() {
-                self.write_corner(corner);
-            }
-        }
-        self.output.push('\n');
+        self.welder.add_face(&self.corners, &mut self.output);
         Ok(())
     }
 
     /// Sanitises an `l` statement, which is a chain of lines, or a `p` statement. Only positions are kept. Exporters leave
     /// stray ones in files whose faces are sound, so a broken one is left out and is no error.
     fn add_lines_or_points(&mut self, topology: Topology, corners: &str) {
-        let positions: Vec<&str> =
-            corners.split_ascii_whitespace().filter_map(|corner| corner.split('/').next()).collect();
-        if positions.iter().any(|position| self.check_corner(position).is_err()) {
+        let positions = corners.split_ascii_whitespace().filter_map(|corner| corner.split('/').next());
+        let Ok(positions) = positions.map(|position| self.read_corner(position)).collect::<Result<Vec<_>, _>>() else {
             self.structure.unsupported.insert("lines or points whose vertices are not there");
             return;
-        }
+        };
         for ends in positions.windows(if topology == Topology::Lines { 2 } else { 1 }) {
             self.enter_run(topology, CornerFormat { has_uv: false, has_normal: false });
             let last = ends[ends.len() - 1];
-            self.output.extend(["f ", ends[0], " ", last, " ", last, "\n"]);
+            self.welder.add_face(&[ends[0], last, last], &mut self.output);
         }
     }
 
@@ -325,6 +350,7 @@ impl Sanitizer {
     /// Starts a new run, unless the next element belongs to the current one.
     fn enter_run(&mut self, topology: Topology, corner_format: CornerFormat) {
         if !self.continues_run(topology, corner_format) {
+            self.finish_run();
             self.starts_run = false;
             self.run.topology = topology;
             self.run.corner_format = corner_format;
@@ -334,9 +360,15 @@ impl Sanitizer {
         }
     }
 
-    /// Checks that a corner's indices are well formed and in range, and returns its format.
-    fn check_corner(&self, corner: &str) -> Result<CornerFormat, String> {
-        let mut present = [false; 3];
+    fn finish_run(&mut self) {
+        if !self.structure.runs.is_empty() {
+            self.structure.faces.push(self.welder.finish_run(&mut self.output));
+        }
+    }
+
+    /// Reads a corner, and checks that its indices are well formed and in range.
+    fn read_corner(&self, corner: &str) -> Result<Corner, String> {
+        let mut indices = Corner::default();
         let malformed = || format!("a face has the corner {}, which is not v, v/vt, v//vn or v/vt/vn", excerpt(corner));
         for (attribute, digits) in corner.as_bytes().split(|&byte| byte == b'/').enumerate() {
             let count = *self.counts.get(attribute).ok_or_else(malformed)?;
@@ -345,25 +377,15 @@ impl Sanitizer {
             }
             let magnitude = parse_magnitude(digits).ok_or_else(malformed)?;
             // Some exporters index a list that they never wrote, or write 0 for "none".
-            present[attribute] = attribute == 0 || (count > 0 && magnitude > 0);
-            if present[attribute] && !(1..=count).contains(&magnitude) {
-                let index = String::from_utf8_lossy(digits);
-                let what = syntax_of(Attribute::ALL[attribute]).name;
-                return Err(format!("a face uses {what} {index}, but only {count} come before it"));
+            if attribute == 0 || (count > 0 && magnitude > 0) {
+                indices[attribute] = absolute_index(magnitude, digits.starts_with(b"-"), count).ok_or_else(|| {
+                    let index = String::from_utf8_lossy(digits);
+                    let what = syntax_of(Attribute::ALL[attribute]).name;
+                    format!("a face uses {what} {index}, but only {count} come before it")
+                })?;
             }
         }
-        let [_, has_uv, has_normal] = present;
-        Ok(CornerFormat { has_uv, has_normal })
-    }
-
-    /// Writes a corner with only the indices that the current run's format has.
-    fn write_corner(&mut self, corner: &str) {
-        let CornerFormat { has_uv, has_normal } = self.run.corner_format;
-        for (index, keep) in corner.split('/').zip([true, has_uv, has_normal]) {
-            self.output.extend([if keep { index } else { "" }, "/"]);
-        }
-        self.output.pop();
-        self.output.push(' ');
+        Ok(indices)
     }
 }
 
