@@ -48,6 +48,7 @@ const WHITE: [u8; 4] = [255; 4];
 #[test]
 fn a_job_keeps_its_place_in_the_order_and_its_batch() {
     let (device, _scene, layer) = gl_device_2d();
+    layer.set_position([0.0, 0.0]);
     add_panel(&layer, 0.0, 8.0, Color::BLUE).set_global_z(1.0);
     add_panel(&layer, 0.0, 64.0, Color::RED);
     layer.add_color_rect([32.0, 64.0], Color::WHITE).set_anchor([0.0, 0.0]);
@@ -61,6 +62,7 @@ fn a_job_keeps_its_place_in_the_order_and_its_batch() {
 #[test]
 fn a_job_is_clipped_is_masked_and_is_a_mask() {
     let (device, _scene, layer) = gl_device_2d();
+    layer.set_position([0.0, 0.0]);
     add_panel(&layer, 0.0, 64.0, Color::WHITE);
     let clipping = layer.add_empty();
     clipping.set_anchor([0.0, 0.0]);

@@ -11,7 +11,8 @@ use super::vertex::{CanvasExtras, CanvasVertex};
 use crate::base::{Color, Mat4, Rect, Vec2, vec2};
 use crate::graphics::{BlendFunc, Filter};
 
-/// Painting that needs no node, and so can be done on any thread. See [`Canvas::draw_job`](crate::video::Canvas::draw_job).
+/// Painting that needs no node, and so can be done on any thread. See
+/// [`Canvas::draw_job`](crate::video::Canvas::draw_job).
 pub trait IPaintJob: Send + Sync {
     /// Draws the job's meshes, from back to front.
     fn paint(&self, canvas: &mut JobCanvas<'_>);

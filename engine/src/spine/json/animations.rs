@@ -1,5 +1,7 @@
 //! The animations of a JSON export.
 
+use rustc_hash::FxHashMap;
+
 use super::constraints::{read_ik_pose, read_mixes};
 use super::{Names, look_up, read_color, read_event, read_floats};
 use crate::base::Result;
@@ -245,7 +247,7 @@ impl Reader<'_> {
     }
 
     fn draw_order(&mut self, folder: Option<Vec<usize>>, json: Json<'_>) -> Result<()> {
-        let index_in_folder: Option<rustc_hash::FxHashMap<usize, usize>> =
+        let index_in_folder: Option<FxHashMap<usize, usize>> =
             folder.as_ref().map(|slots| slots.iter().copied().zip(0..).collect());
         let read_offset = |json: Json<'_>| {
             let slot = self.names.slot(json.get("slot"))?;

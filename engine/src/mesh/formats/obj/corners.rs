@@ -1,6 +1,6 @@
 //! Welds the corners of a run of faces, so that tobj is given each distinct corner only once.
 //!
-//! A closed triangle mesh uses each corner about six times, and parsing and hashing them all would be most of tobj's work.
+//! A closed triangle mesh uses each corner about six times, and parsing them all would be most of tobj's work.
 //! tobj makes a vertex of each corner that it is given, in order, so the faces can index those vertices.
 
 use rustc_hash::FxHashMap;

@@ -21,8 +21,8 @@ use crate::video::Topology;
 /// fits in a core's cache. To measure it again, change it and run `marshlight bench obj`.
 const CHUNK_BYTES: usize = 1 << 17;
 
-/// The size of a chunk that is borrowed from the file. It takes no memory, so it is larger, which lets the sanitiser get
-/// far enough ahead to read the faces while tobj still reads the vertex data.
+/// The size of a chunk that is borrowed from the file. It takes no memory, so it is larger, which lets the sanitiser
+/// get far enough ahead to read the faces while tobj still reads the vertex data.
 const BORROWED_BYTES: usize = 4 * CHUNK_BYTES;
 
 /// How many chunks the sanitiser's thread may be ahead of tobj, which bounds the copied text to about 8 MiB.
