@@ -73,6 +73,7 @@ impl Affine {
     }
 
     /// Half the size of the axis-aligned box around a transformed box of half size `extent`.
+    #[inline]
     pub(crate) fn transform_extent(&self, extent: Vec3) -> Vec3 {
         let half_size = |row: f32x4| (row.abs() * f32x4::new([extent.x, extent.y, extent.z, 0.0])).reduce_add();
         vec3(half_size(self.rows[0]), half_size(self.rows[1]), half_size(self.rows[2]))

@@ -4,7 +4,7 @@
 //! accept a box that the query misses, but must never reject one that it hits.
 
 use smallvec::SmallVec;
-use wide::{CmpLe, f32x4};
+use wide::{CmpEq, CmpLe, f32x4};
 
 use super::{Aabb, Finite, Vec3, vec3};
 
@@ -41,9 +41,11 @@ impl FourBoxes {
 
     #[inline]
     fn set_corners(&mut self, lane: usize, min: Vec3, max: Vec3) {
+        // Whole vectors are stored, because `union` soon loads them, and would stall after a store of one lane.
+        let is_lane = f32x4::new([0.0, 1.0, 2.0, 3.0]).cmp_eq(f32x4::splat(lane as u8 as f32));
         for (axis, [low, high]) in self.planes.iter_mut().enumerate() {
-            low.as_array_mut()[lane] = min[axis];
-            high.as_array_mut()[lane] = max[axis];
+            *low = is_lane.blend(f32x4::splat(min[axis]), *low);
+            *high = is_lane.blend(f32x4::splat(max[axis]), *high);
         }
     }
 
@@ -107,6 +109,18 @@ pub(crate) struct ProbedBoxes {
     keys: [f32; 4],
     /// A bit for each lane whose key is within the limit.
     mask: u32,
+}
+
+impl ProbedBoxes {
+    /// The lanes whose keys are within the limit.
+    #[inline(always)]
+    pub(crate) fn lanes(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || {
+            let lane = (self.mask != 0).then(|| self.mask.trailing_zeros() as usize % 4);
+            self.mask &= self.mask.wrapping_sub(1);
+            lane
+        })
+    }
 }
 
 impl Probe {

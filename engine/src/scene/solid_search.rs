@@ -66,6 +66,7 @@ impl SceneNode {
         };
         let mut visit_slot = |slot, limit| {
             let mut store = graph.store.borrow_mut();
+            store.prefetch_for_query(slot);
             let node = if is_wanted(&mut store, slot) { store.node(slot) } else { None };
             let Some(node) = node else { return limit };
             let Store { transforms, tree, .. } = &mut *store;

@@ -1,4 +1,4 @@
-//! Prefetching for the animator pass and for removals, which in a large scene mostly wait for memory.
+//! Prefetching for the animator pass, for removals and for queries, which in a large scene mostly wait for memory.
 //!
 //! Animators run in tree order. In a scene that was built in one go, that is also their order in memory, so what comes
 //! next lies at a fixed distance. Once nodes have come and gone the scene is scattered, and what comes next has to be
@@ -96,6 +96,18 @@ impl Store {
         self.drawables.prefetch(slot);
         self.transforms.prefetch_for_reset(slot);
         self.prefetch_animators(slot);
+    }
+
+    /// Prefetches all that a collision query reads of a node, so that the waits overlap. This assumes that a node's kind was
+    /// allocated just before the node. `marshlight bench pick` measures it.
+    #[inline(always)]
+    pub(in crate::scene) fn prefetch_for_query(&self, slot: Slot) {
+        prefetch(self.transforms.all_absolute().as_ptr().wrapping_add(slot as usize), 2);
+        self.tree.prefetch_sequence(slot);
+        self.states.prefetch(slot);
+        if let Some(node) = self.slots.held_by_parent(slot) {
+            prefetch(node.0.address().wrapping_sub(RC_HEADER_BYTES + 2 * size_of::<usize>()), NODE_LINES + 1);
+        }
     }
 
     #[inline(always)]

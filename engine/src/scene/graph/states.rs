@@ -6,6 +6,7 @@
 use super::bit_set::BitSet;
 use super::sparse::Sparse;
 use super::tree::{NONE, Slot};
+use crate::base::prefetch_item;
 
 #[derive(Default)]
 pub(in crate::scene) struct States {
@@ -144,6 +145,11 @@ impl States {
         self.set_solid_when_hidden(slot, solid_when_hidden);
         self.set_visibility(slot, visibility);
         self.set_paused(slot, paused);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: Slot) {
+        prefetch_item(&self.flags, slot as usize);
     }
 
     pub(super) fn is_hidden(&self, slot: Slot) -> bool {

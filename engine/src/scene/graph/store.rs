@@ -244,6 +244,9 @@ impl Store {
     /// Whether `slot` is `top` or a descendant of it, in O(log depth).
     #[inline]
     pub(in crate::scene) fn is_in_subtree(&mut self, slot: Slot, top: Slot) -> bool {
+        if self.is_root(top) {
+            return self.is_in_scene(slot);
+        }
         if slot == top || self.tree.parent(slot) == top {
             return true;
         }

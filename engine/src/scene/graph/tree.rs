@@ -68,6 +68,11 @@ impl Tree {
         for links in [&self.parents, &self.first_children, &self.next_siblings, &self.previous_siblings] {
             prefetch_item(links, slot as usize);
         }
+        self.prefetch_sequence(slot);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_sequence(&self, slot: Slot) {
         prefetch_item(&self.sequences, slot as usize);
     }
 

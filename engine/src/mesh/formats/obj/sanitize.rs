@@ -25,11 +25,11 @@ const CHUNK_BYTES: usize = 1 << 17;
 /// get far enough ahead to read the faces while tobj still reads the vertex data.
 const BORROWED_BYTES: usize = 4 * CHUNK_BYTES;
 
-/// How many chunks the sanitiser's thread may be ahead of tobj, which bounds the copied text to about 8 MiB.
+/// How many chunks the sanitiser's thread may be ahead of tobj, which bounds the copied text to about 2 MiB.
 ///
 /// This assumes that tobj is the slower of the two, so that the queue is seldom empty. To measure it again, change it
 /// and run `marshlight bench obj`.
-const MAX_QUEUED_CHUNKS: usize = 64;
+const MAX_QUEUED_CHUNKS: usize = 16;
 
 /// tobj needs a colour for every vertex or for none. This value in the red channel marks a vertex that had none.
 pub(super) const NO_COLOR: f32 = -1e9;

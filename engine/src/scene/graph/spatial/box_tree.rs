@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::base::{Aabb, FourBoxes, Probe, SearchStack};
+use crate::base::{Aabb, FourBoxes, Probe, SearchStack, prefetch};
 use crate::scene::graph::Slot;
 use crate::scene::graph::sparse::Sparse;
 
@@ -22,6 +22,12 @@ const MIN_LOPSIDED_LEAVES: u32 = 16;
 
 /// `refit_all` builds the tree again if more than one node in this many is stretched.
 const NODES_PER_STRETCHED_NODE: usize = 8;
+
+/// A search of a large tree mostly waits for memory. A build puts each node just before those below it, so a subtree of up
+/// to this many leaves is fetched at once. To check its worth, set it to 0 and run `marshlight bench pick`.
+const MAX_PREFETCHED_LEAVES: u32 = 16;
+const NODE_LINES: usize = 2;
+const PREFETCHED_SUBTREE_LINES: usize = 5 * NODE_LINES;
 
 const ROOT: u32 = 0;
 
@@ -247,6 +253,15 @@ impl BoxTree {
         self.place_of(slot).is_some()
     }
 
+    /// Prefetches the node that holds the leaf of `slot`, or with `is_near` the node above that one.
+    #[inline]
+    pub(super) fn prefetch_for_move(&self, slot: Slot, is_near: bool) {
+        if let Some(place) = self.place_of(slot) {
+            let index = if is_near { self.node(place.node()).place.node() } else { place.node() };
+            prefetch(self.nodes.as_ptr().wrapping_add(index as usize), NODE_LINES);
+        }
+    }
+
     /// Adds or moves the leaf of `slot`, or with `None` removes it.
     pub(super) fn set(&mut self, slot: Slot, bounds: Option<Aabb>) {
         match (self.place_of(slot), bounds) {
@@ -405,7 +420,16 @@ impl BoxTree {
                 next = stack.pop(limit);
             } else {
                 let node = self.node(child.0);
-                next = stack.descend(probe.test(&node.boxes, node.len as usize, limit), &node.children, limit);
+                let probed = probe.test(&node.boxes, node.len as usize, limit);
+                for child in probed.lanes().map(|lane| node.children[lane]).filter(|child| child.slot().is_none()) {
+                    let address = self.nodes.as_ptr().wrapping_add(child.0 as usize);
+                    if (MAX_PREFETCHED_LEAVES + 1..=4 * MAX_PREFETCHED_LEAVES).contains(&node.leaf_count) {
+                        prefetch(address, PREFETCHED_SUBTREE_LINES);
+                    } else {
+                        prefetch(address, NODE_LINES);
+                    }
+                }
+                next = stack.descend(probed, &node.children, limit);
             }
         }
     }

@@ -26,6 +26,9 @@ const RELATIVE_PADDING: f32 = 2e-6;
 /// If more than one leaf in this many has changed, the whole tree is refitted in one pass.
 const LEAVES_PER_SINGLE_CHANGE: usize = 8;
 
+/// How many changed slots ahead the nodes of a tree are prefetched. `marshlight bench static --shadows` measures it.
+const PREFETCH_SLOTS: usize = 4;
+
 /// Which nodes a tree holds. Nodes that no search would accept are kept out, or a pool of hidden nodes would slow every
 /// search that passes by.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,9 +114,16 @@ impl Store {
                 changed.clear();
             }
         }
+        let (mut far, mut near) = (changed.iter().skip(2 * PREFETCH_SLOTS), changed.iter().skip(PREFETCH_SLOTS));
         for slot in changed.iter() {
+            for (upcoming, is_near) in [(far.next(), false), (near.next(), true)] {
+                if let Some(upcoming) = upcoming {
+                    edited.prefetch_for_move(upcoming, is_near);
+                }
+            }
             edited.set(slot, self.leaf_box(partition, slot));
         }
+        drop((far, near));
         changed.clear();
         let tree = Rc::clone(tree);
         self.spatial.trees[partition as usize] = Some(indexed);
