@@ -182,6 +182,26 @@ fn many_queries_pose_a_node_once_and_only_if_they_search_its_subtree() {
 }
 
 #[test]
+fn a_node_is_posed_after_its_group_has_moved_into_a_subtree_that_was_searched_already() {
+    for sibling_count in [0, 300] {
+        let (_device, scene) = null_device();
+        let (level, group) = (scene.add_empty(), scene.add_empty());
+        for _ in 0..sibling_count {
+            group.add_empty();
+        }
+        let calls = Log::new();
+        group.add_node(Posed(calls.clone()));
+        let calls_in_query = || {
+            scene.cast_ray(Ray::new([0.0; 3], [1.0; 3]), &NodeFilter::under(&level));
+            calls.take().len()
+        };
+        assert_eq!(calls_in_query(), 0);
+        _ = level.add_child(&group);
+        assert_eq!(calls_in_query(), 1);
+    }
+}
+
+#[test]
 fn a_filter_may_edit_the_scene_and_make_queries_of_its_own() {
     let (_device, scene) = null_device();
     for index in 0..30 {

@@ -47,6 +47,25 @@ fn levels_are_saved_with_their_meshes() -> Result<()> {
 }
 
 #[test]
+fn each_level_keeps_its_own_materials_in_a_file() -> Result<()> {
+    let (device, scene) = gl_device();
+    let folder = Folder::new();
+    let source = scene.create_scene_manager();
+    add_traffic_light(&source).duplicate()?;
+    source.save_scene(folder.path("lights.irr"))?;
+    scene.load_scene(folder.path("lights.irr"))?;
+    let nodes: Vec<_> = scene.root().children().iter().filter_map(|node| node.downcast::<LodMesh>()).collect();
+    assert!(nodes[0].levels()[0].mesh == nodes[1].levels()[0].mesh);
+    nodes[1].set_visible(false);
+    let colors = [49.0, 51.0].map(|z| {
+        nodes[0].set_position([0.0, 0.0, z]);
+        color_at(&device, 0, 0)
+    });
+    assert_eq!(colors, [[255, 0, 0], [0, 255, 0]]);
+    Ok(())
+}
+
+#[test]
 fn the_ground_does_not_jump_where_a_terrain_changes_level() -> Result<()> {
     let (_device, scene) = null_device();
     let random = Randomizer::new(1);

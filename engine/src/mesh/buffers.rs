@@ -99,7 +99,13 @@ impl Mesh {
     /// A new mesh that shares this one's geometry and animations, with `material` on every buffer.
     #[must_use]
     pub fn with_material(&self, material: Material) -> Handle<Self> {
-        let buffers = self.buffers.iter().map(|buffer| MeshBuffer::new(&buffer.geometry, material.clone()));
+        self.with_buffer_materials(std::iter::repeat(material))
+    }
+
+    /// As [`with_material`](Self::with_material), with one of `materials` for each buffer.
+    pub(crate) fn with_buffer_materials(&self, materials: impl IntoIterator<Item = Material>) -> Handle<Self> {
+        let buffers = self.buffers.iter().zip(materials);
+        let buffers = buffers.map(|(buffer, material)| MeshBuffer::new(&buffer.geometry, material));
         let mesh = Self::from_parts(buffers.collect(), Vec::new(), self.rig.clone());
         Self { asset_file: self.asset_file.clone(), ..mesh }.into_handle(self.origin.with_replaced_materials())
     }

@@ -1,7 +1,7 @@
 //! The factory and the saver of a level-of-detail node. To Irrlicht it is a mesh node that shows the nearest level.
 
 use crate::base::Result;
-use crate::irr::assets::shapes;
+use crate::irr::assets::{shapes, stored};
 use crate::irr::{Attributes, LoadContext, SaveContext};
 use crate::nodes::{LodLevel, LodMeshNode};
 
@@ -11,6 +11,11 @@ pub(super) const LEVEL_COUNT: &str = "ml:LodLevels";
 /// The attributes that name a mesh. The levels after the first have them under numbered names.
 const MESH_ATTRIBUTES: [(&str, &str); 2] = [("Mesh", "ml:LodMesh"), (shapes::ATTRIBUTE, "ml:LodShape")];
 
+/// The attribute that names the stored material of one mesh buffer of a level.
+fn material_attribute(level: impl std::fmt::Display, buffer: usize) -> String {
+    format!("ml:LodMaterial{level}_{buffer}")
+}
+
 pub(super) fn save(context: &SaveContext<'_>, node: &LodMeshNode, attributes: &mut Attributes) -> Result<()> {
     let levels = node.levels();
     attributes.set(LEVEL_COUNT, levels.len() as u32);
@@ -19,14 +24,18 @@ pub(super) fn save(context: &SaveContext<'_>, node: &LodMeshNode, attributes: &m
         attributes.set(&format!("ml:LodDistance{index}"), level.max_distance.min(f32::MAX));
         if index == 0 {
             context.set_mesh(&level.mesh, attributes)?;
-            continue;
-        }
-        let mut of_mesh = Attributes::new();
-        context.set_mesh(&level.mesh, &mut of_mesh)?;
-        for (name, prefix) in MESH_ATTRIBUTES {
-            if let Some(text) = of_mesh.text(name) {
-                attributes.set(&format!("{prefix}{index}"), text);
+        } else {
+            let mut of_mesh = Attributes::new();
+            context.set_mesh(&level.mesh, &mut of_mesh)?;
+            for (name, prefix) in MESH_ATTRIBUTES {
+                if let Some(text) = of_mesh.text(name) {
+                    attributes.set(&format!("{prefix}{index}"), text);
+                }
             }
+        }
+        // The nearest level needs these too. Otherwise its materials load as the node's, which replace every level's.
+        for (buffer, material) in stored::save_mesh_materials(context, &level.mesh)?.into_iter().enumerate() {
+            attributes.set(&material_attribute(index, buffer), material);
         }
     }
     Ok(())
@@ -46,6 +55,10 @@ pub(super) fn create(context: &LoadContext<'_>, attributes: &Attributes) -> Resu
             }
         }
         let mesh = context.mesh_of(if index == 0 { attributes } else { &of_mesh })?;
+        let buffers = 0..mesh.buffers().len();
+        let materials: Vec<_> =
+            buffers.map_while(|buffer| attributes.text(&material_attribute(index, buffer))).collect();
+        let mesh = stored::load_mesh_materials(context, mesh, &materials)?;
         levels.push(LodLevel::new(&mesh, if distance == f32::MAX { f32::INFINITY } else { distance }));
     }
     Ok(context.scene().add_lod_mesh(&levels))

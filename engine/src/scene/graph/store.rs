@@ -220,6 +220,7 @@ impl Store {
         self.tree.link(parent, slot);
         self.slots.grab_for_parent(child);
         self.on_parent_changed(slot);
+        self.announce_due_under(slot);
         self.follow_parent(slot);
     }
 

@@ -2,7 +2,7 @@
 //! which share some still do when they are loaded.
 
 use super::binary::{BinaryWriter, decode_data, read_floats, read_list, read_text};
-use super::{AssetType, Sharing, in_asset, model_mesh, rig};
+use super::{AssetType, Sharing, address_of, in_asset, model_mesh, rig};
 use crate::base::{Color, Finite, Handle, Result, vec2, vec3};
 use crate::io::Reader;
 use crate::irr::assets::load_context::LoadContext;
@@ -43,11 +43,9 @@ pub(crate) fn save_mesh(context: &SaveContext<'_>, mesh: &Handle<Mesh>) -> Resul
                     })?
                 }
             };
-            let material = write_material(context, buffer.material(), None)?;
-            material.ensure_readable().map_err(|cause| context.cannot_save(cause))?;
-            let material = context.stored.add(AssetType::Material, Sharing::Merge, material);
+            let material = save_material(context, buffer.material())?;
             attributes.append(&format!("Geometry{}", index + 1), geometry);
-            attributes.append(&format!("Material{}", index + 1), material.name);
+            attributes.append(&format!("Material{}", index + 1), material);
         }
         let mut writer = BinaryWriter::default();
         writer.list(mesh.buffers(), |writer, buffer| {
@@ -161,6 +159,39 @@ fn read_vertex(reader: &mut Reader<'_>) -> Result<Vertex> {
         tangent,
         color: Color::rgba(r, g, b, a),
     })
+}
+
+fn save_material(context: &SaveContext<'_>, material: &Material) -> Result<String> {
+    let material = write_material(context, material, None)?;
+    material.ensure_readable().map_err(|cause| context.cannot_save(cause))?;
+    Ok(context.stored.add(AssetType::Material, Sharing::Merge, material).name)
+}
+
+/// Stores the materials of a mesh that has just been saved, and returns their names. There are none if the mesh loads
+/// with its materials anyway, which a shape or a repainted file does not.
+pub(crate) fn save_mesh_materials(context: &SaveContext<'_>, mesh: &Handle<Mesh>) -> Result<Vec<String>> {
+    if mesh.has_file_materials() || context.stored.has(mesh) {
+        return Ok(Vec::new());
+    }
+    mesh.buffers().iter().map(|buffer| save_material(context, buffer.material())).collect()
+}
+
+/// `mesh` with the materials of [`save_mesh_materials`], or `mesh` itself unless `names` has one for each buffer. Equal
+/// calls share a mesh, and so its BVH.
+pub(crate) fn load_mesh_materials(
+    context: &LoadContext<'_>,
+    mesh: Handle<Mesh>,
+    names: &[&str],
+) -> Result<Handle<Mesh>> {
+    if names.is_empty() || names.len() != mesh.buffers().len() {
+        return Ok(mesh);
+    }
+    let key = format!("{} {names:?}", address_of(&mesh));
+    let [_, repainted] = context.stored.repainted_meshes.get_or_load(&key, || {
+        let materials = names.iter().map(|name| load_material(context, name)).collect::<Result<Vec<_>>>()?;
+        Ok([mesh.grab(), mesh.with_buffer_materials(materials)])
+    })?;
+    Ok(repainted)
 }
 
 fn load_material(context: &LoadContext<'_>, name: &str) -> Result<Material> {

@@ -21,7 +21,7 @@ use std::rc::Rc;
 
 pub(crate) use environment::{load_environment, save_environment};
 pub(crate) use height_map::{load_height_map, save_height_map};
-pub(crate) use mesh::{load_mesh, save_mesh};
+pub(crate) use mesh::{load_mesh, load_mesh_materials, save_mesh, save_mesh_materials};
 pub(crate) use shader::{load_shader, save_shader};
 pub(crate) use texture::{load_texture, save_texture, save_texture_file};
 
@@ -31,6 +31,7 @@ use crate::base::{Error, ErrorKind, Handle, Place, Result};
 use crate::irr::format::attributes::Attributes;
 use crate::irr::format::values::{Enum, ToAttribute};
 use crate::irr::metadata::SaveMetadata;
+use crate::mesh::Mesh;
 use crate::video::{Alpha, Geometry, Material, Shader};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +66,8 @@ pub(crate) struct LoadedAssets {
     by_name: HashMap<String, Rc<Attributes>>,
     geometries: Memo<Handle<Geometry>>,
     materials: Memo<Material>,
+    /// A mesh, which is held because its address is in the key, and its copy with stored materials.
+    repainted_meshes: Memo<[Handle<Mesh>; 2]>,
     shaders: Memo<Handle<Shader>>,
 }
 

@@ -17,6 +17,9 @@ use crate::scene::graph::{Slot, Store};
 /// How many of a node's dependents are checked for a repeat. One that is missed only costs an entry.
 const RECENT_DEPENDENTS: usize = 32;
 
+/// A subtree that gets a new parent is searched for due nodes only up to this size, so that a link takes bounded time.
+const MAX_SEARCHED_ON_LINK: usize = 256;
+
 #[derive(Default)]
 pub(in crate::scene::graph) struct OnDemand {
     /// The nodes that can become due.
@@ -148,6 +151,25 @@ impl Store {
                     list.push(slot);
                 }
             }
+        }
+    }
+
+    /// Has the new ancestors of `top` learn of the due nodes below it, though they may have read the log past those. The
+    /// journal does not tell them of a descendant that was stale already.
+    #[inline]
+    pub(in crate::scene::graph) fn announce_due_under(&mut self, top: Slot) {
+        let OnDemand { due, read_lens, .. } = &mut self.spatial.on_demand;
+        if read_lens.is_empty() {
+            return;
+        }
+        let journal = &mut self.transforms.journal;
+        let is_whole = self.tree.walk_at_most(top, MAX_SEARCHED_ON_LINK, |slot| {
+            if due.contains(slot) {
+                journal.note(slot);
+            }
+        });
+        if !is_whole {
+            read_lens.clear();
         }
     }
 
