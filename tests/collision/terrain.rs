@@ -47,3 +47,13 @@ fn a_ray_on_a_terrain_builds_no_mesh() -> Result<()> {
     assert!(allocations.bytes_total < 1000, "{allocations:?}");
     Ok(())
 }
+
+#[test]
+fn a_terrain_that_is_scaled_flat_is_hit_in_its_plane() -> Result<()> {
+    let (_device, scene) = null_device();
+    scene.add_terrain(&HeightMap::from_fn(257, 257, |x, z| (x + z) as f32)?).set_scale([2.0, 0.0, 2.0]);
+    let hit = scene.cast_ray(Ray::new([100.0, 3.0, 51.0], [106.0, -3.0, 51.0]), &NodeFilter::all());
+    assert_near(hit.unwrap().point, vec3(103.0, 0.0, 51.0));
+    assert_near(scene.nearest([600.0, 9.0, 7.5], 1000.0, &NodeFilter::all()).unwrap().point, vec3(512.0, 0.0, 7.5));
+    Ok(())
+}

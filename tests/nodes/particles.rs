@@ -233,6 +233,6 @@ fn a_system_is_one_draw_with_no_shadow_and_no_new_gpu_objects() -> Result<()> {
     }
     system.remove();
     assert!(system.drop());
-    assert_eq!(driver.gpu_resources().geometries, resources.geometries - 1);
+    assert_eq!(driver.gpu_resources().geometries, 1, "only the cube's is left");
     Ok(())
 }

@@ -145,6 +145,15 @@ impl Probe {
         }
     }
 
+    /// This probe, made so long that where a box lies along `axis` makes no difference.
+    pub(crate) fn spanning(mut self, axis: usize) -> Self {
+        match &mut self {
+            Self::Sweep(slabs) => slabs[axis] = SlabAxis::new(0.0, 0.0, f32::MAX / 2.0),
+            Self::Point { weights, .. } => weights[axis] = 0.0,
+        }
+        self
+    }
+
     /// Tests the first `count` of `boxes`.
     #[inline(always)]
     pub(crate) fn test(&self, boxes: &FourBoxes, count: usize, limit: f32) -> ProbedBoxes {

@@ -72,8 +72,7 @@ impl NodeSpace {
     /// A probe in the node's space whose keys are no greater than those of `shape` in world space.
     #[inline]
     pub(super) fn local_probe(&self, shape: &QueryShape) -> Probe {
-        // A node that is scaled to 0 along an axis has no inverse.
-        let Some(inverse) = self.linear.invert() else { return Probe::EVERYTHING };
+        let Some(inverse) = self.linear.invert() else { return self.flattened_probe(shape) };
         match *shape {
             QueryShape::Sweep(SweptBox { start, displacement, half_extents }) => {
                 let spread = |axis: usize| inverse[axis].map(f64::abs) * half_extents[axis];
@@ -85,6 +84,18 @@ impl NodeSpace {
             }
             QueryShape::Point(point) => Probe::point(to_f32(inverse * (point - self.translation)), self.least_scales()),
         }
+    }
+
+    /// As `local_probe`, for a node that is scaled to 0 along an axis. The probe spans the whole of that axis.
+    #[cold]
+    fn flattened_probe(&self, shape: &QueryShape) -> Probe {
+        let Some(axis) = (0..3).find(|&axis| self.linear[axis].is_zero()) else { return Probe::EVERYTHING };
+        let mut linear = self.linear;
+        linear[axis] = linear[(axis + 1) % 3].cross(linear[(axis + 2) % 3]);
+        if linear.invert().is_none() {
+            return Probe::EVERYTHING;
+        }
+        Self { linear, ..*self }.local_probe(shape).spanning(axis)
     }
 
     /// Factors for the node's axes that never make a distance longer than the transform does.

@@ -48,6 +48,11 @@ impl<T> DeviceScope<T> {
         self.0.borrow().iter().filter(|entry| entry.strong_count() > 0).count()
     }
 
+    /// Whether `test` holds for any value that is alive.
+    pub(crate) fn any(&self, test: impl Fn(&T) -> bool) -> bool {
+        self.0.borrow().iter().filter_map(Weak::upgrade).any(|entry| entry.borrow().as_deref().is_some_and(&test))
+    }
+
     /// Drops every value, even if dropping some of them panics.
     pub(crate) fn clear(&self) {
         for_each_despite_panics(self.0.take().iter().filter_map(Weak::upgrade), |entry| drop(entry.take()));

@@ -14,8 +14,8 @@ pub type LodMeshNode = Node<LodMesh>;
 
 /// The node kind that shows one of several meshes, by its distance from the camera. Shadows show the same one.
 ///
-/// Rays and bodies always meet the nearest level's mesh. Each level has its own materials. A material that is set on the
-/// node replaces that of the same mesh buffer in every level.
+/// Rays and bodies always meet the nearest level's mesh. Each level has its own materials. The node starts with the
+/// nearest level's, and one that is changed on the node replaces that of the same mesh buffer in every level.
 #[derive(Clone, Debug)]
 pub struct LodMesh {
     /// From near to far.

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::sort_key::SortKey;
 use super::{Batch, BatchData, InstanceArrays, InstanceMask};
 use crate::base::{Affine, Color, Handle, Vec3};
-use crate::graphics::{Geometry, Material, Pbr, QuadList, Quads, SkyDraw, View};
+use crate::graphics::{DepthTest, Geometry, Material, Pbr, QuadList, Quads, SkyDraw, View};
 
 /// One copy of a geometry, and where it is drawn.
 #[derive(Clone, Copy)]
@@ -50,6 +50,8 @@ impl Primitive {
 struct SceneBatch {
     /// An index into `primitives`.
     primitive: u32,
+    /// The index of the primitive among the buffers of its mesh.
+    buffer: usize,
     /// A range of `scene_masks`.
     masks: Range<usize>,
 }
@@ -82,7 +84,7 @@ pub(super) enum Placement<'a> {
 pub(crate) struct DrawList {
     primitives: Vec<Primitive>,
 
-    /// After `sort`, in the order of their sort keys.
+    /// After `sort`, mostly in the order of their sort keys.
     scene_batches: Vec<SceneBatch>,
     scene_masks: Vec<InstanceMask>,
 
@@ -110,13 +112,19 @@ impl DrawList {
     }
 
     /// Adds opaque instances by their slots in the scene's arrays. No transform is copied.
-    pub(crate) fn add_scene_batch(&mut self, geometry: &Handle<Geometry>, material: &Material, masks: &[InstanceMask]) {
+    pub(crate) fn add_scene_batch(
+        &mut self,
+        buffer: usize,
+        geometry: &Handle<Geometry>,
+        material: &Material,
+        masks: &[InstanceMask],
+    ) {
         // No two scene batches are alike, so there is no primitive to share.
         let primitive = self.primitives.len() as u32;
         self.primitives.push(Primitive::new(geometry, material));
         let start = self.scene_masks.len();
         self.scene_masks.extend_from_slice(masks);
-        self.scene_batches.push(SceneBatch { primitive, masks: start..self.scene_masks.len() });
+        self.scene_batches.push(SceneBatch { primitive, buffer, masks: start..self.scene_masks.len() });
     }
 
     /// Adds one opaque or transparent item, which is sorted by the centre of its geometry. A transmissive one is
@@ -206,7 +214,15 @@ impl DrawList {
         self.environment_skies.sort_by_key(|sky| sky.sequence);
         self.background.sort_unstable_by_key(|item| (item.sequence, item.instance));
         let sort_key = |primitive: u32| &self.primitives[primitive as usize].sort_key;
-        self.scene_batches.sort_unstable_by_key(|batch| (sort_key(batch.primitive), batch.primitive));
+        // A batch that depends on what is drawn before it keeps its place. So do a mesh's buffers among themselves, since a
+        // later one may be a decal on an earlier one.
+        let depends_on_order = |batch: &SceneBatch| {
+            let material = &self.primitives[batch.primitive as usize].material;
+            !material.depth_write || material.depth_test != DepthTest::default()
+        };
+        for run in self.scene_batches.split_mut(depends_on_order) {
+            run.sort_unstable_by_key(|batch| (batch.buffer, sort_key(batch.primitive), batch.primitive));
+        }
         self.opaque.sort_unstable_by_key(|item| (sort_key(item.primitive), item.instance));
         for items in [&mut self.transparent, &mut self.transmissive] {
             items.sort_unstable_by(|a, b| {

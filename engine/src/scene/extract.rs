@@ -80,7 +80,9 @@ impl SceneManager {
     fn extract_lights(&self, frame: &mut Frame, scratch: &mut LightScratch) {
         let mut store = self.graph.store.borrow_mut();
         let camera = &frame.views[Frame::CAMERA].view;
-        frame.unseen_light_count = store.extract_lights(&camera.frustum, &mut frame.lights, scratch);
+        // A custom shader may ask for the light at a point that is out of view, such as a vertex.
+        let frustum = (!self.services.driver.renderer().has_lit_custom_shader()).then_some(&camera.frustum);
+        frame.unseen_light_count = store.extract_lights(frustum, &mut frame.lights, scratch);
         let mut scene_bounds = None;
         for light in frame.lights.iter_mut().filter(|light| light.data.shadows.is_some()) {
             light.shadow_bounds = match light.range_bounds() {

@@ -57,6 +57,11 @@ impl Renderer {
         Ok(shader)
     }
 
+    /// Whether any custom shader that is alive includes the scene's lights.
+    pub(crate) fn has_lit_custom_shader(&self) -> bool {
+        self.shaders.any(|shader| shader.chunks.lights)
+    }
+
     /// Fails for another device's texture, whose id would name some other texture in this back end.
     pub(super) fn ensure_owns(&self, texture: &Texture) -> Result<()> {
         if self.gpu.owns(&texture.storage.texture) {

@@ -99,19 +99,21 @@ impl Store {
         }
     }
 
-    /// Appends the lights that may shine on something in `frustum`, and returns how many others the scene has.
-    /// Transforms must be up to date.
+    /// Appends the lights that may shine on something in `frustum`, or with `None` all of them. Returns how many others the
+    /// scene has. Transforms must be up to date.
     pub(in crate::scene) fn extract_lights(
         &mut self,
-        frustum: &Frustum,
+        frustum: Option<&Frustum>,
         lights: &mut Vec<WorldLight>,
         LightScratch(slots): &mut LightScratch,
     ) -> usize {
         slots.clear();
         let mut unseen_count = 0;
         let Drawables { light_data, lights_without_range, .. } = &self.drawables;
-        let mut is_culled = light_data.len() > MAX_UNIFORM_LIGHTS && light_data.len() > lights_without_range.len();
-        if is_culled {
+        let mut is_culled = false;
+        if let Some(frustum) = frustum
+            && light_data.len() > MAX_UNIFORM_LIGHTS.max(lights_without_range.len())
+        {
             unseen_count = self.for_each_ranged_light(frustum, |slot| slots.push(slot)) - slots.len();
             slots.extend(self.drawables.lights_without_range.iter().filter(|&&slot| self.is_shining(slot)));
             slots.sort_unstable();
@@ -167,7 +169,7 @@ impl Store {
             self.drawables.batches.sort_into_buckets(index, meshes & !faded, buckets);
             for slot in slots_in(index, meshes & faded) {
                 if self.tint(slot).a > 0.0 {
-                    self.for_each_buffer(slot, |geometry, material| {
+                    self.for_each_buffer(slot, |_, geometry, material| {
                         list.add(view, geometry, material, self.instance(slot))
                     });
                 }
@@ -175,9 +177,9 @@ impl Store {
         }
         for masks in buckets.filled() {
             // The nodes of a bucket share their mesh and materials, so any one of them can supply those.
-            self.for_each_buffer(masks[0].first(), |geometry, material| {
+            self.for_each_buffer(masks[0].first(), |buffer, geometry, material| {
                 if DrawList::can_batch(material) {
-                    list.add_scene_batch(geometry, material, masks);
+                    list.add_scene_batch(buffer, geometry, material, masks);
                 } else {
                     for slot in masks.iter().flat_map(|mask| mask.indices()) {
                         list.add(view, geometry, material, self.instance(slot));
@@ -194,10 +196,10 @@ impl Store {
         InstanceLoan { transforms, tints }
     }
 
-    fn for_each_buffer(&self, slot: Slot, mut visit: impl FnMut(&Handle<Geometry>, &Material)) {
+    fn for_each_buffer(&self, slot: Slot, mut visit: impl FnMut(usize, &Handle<Geometry>, &Material)) {
         let Some(mesh) = self.mesh(slot) else { return };
         for (index, buffer) in mesh.buffers().iter().enumerate() {
-            visit(buffer.geometry(), self.material_overrides(slot).get(index).unwrap_or(buffer.material()));
+            visit(index, buffer.geometry(), self.material_overrides(slot).get(index).unwrap_or(buffer.material()));
         }
     }
 
