@@ -18,7 +18,7 @@ const DEFAULT_TUTORIAL: &str = "roll";
 const GAME: Tutorial = Tutorial {
     module: "game",
     summary: "A whole game: light six fires, beat the slimes, and win better gear",
-    run: crate::game::run,
+    run: |builder| Box::pin(crate::game::run(builder)),
 };
 
 #[derive(Args)]

@@ -40,12 +40,12 @@ enum Command {
     Quit,
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
     let mut game = Game::new(&device)?;
-    while device.run() {
+    while device.next_frame().await {
         game.update()?;
         driver.begin_scene(Color::BLACK)?;
         scene.draw_all()?;

@@ -3,10 +3,10 @@
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Actions").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Actions").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     let layer = scene.add_sprite_layer();
@@ -59,7 +59,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     hero.add_animator(pace(500.0).then(pace(-500.0)).forever());
     hero.add_animator(Action::delay(1200).then(Action::jump_by(700, [0.0, 0.0], 80.0, 1)).forever());
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::BLACK)?;
         scene.draw_all()?;
         driver.end_scene()?;

@@ -6,10 +6,10 @@ use marshlight::prelude::*;
 const FADE_MS: u64 = 250;
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Characters").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Characters").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_octree(&scene.mesh("media/ruins.glb")?);
@@ -54,7 +54,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     glow.set_tint(Color::rgb(0.6, 1.0, 0.7));
     glow.add_light([0.0, 0.0, 0.3], Color::rgb(0.3, 0.8, 0.4), 0.3);
 
-    while device.run() {
+    while device.next_frame().await {
         // Whatever the clip does, the head also turns towards the mouse.
         let across = device.input().mouse_position().x / driver.screen_size().0.max(1) as f32;
         host.drive_joint("head", JointDrive::Turn(Quat::from_angle_y(Deg(20.0 - 60.0 * across))))?;

@@ -4,10 +4,10 @@ use marshlight::Result;
 use marshlight::prelude::*;
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Collision").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Collision").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_directional_light([-0.9, -0.5, 0.6], Color::rgb(0.9, 0.7, 0.5));
@@ -48,7 +48,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
         Material::unlit().with_texture(&driver.texture("media/glow.png")?).with_type(MaterialType::Additive),
     );
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::rgb8(92, 84, 128))?;
         scene.animate()?;
 

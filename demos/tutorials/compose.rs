@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Compose").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Compose").size(800, 640).multisampling(4)))
 }
 
 /// Hops on the spot once a second. The hop sets the whole position, and knows nothing of what it is combined with.
@@ -16,7 +16,7 @@ fn hop() -> Animator {
     })
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     let textured = |path: &str| driver.texture(path).map(|texture| Material::lit().with_texture(&texture));
@@ -59,7 +59,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     acting.add_animator(Action::delay(1100).then(somersault.repeat(2)).forever());
 
     let mut is_hopping = true;
-    while device.run() {
+    while device.next_frame().await {
         if device.input().was_key_pressed(Key::Space) {
             is_hopping = !is_hopping;
             half_hop.fade_weight(if is_hopping { 0.5 } else { 0.0 }, 1500)?;

@@ -10,10 +10,10 @@ const RINGS: usize = 9;
 const RING_SPACING: f32 = 1.5;
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Crowd").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Crowd").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
@@ -56,7 +56,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
         }
     }
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::rgb8(92, 84, 128))?;
         scene.draw_all()?;
         driver.end_scene()?;

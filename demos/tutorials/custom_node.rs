@@ -49,10 +49,10 @@ fn pyramid() -> marshlight::Result<Handle<Geometry>> {
 }
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("A custom node").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("A custom node").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
@@ -68,7 +68,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     fractal.set_material(Material::lit().with_color(Color::WHITE));
     fractal.add_animator(Rotation::new([0.0, 20.0, 0.0]));
 
-    while device.run() {
+    while device.next_frame().await {
         if input.was_key_pressed(Key::Space) {
             // The handle knows the kind, so it leads back to our own type.
             fractal.with_mut(|kind| kind.depth = (kind.depth + 1) % 7)?;

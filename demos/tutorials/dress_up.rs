@@ -3,7 +3,7 @@
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Dress up").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Dress up").size(800, 640).multisampling(4)))
 }
 
 const OUTFITS: [&str; 4] = ["LV1", "LV2", "LV3", "LV4"];
@@ -16,7 +16,7 @@ const WARDROBE: [(Key, &[&str]); 5] = [
     (Key::Digit5, &["boot-front", "boot-back"]),
 ];
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     let layer = scene.add_sprite_layer();
@@ -88,7 +88,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     });
     scene.event_dispatcher().add_with_priority(1, keys);
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::BLACK)?;
         scene.draw_all()?;
         driver.end_scene()?;

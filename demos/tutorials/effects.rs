@@ -11,10 +11,10 @@ const POOL: Vec3 = vec3(2.2, 0.0, -3.8);
 const POOL_SIZE: Vec2 = vec2(3.6, 2.0);
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Effects").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Effects").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
@@ -47,7 +47,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     camera.set_near_and_far(0.2, 400.0);
     camera.add_animator(OrbitCamera::new().with_spin(2.0).with_distance_limits(4.0, 30.0));
 
-    while device.run() {
+    while device.next_frame().await {
         if input.was_key_pressed(Key::Space) {
             sparks.burst(300);
         }

@@ -3,13 +3,13 @@
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Events").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Events").size(800, 640).multisampling(4)))
 }
 
 /// An event of our own. Listeners choose it by its type.
 struct Dropped(String);
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     let layer = scene.add_sprite_layer();
@@ -47,7 +47,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
         Listener::custom(move |Dropped(name), _| message.set_text(&format!("You moved the {name}"))),
     );
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::BLACK)?;
         scene.draw_all()?;
         driver.end_scene()?;

@@ -12,10 +12,10 @@ const GLAZES: [(&str, &str); 3] =
     [("Marble", "media/marble.jpg"), ("Earth", "media/earth.jpg"), ("Storms", "media/gas_giant.jpg")];
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("GUI").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("GUI").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     let ball = build_the_terrace(&scene, &driver)?;
@@ -33,7 +33,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     camera.add_animator(OrbitCamera::new().with_distance_limits(20.0, 120.0));
     let gui = Gui::new(&scene);
 
-    while device.run() {
+    while device.next_frame().await {
         sun.apply_to(&light);
         ball.set_material(material.clone());
         driver.begin_scene(DUSK)?;

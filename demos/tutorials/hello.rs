@@ -3,10 +3,11 @@
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Hello").size(800, 640).multisampling(4))
+    // `launch` and `await` let the same program run on a desktop and in a browser.
+    marshlight::launch(run(Device::builder().title("Hello").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     // The device opens the window. Its driver draws, and its scene manager holds what there is to draw.
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
@@ -24,7 +25,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     camera.set_perspective(37.0);
     camera.add_animator(OrbitCamera::new().with_spin(6.0));
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::rgb8(116, 158, 208))?;
         scene.draw_all()?;
         driver.end_scene()?;

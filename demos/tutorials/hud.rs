@@ -3,10 +3,10 @@
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("HUD").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("HUD").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     let frames = scene.sprite_frames();
@@ -57,7 +57,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     score.set_anchor([1.0, 0.5]);
     score.set_position([-78.0, -46.0]);
 
-    while device.run() {
+    while device.next_frame().await {
         score.set_text(&(device.timer().time_ms() / 250 * 5).to_string());
         driver.begin_scene(Color::rgb8(116, 158, 208))?;
         scene.draw_all()?;

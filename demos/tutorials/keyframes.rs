@@ -6,10 +6,10 @@ use marshlight::prelude::*;
 const BELT_TOP: f32 = 2.0;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Keyframes").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Keyframes").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
@@ -64,7 +64,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     machine.add_animator(&animator);
 
     let mut speed: f32 = 1.0;
-    while device.run() {
+    while device.next_frame().await {
         for (key, change) in [(Key::Up, 0.25), (Key::Down, -0.25)] {
             if input.was_key_pressed(key) {
                 speed = (speed + change).max(0.0);

@@ -3,13 +3,13 @@
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Labels").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Labels").size(800, 640).multisampling(4)))
 }
 
 const STORY: &str = "At dusk the fox lights its lantern, and sets off across the marsh.";
 const INK: Color = Color::rgb8(70, 44, 28);
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     let layer = scene.add_sprite_layer();
@@ -46,7 +46,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
 
     let clock = layer.add_label("", &title_font.with_size(36.0));
     clock.set_position([400.0, 70.0]);
-    while device.run() {
+    while device.next_frame().await {
         clock.set_text(&format!("Seconds: {}", device.timer().time_ms() / 1000));
         driver.begin_scene(Color::BLACK)?;
         scene.draw_all()?;

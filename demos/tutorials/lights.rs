@@ -5,10 +5,10 @@ use std::f32::consts::TAU;
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Lights").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Lights").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
@@ -49,7 +49,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     camera.add_animator(OrbitCamera::new().with_spin(4.0));
 
     let switches: [(Key, &SceneNode); 3] = [(Key::Digit1, &wisps), (Key::Digit2, &spot), (Key::Digit3, &moonlight)];
-    while device.run() {
+    while device.next_frame().await {
         // Hiding a node puts out its light, and those of its descendants.
         for (_, node) in switches.iter().filter(|switch| input.was_key_pressed(switch.0)) {
             node.set_visible(!node.is_visible());

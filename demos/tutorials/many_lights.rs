@@ -15,10 +15,10 @@ const COLORS: [Color; 5] = [
 ];
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Many lights").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Many lights").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene, random) = (device.video_driver(), device.scene_manager(), device.randomizer());
     build_the_court(&scene, &driver)?;
@@ -63,7 +63,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     // With high dynamic range the frame keeps light that is brighter than white, and bloom spreads it into a glow.
     let hdr = Hdr::default().with_bloom(Bloom::default().with_strength(0.2).with_radius(0.12));
     let mut has_bloom = !is_low_quality;
-    while device.run() {
+    while device.next_frame().await {
         has_bloom ^= device.input().was_key_pressed(Key::B);
         camera.set_hdr(has_bloom.then_some(hdr));
         driver.begin_scene(NIGHT)?;

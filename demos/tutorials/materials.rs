@@ -4,10 +4,10 @@ use marshlight::Result;
 use marshlight::prelude::*;
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Materials").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Materials").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     if device.has_window() && driver.is_software() {
@@ -70,7 +70,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     camera.set_perspective(41.0);
     camera.add_animator(OrbitCamera::new().with_distance_limits(5.0, 30.0));
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::BLACK)?;
         scene.draw_all()?;
         driver.end_scene()?;

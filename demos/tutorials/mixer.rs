@@ -15,10 +15,10 @@ const TURN_DEGREES_PER_SECOND: f32 = 150.0;
 const SKY: Color = Color::rgb(0.62, 0.72, 0.86);
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Mixer").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Mixer").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene, input) = (device.video_driver(), device.scene_manager(), device.input());
     let hills = add_hills(&scene)?;
@@ -57,7 +57,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     camera.add_animator(FollowCamera::new(&hero, 3.2).with_offset([0.0, 1.0, 0.0]).with_pitch(12.0).with_yaw(115.0));
 
     let axis = |minus, plus| f32::from(input.is_key_down(plus)) - f32::from(input.is_key_down(minus));
-    while device.run() {
+    while device.next_frame().await {
         let seconds = device.timer().delta_ms() as f32 / 1000.0;
         let wanted = (JOG_SPEED + axis(Key::S, Key::W) * JOG_SPEED).min(RUN_SPEED);
         let speed = hero.parameter("speed");

@@ -2,6 +2,8 @@
 
 #![expect(dead_code, reason = "each tutorial has a `main`, for when it is built by itself")]
 
+use std::pin::Pin;
+
 use marshlight::prelude::DeviceBuilder;
 
 /// A program that `marshlight demo` can play.
@@ -10,7 +12,7 @@ pub struct Tutorial {
     pub module: &'static str,
     /// One line, for `--list` and `--help`.
     pub summary: &'static str,
-    pub run: fn(DeviceBuilder) -> marshlight::Result<()>,
+    pub run: fn(DeviceBuilder) -> Pin<Box<dyn Future<Output = marshlight::Result<()>>>>,
 }
 
 impl Tutorial {
@@ -25,7 +27,11 @@ macro_rules! tutorials {
         $($(#[$condition])? mod $module;)*
 
         pub const TUTORIALS: &[Tutorial] = &[
-            $($(#[$condition])? Tutorial { module: stringify!($module), summary: $summary, run: $module::run },)*
+            $($(#[$condition])? Tutorial {
+                module: stringify!($module),
+                summary: $summary,
+                run: |builder| Box::pin($module::run(builder)),
+            },)*
         ];
     };
 }

@@ -4,10 +4,10 @@ use marshlight::Result;
 use marshlight::prelude::*;
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Model").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Model").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene, input) = (device.video_driver(), device.scene_manager(), device.input());
     if device.has_window() && driver.is_software() {
@@ -36,7 +36,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     let mut is_open = true;
     swing_door(&mill, is_open)?;
 
-    while device.run() {
+    while device.next_frame().await {
         if input.was_key_pressed(Key::Space) {
             is_open = !is_open;
             swing_door(&mill, is_open)?;

@@ -3,10 +3,10 @@
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Movement").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Movement").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     let textured =
@@ -54,7 +54,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     camera.set_perspective(55.0);
     camera.add_animator(FpsCamera::new(30.0).with_level_movement(true));
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(dusk)?;
         scene.draw_all()?;
         driver.end_scene()?;

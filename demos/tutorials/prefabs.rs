@@ -107,10 +107,10 @@ impl IScript for Ware {
 }
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Prefabs").size(800, 640))
+    marshlight::launch(run(Device::builder().title("Prefabs").size(800, 640)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
 
@@ -120,7 +120,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     assets.register_script::<Ware>("Ware");
     assets.add_scene("Market")?;
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::BLACK)?;
         scene.draw_all()?;
         driver.end_scene()?;

@@ -1,16 +1,16 @@
-//! `grab` and `drop`, narrated. A count is the number of owners that you can name. Read the terminal as you watch.
+//! `grab` and `drop`, narrated. A count is the number of owners that you can name. Read what it prints as you watch.
 
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Reference counts").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Reference counts").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let before = LiveObjects::now();
     let device = builder.build()?;
-    tell_the_story(&device)?;
-    while draw_frame(&device)? {}
+    tell_the_story(&device).await?;
+    while draw_frame(&device).await? {}
 
     // Dropping the device empties its scene and its caches. The report would list whatever had survived.
     println!("The device is dropped. Destroyed: {}", device.drop());
@@ -18,7 +18,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     Ok(()) // Try next: call `drop` twice on one handle, and read what the compiler says.
 }
 
-fn tell_the_story(device: &Device) -> marshlight::Result<()> {
+async fn tell_the_story(device: &Device) -> marshlight::Result<()> {
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_camera([0.0, 12.0, -30.0], [0.0, 3.0, 0.0]).set_perspective(50.0);
     scene.set_ambient_light(Color::gray(0.35));
@@ -33,50 +33,50 @@ fn tell_the_story(device: &Device) -> marshlight::Result<()> {
 
     let cube = scene.add_cube(7.0);
     cube.set_position([-6.0, 3.5, 0.0]);
-    say(cube.reference_count(), "A new cube has two owners: our handle, and its parent.")?;
+    say(cube.reference_count(), "A new cube has two owners: our handle, and its parent.").await?;
 
     let wood = driver.texture("media/crate.png")?;
-    say(wood.reference_count(), "So has a new texture: our handle, and the cache.")?;
+    say(wood.reference_count(), "So has a new texture: our handle, and the cache.").await?;
     cube.set_texture(&wood);
-    say(wood.reference_count(), "The cube's material grabs the texture.")?;
+    say(wood.reference_count(), "The cube's material grabs the texture.").await?;
 
     let spin = Animator::new(Rotation::new([0.0, 50.0, 0.0]));
-    say(spin.reference_count(), "A new animator is ours alone.")?;
+    say(spin.reference_count(), "A new animator is ours alone.").await?;
     cube.add_animator(&spin);
-    say(spin.reference_count(), "The cube grabs the animator, and turns.")?;
+    say(spin.reference_count(), "The cube grabs the animator, and turns.").await?;
 
     // A weak handle is no owner, so it can watch what happens once we have let go.
     let watched = spin.downgrade();
     let spin_count = || watched.upgrade().map_or(0, |spin| spin.reference_count() - 1);
     spin.drop();
-    say(spin_count(), "We drop the animator. The cube keeps it alive, and goes on turning.")?;
+    say(spin_count(), "We drop the animator. The cube keeps it alive, and goes on turning.").await?;
 
     let twin = cube.duplicate()?;
     twin.set_position([6.0, 3.5, 0.0]);
-    say(wood.reference_count(), "A duplicate of the cube shares the texture, and has its own copy of the animator.")?;
+    say(wood.reference_count(), "A duplicate of the cube shares the texture, and has its own copy of the animator.").await?;
 
     cube.remove();
-    say(cube.reference_count(), "The first cube is removed. Its parent has dropped it, but our handle has not.")?;
+    say(cube.reference_count(), "The first cube is removed. Its parent has dropped it, but our handle has not.").await?;
     scene.root().add_child(&cube)?;
-    say(cube.reference_count(), "So it can be put back.")?;
+    say(cube.reference_count(), "So it can be put back.").await?;
 
     cube.remove();
     println!("   It is removed again, and we drop it. Destroyed: {}", cube.drop());
-    say(spin_count(), "Its animator has gone with it.")?;
+    say(spin_count(), "Its animator has gone with it.").await?;
 
     driver.texture_cache().remove(&wood);
-    say(wood.reference_count(), "The cache lets go of the texture. We and the duplicate have it, so it is still drawn.")
+    say(wood.reference_count(), "The cache lets go of the texture. We and the duplicate have it, so it is still drawn.").await
 }
 
-fn wait(device: &Device, duration_ms: u64) -> marshlight::Result<()> {
+async fn wait(device: &Device, duration_ms: u64) -> marshlight::Result<()> {
     let end_ms = device.timer().time_ms() + duration_ms;
-    while device.timer().time_ms() < end_ms && draw_frame(device)? {}
+    while device.timer().time_ms() < end_ms && draw_frame(device).await? {}
     Ok(())
 }
 
 /// Returns `false` once the window has been closed.
-fn draw_frame(device: &Device) -> marshlight::Result<bool> {
-    if !device.run() {
+async fn draw_frame(device: &Device) -> marshlight::Result<bool> {
+    if !device.next_frame().await {
         return Ok(false);
     }
     device.video_driver().begin_scene(Color::rgb8(30, 34, 48))?;

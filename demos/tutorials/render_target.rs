@@ -6,10 +6,10 @@ use marshlight::prelude::*;
 const SKY: Color = Color::rgb8(92, 84, 128);
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Render target").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Render target").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_octree(&scene.mesh("media/ruins.glb")?);
@@ -38,7 +38,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     frame.set_material(Material::lit().with_color(Color::rgb(0.95, 0.7, 0.25)));
     stand.add_child(&glass).and(stand.add_child(&frame))?;
 
-    while device.run() {
+    while device.next_frame().await {
         // Animate once, and draw twice.
         scene.animate()?;
         driver.draw_into(&target, SKY, || scene.draw_through(&eye))?;

@@ -53,10 +53,10 @@ impl HeldKeys {
 }
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Roll").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Roll").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
@@ -85,7 +85,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     device.set_event_receiver(keys.clone());
 
     let mut last_ms = timer.time_ms();
-    while device.run() {
+    while device.next_frame().await {
         // A speed is multiplied by the frame's length, so that it does not depend on the frame rate.
         let seconds = (timer.time_ms() - last_ms) as f32 / 1000.0;
         last_ms = timer.time_ms();

@@ -2,6 +2,7 @@
 //! file. Space drops a crate, S saves, and L goes back to what was saved.
 
 use std::f32::consts::TAU;
+use std::path::Path;
 
 use marshlight::prelude::*;
 
@@ -24,10 +25,10 @@ impl ISceneNodeAnimator for Bob {
 }
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Save and load").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Save and load").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
@@ -45,11 +46,12 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
         Ok(Bob { middle, height }.into())
     });
 
-    let folder = tempfile::tempdir()?;
-    let file = folder.path().join("yard.irr");
+    // A browser has no temporary folder. It keeps what a page saves in that page's storage.
+    let folder = if cfg!(target_family = "wasm") { None } else { Some(tempfile::tempdir()?) };
+    let file = folder.as_ref().map_or(Path::new(""), |folder| folder.path()).join("yard.irr");
     build_the_yard(&scene, &driver)?;
     scene.save_scene(&file)?;
-    println!("Until you quit, the scene is in {}", file.display());
+    println!("The scene is in {}", file.display());
 
     // Loading adds to what is there, so the scene is emptied first.
     let reload = || {
@@ -58,7 +60,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     };
     reload()?;
 
-    while device.run() {
+    while device.next_frame().await {
         if input.was_key_pressed(Key::Space) {
             add_crate(&scene, &driver)?;
         } else if input.was_key_pressed(Key::S) {

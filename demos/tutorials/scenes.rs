@@ -3,10 +3,10 @@
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Scenes").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Scenes").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let manager = device.scene_manager();
@@ -15,7 +15,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     director.layer().set_design_resolution([800.0, 640.0], FitPolicy::ShowAll);
     director.run(&title_scene(&manager)?);
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::BLACK)?;
         manager.draw_all()?;
         driver.end_scene()?;

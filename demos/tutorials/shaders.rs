@@ -48,10 +48,10 @@ void main() {
 }";
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Shaders").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Shaders").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
@@ -80,7 +80,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
         node.add_animator(FlyCircle::new([x, y, -4.0], 0.3));
     }
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::rgb8(24, 24, 56))?;
         scene.draw_all()?;
         driver.apply_post_effect(&bloom)?;

@@ -20,10 +20,10 @@ const PLANETS: [Planet; 3] = [
 ];
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Solar system").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Solar system").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     let lit = |path| driver.texture(path).map(|texture| Material::lit().with_texture(&texture));
@@ -68,7 +68,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     camera.set_perspective(50.0);
     camera.add_animator(OrbitCamera::new().with_distance_limits(12.0, 400.0));
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::BLACK)?;
         for planet in &PLANETS {
             draw_orbit(&driver, planet.distance);

@@ -4,10 +4,10 @@ use marshlight::Result;
 use marshlight::prelude::*;
 
 fn main() -> Result<()> {
-    run(Device::builder().title("Split screen").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Split screen").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> Result<()> {
+pub async fn run(builder: DeviceBuilder) -> Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
     scene.add_octree(&scene.mesh("media/ruins.glb")?);
@@ -35,7 +35,7 @@ pub fn run(builder: DeviceBuilder) -> Result<()> {
     map.set_up_vector([0.0, 0.0, 1.0]);
     map.set_orthographic(15.0);
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::rgb8(92, 84, 128))?;
         scene.animate()?;
         let (width, height) = driver.screen_size();

@@ -3,10 +3,10 @@
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Sprites").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Sprites").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let (driver, scene) = (device.video_driver(), device.scene_manager());
 
@@ -62,7 +62,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     put(&porthole, "hero", [-6.0, -28.0])?.set_scale([1.2, 1.2]);
     panel.add_shapes().stroke_circle([220.0, 0.0], 53.0, 5.0, Color::rgb8(96, 60, 36));
 
-    while device.run() {
+    while device.next_frame().await {
         let progress = (device.timer().time_ms() % 3000) as f32 / 3000.0;
         bar.set_fill(progress);
         ring.set_fill(progress);

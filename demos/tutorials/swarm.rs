@@ -30,10 +30,10 @@ impl ISceneNodeAnimator for Orbit {
 }
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Swarm").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Swarm").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
@@ -64,7 +64,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     camera.add_animator(OrbitCamera::new());
 
     let mut shown_rate = 0.0;
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::rgb8(3, 4, 12))?;
         scene.draw_all()?;
         driver.end_scene()?;

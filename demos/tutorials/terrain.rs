@@ -8,10 +8,10 @@ const SCALE: Vec3 = vec3(8.0, 1.7, 8.0);
 const LAKE_LEVEL: f32 = 0.16 * 255.0 * SCALE.y;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Terrain").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Terrain").size(800, 640).multisampling(4)))
 }
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
@@ -48,7 +48,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     });
     camera.add_animator(&stay_up);
 
-    while device.run() {
+    while device.next_frame().await {
         if input.was_key_pressed(Key::F) {
             camera.remove_animators();
             camera.add_animator(FpsCamera::new(200.0));

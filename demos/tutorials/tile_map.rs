@@ -3,12 +3,12 @@
 use marshlight::prelude::*;
 
 fn main() -> marshlight::Result<()> {
-    run(Device::builder().title("Tile map").size(800, 640).multisampling(4))
+    marshlight::launch(run(Device::builder().title("Tile map").size(800, 640).multisampling(4)))
 }
 
 const POINTS_PER_SECOND: f32 = 110.0;
 
-pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
+pub async fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
     let device = builder.build()?;
     let driver = device.video_driver();
     let scene = device.scene_manager();
@@ -53,7 +53,7 @@ pub fn run(builder: DeviceBuilder) -> marshlight::Result<()> {
         }
     });
 
-    while device.run() {
+    while device.next_frame().await {
         driver.begin_scene(Color::BLACK)?;
         scene.draw_all()?;
         driver.end_scene()?;

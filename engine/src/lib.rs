@@ -92,6 +92,7 @@ struct Manual;
 
 pub use base::{Error, ErrorKind, Place, Result};
 pub use cgmath;
+pub use device::launch;
 
 /// The names that most programs use, with cgmath's traits: `use marshlight::prelude::*`.
 pub mod prelude {

@@ -32,6 +32,8 @@ pub enum ErrorKind {
     NoDisplay,
     /// OpenGL is missing, too old, or failed.
     Graphics,
+    /// The browser has taken the device's WebGL context away. Nothing more can be drawn: build a new device.
+    ContextLost,
 }
 
 /// The position of an error in a file.

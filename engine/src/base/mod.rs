@@ -10,6 +10,8 @@ mod event;
 mod frustum;
 mod handle;
 mod input;
+#[cfg(target_family = "wasm")]
+mod javascript;
 mod key;
 mod live;
 mod math;
@@ -18,6 +20,7 @@ mod polygon;
 mod prefetch;
 mod probe;
 mod random;
+mod read_ahead;
 mod rect;
 mod simulation;
 mod step_times;
@@ -50,6 +53,8 @@ pub use transform::Transform;
 pub(crate) use affine::Affine;
 pub(crate) use frustum::{Frustum, Overlap};
 pub(crate) use handle::Counted;
+#[cfg(target_family = "wasm")]
+pub(crate) use javascript::{browser_window, js_message};
 pub(crate) use key::with_key_names;
 pub(crate) use live::{ObjectId, RegistryEntry};
 pub(crate) use math::{Finite, NON_FINITE_REJECTIONS, check_finite, perpendicular_to, sin_cos_degrees, try_normalize};
@@ -57,9 +62,10 @@ pub(crate) use phase::{STEPS_PER_DEGREE, phase_of, point_on_ellipse, steps_in, t
 pub(crate) use polygon::{Polygon, clip_polygon, triangle_fan};
 pub(crate) use prefetch::{prefetch, prefetch_item};
 pub(crate) use probe::{FourBoxes, Probe, SearchStack};
+pub(crate) use read_ahead::ReadAhead;
 pub(crate) use step_times::StepTimer;
 pub(crate) use stepping::{EmissionAccumulator, MAX_PARTICLES, max_spawns_per_frame};
-pub(crate) use thread_pool::Workers;
+pub(crate) use thread_pool::{HAS_THREADS, Workers};
 pub(crate) use timer::{Clock, FrameClock};
 pub(crate) use transform::{euler_to_quat, normalize_quat, quat_to_euler, rotation_of};
 pub(crate) use unwind::{DeferredPanic, for_each_despite_panics, try_finally};

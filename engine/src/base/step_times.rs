@@ -1,7 +1,9 @@
 //! How long each step of some work took, for the statistics of a frame.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 const MAX_STEPS: usize = 16;
 

@@ -8,6 +8,9 @@ use std::sync::{Mutex, PoisonError};
 
 use super::for_each_despite_panics;
 
+/// Whether this platform can start threads. A browser cannot.
+pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
 /// The most threads that a pool starts, whatever was asked for.
 const MAX_THREADS: usize = 256;
 
@@ -39,6 +42,7 @@ impl ThreadPool {
     /// How many threads share the work. With 1, the calling thread does it all.
     pub fn thread_count(&self) -> usize {
         *self.thread_count.get_or_init(|| match self.requested_threads {
+            _ if !HAS_THREADS => 1,
             0 => std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS),
             count => count.min(MAX_THREADS),
         })

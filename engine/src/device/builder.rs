@@ -39,6 +39,12 @@ impl DeviceBuilder {
         Self(Options { title: title.to_owned(), ..self.0 })
     }
 
+    /// In a browser, the id of the `<canvas>` to draw in. The default is the canvas `marshlight` if the page has one,
+    /// and otherwise a new one at the end of the page. Elsewhere this has no effect.
+    pub fn canvas(self, id: &str) -> Self {
+        Self(Options { canvas: Some(id.to_owned()), ..self.0 })
+    }
+
     /// The screen's size in points. Its size in pixels is this times the scale factor.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self(Options { size: (width, height), ..self.0 })

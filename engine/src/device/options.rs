@@ -24,6 +24,8 @@ pub(super) struct Options {
     pub(super) driver: DriverType,
     pub(super) headless: bool,
     pub(super) title: String,
+    /// The id of the canvas that a browser draws in.
+    pub(super) canvas: Option<String>,
     /// In points.
     pub(super) size: (u32, u32),
     pub(super) scale_factor: Option<f64>,
@@ -52,6 +54,7 @@ impl Default for Options {
             driver: DriverType::OpenGl,
             headless: false,
             title: "marshlight".to_owned(),
+            canvas: None,
             size: (800, 600),
             scale_factor: None,
             resizable: true,

@@ -1,6 +1,8 @@
 //! Frame pacing: when each frame starts, how far the timer moves in it, and when the frame limit is reached.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::options::Options;
 
@@ -31,6 +33,8 @@ pub(super) struct PacedFrame {
     /// False for the frames of a fast-forward, which make no pixels.
     pub(super) is_visible: bool,
     pub(super) is_last: bool,
+    /// When it may start. `None` for the frames of a fast-forward, which wait for nothing.
+    pub(super) due: Option<Instant>,
 }
 
 /// The time step that the options ask for, directly or by recording.
@@ -51,15 +55,16 @@ impl Pacer {
         }
     }
 
-    /// Waits until the next frame is due. `None` once the frame limit is reached.
+    /// Plans the next frame. `None` once the frame limit is reached.
     /// `min_interval`, if given, replaces the frame cap from here on.
     pub(super) fn next_frame(&mut self, is_idle: bool, min_interval: Option<Duration>) -> Option<PacedFrame> {
         self.min_interval = min_interval.unwrap_or(self.min_interval).min(MAX_INTERVAL);
         if self.frames_left == Some(0) {
             return None;
         }
+        let mut due = None;
         let step = if self.fast_forward_left_ms == 0 {
-            self.wait(if is_idle { self.min_interval.max(IDLE_INTERVAL) } else { self.min_interval });
+            due = Some(self.schedule(if is_idle { self.min_interval.max(IDLE_INTERVAL) } else { self.min_interval }));
             self.fixed_step
         } else {
             // The first frame is at time 0.
@@ -70,15 +75,13 @@ impl Pacer {
         };
         let is_visible = self.fast_forward_left_ms == 0;
         self.frames_left = self.frames_left.map(|left| left - u64::from(is_visible));
-        Some(PacedFrame { step, is_visible, is_last: self.frames_left == Some(0) })
+        Some(PacedFrame { step, is_visible, is_last: self.frames_left == Some(0), due })
     }
 
-    /// Sleeps until `interval` after the last frame was due, rather than after it began, so oversleeping does not add
-    /// up.
-    fn wait(&mut self, interval: Duration) {
+    /// A frame is due `interval` after the last was due, rather than after it began, so oversleeping does not add up.
+    fn schedule(&mut self, interval: Duration) -> Instant {
         let now = Instant::now();
         let due = self.last_due.map_or(now, |last| now.max(last + interval));
-        std::thread::sleep(due - now);
-        self.last_due = Some(due);
+        *self.last_due.insert(due)
     }
 }

@@ -5,7 +5,8 @@
 //!
 //! 1. Implement [`Backend`] in a module beside `glium`, and export the type from `gpu/mod.rs`. `null.rs` is the shortest
 //!    example, and checks each rule that a caller must keep. Keep your objects in `ResourceTable`s, which make the ids.
-//! 2. Shaders arrive as GLSL 3.30, mostly with no `#version` line. Add the header that your API needs.
+//! 2. Shaders arrive as GLSL 3.30, mostly with no `#version` line. Add the header that your API needs, or
+//!    translate them as `glsl_es` does.
 //! 3. Add a `DriverType` in `video/driver.rs`. In `Device::open` (`device/lifecycle.rs`), create the back end for that
 //!    type, and say whether it wants a window.
 //! 4. Give it a line in `on_each_backend` (`device/tests/backend.rs`), which runs the conformance tests against it.
@@ -103,6 +104,11 @@ pub(crate) struct BackendInfo {
     /// The most samples a pixel in a renderbuffer.
     pub(crate) max_samples: u32,
     pub(crate) features: Features,
+}
+
+/// Whether the name of a renderer is that of one that runs on the CPU.
+pub(super) fn is_software_renderer(name: &str) -> bool {
+    ["llvmpipe", "softpipe", "swiftshader", "software"].iter().any(|word| name.to_lowercase().contains(word))
 }
 
 /// What a back end may lack, because WebGL2 or OpenGL 3.3 does. The public `Capabilities` has a field for each.

@@ -6,7 +6,10 @@
 
 mod backend;
 mod buffer;
+#[cfg(not(target_family = "wasm"))]
 mod glium;
+#[cfg(any(target_family = "wasm", test))]
+mod glsl_es;
 mod ids;
 mod null;
 mod ownership;
@@ -14,7 +17,10 @@ mod pass;
 mod pipeline;
 mod rules;
 mod texture;
+#[cfg(target_family = "wasm")]
+mod webgl;
 
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use self::glium::{GlContext, GliumBackend};
 pub(crate) use backend::{Backend, BackendInfo, Features};
 pub(crate) use buffer::{BufferDesc, BufferKind, IndexFormat, VertexAttribute, VertexFormat, VertexLayout, VertexStep};
@@ -33,3 +39,5 @@ pub(crate) use pipeline::{
 pub(crate) use texture::{
     AddressMode, Extent, FilterMode, Mipmaps, Region, SamplerDesc, TextureDesc, TextureFormat, TextureKind, TextureView,
 };
+#[cfg(target_family = "wasm")]
+pub(crate) use webgl::WebGlBackend;

@@ -134,7 +134,7 @@ impl TextureDesc {
         }
     }
 
-    fn levels(&self) -> u32 {
+    pub(super) fn levels(&self) -> u32 {
         match self.mipmaps {
             Mipmaps::None => 1,
             Mipmaps::Generated => self.full_chain_levels(),

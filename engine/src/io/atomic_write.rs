@@ -4,7 +4,7 @@
 //! staging file. An unlocked one was left by a killed process, and the next writer in that folder removes it.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -50,7 +50,16 @@ impl OutputFile {
     }
 
     /// Writes `bytes` as the whole content of the file `path`.
+    #[cfg(target_family = "wasm")]
     pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+        super::browser_disk::save(path, bytes)
+    }
+
+    /// Writes `bytes` as the whole content of the file `path`.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+        use std::io::Write;
+
         let output = Self::create(path)?;
         output.staging.as_file().write_all(bytes).map_err(|error| output.error(error))?;
         output.commit()

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::Archive;
+#[cfg(target_family = "wasm")]
+use super::browser_disk::read_from_disk;
 use super::paths::{relative_path_from, with_forward_slashes};
 use super::{Encoding, Limits, Reader};
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::Result;
 
 /// The whole content of a file, from [`FileSystem::read`](super::FileSystem::read).
 #[doc(alias = "IReadFile")]
@@ -166,7 +167,12 @@ impl Location {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 fn read_from_disk(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
+    use std::io::Read;
+
+    use crate::base::{Error, ErrorKind};
+
     let metadata = fs::metadata(path)?;
     // A pipe or a device could be read for ever.
     if !metadata.is_file() {

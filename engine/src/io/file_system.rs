@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::Archive;
-use super::case_folding::CaseInsensitiveLookup;
+#[cfg(target_family = "wasm")]
+use super::browser_disk::BrowserDisk as Disk;
+#[cfg(not(target_family = "wasm"))]
+use super::case_folding::CaseInsensitiveLookup as Disk;
 use super::listing::{list_on_disk, relative_name};
 use super::paths::{virtual_path_key, with_forward_slashes};
 use super::{Encoding, File, Limits, Listing, ListingEntry, Location, NOT_UTF_8_ADVICE, has_undecoded_bytes};
@@ -30,7 +33,7 @@ pub struct FileSystem {
     embedded: RefCell<HashMap<String, Location>>,
     folders: RefCell<Vec<PathBuf>>,
     archives: RefCell<Vec<Arc<Archive>>>,
-    disk: CaseInsensitiveLookup,
+    disk: Disk,
     limits: Cell<Limits>,
     encoding: Cell<Encoding>,
     texture_key: Cell<Option<u128>>,
@@ -48,7 +51,9 @@ impl FileSystem {
     /// There is no such folder.
     #[doc(alias = "addFolderFileArchive", alias = "addSearchPath")]
     pub fn add_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
-        let found = self.disk.find(&with_forward_slashes(folder.as_ref())).filter(|found| found.is_dir());
+        let path = with_forward_slashes(folder.as_ref());
+        // A browser has no folders, only the names of files, which may be fetched later.
+        let found = if cfg!(target_family = "wasm") { Some(path) } else { self.disk.find(&path).filter(|found| found.is_dir()) };
         let found = found.ok_or_else(|| no_such_folder(folder.as_ref()))?;
         self.folders.borrow_mut().push(found);
         Ok(())
@@ -140,7 +145,7 @@ impl FileSystem {
             embedded: embedded.clone(),
             folders: folders.clone(),
             archives: archives.clone(),
-            disk: CaseInsensitiveLookup::default(),
+            disk: Default::default(),
             limits: limits.clone(),
             encoding: encoding.clone(),
             texture_key: texture_key.clone(),

@@ -2,10 +2,14 @@
 
 mod archive;
 mod atomic_write;
+#[cfg(target_family = "wasm")]
+mod browser_disk;
 mod cache;
+#[cfg(not(target_family = "wasm"))]
 mod case_folding;
 mod compression;
 mod encoding;
+mod fetch;
 mod file;
 mod file_system;
 mod json;
@@ -22,6 +26,8 @@ pub use file_system::FileSystem;
 pub use limits::Limits;
 
 pub(crate) use atomic_write::{OutputFile, create_locked, lock_if_abandoned};
+#[cfg(target_family = "wasm")]
+pub(crate) use browser_disk::receive_file;
 pub(crate) use compression::{from_base64, inflate, is_gzip, unpack_zstd};
 pub(crate) use encoding::{Encoding, NOT_UTF_8_ADVICE, has_undecoded_bytes};
 pub(crate) use file::{AssetFile, Location};

@@ -1,6 +1,8 @@
 //! Measures frames a second.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// The rate is the average over at least this long.
 const AVERAGING_TIME: Duration = Duration::from_millis(500);

@@ -4,13 +4,12 @@
 //! therefore takes effect however far ahead the thread has decoded.
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
-use std::thread;
+use std::task::Poll;
 
 use kira::Frame;
 
 use super::decoder::Decoder;
-use crate::base::Result;
+use crate::base::{Error, ReadAhead, Result};
 use crate::io::File;
 
 /// The fewest frames in a chunk that the decoding thread sends, except for a sound's last chunk.
@@ -41,7 +40,7 @@ pub(super) struct Source {
     /// The index in `chunk` of the next frame.
     position: usize,
     /// The chunks from the decoding thread. `None` for a sound in memory, which is a single chunk.
-    stream: Option<Receiver<Chunk>>,
+    stream: Option<ReadAhead<Chunk>>,
     blocking: bool,
 }
 
@@ -54,16 +53,15 @@ impl Source {
     /// underrun. A sound device's callback must never wait, and a capture must never drop frames.
     pub(super) fn streamed(file: &Arc<File>, blocking: bool) -> Result<Self> {
         let file = Arc::clone(file);
-        let (sender, receiver) = sync_channel(CHUNKS_AHEAD);
-        thread::Builder::new().name("marshlight sound".into()).spawn(move || {
-            if let Err(error) = decode_until_dropped(&file, &sender) {
-                log::warn!("{}; the sound stops there", error.in_file(file.path()));
-            }
-        })?;
+        let mut decoder = None;
+        let chunks = std::iter::from_fn(move || {
+            let warn = |error: Error| log::warn!("{}; the sound stops there", error.in_file(file.path()));
+            decode_chunk(&file, &mut decoder).map_err(warn).ok()
+        });
         Ok(Self {
             chunk: Chunk { frames: Arc::new([]), is_last: false },
             position: 0,
-            stream: Some(receiver),
+            stream: Some(ReadAhead::new("marshlight sound", CHUNKS_AHEAD, chunks.fuse())?),
             blocking,
         })
     }
@@ -74,44 +72,37 @@ impl Source {
                 self.position += 1;
                 return SourceRead::Frame(frame);
             }
-            let Some(stream) = &self.stream else {
+            let Some(stream) = &mut self.stream else {
                 self.position = 0;
                 return SourceRead::End;
             };
             if std::mem::take(&mut self.chunk.is_last) {
                 return SourceRead::End;
             }
-            let received = if self.blocking { stream.recv().map_err(TryRecvError::from) } else { stream.try_recv() };
-            match received {
-                Ok(chunk) => {
+            match stream.take(self.blocking) {
+                Poll::Ready(Some(chunk)) => {
                     self.chunk = chunk;
                     self.position = 0;
                 }
-                Err(TryRecvError::Empty) => return SourceRead::Underrun,
-                Err(TryRecvError::Disconnected) => return SourceRead::Failed,
+                Poll::Ready(None) => return SourceRead::Failed,
+                Poll::Pending => return SourceRead::Underrun,
             }
         }
     }
 }
 
-/// The decoding thread: sends the sound over and over, until the receiving source is dropped.
-fn decode_until_dropped(file: &Arc<File>, sender: &SyncSender<Chunk>) -> Result<()> {
+/// Decodes the next chunk of `file`, and starts again after the last.
+fn decode_chunk(file: &Arc<File>, open_decoder: &mut Option<Decoder>) -> Result<Chunk> {
     // Each loop opens a new decoder. Unlike seeking to the start, that gives identical frames in every format.
-    let mut decoder = Decoder::new(file)?;
-    loop {
-        let mut frames = Vec::new();
-        let mut is_last = false;
-        while frames.len() < CHUNK_FRAMES && !is_last {
-            match decoder.next_frames()? {
-                Some(packet_frames) => frames.extend(packet_frames),
-                None => is_last = true,
-            }
-        }
-        if sender.send(Chunk { frames: frames.into(), is_last }).is_err() {
-            return Ok(());
-        }
-        if is_last {
-            decoder = Decoder::new(file)?;
+    let mut decoder = open_decoder.take().map_or_else(|| Decoder::new(file), Ok)?;
+    let mut frames = Vec::new();
+    let mut is_last = false;
+    while frames.len() < CHUNK_FRAMES && !is_last {
+        match decoder.next_frames()? {
+            Some(packet_frames) => frames.extend(packet_frames),
+            None => is_last = true,
         }
     }
+    *open_decoder = (!is_last).then_some(decoder);
+    Ok(Chunk { frames: frames.into(), is_last })
 }

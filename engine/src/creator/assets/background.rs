@@ -3,11 +3,14 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
-use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Asset, Assets, DecodedAsset, Loader};
-use crate::base::{DeferredPanic, Error, ErrorKind, Handle, Result};
+use crate::base::{DeferredPanic, Error, ErrorKind, Handle, ReadAhead, Result};
 use crate::creator::Uuid;
 use crate::scene::{SceneManager, UpdateStep, UpdateSystem};
 
@@ -26,7 +29,7 @@ struct LoadJob {
     /// How many assets of `load_order` have been finished.
     done: usize,
     /// Receives from the decoding thread, which starts when the job's turn comes and ends when this is dropped.
-    decoded: Option<mpsc::Receiver<Result<DecodedAsset>>>,
+    decoded: Option<ReadAhead<Result<DecodedAsset>>>,
     /// Keeps dependencies loaded until the asset that needs them becomes their owner.
     held: Vec<Handle<Asset>>,
     on_progress: OnProgress,
@@ -94,38 +97,29 @@ impl LoadJob {
     }
 
     /// Completes the load order, and starts the decoding thread.
-    fn start(&mut self) -> mpsc::Receiver<Result<DecodedAsset>> {
-        if self.on_loaded.is_some() {
+    fn start(&mut self) -> std::io::Result<ReadAhead<Result<DecodedAsset>>> {
+        if self.on_loaded.is_some() && self.done == 0 {
             self.load_order.splice(..0, self.loader.unloaded_dependencies(self.load_order[0]));
             // Dependencies that are loaded already must not be released while the job runs.
             let infos = self.load_order.iter().filter_map(|&uuid| self.loader.database.get(uuid));
             let dependencies = infos.flat_map(|info| &info.dependencies);
             self.held.extend(dependencies.filter_map(|&uuid| self.loader.get(uuid)));
         }
-        let (sender, decoded) = mpsc::sync_channel(MAX_DECODED_AHEAD);
         let database = Arc::clone(&self.loader.database);
-        let load_order = self.load_order.clone();
         let decoding = self.loader.decoding;
-        // If no thread can be started, the channel closes and each asset fails.
-        _ = std::thread::Builder::new().spawn(move || {
-            for uuid in load_order {
-                if sender.send(DecodedAsset::read(&database, uuid, decoding)).is_err() {
-                    break;
-                }
-            }
-        });
-        decoded
+        let decode = move |uuid| DecodedAsset::read(&database, uuid, decoding);
+        ReadAhead::new("marshlight-assets", MAX_DECODED_AHEAD, self.load_order[self.done..].to_vec().into_iter().map(decode))
     }
 
     fn is_finished(&self) -> bool {
         self.done == self.load_order.len() && self.on_loaded.is_none()
     }
 
-    /// Finishes one asset and runs the callbacks. Returns `false` if no asset was decoded within `timeout`. The job's
+    /// Finishes one asset and runs the callbacks. Returns `false` if no asset is decoded yet and it may not `wait`. The job's
     /// state is consistent before each callback, in case that panics.
-    fn step(&mut self, timeout: Duration) -> bool {
+    fn step(&mut self, wait: bool) -> bool {
         if self.done < self.load_order.len() {
-            if !self.finish_next_asset(timeout) {
+            if !self.finish_next_asset(wait) {
                 return false;
             }
             (self.on_progress)(self.done, self.load_order.len());
@@ -138,12 +132,14 @@ impl LoadJob {
         true
     }
 
-    /// Returns `false` if the thread has no asset ready within `timeout`.
-    fn finish_next_asset(&mut self, timeout: Duration) -> bool {
-        let receiver = self.decoded.take().unwrap_or_else(|| self.start());
-        let decoded = match self.decoded.insert(receiver).recv_timeout(timeout) {
-            Err(mpsc::RecvTimeoutError::Timeout) => return false,
-            answer => answer.unwrap_or_else(|_| Err(Error::new(ErrorKind::Io, "the loading thread has ended"))),
+    /// Returns `false` if the thread has no asset ready and this may not `wait`.
+    fn finish_next_asset(&mut self, wait: bool) -> bool {
+        let thread = self.decoded.take().map_or_else(|| self.start(), Ok);
+        let decoded = match thread.map(|thread| self.decoded.insert(thread).take(wait)) {
+            Ok(Poll::Pending) => return false,
+            Ok(Poll::Ready(Some(decoded))) => decoded,
+            Ok(Poll::Ready(None)) => Err(Error::new(ErrorKind::Io, "the loading thread has ended")),
+            Err(error) => Err(error.into()),
         };
         let uuid = self.load_order[self.done];
         self.done += 1;
@@ -160,12 +156,11 @@ impl LoadQueue {
     /// Works on the jobs for at most `limit`. With no limit, it waits for the thread until every job is done.
     fn work(&self, limit: Option<Duration>) {
         let start = Instant::now();
-        let timeout = if limit.is_some() { Duration::ZERO } else { Duration::MAX };
         // A job leaves the queue while it runs, so that its callbacks can add jobs.
         let next = || self.0.borrow_mut().pop_front();
         while let Some(mut job) = next() {
             let mut panic = DeferredPanic::default();
-            let has_stepped = panic.catch(|| job.step(timeout)) == Some(true);
+            let has_stepped = panic.catch(|| job.step(limit.is_none())) == Some(true);
             // The job goes on after one of its callbacks has panicked, but not after one has closed the device.
             let is_open = job.loader.scene().is_ok();
             if is_open && !job.is_finished() {

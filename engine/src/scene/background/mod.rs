@@ -148,6 +148,7 @@ impl SceneManager {
     pub(super) fn finish_background_loads(&self) {
         let BackgroundLoader { shared, loads, .. } = &self.background;
         let running = loads.borrow().clone();
+        shared.worker.run_unthreaded_jobs();
         self.finish_texture_requests();
         if running.is_empty() {
             return;

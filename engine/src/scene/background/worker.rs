@@ -1,24 +1,37 @@
 //! The loading thread. It starts with the first job, and ends when its scene lets go of it. Nobody waits for it.
+//!
+//! On a platform with no threads, each frame runs some of the jobs itself.
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::pin::Pin;
 use std::sync::{Arc, mpsc};
 use std::task::{Context, Poll};
+use std::time::Duration;
 
-use crate::base::{Error, ErrorKind, Result};
+use web_time::Instant;
+
+use crate::base::{Error, ErrorKind, HAS_THREADS, Result};
 
 /// That of a main thread on Linux, so that a file which loads there loads here.
 const STACK_BYTES: usize = 8 << 20;
+
+/// With no thread, a frame starts no more jobs once it has spent this long on them.
+const JOB_TIME_PER_FRAME: Duration = Duration::from_millis(4);
 
 const PANIC_CAUSE: &str = "its parser panicked";
 
 type Job = Box<dyn FnOnce() + Send>;
 
 #[derive(Default)]
-pub(super) struct Worker(RefCell<Option<mpsc::Sender<Job>>>);
+pub(super) struct Worker {
+    thread: RefCell<Option<mpsc::Sender<Job>>>,
+    /// The jobs that wait for a frame, where there are no threads.
+    unthreaded: RefCell<VecDeque<Job>>,
+}
 
 /// The result of a job. If this is dropped before the job's turn, the job is skipped.
 pub(crate) struct Reply<T> {
@@ -42,17 +55,36 @@ impl Worker {
                 _ = sender.send(result.map_err(|error| error.in_file(file)));
             }
         });
-        let jobs = self.0.borrow_mut().get_or_insert_with(start_thread).clone();
-        if jobs.send(job).is_err() {
+        if !HAS_THREADS {
+            self.unthreaded.borrow_mut().push_back(job);
+        } else if self.thread().send(job).is_err() {
             // No thread could be started. This job's reply is an error, and the next job tries again.
             self.stop();
         }
         Reply { result, _interest: interest }
     }
 
+    fn thread(&self) -> mpsc::Sender<Job> {
+        self.thread.borrow_mut().get_or_insert_with(start_thread).clone()
+    }
+
+    /// Does one frame's share of the jobs that have no thread.
+    pub(super) fn run_unthreaded_jobs(&self) {
+        let next_job = || self.unthreaded.borrow_mut().pop_front();
+        let mut start = None;
+        while let Some(job) = next_job() {
+            let start = *start.get_or_insert_with(Instant::now);
+            job();
+            if start.elapsed() > JOB_TIME_PER_FRAME {
+                break;
+            }
+        }
+    }
+
     /// Lets the thread end after the job that it is running.
     pub(super) fn stop(&self) {
-        self.0.take();
+        self.thread.take();
+        self.unthreaded.take();
     }
 }
 

@@ -11,7 +11,7 @@ use super::chunks::ChunkReader;
 use super::clean_lines::{Attribute, AttributeCounts, CleanLine, CornerFormat, absolute_index, clean_line};
 use super::corners::{Corner, CornerWelder, Faces};
 use super::statements::{Statement, Statements, excerpt, without_comment};
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::{HAS_THREADS, Error, ErrorKind, Result};
 use crate::mesh::formats::tokenizer::parse_decimal;
 use crate::video::Topology;
 
@@ -96,7 +96,7 @@ pub(super) fn parse_geometry(text: &str, objects: Objects) -> Result<ParsedObj> 
 /// nothing to the load time. To measure it again, always take the single-threaded branch and run
 /// `marshlight bench obj`.
 fn parse(text: &str, objects: Objects, has_colors: bool) -> Result<ParsedObj> {
-    if text.len() < CHUNK_BYTES {
+    if text.len() < CHUNK_BYTES || !HAS_THREADS {
         let mut chunks = Vec::new();
         let structure = sanitize(text, objects, has_colors, |chunk| chunks.push(chunk))?;
         return Ok(ParsedObj { models: parse_with_tobj(chunks.into_iter())?, structure });

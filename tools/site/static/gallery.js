@@ -1,0 +1,40 @@
+// Downloads the program behind a progress bar, and runs the command line that the page's canvas names.
+// The address's query adds options: `?time=500` is `--time=500`.
+
+import init, { run_command } from "./marshlight.js";
+
+const canvas = document.querySelector("canvas");
+const progress = document.querySelector("progress");
+const status = document.querySelector("#status");
+
+/** @returns {Promise<Response>} The program, which moves the bar as it is read. */
+async function download() {
+    const response = await fetch("marshlight_bg.wasm");
+    if (!response.ok) {
+        throw new Error(`the server's status is ${response.status}`);
+    }
+    const counter = new TransformStream({
+        transform(chunk, controller) {
+            progress.value += chunk.length;
+            controller.enqueue(chunk);
+        },
+    });
+    return new Response(response.body.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } });
+}
+
+addEventListener("marshlight-end", ({ detail }) => {
+    status.textContent = detail ?? "The program has ended. Load the page again to restart it.";
+    document.body.dataset.state = detail === null ? "ended" : "failed";
+});
+
+try {
+    await init({ module_or_path: download() });
+    const options = [...new URLSearchParams(location.search)].map(([name, value]) => `--${name}=${value}`);
+    run_command([...canvas.dataset.command.split(" "), ...options]);
+    document.body.dataset.state ??= "running";
+} catch (error) {
+    status.textContent = `The program could not be started: ${error.message}`;
+    document.body.dataset.state = "failed";
+} finally {
+    progress.hidden = true;
+}
