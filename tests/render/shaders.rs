@@ -225,3 +225,13 @@ fn a_shader_may_be_given_more_textures_than_it_samples() -> marshlight::Result<(
     }
     Ok(())
 }
+
+/// So that the browser's test of these shaders holds the translator to what desktop GLSL really does.
+#[test]
+fn the_shaders_that_a_browser_must_translate_are_valid_here() -> Result<()> {
+    let (device, _scene) = gl_device();
+    for (name, text) in desktop_glsl::SHADERS {
+        assert_color(desktop_glsl::color_of(&device.video_driver(), name, text)?, desktop_glsl::EXPECTED);
+    }
+    Ok(())
+}

@@ -3,6 +3,7 @@
 pub mod classic_samples;
 pub mod creator_projects;
 pub mod damage;
+pub mod desktop_glsl;
 pub mod engine_source;
 mod files;
 pub mod gltf_samples;
