@@ -1,4 +1,4 @@
-//! The player's character: a Spine skeleton on a cutout, steered by the keys and kept out of walls by an animator.
+//! The player's character: a Spine skeleton on a cutout, steered by the player and kept out of walls by an animator.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -8,6 +8,7 @@ use marshlight::prelude::*;
 use marshlight::video::BlendFactor;
 
 use super::art::Art;
+use super::controls::Controls;
 use super::gear::{Gear, Outfit, Part};
 use super::level::Level;
 use super::normalize_or_zero;
@@ -86,19 +87,17 @@ impl Hero {
     /// Applies `seconds` of the player's input. An attack turns the knight towards `nearest_enemy`.
     pub fn steer(&mut self, input: &Input, seconds: f32, nearest_enemy: Option<Vec3>) -> Result<()> {
         let now_ms = self.node.own_time_ms();
-        let held = |keys: [Key; 2]| keys.iter().any(|&key| input.is_key_down(key) || input.was_key_pressed(key));
-        let axis = |negative, positive| f32::from(held(positive)) - f32::from(held(negative));
-        let east = axis([Key::A, Key::Left], [Key::D, Key::Right]);
-        let north = axis([Key::S, Key::Down], [Key::W, Key::Up]);
-        let input_direction = normalize_or_zero(vec3(east, 0.0, north));
+        let Controls { movement, strikes, dashes } = Controls::read(input);
+        let east = movement.x;
+        let input_direction = normalize_or_zero(movement);
 
-        if held([Key::ShiftLeft, Key::ShiftRight]) && now_ms >= self.next_dash_ms {
+        if dashes && now_ms >= self.next_dash_ms {
             let direction = if input_direction.is_zero() { vec3(self.facing, 0.0, 0.0) } else { input_direction };
             self.face(direction.x);
             self.enter_state(State::Sliding(direction * DASH_SPEED), DASH_MS)?;
             self.invulnerable_until_ms = self.invulnerable_until_ms.max(now_ms + DASH_MS);
             self.next_dash_ms = now_ms + DASH_COOLDOWN_MS;
-        } else if now_ms >= self.busy_until_ms && held([Key::Space, Key::J]) {
+        } else if now_ms >= self.busy_until_ms && strikes {
             self.face(nearest_enemy.map_or(east, |enemy| enemy.x - self.node.position().x));
             self.enter_state(State::Attacking, ATTACK_MS)?;
         } else if now_ms >= self.busy_until_ms {
@@ -110,8 +109,8 @@ impl Hero {
         }
         let velocity = match self.state {
             State::Sliding(velocity) => velocity,
-            State::Attacking => input_direction * self.outfit.speed() * 0.4,
-            State::Standing | State::Walking => input_direction * self.outfit.speed(),
+            State::Attacking => movement * self.outfit.speed() * 0.4,
+            State::Standing | State::Walking => movement * self.outfit.speed(),
         };
         self.node.translate(velocity * seconds);
         Ok(())

@@ -7,7 +7,7 @@ use super::art::{Art, INK, MOONLIGHT, add_anchor};
 use super::gear::Part;
 use super::waves::WAVES;
 use super::world::Status;
-use super::{Command, menu, screens};
+use super::{Command, controls, menu, screens};
 
 const UNFILLED: Color = Color::rgba(0.12, 0.08, 0.2, 0.7);
 /// The goal arrow's distance, in points, from the window's sides, and from its top and bottom.
@@ -71,16 +71,22 @@ impl Hud {
         let outline = [[22.0, 0.0], [-14.0, 18.0], [-6.0, 0.0], [-14.0, -18.0]];
         arrow.fill_polygon(outline, MOONLIGHT);
         arrow.stroke_polygon(outline, 3.0, INK);
-        screens::add_controls(art, &bottom)?;
+        controls::add_hints(art, &bottom)?;
         screens::flash(&screen, Color::BLACK, 500);
 
-        menu::on_escape(art, &screen, Command::Pause);
+        menu::on_escape(art, &screen, &[GamepadButton::Start], Command::Pause);
         let on_focus = Listener::focus(|has_focus, dispatch| {
             if !has_focus {
                 dispatch.scene().post_event(Event::custom(Command::Pause));
             }
         });
         art.scene.event_dispatcher().add_to_node(&screen, on_focus);
+        let on_unplugging = Listener::gamepad(|event, dispatch| {
+            if let Event::GamepadDisconnected(_) = event {
+                dispatch.scene().post_event(Event::custom(Command::Pause));
+            }
+        });
+        art.scene.event_dispatcher().add_to_node(&screen, on_unplugging);
 
         let hud = Self { screen, shown: status, hearts, stars, coins, task, cards, king_bar, arrow };
         hud.show_hearts(art, &status)?;

@@ -1,4 +1,5 @@
-//! A column of buttons for the keyboard, the mouse or touch. Its listeners belong to its node, and are removed with it.
+//! A column of buttons for the keyboard, a gamepad, the mouse or touch. Its listeners belong to its node, and are
+//! removed with it.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -10,6 +11,9 @@ use super::Command;
 use super::art::Art;
 
 const SPACING: f32 = 68.0;
+/// A stick steps through a menu as it passes the first tilt, and must come back inside the second to step again.
+const STICK_STEP_TILT: f32 = 0.6;
+const STICK_REST_TILT: f32 = 0.3;
 
 /// A button to add to a menu.
 pub struct MenuItem {
@@ -88,6 +92,20 @@ pub fn add_menu(art: &Art, parent: &SceneNode, top: f32, items: &[MenuItem]) -> 
         Event::KeyDown(Key::Enter | Key::NumpadEnter) => for_keys.press(dispatch.scene()),
         _ => {}
     });
+    let for_pad = Rc::clone(&menu);
+    // A stick that is still held from play must come to rest first.
+    let mut is_stick_at_rest = art.scene.input().any_gamepad().stick(Stick::Left).y.abs() < STICK_REST_TILT;
+    let pad = Listener::gamepad(move |event, dispatch| match *event {
+        Event::GamepadDown(_, GamepadButton::DPadDown) => for_pad.step(1),
+        Event::GamepadDown(_, GamepadButton::DPadUp) => for_pad.step(for_pad.buttons.len() - 1),
+        Event::GamepadDown(_, GamepadButton::South) => for_pad.press(dispatch.scene()),
+        Event::GamepadStick(_, Stick::Left, tilt) if tilt.y.abs() < STICK_REST_TILT => is_stick_at_rest = true,
+        Event::GamepadStick(_, Stick::Left, tilt) if tilt.y.abs() > STICK_STEP_TILT && is_stick_at_rest => {
+            is_stick_at_rest = false;
+            for_pad.step(if tilt.y < 0.0 { 1 } else { for_pad.buttons.len() - 1 });
+        }
+        _ => {}
+    });
     let hover = Listener::mouse(move |event, _| {
         if let Event::MouseMoved(pixel) = event {
             for_mouse.point_at(*pixel);
@@ -101,18 +119,21 @@ pub fn add_menu(art: &Art, parent: &SceneNode, top: f32, items: &[MenuItem]) -> 
         }
         is_hit
     });
-    for listener in [keys, hover, click] {
+    for listener in [keys, pad, hover, click] {
         art.scene.event_dispatcher().add_to_node(&column, listener);
     }
     Ok(())
 }
 
-/// Posts `command` when Escape is pressed, for as long as `screen` is shown.
-pub fn on_escape(art: &Art, screen: &SceneNode, command: Command) {
-    let listener = Listener::keyboard(move |event, dispatch| {
-        if *event == Event::KeyDown(Key::Escape) {
+/// Posts `command` when Escape or one of a gamepad's `buttons` is pressed, for as long as `screen` is shown.
+pub fn on_escape(art: &Art, screen: &SceneNode, buttons: &'static [GamepadButton], command: Command) {
+    let on_event = move |event: &Event, dispatch: &Dispatch<'_>| {
+        let is_button = matches!(event, Event::GamepadDown(_, button) if buttons.contains(button));
+        if is_button || *event == Event::KeyDown(Key::Escape) {
             dispatch.scene().post_event(Event::custom(command));
         }
-    });
-    art.scene.event_dispatcher().add_to_node(screen, listener);
+    };
+    for listener in [Listener::keyboard(on_event), Listener::gamepad(on_event)] {
+        art.scene.event_dispatcher().add_to_node(screen, listener);
+    }
 }

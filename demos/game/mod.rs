@@ -6,6 +6,7 @@
 mod art;
 mod brazier;
 mod camera;
+mod controls;
 mod effects;
 mod enemy;
 mod gear;

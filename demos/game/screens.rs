@@ -6,26 +6,13 @@ use marshlight::prelude::*;
 use super::Command;
 use super::art::{Art, INK, add_anchor, bob, pop_in};
 use super::camera::add_camera;
+use super::controls::add_hints;
 use super::enemy::Enemy;
 use super::hero::Hero;
 use super::level::Level;
 use super::menu::{MenuItem, add_menu, on_escape};
 use super::waves::{DARTER, SLIME, WAVES, WISP};
 use super::world::{Outcome, Status};
-
-/// One entry in the row of hints about the controls.
-struct ControlHint {
-    key: &'static str,
-    action: &'static str,
-    x: f32,
-}
-
-const CONTROLS: [ControlHint; 4] = [
-    ControlHint { key: "WASD", action: "move", x: -280.0 },
-    ControlHint { key: "Space", action: "strike", x: -115.0 },
-    ControlHint { key: "Shift", action: "dash", x: 55.0 },
-    ControlHint { key: "Esc", action: "pause", x: 215.0 },
-];
 
 /// Makes the title screen, and fills `stage` with its 3D backdrop.
 pub fn title(art: &Art, stage: &SceneNode) -> Result<SceneNode> {
@@ -36,7 +23,7 @@ pub fn title(art: &Art, stage: &SceneNode) -> Result<SceneNode> {
     art.add_heading(&top, "The Moon Gate", 84.0, [0.0, -72.0]).add_animator(bob(8.0, 1400));
     art.add_text(&top, "Light six fires, beat what they wake, and go through the gate.", 20.0, [0.0, -132.0]);
     add_menu(art, &bottom, 170.0, &[MenuItem::new("Play", Command::Play), MenuItem::new("Quit", Command::Quit)])?;
-    add_controls(art, &bottom)?;
+    add_hints(art, &bottom)?;
     Ok(screen)
 }
 
@@ -73,8 +60,8 @@ pub fn pause(art: &Art) -> Result<SceneNode> {
             MenuItem::new("Title", Command::ShowTitle),
         ],
     )?;
-    add_controls(art, &add_anchor(&screen, [0.5, 0.0]))?;
-    on_escape(art, &screen, Command::Resume);
+    add_hints(art, &add_anchor(&screen, [0.5, 0.0]))?;
+    on_escape(art, &screen, &[GamepadButton::Start, GamepadButton::East], Command::Resume);
     Ok(screen)
 }
 
@@ -102,19 +89,8 @@ pub fn ending(art: &Art, outcome: Outcome, status: &Status) -> Result<SceneNode>
         -30.0,
         &[MenuItem::new("Play again", Command::Play), MenuItem::new("Title", Command::ShowTitle)],
     )?;
-    on_escape(art, &screen, Command::ShowTitle);
+    on_escape(art, &screen, &[GamepadButton::East], Command::ShowTitle);
     Ok(screen)
-}
-
-/// Adds a row of keys and what they do, just above `bottom`.
-pub fn add_controls(art: &Art, bottom: &SceneNode) -> Result<()> {
-    for ControlHint { key, action, x } in CONTROLS {
-        let keycap = art.add_nine_slice(bottom, "button.png", [124.0, 54.0], 22.0)?;
-        keycap.set_transform(Transform::new([x, 28.0, 0.0], [0.0; 3], [0.6; 3]));
-        keycap.add_label(key, &Font::default().with_size(30.0)).set_tint(INK);
-        art.add_text(bottom, action, 19.0, [x + 44.0, 28.0]).set_anchor([0.0, 0.5]);
-    }
-    Ok(())
 }
 
 /// Covers the window with a colour that fades away.

@@ -12,7 +12,7 @@ use super::hero::Hero;
 use super::level::{GATE_STEP, Level, START};
 use super::pickup::{Loot, Pickup};
 use super::waves::WAVES;
-use super::{effects, horizontal_offset, normalize_or_zero};
+use super::{controls, effects, horizontal_offset, normalize_or_zero};
 
 /// The longest time step. The rest of a longer hitch is dropped, so that the knight does not run blindly into an enemy.
 const MAX_STEP_MS: u64 = 100;
@@ -21,6 +21,8 @@ const KNIGHT_RADIUS: f32 = 0.35;
 /// How near the knight must come to a brazier or the gate.
 const REACH: f32 = 1.8;
 const HEART_CHANCE: f32 = 0.14;
+const STRIKE_RUMBLE: Rumble = Rumble::new(0.0, 0.5, 80);
+const HURT_RUMBLE: Rumble = Rumble::new(0.9, 0.4, 250);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
@@ -148,6 +150,7 @@ impl World {
                 self.hero.outfit.damage(),
                 normalize_or_zero(horizontal_offset(self.hero.center(), enemy.center())),
             )?;
+            controls::rumble(art, STRIKE_RUMBLE);
             effects::impact(art, &self.level.stage, enemy.center() + vec3(0.0, 0.6, -1.0) * enemy.enemy_type.radius)?;
         }
         let defeated: Vec<Enemy> = self.enemies.extract_if(.., |enemy| enemy.health == 0).collect();
@@ -201,6 +204,7 @@ impl World {
         };
         let Some(enemy) = self.enemies.iter().find(touches) else { return Ok(()) };
         self.hero.hurt(normalize_or_zero(horizontal_offset(enemy.center(), center)))?;
+        controls::rumble(art, HURT_RUMBLE);
         effects::burst(art, &self.level.stage, center, Color::rgb(1.0, 0.15, 0.15), 25);
         Ok(())
     }

@@ -7,7 +7,7 @@ use marshlight::prelude::*;
 /// The default radius of ambient occlusion, as a share of the diagonal of what is shown.
 const OCCLUSION_RADIUS_SHARE: f32 = 0.08;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "High dynamic range")]
 pub struct HdrOptions {
     /// Multiply the light by this

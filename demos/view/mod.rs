@@ -1,6 +1,8 @@
 //! The command `marshlight view`, which shows a model, a scene, a 2D file or a Creator folder.
 
 mod creator;
+mod dropped;
+mod file;
 mod hdr;
 mod lighting;
 mod model;
@@ -27,8 +29,8 @@ use marshlight::prelude::*;
 
 use crate::input::{FileKind, not_shown, parse_numbers};
 use crate::show::ShowOptions;
-
-const BACKGROUND: Color = Color::rgb8(44, 48, 58);
+use creator::CreatorView;
+use file::FileView;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -87,33 +89,32 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
     if kind == FileKind::Sound {
         return Err(not_shown(file, kind));
     }
-    // Only a model is multisampled. A scene is drawn as Irrlicht draws it, and a 2D file with one texel to a pixel.
-    let builder = Device::builder().multisampling(if kind == FileKind::Model { 4 } else { 0 });
+    let builder = Device::builder().multisampling(file::samples_for(kind));
     arguments.show.show(&file.file_stem().unwrap_or_default().to_string_lossy(), &builder, |builder| {
         let device = builder.build()?;
-        let driver = device.video_driver();
-        let scene = device.scene_manager();
-        arguments.two_d.file.prepare(&scene, file)?;
-        match kind {
-            FileKind::Model | FileKind::Scene => three_d::set_up(&scene, arguments, kind == FileKind::Scene)?,
-            _ => two_d::set_up(&scene, file, kind, &arguments.two_d, arguments.show.start_ms())?,
-        }
-        let background = arguments.background.unwrap_or_else(|| match (kind, two_d::map_background(&scene)) {
-            (FileKind::Scene, _) => Color::BLACK,
-            (_, Some(map_color)) => BACKGROUND.lerp(map_color.with_alpha(1.0), map_color.a),
-            (_, None) => BACKGROUND,
-        });
-        #[cfg(feature = "egui-0-33")]
-        let mut panel = panel::Panel::if_wanted(&device, kind, arguments.panel)?;
-        while device.run() {
-            driver.begin_scene(background)?;
-            scene.draw_all()?;
-            #[cfg(feature = "egui-0-33")]
-            if let Some(panel) = &mut panel {
-                panel.draw()?;
-            }
-            driver.end_scene()?;
-        }
-        Ok(())
+        let view = View::File(FileView::new(&device, arguments, kind)?);
+        draw_until_closed(&device, view, arguments)
     })
+}
+
+/// What is shown. Each has a scene manager of its own, so that a file which fails to load leaves the last one whole.
+enum View<'a> {
+    File(FileView<'a>),
+    Creator(CreatorView),
+}
+
+/// Draws `view`, and in its place any file that is dropped on the window.
+fn draw_until_closed<'a>(device: &'a Device, mut view: View<'a>, arguments: &Arguments) -> marshlight::Result<()> {
+    let mut dropped_arguments = None;
+    while device.run() {
+        if let Some((new_view, new_arguments)) = dropped::open(device, arguments) {
+            view = new_view;
+            dropped_arguments = Some(new_arguments);
+        }
+        match &mut view {
+            View::File(view) => view.draw()?,
+            View::Creator(view) => view.draw(dropped_arguments.as_ref().unwrap_or(arguments))?,
+        }
+    }
+    Ok(())
 }

@@ -17,6 +17,7 @@ const SPAN_STEP_SECONDS: f64 = 10.0;
 
 pub struct Panel<'a> {
     device: &'a Device,
+    scene: Handle<SceneManager>,
     gui: Gui,
     tree: Tree,
     times: Times,
@@ -25,11 +26,16 @@ pub struct Panel<'a> {
 }
 
 impl<'a> Panel<'a> {
-    pub fn if_wanted(device: &'a Device, kind: FileKind, is_requested: bool) -> Result<Option<Self>> {
+    pub fn if_wanted(
+        device: &'a Device,
+        scene: &Handle<SceneManager>,
+        kind: FileKind,
+        is_requested: bool,
+    ) -> Result<Option<Self>> {
         if !matches!(kind, FileKind::Model | FileKind::Scene) || !(is_requested || device.has_window()) {
             return Ok(None);
         }
-        let scene = device.scene_manager();
+        let scene = scene.grab();
         let gui = Gui::new(&scene);
         let tree = Tree::new(&scene);
         gui.context().style_mut(|style| {
@@ -37,7 +43,7 @@ impl<'a> Panel<'a> {
             style.visuals.weak_text_color = Some(egui::Color32::from_gray(150));
         });
         let panel =
-            Self { device, gui, tree, times: Times::default(), span_seconds: SPAN_STEP_SECONDS, is_shown: true };
+            Self { device, scene, gui, tree, times: Times::default(), span_seconds: SPAN_STEP_SECONDS, is_shown: true };
         panel.update_viewport()?;
         Ok(Some(panel))
     }
@@ -46,8 +52,8 @@ impl<'a> Panel<'a> {
     pub fn draw(&mut self) -> Result<()> {
         if self.is_shown {
             let driver = self.device.video_driver();
-            let scene = self.device.scene_manager();
-            let statistics = statistics(self.device);
+            let scene = self.scene.grab();
+            let statistics = statistics(self.device, &scene);
             self.times.add_frame(&scene.stats());
             if let Some(node) = self.tree.selected() {
                 draw_box_of(&node, &driver);
@@ -102,10 +108,10 @@ fn table(ui: &mut Ui, entries: &[Statistic]) {
 }
 
 /// The frame's statistics. Call it before the panel is drawn, so that the panel's own work is not counted.
-fn statistics(device: &Device) -> [Statistic; 6] {
+fn statistics(device: &Device, scene: &SceneManager) -> [Statistic; 6] {
     let driver = device.video_driver();
     let frame = driver.frame_stats();
-    let nodes = device.scene_manager().stats();
+    let nodes = scene.stats();
     [
         // With no window the frame rate is hidden, because it would make every screenshot differ.
         ("Frames/s", if device.has_window() { format!("{:.0}", driver.frames_per_second()) } else { "-".into() }),

@@ -70,6 +70,7 @@ pub mod video;
 #[doc = include_str!("../../docs/models.md")]
 #[doc = include_str!("../../docs/model-nodes.md")]
 #[doc = include_str!("../../docs/mixer.md")]
+#[doc = include_str!("../../docs/input.md")]
 #[doc = include_str!("../../docs/collision.md")]
 #[doc = include_str!("../../docs/scenery.md")]
 #[cfg_attr(feature = "2d", doc = include_str!("../../docs/2d.md"))]
@@ -113,6 +114,7 @@ pub mod prelude {
         LiveObjects, Mat4, MouseButton, Quat, Randomizer, Rect, Simulation, Timer, TouchPhase, Transform, Vec2, Vec3,
         WeakHandle, vec2, vec3,
     };
+    pub use crate::base::{Clipboard, Gamepad, GamepadButton, Rumble, Shortcut, Stick, Trigger};
     pub use crate::collision::{Ellipsoid, Hit, NodeFilter, Ray, Slide};
     #[cfg(feature = "creator")]
     pub use crate::creator::{Asset, AssetType, Assets, Call, ClipPlayer, IScript, Properties};

@@ -4,7 +4,7 @@ use cgmath::{InnerSpace, Zero};
 
 use super::CollisionResponse;
 use super::camera_rig::{DeltaTimer, Heading, set_view, steered_camera};
-use crate::base::{Event, Key, MouseButton, Vec2, Vec3, try_normalize};
+use crate::base::{Event, GamepadButton, Key, MouseButton, Stick, Vec2, Vec3, try_normalize, vec2};
 use crate::scene::{ISceneNodeAnimator, SceneNode};
 
 /// What a key makes an [`FpsCamera`] do.
@@ -36,11 +36,20 @@ const DEFAULT_KEYS: [(Key, FpsAction); 11] = [
     (Key::Space, FpsAction::Jump),
 ];
 
+const GAMEPAD_BUTTONS: [(GamepadButton, FpsAction); 3] = [
+    (GamepadButton::RightShoulder, FpsAction::Rise),
+    (GamepadButton::LeftShoulder, FpsAction::Sink),
+    (GamepadButton::South, FpsAction::Jump),
+];
+
 /// First-person controls for the camera that holds this animator, while that camera is the active one.
 ///
 /// W, A, S, D and the arrows move the camera, and E and Q raise and lower it. The mouse turns it while the
 /// [cursor is grabbed](crate::base::Cursor::set_grabbed), or else while the left or right button is held. The animator
 /// consumes no event.
+///
+/// A gamepad's left stick moves the camera, its right stick turns it, its shoulder buttons raise and lower it, and its
+/// south button is space.
 ///
 /// If a [`CollisionResponse`] with gravity is added after this animator, the camera walks horizontally and space jumps.
 #[doc(alias = "addCameraSceneNodeFPS", alias = "ISceneNodeAnimatorCameraFPS")]
@@ -50,7 +59,14 @@ pub struct FpsCamera {
     pub(crate) degrees_per_pixel: f32,
     pub(crate) stays_level: bool,
     pub(crate) keys: Vec<(Key, FpsAction)>,
+    pub(crate) stick_degrees_per_second: f32,
+    pub(crate) uses_gamepads: bool,
+    /// The one gamepad that steers. `None` for any.
+    pub(crate) gamepad_id: Option<u32>,
     held: Vec<Key>,
+    held_buttons: Vec<GamepadButton>,
+    /// Each stick's tilt in the last event that reached the animator.
+    sticks: [Vec2; 2],
     /// Set by a key press and cleared by the next frame, so that a tap between two frames is not lost.
     was_jump_pressed: bool,
     drag: Option<Drag>,
@@ -83,7 +99,12 @@ impl FpsCamera {
             degrees_per_pixel: 0.15,
             stays_level: false,
             keys: DEFAULT_KEYS.into(),
+            stick_degrees_per_second: 150.0,
+            uses_gamepads: true,
+            gamepad_id: None,
             held: Vec::new(),
+            held_buttons: Vec::new(),
+            sticks: [Vec2::zero(); 2],
             was_jump_pressed: false,
             drag: None,
             pixels_to_turn: Vec2::zero(),
@@ -112,12 +133,29 @@ impl FpsCamera {
         Self { keys: keys.into_iter().collect(), ..self }
     }
 
-    fn is_held(&self, action: FpsAction) -> bool {
-        self.keys.iter().any(|&(key, bound)| bound == action && self.held.contains(&key))
+    /// Sets how fast the camera turns while the right stick is tilted all the way. The default is 150 degrees a second.
+    #[must_use]
+    pub fn with_stick_turn_speed(self, degrees_per_second: f32) -> Self {
+        Self { stick_degrees_per_second: degrees_per_second, ..self }
     }
 
-    /// The unit vector along which the held keys move the camera, or `None` if they do not move it.
-    fn move_direction(&self, heading: Heading, walks: bool) -> Option<Vec3> {
+    /// Follows only the gamepad with this id or, for `None`, no gamepad. By default any gamepad steers.
+    #[must_use]
+    pub fn with_gamepad(self, id: Option<u32>) -> Self {
+        Self { uses_gamepads: id.is_some(), gamepad_id: id, ..self }
+    }
+
+    fn follows_gamepad(&self, id: u32) -> bool {
+        self.uses_gamepads && self.gamepad_id.is_none_or(|own| own == id)
+    }
+
+    fn is_held(&self, action: FpsAction) -> bool {
+        self.keys.iter().any(|&(key, bound)| bound == action && self.held.contains(&key))
+            || GAMEPAD_BUTTONS.iter().any(|&(button, bound)| bound == action && self.held_buttons.contains(&button))
+    }
+
+    /// The direction in which the controls move the camera. Its length is 1 for full speed.
+    fn movement(&self, heading: Heading, walks: bool) -> Vec3 {
         let axis = |positive, negative| f32::from(i8::from(self.is_held(positive)) - i8::from(self.is_held(negative)));
         let (forward, up) = if self.stays_level || walks {
             (heading.horizontal().forward(), Vec3::zero())
@@ -127,7 +165,13 @@ impl FpsCamera {
         let ahead = forward * axis(FpsAction::Forward, FpsAction::Backward);
         let sideways = heading.right() * axis(FpsAction::StrafeRight, FpsAction::StrafeLeft);
         let vertical = up * axis(FpsAction::Rise, FpsAction::Sink);
-        try_normalize(ahead + sideways + vertical)
+        let tilt = self.sticks[Stick::Left as usize];
+        let by_buttons = try_normalize(ahead + sideways + vertical).unwrap_or(Vec3::zero());
+        if tilt.is_zero() {
+            return by_buttons;
+        }
+        let both = by_buttons + forward * tilt.y + heading.right() * tilt.x;
+        both / both.magnitude().max(1.0)
     }
 
     /// Forgets the keys and buttons that are no longer down. The animator misses a release if something else consumed the
@@ -136,6 +180,13 @@ impl FpsCamera {
         if let Some(input) = node.scene_manager().map(|scene| scene.input()) {
             self.held.retain(|&key| input.is_key_down(key));
             self.drag = self.drag.filter(|drag| input.is_button_down(drag.button));
+            let gamepad = self.gamepad_id.map_or_else(|| input.any_gamepad(), |id| input.gamepad(id));
+            self.held_buttons.retain(|&button| gamepad.is_down(button));
+            for stick in [Stick::Left, Stick::Right] {
+                if gamepad.stick(stick).is_zero() {
+                    self.sticks[stick as usize] = Vec2::zero();
+                }
+            }
         }
     }
 }
@@ -154,8 +205,11 @@ fn drive_body(node: &SceneNode, jumps: bool) -> bool {
 impl ISceneNodeAnimator for FpsCamera {
     fn animate_node(&mut self, node: &SceneNode, time_ms: u64) {
         let seconds = self.clock.tick(time_ms);
-        let turn = std::mem::replace(&mut self.pixels_to_turn, Vec2::zero()) * self.degrees_per_pixel;
         self.forget_missed_releases(node);
+        let mouse_turn = std::mem::replace(&mut self.pixels_to_turn, Vec2::zero()) * self.degrees_per_pixel;
+        // The speed grows with the square of the tilt, which leaves the first half of the travel for fine aim.
+        let tilt = self.sticks[Stick::Right as usize];
+        let turn = mouse_turn + vec2(tilt.x, -tilt.y) * (tilt.magnitude() * self.stick_degrees_per_second * seconds);
         let jumps = std::mem::take(&mut self.was_jump_pressed) || self.is_held(FpsAction::Jump);
         let Some(camera) = steered_camera(node) else { return };
         let walks = drive_body(node, jumps);
@@ -171,8 +225,7 @@ impl ISceneNodeAnimator for FpsCamera {
             // A target that is near the eye, far from the origin, would give a coarse heading.
             to_target = heading.forward() * to_target.magnitude().max(eye.magnitude()).max(1.0);
         }
-        let direction = self.move_direction(heading, walks).unwrap_or(Vec3::zero());
-        let eye = eye + direction * (self.units_per_second * seconds);
+        let eye = eye + self.movement(heading, walks) * (self.units_per_second * seconds);
         if self.last_view != Some(EyeAndTarget { eye, target }) || !turn.is_zero() {
             set_view(&camera, eye, eye + to_target);
             self.last_view = Some(EyeAndTarget { eye: camera.absolute_position(), target: camera.target() });
@@ -190,6 +243,14 @@ impl ISceneNodeAnimator for FpsCamera {
                 self.was_jump_pressed |= self.keys.contains(&(key, FpsAction::Jump));
             }
             Event::KeyUp(key) => self.held.retain(|&held| held != key),
+            Event::GamepadDown(id, button) if self.follows_gamepad(id) => {
+                self.held_buttons.push(button);
+                self.was_jump_pressed |= GAMEPAD_BUTTONS.contains(&(button, FpsAction::Jump));
+            }
+            Event::GamepadUp(id, button) if self.follows_gamepad(id) => {
+                self.held_buttons.retain(|&held| held != button)
+            }
+            Event::GamepadStick(id, stick, tilt) if self.follows_gamepad(id) => self.sticks[stick as usize] = tilt,
             Event::MouseMotion(pixels) => self.pixels_to_turn += pixels,
             Event::MouseDown(button @ (MouseButton::Left | MouseButton::Right), position) => {
                 self.drag = Some(Drag { button, last_position: position });
@@ -213,13 +274,26 @@ impl ISceneNodeAnimator for FpsCamera {
             degrees_per_pixel,
             stays_level,
             ref keys,
+            stick_degrees_per_second,
+            uses_gamepads,
+            gamepad_id,
             held: _,
+            held_buttons: _,
+            sticks: _,
             was_jump_pressed: _,
             drag: _,
             pixels_to_turn: _,
             last_view: _,
             clock: _,
         } = *self;
-        Box::new(Self { degrees_per_pixel, stays_level, keys: keys.clone(), ..Self::new(units_per_second) })
+        Box::new(Self {
+            degrees_per_pixel,
+            stays_level,
+            keys: keys.clone(),
+            stick_degrees_per_second,
+            uses_gamepads,
+            gamepad_id,
+            ..Self::new(units_per_second)
+        })
     }
 }

@@ -1,13 +1,15 @@
 //! Window and input events.
 
 use std::any::Any;
+use std::ops::Range;
+use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::{Key, Vec2, Vec3};
+use super::{GamepadButton, Key, Shortcut, Stick, Trigger, Vec2, Vec3};
 
 /// A window, input or custom event. Positions are in pixels from the framebuffer's top left corner.
 ///
-/// Presses and releases always come in pairs: losing the focus releases whatever is held.
+/// Presses and releases always come in pairs: losing the focus, or a gamepad, releases whatever is held.
 #[doc(alias = "SEvent")]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -18,8 +20,23 @@ pub enum Event {
     KeyRepeat(Key),
     /// A key came up.
     KeyUp(Key),
-    /// A character was typed, with the keyboard's layout and modifiers applied.
+    /// A character was typed, with the keyboard's layout and modifiers applied. A shortcut types none.
     Text(char),
+    /// A key went down or repeats while Ctrl, or a Mac's Cmd, is held. It follows that key's own event.
+    Shortcut(Shortcut),
+    /// An input method is composing text. Show the text at the caret, in place of the last such event's.
+    ///
+    /// It comes only while [text input](super::Input::start_text_input) is on. Every composition ends with an empty
+    /// text, also when the focus is lost.
+    #[doc(alias = "IME")]
+    Preedit {
+        /// The text so far, such as the Latin letters of a Chinese word.
+        text: String,
+        /// The input method's caret or selection in `text`, in bytes. `None` if it shows none.
+        cursor: Option<Range<usize>>,
+    },
+    /// An input method has finished this text. Insert it at the caret: it does not come as [`Text`](Self::Text) too.
+    Commit(String),
     /// The cursor moved to this position.
     MouseMoved(Vec2),
     /// The mouse moved by this much while the [cursor is grabbed](super::Cursor::set_grabbed).
@@ -39,6 +56,29 @@ pub enum Event {
         /// The position of the finger.
         position: Vec2,
     },
+    /// A gamepad was plugged in, or was there when the window opened.
+    ///
+    /// A test need not post this: a pad's first press or move connects it, with an empty name.
+    GamepadConnected {
+        /// Identifies the pad for as long as it is connected.
+        id: u32,
+        /// The name of its model.
+        name: String,
+    },
+    /// The gamepad with this id was unplugged. Its buttons have been released, and its sticks put at rest.
+    GamepadDisconnected(u32),
+    /// A button of the gamepad with this id went down.
+    GamepadDown(u32, GamepadButton),
+    /// A button of the gamepad with this id came up.
+    GamepadUp(u32, GamepadButton),
+    /// A stick of the gamepad with this id has this [tilt](super::Gamepad::stick) now.
+    ///
+    /// Post the hardware's value, from -1 to 1 on each axis. The event is delivered with the dead zone applied.
+    GamepadStick(u32, Stick, Vec2),
+    /// A trigger of the gamepad with this id is pulled this far now, from 0 to 1. It has a dead zone as a stick does.
+    GamepadTrigger(u32, Trigger, f32),
+    /// A file or a folder was dragged onto the window and let go. Each of several has an event of its own.
+    FileDropped(PathBuf),
     /// The window gained keyboard focus.
     FocusGained,
     /// The window lost keyboard focus.

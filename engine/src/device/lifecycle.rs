@@ -8,7 +8,7 @@ use super::headless;
 use super::options::{Options, check_size, in_pixels};
 use super::pacer::Pacer;
 use super::window::Window;
-use crate::base::{Cursor, Event, Handle, IEventReceiver, Input, Randomizer, Result, ThreadPool, Timer};
+use crate::base::{Clipboard, Cursor, Event, Handle, IEventReceiver, Input, Randomizer, Result, ThreadPool, Timer};
 use crate::gpu::{Backend, NullBackend};
 use crate::io::FileSystem;
 use crate::irr::IrrMeshLoader;
@@ -63,7 +63,7 @@ impl Device {
     pub(super) fn with_backend(
         options: &Options,
         capture: Capture,
-        window: Option<Window>,
+        mut window: Option<Window>,
         backend: Box<dyn Backend>,
     ) -> Result<Self> {
         let files = Handle::new(FileSystem::new());
@@ -81,6 +81,9 @@ impl Device {
         let frame_capture = Rc::clone(&capture);
         driver.set_on_frame_end(Rc::new(move |driver| frame_capture.add_frame(driver)));
         let services = Services::new(driver, files, ThreadPool::new(options.threads));
+        if let Some(window) = &mut window {
+            window.connect(&services);
+        }
         let scene = SceneManager::new(&services);
         scene.add_thread_safe_mesh_loader(IrrMeshLoader);
         services.scale_factor.set(options.scale_factor.or(window.as_ref().map(Window::scale_factor)).unwrap_or(1.0));
@@ -112,7 +115,7 @@ impl Device {
         };
         self.services.deliver_events();
         let events = match &mut *self.window.borrow_mut() {
-            Some(window) => window.poll_events(cursor),
+            Some(window) => window.poll_events(&self.services),
             None => cursor.take_requested_position().map(Event::MouseMoved).into_iter().collect(),
         };
         self.post_events(events);
@@ -185,7 +188,7 @@ impl Device {
         self.services.timer.grab()
     }
 
-    /// The state of keyboard, mouse and touch screen.
+    /// The state of keyboard, mouse, touch screen and gamepads.
     pub fn input(&self) -> Handle<Input> {
         self.services.input.grab()
     }
@@ -194,6 +197,12 @@ impl Device {
     #[doc(alias = "getCursorControl")]
     pub fn cursor(&self) -> Handle<Cursor> {
         self.services.cursor.grab()
+    }
+
+    /// The system's clipboard or, with no window, one in memory.
+    #[doc(alias = "getOSOperator")]
+    pub fn clipboard(&self) -> Handle<Clipboard> {
+        self.services.clipboard.grab()
     }
 
     /// The file system, which finds and reads files.

@@ -1,22 +1,36 @@
 //! winit's events and names in the engine's terms.
 
 use winit::dpi::PhysicalPosition;
-use winit::event::{self as winit_event, ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::event::{self as winit_event, ElementState, Ime, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key as LogicalKey, KeyCode, KeyLocation, NamedKey, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
-use crate::base::{CursorIcon, Event, Key, MouseButton, TouchPhase, Vec2, vec2, with_key_names};
+use crate::base::{CursorIcon, Event, Input, Key, MouseButton, TouchPhase, Vec2, vec2, with_key_names};
 
 /// How far a touchpad scrolls for one notch of a wheel.
-const PIXELS_PER_NOTCH: f32 = 40.0;
+const POINTS_PER_NOTCH: f32 = 40.0;
 
-/// Appends the engine's events for one of winit's to `events`.
-pub(super) fn window_event(event: WindowEvent, mouse_position: Vec2, events: &mut Vec<Event>) {
+/// Appends the engine's events for one of winit's to `events`. A key's event also tells `input` of the layout.
+pub(super) fn window_event(
+    event: WindowEvent,
+    mouse_position: Vec2,
+    scale_factor: f64,
+    input: &Input,
+    events: &mut Vec<Event>,
+) {
     match event {
         WindowEvent::CloseRequested | WindowEvent::Destroyed => events.push(Event::CloseRequested),
         WindowEvent::Focused(true) => events.push(Event::FocusGained),
         WindowEvent::Focused(false) => events.push(Event::FocusLost),
-        // Synthetic key events come with a change of focus, which `Input` handles alike on every system.
-        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => key_event(&event, events),
+        WindowEvent::KeyboardInput { event, is_synthetic, .. } => key_event(&event, is_synthetic, input, events),
+        WindowEvent::Ime(Ime::Preedit(text, cursor)) => {
+            let cursor = cursor.map(|(start, end)| start.min(end)..start.max(end));
+            let cursor = cursor.filter(|range| text.get(range.clone()).is_some());
+            events.push(Event::Preedit { text, cursor });
+        }
+        WindowEvent::Ime(Ime::Commit(text)) => events.push(Event::Commit(text.replace(char::is_control, ""))),
+        WindowEvent::Ime(Ime::Disabled) => events.push(Event::Preedit { text: String::new(), cursor: None }),
+        WindowEvent::DroppedFile(path) => events.push(Event::FileDropped(path)),
         WindowEvent::CursorMoved { position, .. } => {
             // Consecutive moves are merged. Otherwise a slow frame would gather more, making the next slower still.
             events.pop_if(|last| matches!(last, Event::MouseMoved(_)));
@@ -28,7 +42,7 @@ pub(super) fn window_event(event: WindowEvent, mouse_position: Vec2, events: &mu
         }
         WindowEvent::MouseWheel { delta, .. } => events.push(Event::MouseWheel(match delta {
             MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
-            MouseScrollDelta::PixelDelta(pixels) => point(pixels) / PIXELS_PER_NOTCH,
+            MouseScrollDelta::PixelDelta(pixels) => point(pixels) / (POINTS_PER_NOTCH * scale_factor as f32),
         })),
         WindowEvent::Touch(winit_event::Touch { id, phase, location, .. }) => {
             events.push(Event::Touch { id, phase: touch_phase(phase), position: point(location) });
@@ -41,17 +55,49 @@ pub(super) fn point(position: PhysicalPosition<f64>) -> Vec2 {
     vec2(position.x as f32, position.y as f32)
 }
 
-fn key_event(event: &KeyEvent, events: &mut Vec<Event>) {
-    let make = match (event.state, event.repeat) {
-        (ElementState::Pressed, false) => Event::KeyDown,
-        (ElementState::Pressed, true) => Event::KeyRepeat,
-        (ElementState::Released, _) => Event::KeyUp,
-    };
-    events.extend(key(event.physical_key).map(make));
-    if event.state == ElementState::Pressed
-        && let Some(text) = &event.text
-    {
+fn key_event(event: &KeyEvent, is_synthetic: bool, input: &Input, events: &mut Vec<Event>) {
+    let key = key(event.physical_key);
+    if event.state == ElementState::Released {
+        // Synthetic releases come with a loss of focus, which `Input` handles alike on every system.
+        return events.extend(key.filter(|_| !is_synthetic).map(Event::KeyUp));
+    }
+    // Windows reports the keys that an input method has used.
+    if event.logical_key == NamedKey::Process {
+        return;
+    }
+    // Synthetic presses are of keys that were held as the focus came. Only Ctrl and Shift count, for the next key's
+    // sake: the Alt or Super that switched windows is often released unreported.
+    if is_synthetic && !matches!(event.logical_key, LogicalKey::Named(NamedKey::Control | NamedKey::Shift)) {
+        return;
+    }
+    if let Some(key) = key {
+        learn_layout(event, key, input);
+        events.push(if event.repeat { Event::KeyRepeat(key) } else { Event::KeyDown(key) });
+    }
+    if let Some(text) = &event.text {
         events.extend(text.chars().filter(|character| !character.is_control()).map(Event::Text));
+    }
+}
+
+/// Tells `input` what the physical `key` stands for in the layout.
+fn learn_layout(event: &KeyEvent, key: Key, input: &Input) {
+    let by_side = |left, right| if event.location == KeyLocation::Right { right } else { left };
+    let unmodified = event.key_without_modifiers();
+    let meaning = match unmodified {
+        LogicalKey::Named(NamedKey::Control) => by_side(Key::ControlLeft, Key::ControlRight),
+        LogicalKey::Named(NamedKey::Shift) => by_side(Key::ShiftLeft, Key::ShiftRight),
+        LogicalKey::Named(NamedKey::Alt) => by_side(Key::AltLeft, Key::AltRight),
+        LogicalKey::Named(NamedKey::Super) => by_side(Key::SuperLeft, Key::SuperRight),
+        LogicalKey::Named(NamedKey::CapsLock) => Key::CapsLock,
+        LogicalKey::Named(NamedKey::Escape) => Key::Escape,
+        LogicalKey::Named(NamedKey::Backspace) => Key::Backspace,
+        _ => key,
+    };
+    input.set_key_meaning(key, meaning);
+    if let LogicalKey::Character(text) = unmodified
+        && let Some(label) = text.chars().next()
+    {
+        input.set_key_label(key, label);
     }
 }
 

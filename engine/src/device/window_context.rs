@@ -2,6 +2,7 @@
 
 #![expect(unsafe_code, reason = "this is the OpenGL boundary")]
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::num::NonZeroU32;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -14,7 +15,7 @@ use glutin::prelude::*;
 use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSurface};
 use glutin_winit::{ApiPreference, DisplayBuilder, GlWindow};
 use winit::event_loop::ActiveEventLoop;
-use winit::raw_window_handle::HasWindowHandle;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Window, WindowAttributes};
 
 use super::event_loop::no_display;
@@ -27,6 +28,16 @@ pub(super) struct WindowContext {
     context: PossiblyCurrentContext,
     surface: Surface<WindowSurface>,
     pub(super) window: Window,
+    pub(super) system: WindowSystem,
+    /// Set by each swap of the buffers, for the window to clear.
+    pub(super) has_swapped: Cell<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum WindowSystem {
+    X11,
+    Wayland,
+    Other,
 }
 
 impl WindowContext {
@@ -54,15 +65,47 @@ impl WindowContext {
         let surface =
             unsafe { config.display().create_window_surface(&config, &surface_attributes) }.map_err(no_opengl)?;
         let context = context.make_current(&surface).map_err(no_opengl)?;
-        let interval = if vsync { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
+        let system = match handle {
+            RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_) => WindowSystem::X11,
+            RawWindowHandle::Wayland(_) => WindowSystem::Wayland,
+            _ => WindowSystem::Other,
+        };
+        // On Wayland a swap would wait until a hidden window shows again. The window waits instead, with a time limit.
+        let swap_waits = vsync && system != WindowSystem::Wayland;
+        let interval = if swap_waits { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
         if let Err(error) = surface.set_swap_interval(&context, interval) {
             log::warn!("vsync cannot be set: {error}");
         }
-        Ok(Self { context, surface, window })
+        Ok(Self { context, surface, window, system, has_swapped: Cell::new(false) })
     }
 
-    pub(super) fn fit_surface_to_window(&self) {
-        self.window.resize_surface(&self.surface, &self.context);
+    /// A size with a side of 0, as of a minimised window on Windows, is ignored.
+    pub(super) fn resize_surface(&self, (width, height): (u32, u32)) {
+        if let Some((width, height)) = NonZeroU32::new(width).zip(NonZeroU32::new(height)) {
+            self.surface.resize(&self.context, width, height);
+        }
+    }
+
+    /// Shows a black frame. Call it straight after `open`, while the context is current and in its first state.
+    pub(super) fn show_black_frame(&self) {
+        const GL_COLOR_BUFFER_BIT: u32 = 0x4000;
+        type Clear = unsafe extern "system" fn(u32);
+        let clear = self.context.display().get_proc_address(c"glClear");
+        if self.context.is_current() && !clear.is_null() {
+            // SAFETY: the context is current, and this is its `glClear`, with the signature that OpenGL gives it.
+            unsafe { std::mem::transmute::<*const c_void, Clear>(clear)(GL_COLOR_BUFFER_BIT) };
+            // If this fails, so does the first real frame, which reports it.
+            _ = self.surface.swap_buffers(&self.context);
+        }
+    }
+
+    fn note_swap(&self) {
+        self.has_swapped.set(true);
+        if self.system == WindowSystem::Wayland {
+            // Together these make winit send `RedrawRequested` when the compositor is ready for the next frame.
+            self.window.pre_present_notify();
+            self.window.request_redraw();
+        }
     }
 }
 
@@ -98,6 +141,7 @@ unsafe impl GlContext for Rc<WindowContext> {
     }
 
     fn swap_buffers(&self) -> bool {
+        self.note_swap();
         self.surface.swap_buffers(&self.context).is_ok()
     }
 }

@@ -6,6 +6,7 @@ use std::rc::{Rc, Weak};
 use egui::load::SizedTexture;
 use egui::{Context, FullOutput, OutputCommand, RawInput};
 
+use super::fallback_fonts::FallbackFonts;
 use super::input_router::{GuiArea, InputRouter};
 use super::painter::Painter;
 use super::translate::{self, EventTranslator, ScreenMapping};
@@ -57,6 +58,7 @@ struct State {
     router: RefCell<InputRouter>,
     translator: RefCell<EventTranslator>,
     painter: RefCell<Painter>,
+    fallback_fonts: RefCell<FallbackFonts>,
     /// `None` until the GUI is first drawn.
     last_drawn: Cell<Option<LastDrawn>>,
     /// The cursor icon that the program set, while the GUI overrides it.
@@ -77,6 +79,10 @@ impl Gui {
     /// last.
     pub fn new(scene: &SceneManager) -> Self {
         let state = Rc::new(State::default());
+        // In a browser, egui cannot tell which system's keys its text fields should follow.
+        if scene.services.input.has_mac_shortcuts() {
+            state.context.set_os(egui::os::OperatingSystem::Mac);
+        }
         scene.services.add_event_filter(Rc::<State>::downgrade(&state));
         Self { state, services: Rc::downgrade(&scene.services) }
     }
@@ -121,6 +127,7 @@ impl Gui {
                 }
                 uncovered = GuiArea::uncovered_by_panels(context);
             }));
+            state.fallback_fonts.borrow_mut().add_missing(context, &output.shapes);
         };
         if state.last_drawn.get().is_none() {
             for _ in 0..WARM_UP_PASSES {
@@ -132,16 +139,26 @@ impl Gui {
         }
         let frames = services.frames.get();
         let queue = state.router.borrow_mut().take_queued(&services.input);
-        let events = state.translator.borrow_mut().translate(queue, mapping);
-        run(RawInput { events, time: Some(WARM_UP_SECONDS + frames.elapsed.as_secs_f64()), ..base_input });
+        let events = state.translator.borrow_mut().translate(queue, mapping, &services);
+        let dropped_file = |path| egui::DroppedFile { path: Some(path), ..Default::default() };
+        let dropped_files = services.input.dropped_files().into_iter().map(dropped_file).collect();
+        run(RawInput {
+            events,
+            dropped_files,
+            time: Some(WARM_UP_SECONDS + frames.elapsed.as_secs_f64()),
+            ..base_input
+        });
 
         let mapping = ScreenMapping { viewport, pixels_per_point: output.pixels_per_point };
         state.last_drawn.set(Some(LastDrawn { area: GuiArea { mapping, uncovered }, frame: frames.count }));
         state.override_cursor_icon(translate::cursor_icon(output.platform_output.cursor_icon), &services.cursor);
         for command in output.platform_output.commands {
             if let OutputCommand::CopyText(text) = command {
-                state.translator.borrow_mut().clipboard = text;
+                services.clipboard.set_text(&text);
             }
+        }
+        if let Some(text_field) = output.platform_output.ime {
+            services.input.set_gui_caret(mapping.to_pixels(text_field.cursor_rect));
         }
         let meshes = context.tessellate(output.shapes, output.pixels_per_point);
         let painted = state.painter.borrow_mut().paint(driver, &output.textures_delta, &meshes, mapping);
@@ -152,6 +169,12 @@ impl Gui {
     /// egui's context, for its style, fonts and zoom.
     pub fn context(&self) -> &Context {
         &self.state.context
+    }
+
+    /// Stops characters that the GUI's fonts lack from being drawn with the system's fonts, so that it looks the same on
+    /// every machine. Call this before the first [`draw`](Self::draw).
+    pub fn disable_system_fonts(&self) {
+        self.state.fallback_fonts.borrow_mut().is_disabled = true;
     }
 
     /// Makes a texture or a render target usable in egui: `ui.image(gui.image(&texture))`. One texel is one point.

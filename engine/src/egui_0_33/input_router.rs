@@ -60,6 +60,8 @@ struct Press {
 pub(super) struct InputRouter {
     /// The presses that egui has been sent, and whose releases it has not.
     held: Vec<Press>,
+    /// While an input method is composing text, whether the GUI consumed the start of that.
+    composition: Option<bool>,
     /// The events for egui's next pass. Events that the GUI does not consume are included, because a click on the scene
     /// ends the editing of a text field.
     queue: Vec<QueuedEvent>,
@@ -89,6 +91,8 @@ impl InputRouter {
             Event::Touch { id, phase: TouchPhase::Ended | TouchPhase::Cancelled, .. } => {
                 return self.release(Control::Touch(id));
             }
+            // A composition ends where it began, wherever the focus has moved.
+            Event::Preedit { ref text, .. } if text.is_empty() => return self.composition.take(),
             Event::KeyRepeat(key) => {
                 let is_captured = self.is_captured(Control::Key(key))?;
                 return if is_captured || area.is_some() { Some(is_captured) } else { None };
@@ -105,7 +109,8 @@ impl InputRouter {
             // Tab would give a widget the keyboard focus, and there is no pointer to take the focus away again.
             Event::KeyDown(Key::Tab) if is_grabbed && !wants_keys => None,
             Event::KeyDown(key) => Some(self.press(Control::Key(key), wants_keys)),
-            Event::Text(_) => Some(wants_keys),
+            Event::Text(_) | Event::Shortcut(_) | Event::Commit(_) => Some(wants_keys),
+            Event::Preedit { .. } => Some(*self.composition.get_or_insert(wants_keys)),
             Event::MouseDown(..) | Event::MouseMoved(_) | Event::MouseWheel(_) if is_grabbed => None,
             Event::MouseDown(button, pixel) => {
                 Some(self.press(Control::Button(button), self.owns_mouse(takes_press_at(pixel))))
@@ -131,6 +136,7 @@ impl InputRouter {
     pub(super) fn discard_stale(&mut self) {
         self.queue.retain(|QueuedEvent { event, .. }| match event {
             Event::Touch { phase, .. } => matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled),
+            Event::Preedit { text, .. } => text.is_empty(),
             _ => matches!(event, Event::KeyUp(_) | Event::MouseUp(..)),
         });
     }

@@ -3,6 +3,7 @@
 //! The module and the feature are named after egui's version, so that a later version can be added beside them. Use the
 //! [`egui`] that is exported here.
 
+mod fallback_fonts;
 mod gui;
 mod input_router;
 mod painter;

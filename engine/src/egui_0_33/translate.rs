@@ -1,8 +1,9 @@
 //! Converts the engine's events and coordinates to egui's, and egui's cursor icons to the engine's.
 
-use egui::{Modifiers, PointerButton, Pos2, pos2};
+use egui::{ImeEvent, Modifiers, PointerButton, Pos2, pos2};
 
-use crate::base::{CursorIcon, Event, Input, Key, MouseButton, TouchPhase, Vec2, vec2};
+use crate::base::{CursorIcon, Event, Input, Key, MouseButton, Rect, TouchPhase, Vec2, vec2};
+use crate::scene::Services;
 use crate::video::Viewport;
 
 /// A pointer that is moved here before its release has moved too far for egui to report a click.
@@ -33,6 +34,17 @@ impl ScreenMapping {
         pos2(pixel.x - self.viewport.x as f32, pixel.y - self.viewport.y as f32) / self.pixels_per_point
     }
 
+    /// Converts a rectangle in egui's points to the window's pixels.
+    pub(super) fn to_pixels(self, points: egui::Rect) -> Rect {
+        let pixels = points * self.pixels_per_point;
+        Rect::new(
+            self.viewport.x as f32 + pixels.min.x,
+            self.viewport.y as f32 + pixels.min.y,
+            pixels.width(),
+            pixels.height(),
+        )
+    }
+
     /// Converts egui's points to the canvas's pixels, which have y up.
     pub(super) fn to_canvas(self, point: Pos2) -> Vec2 {
         vec2(point.x * self.pixels_per_point, self.viewport.height as f32 - point.y * self.pixels_per_point)
@@ -41,14 +53,17 @@ impl ScreenMapping {
 
 #[derive(Default)]
 pub(super) struct EventTranslator {
-    /// The text that was last copied inside this GUI. The system's clipboard is not used.
-    pub(super) clipboard: String,
     /// The id of the touch that also acts as the mouse pointer.
     primary_touch: Option<u64>,
 }
 
 impl EventTranslator {
-    pub(super) fn translate(&mut self, queue: Vec<QueuedEvent>, mapping: ScreenMapping) -> Vec<egui::Event> {
+    pub(super) fn translate(
+        &mut self,
+        queue: Vec<QueuedEvent>,
+        mapping: ScreenMapping,
+        services: &Services,
+    ) -> Vec<egui::Event> {
         let mut events = Vec::new();
         for QueuedEvent { event, modifiers } in queue {
             let button_events = |button, pixel, pressed| {
@@ -58,12 +73,22 @@ impl EventTranslator {
             };
             match event {
                 Event::KeyDown(key) | Event::KeyRepeat(key) => {
-                    events.extend(self.clipboard_event(key, modifiers).or_else(|| key_event(key, true, modifiers)));
+                    let pressed = || key_event(key, true, modifiers, &services.input);
+                    events.extend(clipboard_event(key, modifiers, services).or_else(pressed));
                 }
-                Event::KeyUp(key) => events.extend(key_event(key, false, modifiers)),
-                // A shortcut types no text. Windows reports AltGr as Control and Alt together, so that pair does type.
-                Event::Text(letter) if !(modifiers.mac_cmd || (modifiers.ctrl && !modifiers.alt)) => {
-                    events.push(egui::Event::Text(letter.into()));
+                Event::KeyUp(key) => events.extend(key_event(key, false, modifiers, &services.input)),
+                Event::Text(letter) => events.push(egui::Event::Text(letter.into())),
+                // egui ignores Backspace and the arrows while its input method is enabled, so that is kept short.
+                Event::Preedit { text, .. } if text.is_empty() => {
+                    events.extend([ImeEvent::Preedit(text), ImeEvent::Disabled].map(egui::Event::Ime));
+                }
+                Event::Preedit { text, .. } => {
+                    events.extend([ImeEvent::Enabled, ImeEvent::Preedit(text)].map(egui::Event::Ime))
+                }
+                // egui drops a commit unless the caret is where it was at the last `Enabled`.
+                Event::Commit(text) => {
+                    events
+                        .extend([ImeEvent::Enabled, ImeEvent::Commit(text), ImeEvent::Disabled].map(egui::Event::Ime));
                 }
                 Event::MouseMoved(pixel) => events.push(egui::Event::PointerMoved(mapping.to_point(pixel))),
                 Event::MouseDown(button, pixel) => events.extend(button_events(button, pixel, true)),
@@ -104,37 +129,35 @@ impl EventTranslator {
         }
         events
     }
+}
 
-    fn clipboard_event(&self, key: Key, modifiers: Modifiers) -> Option<egui::Event> {
-        if !modifiers.command || modifiers.alt {
-            return None;
-        }
-        match key {
-            Key::C => Some(egui::Event::Copy),
-            Key::X => Some(egui::Event::Cut),
-            Key::V => Some(egui::Event::Paste(self.clipboard.clone())),
-            _ => None,
-        }
+/// The event for a key that cuts, copies or pastes.
+fn clipboard_event(key: Key, modifiers: Modifiers, services: &Services) -> Option<egui::Event> {
+    let is_shortcut = modifiers.command && !modifiers.alt;
+    let is_shifted = modifiers.shift_only() && !services.input.has_mac_shortcuts();
+    match services.input.key_in_layout(key) {
+        Key::C | Key::Insert if is_shortcut => Some(egui::Event::Copy),
+        Key::X if is_shortcut => Some(egui::Event::Cut),
+        Key::Delete if is_shifted => Some(egui::Event::Cut),
+        Key::V if is_shortcut => Some(egui::Event::Paste(services.clipboard.text())),
+        Key::Insert if is_shifted => Some(egui::Event::Paste(services.clipboard.text())),
+        _ => None,
     }
 }
 
 pub(super) fn modifiers(input: &Input) -> Modifiers {
-    let either = |left, right| input.is_key_down(left) || input.is_key_down(right);
-    let ctrl = either(Key::ControlLeft, Key::ControlRight);
-    let is_mac = cfg!(target_os = "macos");
-    let mac_cmd = is_mac && either(Key::SuperLeft, Key::SuperRight);
-    Modifiers {
-        alt: either(Key::AltLeft, Key::AltRight),
-        shift: either(Key::ShiftLeft, Key::ShiftRight),
-        command: if is_mac { mac_cmd } else { ctrl },
-        ctrl,
-        mac_cmd,
-    }
+    let crate::base::Modifiers { shift, control, alt, command } = input.modifiers();
+    Modifiers { alt, shift, command, ctrl: control, mac_cmd: command && input.has_mac_shortcuts() }
 }
 
 /// `repeat` is always false, because egui detects repeated presses itself.
-fn key_event(key: Key, pressed: bool, modifiers: Modifiers) -> Option<egui::Event> {
-    let key = match key {
+fn key_event(key: Key, pressed: bool, modifiers: Modifiers, input: &Input) -> Option<egui::Event> {
+    let physical_key = egui_key(key);
+    Some(egui::Event::Key { key: egui_key(input.key_in_layout(key))?, physical_key, pressed, repeat: false, modifiers })
+}
+
+fn egui_key(key: Key) -> Option<egui::Key> {
+    Some(match key {
         Key::BracketLeft => egui::Key::OpenBracket,
         Key::BracketRight => egui::Key::CloseBracket,
         Key::NumpadEnter => egui::Key::Enter,
@@ -144,8 +167,7 @@ fn key_event(key: Key, pressed: bool, modifiers: Modifiers) -> Option<egui::Even
         Key::NumpadDecimal => egui::Key::Period,
         // The other keys have their W3C names, which egui can parse.
         _ => egui::Key::from_name(&format!("{key:?}"))?,
-    };
-    Some(egui::Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers })
+    })
 }
 
 fn touch_event(id: u64, phase: TouchPhase, pos: Pos2) -> egui::Event {

@@ -117,6 +117,11 @@ impl Services {
         self.events.close_requested.get()
     }
 
+    /// Ends the frame loop even if [`Event::CloseRequested`] is consumed, for a window that is gone already.
+    pub(crate) fn force_close(&self) {
+        self.events.close_requested.set(true);
+    }
+
     /// Delivers the queued notifications and events, unless a callback is running.
     pub(crate) fn deliver_events(&self) {
         if self.events.in_callback.replace(true) {

@@ -9,7 +9,8 @@ use super::graph::Graph;
 use super::update::UpdateSystems;
 use super::{Camera, EventDispatcher, ISceneNode, Node, SceneNode, SceneStats, Scheduler, Services};
 use crate::base::{
-    Color, Cursor, DeferredPanic, Error, ErrorKind, Event, Handle, Input, Result, Timer, WeakHandle, check_finite,
+    Clipboard, Color, Cursor, DeferredPanic, Error, ErrorKind, Event, Handle, Input, Result, Timer, WeakHandle,
+    check_finite,
 };
 use crate::io::FileSystem;
 use crate::video::{EnvironmentSettings, Fog, VideoDriver};
@@ -199,6 +200,11 @@ impl SceneManager {
     /// The device's cursor.
     pub fn cursor(&self) -> Handle<Cursor> {
         self.services.cursor.grab()
+    }
+
+    /// The device's clipboard.
+    pub fn clipboard(&self) -> Handle<Clipboard> {
+        self.services.clipboard.grab()
     }
 
     /// The scene's timers and per-frame updates.

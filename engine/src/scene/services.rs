@@ -12,7 +12,7 @@ use super::events::EventQueue;
 use super::graph::Graph;
 use super::update::UpdateSystems;
 use crate::base::{
-    Cursor, DeferredPanic, FrameClock, Handle, Input, ThreadPool, Timer, WeakHandle, for_each_despite_panics,
+    Clipboard, Cursor, DeferredPanic, FrameClock, Handle, Input, ThreadPool, Timer, WeakHandle, for_each_despite_panics,
 };
 use crate::io::{Cache, FileSystem};
 use crate::mesh::{Mesh, Model};
@@ -29,6 +29,7 @@ pub(crate) struct Services {
     pub(crate) timer: Handle<Timer>,
     pub(crate) input: Handle<Input>,
     pub(crate) cursor: Handle<Cursor>,
+    pub(crate) clipboard: Handle<Clipboard>,
     pub(crate) thread_pool: Handle<ThreadPool>,
     /// The minimum time between frames, if it has been changed since the device was made.
     pub(crate) frame_interval: Cell<Option<Duration>>,
@@ -53,6 +54,7 @@ impl Services {
             timer: Handle::new(Timer::new()),
             input: Handle::new(Input::new()),
             cursor: Handle::new(Cursor::new()),
+            clipboard: Handle::new(Clipboard::new()),
             thread_pool: Handle::new(thread_pool),
             frame_interval: Cell::default(),
             scale_factor: Cell::new(1.0),

@@ -149,10 +149,8 @@ impl Drop for Trial<'_> {
         if let Some(scene) = &self.scene
             && self.events_fed > 0
         {
-            // Losing the focus releases every key, button and touch.
             let input = scene.input();
-            input.record(Event::FocusLost, drop);
-            input.record(Event::FocusGained, drop);
+            input.reset();
             input.start_frame();
         }
     }

@@ -127,6 +127,9 @@ fn fps_camera(attributes: &Attributes) -> Result<FpsCamera> {
     controls.degrees_per_pixel = attributes.get_or("ml:TurnSpeed", controls.degrees_per_pixel)?;
     controls.stays_level = attributes.get_or("ml:StaysLevel", false)?;
     attributes.apply("ml:Keys", |KeyMap(keys)| controls.keys = keys)?;
+    controls.stick_degrees_per_second = attributes.get_or("ml:StickTurnSpeed", controls.stick_degrees_per_second)?;
+    controls.uses_gamepads = attributes.get_or("ml:UsesGamepads", true)?;
+    controls.gamepad_id = u32::try_from(attributes.get_or("ml:Gamepad", -1_i32)?).ok();
     Ok(controls)
 }
 

@@ -172,13 +172,25 @@ fn collision_response(context: &SaveContext<'_>, body: &CollisionResponse, attri
 }
 
 fn fps_camera(_: &SaveContext<'_>, controls: &FpsCamera, attributes: &mut Attributes) -> Result<()> {
+    let default = FpsCamera::new(0.0);
     attributes.set("ml:Speed", controls.units_per_second);
     attributes.set("ml:TurnSpeed", controls.degrees_per_pixel);
     attributes.set("ml:StaysLevel", controls.stays_level);
     attributes.set_unless_default(
         "ml:Keys",
         key_map::format_bindings(&controls.keys),
-        key_map::format_bindings(&FpsCamera::new(0.0).keys),
+        key_map::format_bindings(&default.keys),
+    );
+    attributes.set_unless_default(
+        "ml:StickTurnSpeed",
+        controls.stick_degrees_per_second,
+        default.stick_degrees_per_second,
+    );
+    attributes.set_unless_default("ml:UsesGamepads", controls.uses_gamepads, true);
+    attributes.set_unless_default(
+        "ml:Gamepad",
+        controls.gamepad_id.map_or(-1, |id| i32::try_from(id).unwrap_or(i32::MAX)),
+        -1,
     );
     Ok(())
 }

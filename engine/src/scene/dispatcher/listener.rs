@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::Cell;
+use std::path::Path;
 
 use crate::base::{Event, TouchPhase, Vec2, Vec3};
 use crate::scene::{Lifecycle, SceneManager, SceneNode};
@@ -80,6 +81,8 @@ pub(super) enum Topic {
     Touches,
     Keyboard,
     Mouse,
+    Gamepad,
+    DroppedFile,
     Acceleration,
     Focus,
     Custom,
@@ -91,8 +94,13 @@ impl Topic {
     pub(super) fn of(event: &Event) -> Option<Self> {
         use Event::*;
         match event {
-            KeyDown(_) | KeyRepeat(_) | KeyUp(_) | Text(_) => Some(Self::Keyboard),
+            KeyDown(_) | KeyRepeat(_) | KeyUp(_) | Text(_) | Shortcut(_) | Preedit { .. } | Commit(_) => {
+                Some(Self::Keyboard)
+            }
             MouseMoved(_) | MouseMotion(_) | MouseDown(..) | MouseUp(..) | MouseWheel(_) => Some(Self::Mouse),
+            GamepadConnected { .. } | GamepadDisconnected(_) => Some(Self::Gamepad),
+            GamepadDown(..) | GamepadUp(..) | GamepadStick(..) | GamepadTrigger(..) => Some(Self::Gamepad),
+            FileDropped(_) => Some(Self::DroppedFile),
             FocusGained | FocusLost => Some(Self::Focus),
             Acceleration(_) => Some(Self::Acceleration),
             Custom(_) => Some(Self::Custom),
@@ -152,7 +160,8 @@ impl Listener {
         listener!(Touches, callback, Payload::Touches(touches) => Some(touches))
     }
 
-    /// Listens for `KeyDown`, `KeyRepeat`, `KeyUp` and `Text`.
+    /// Listens for `KeyDown`, `KeyRepeat`, `KeyUp`, `Text` and `Shortcut`, and for an input method's `Preedit` and
+    /// `Commit`.
     pub fn keyboard(mut callback: impl FnMut(&Event, &Dispatch<'_>) + 'static) -> Self {
         listener!(Keyboard, callback, Payload::Event(event) => Some(event))
     }
@@ -160,6 +169,17 @@ impl Listener {
     /// Listens for the mouse's moves, buttons and wheel.
     pub fn mouse(mut callback: impl FnMut(&Event, &Dispatch<'_>) + 'static) -> Self {
         listener!(Mouse, callback, Payload::Event(event) => Some(event))
+    }
+
+    /// Listens for the buttons, sticks and triggers of gamepads, and for pads that are plugged in or unplugged.
+    #[doc(alias = "EventListenerController")]
+    pub fn gamepad(mut callback: impl FnMut(&Event, &Dispatch<'_>) + 'static) -> Self {
+        listener!(Gamepad, callback, Payload::Event(event) => Some(event))
+    }
+
+    /// Listens for [`Event::FileDropped`].
+    pub fn dropped_file(mut callback: impl FnMut(&Path, &Dispatch<'_>) + 'static) -> Self {
+        listener!(DroppedFile, callback, Payload::Event(Event::FileDropped(path)) => Some(path))
     }
 
     /// Listens for [`Event::Acceleration`].
