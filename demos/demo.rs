@@ -47,7 +47,7 @@ fn name_parser() -> impl TypedValueParser<Value = String> {
     PossibleValuesParser::new(demos().map(|demo| PossibleValue::new(demo.name()).help(demo.summary)))
 }
 
-pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
+pub async fn run(arguments: &Arguments) -> marshlight::Result<()> {
     if arguments.list {
         return terminal::print(|output| {
             for demo in demos() {
@@ -58,7 +58,7 @@ pub fn run(arguments: &Arguments) -> marshlight::Result<()> {
     }
     let demo = demos().find(|demo| demo.name() == arguments.name).expect("clap accepts only the listed names");
     let builder = with_media(Device::builder().multisampling(4));
-    arguments.show.show(&arguments.name, &builder, demo.run)
+    arguments.show.show(&arguments.name, &builder, demo.run).await
 }
 
 /// Embeds `media/` in the device's file system, so that the program runs from any folder.

@@ -20,6 +20,9 @@ pub struct ShowOptions {
     /// Start at this time, having stepped through the frames before it
     #[arg(long, value_name = "MS")]
     time: Option<u64>,
+    /// End after showing this many frames
+    #[arg(long, value_name = "N", conflicts_with_all = ["headless", "screenshot", "record"])]
+    frames: Option<u64>,
     /// Open no window; with nothing else to write, write marshlight-NAME.png
     #[arg(long)]
     headless: bool,
@@ -73,11 +76,11 @@ impl ShowOptions {
     }
 
     /// Runs `program` in a window, or into the files asked for, or, if there is no display, into a picture.
-    pub fn show(
+    pub async fn show(
         &self,
         name: &str,
         builder: &DeviceBuilder,
-        program: impl Fn(DeviceBuilder) -> marshlight::Result<()>,
+        program: impl AsyncFn(DeviceBuilder) -> marshlight::Result<()>,
     ) -> marshlight::Result<()> {
         let (width, height) = self.size.unwrap_or(DEFAULT_SIZE);
         let mut builder =
@@ -87,12 +90,15 @@ impl ShowOptions {
             Some(Preset::Software) => builder = builder.capabilities(Capabilities::SOFTWARE),
             None => {}
         }
+        if let Some(frames) = self.frames {
+            builder = builder.frame_limit(frames);
+        }
         if self.screenshot.is_some() || self.record.is_some() {
-            return self.capture(builder, program);
+            return self.capture(builder, program).await;
         }
         if !self.headless {
             // Where there is no vsync, as on a virtual display, the cap keeps the loop from taking a whole core.
-            match program(builder.clone().frame_cap(240)) {
+            match program(builder.clone().frame_cap(240)).await {
                 Err(error) if error.kind() == ErrorKind::NoDisplay => {
                     log::warn!("{}", error.cause().split(". To draw").next().unwrap_or_default())
                 }
@@ -100,28 +106,29 @@ impl ShowOptions {
             }
         }
         let picture = format!("marshlight-{name}.png");
-        Self { screenshot: Some(picture.clone().into()), ..self.clone() }.capture(builder, program)?;
+        Self { screenshot: Some(picture.clone().into()), ..self.clone() }.capture(builder, program).await?;
         eprintln!("With no window, one frame was written to {picture}");
         Ok(())
     }
 
-    fn capture(
+    async fn capture(
         &self,
         builder: DeviceBuilder,
-        program: impl Fn(DeviceBuilder) -> marshlight::Result<()>,
+        program: impl AsyncFn(DeviceBuilder) -> marshlight::Result<()>,
     ) -> marshlight::Result<()> {
         let mut builder = builder.headless(true).frame_limit(1);
         if let Some(path) = &self.screenshot {
             builder = builder.screenshot(path);
         }
-        let Some(path) = &self.record else { return program(builder) };
+        let Some(path) = &self.record else { return program(builder).await };
         let frames = self.duration.unwrap_or(DEFAULT_RECORDING_MS).div_ceil(RECORDED_FRAME_MS);
         let style = ProgressStyle::with_template("Recording {wide_bar} {pos}/{len} frames, {eta} left");
         let bar = ProgressBar::new(frames).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let progress = bar.clone();
         let outcome = program(
             builder.record(path).frame_limit(frames).on_recorded_frame(move |done| progress.set_position(done)),
-        );
+        )
+        .await;
         bar.finish_and_clear();
         outcome?;
         eprintln!("{frames} frames were written to {}", path.display());

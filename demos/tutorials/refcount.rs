@@ -53,10 +53,12 @@ async fn tell_the_story(device: &Device) -> marshlight::Result<()> {
 
     let twin = cube.duplicate()?;
     twin.set_position([6.0, 3.5, 0.0]);
-    say(wood.reference_count(), "A duplicate of the cube shares the texture, and has its own copy of the animator.").await?;
+    say(wood.reference_count(), "A duplicate of the cube shares the texture, and has its own copy of the animator.")
+        .await?;
 
     cube.remove();
-    say(cube.reference_count(), "The first cube is removed. Its parent has dropped it, but our handle has not.").await?;
+    say(cube.reference_count(), "The first cube is removed. Its parent has dropped it, but our handle has not.")
+        .await?;
     scene.root().add_child(&cube)?;
     say(cube.reference_count(), "So it can be put back.").await?;
 
@@ -65,7 +67,8 @@ async fn tell_the_story(device: &Device) -> marshlight::Result<()> {
     say(spin_count(), "Its animator has gone with it.").await?;
 
     driver.texture_cache().remove(&wood);
-    say(wood.reference_count(), "The cache lets go of the texture. We and the duplicate have it, so it is still drawn.").await
+    say(wood.reference_count(), "The cache lets go of the texture. We and the duplicate have it, so it is still drawn.")
+        .await
 }
 
 async fn wait(device: &Device, duration_ms: u64) -> marshlight::Result<()> {

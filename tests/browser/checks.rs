@@ -69,6 +69,9 @@ async fn events(device: &Device) -> Result<()> {
         } else if input.was_shortcut_pressed(Shortcut::PASTE) {
             log::info!("pasted {}", device.clipboard().text());
         }
+        if input.gamepad(0).was_pressed(GamepadButton::South) {
+            input.rumble(0, Rumble::new(1.0, 0.5, 200));
+        }
         for path in input.dropped_files() {
             log::info!("read {}", device.file_system().read(path)?.text());
         }
@@ -128,7 +131,9 @@ async fn fetching(device: &Device) -> Result<()> {
 
     let is_loaded = Rc::new(Cell::new(false));
     let flag = Rc::clone(&is_loaded);
-    device.scene_manager().load_model_in_background("windmill.glb", move |model| flag.set(model.map(|_| true).unwrap()));
+    device
+        .scene_manager()
+        .load_model_in_background("windmill.glb", move |model| flag.set(model.map(|_| true).unwrap()));
     while !is_loaded.get() && device.next_frame().await {
         draw(device, Color::BLACK)?;
     }
@@ -153,7 +158,7 @@ async fn sound(device: &Device) -> Result<()> {
     let chime = scene.sound("chime.wav")?;
     let effect = scene.audio().play(&chime, PlayOptions::default());
     scene.audio().play(&chime, PlayOptions::default().looping());
-    while !effect.has_ended() && device.next_frame().await {}
+    while effect.is_playing() && device.next_frame().await {}
     log::info!("the effect has ended");
     while device.next_frame().await {}
     Ok(())

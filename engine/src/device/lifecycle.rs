@@ -4,11 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::capture::Capture;
-use super::headless;
 use super::options::{Options, check_size, in_pixels};
-use super::pacer::Pacer;
+use super::pacer::{PacedFrame, Pacer};
 use super::window::Window;
-use crate::base::{Cursor, Event, Handle, IEventReceiver, Input, Randomizer, Result, ThreadPool, Timer};
+use super::{headless, program_loop};
+use crate::base::{Clipboard, Cursor, Event, Handle, IEventReceiver, Input, Randomizer, Result, ThreadPool, Timer};
 use crate::gpu::{Backend, NullBackend};
 use crate::io::FileSystem;
 use crate::irr::IrrMeshLoader;
@@ -63,7 +63,7 @@ impl Device {
     pub(super) fn with_backend(
         options: &Options,
         capture: Capture,
-        window: Option<Window>,
+        mut window: Option<Window>,
         backend: Box<dyn Backend>,
     ) -> Result<Self> {
         let files = Handle::new(FileSystem::new());
@@ -81,6 +81,9 @@ impl Device {
         let frame_capture = Rc::clone(&capture);
         driver.set_on_frame_end(Rc::new(move |driver| frame_capture.add_frame(driver)));
         let services = Services::new(driver, files, ThreadPool::new(options.threads));
+        if let Some(window) = &mut window {
+            window.connect(&services);
+        }
         let scene = SceneManager::new(&services);
         scene.add_thread_safe_mesh_loader(IrrMeshLoader);
         services.scale_factor.set(options.scale_factor.or(window.as_ref().map(Window::scale_factor)).unwrap_or(1.0));
@@ -100,19 +103,47 @@ impl Device {
     ///
     /// Returns `false` once the window was closed, the frame limit was reached, or the device was closed. While there
     /// is nothing to see, as when the window is minimised, it sleeps a little so that the loop does not spin.
+    ///
+    /// A page cannot block, so in a browser this shows nothing: on a canvas it logs an error and returns `false`. Use
+    /// [`next_frame`](Self::next_frame) there.
     pub fn run(&self) -> bool {
-        let Services { driver, timer, input, cursor, frames, scale_factor, .. } = &*self.services;
-        let (width, height) = driver.screen_size();
-        let is_idle = width == 0 || height == 0 || self.window.borrow().as_ref().is_some_and(Window::is_hidden);
-        if !self.is_running() {
+        if !program_loop::CAN_BLOCK && self.has_window() {
+            log::error!("`Device::run` would hang the page: loop on `device.next_frame().await`, inside `launch`");
             return false;
         }
-        let Some(frame) = self.pacer.borrow_mut().next_frame(is_idle, self.services.frame_interval.get()) else {
-            return false;
-        };
+        let Some(frame) = self.plan_frame() else { return false };
+        if let Some(due) = frame.due {
+            program_loop::sleep_until(due);
+        }
+        self.start_frame(&frame)
+    }
+
+    /// As [`run`](Self::run), for a loop that also runs in a browser. There it waits for the screen's next refresh, and
+    /// lets the page run meanwhile. On a desktop it blocks as `run` does. Start such a loop with [`launch`](super::launch).
+    #[doc(alias = "requestAnimationFrame")]
+    pub async fn next_frame(&self) -> bool {
+        let Some(frame) = self.plan_frame() else { return false };
+        if let Some(due) = frame.due {
+            program_loop::wait_until(due).await;
+        }
+        self.start_frame(&frame)
+    }
+
+    /// `None` if there are to be no more frames.
+    fn plan_frame(&self) -> Option<PacedFrame> {
+        if !self.is_running() {
+            return None;
+        }
+        let (width, height) = self.services.driver.screen_size();
+        let is_idle = width == 0 || height == 0 || self.window.borrow().as_ref().is_some_and(Window::is_hidden);
+        self.pacer.borrow_mut().next_frame(is_idle, self.services.frame_interval.get())
+    }
+
+    fn start_frame(&self, frame: &PacedFrame) -> bool {
+        let Services { driver, timer, input, cursor, frames, scale_factor, .. } = &*self.services;
         self.services.deliver_events();
         let events = match &mut *self.window.borrow_mut() {
-            Some(window) => window.poll_events(cursor),
+            Some(window) => window.poll_events(&self.services),
             None => cursor.take_requested_position().map(Event::MouseMoved).into_iter().collect(),
         };
         self.post_events(events);
@@ -185,7 +216,7 @@ impl Device {
         self.services.timer.grab()
     }
 
-    /// The state of keyboard, mouse and touch screen.
+    /// The state of keyboard, mouse, touch screen and gamepads.
     pub fn input(&self) -> Handle<Input> {
         self.services.input.grab()
     }
@@ -194,6 +225,12 @@ impl Device {
     #[doc(alias = "getCursorControl")]
     pub fn cursor(&self) -> Handle<Cursor> {
         self.services.cursor.grab()
+    }
+
+    /// The system's clipboard or, with no window, one in memory.
+    #[doc(alias = "getOSOperator")]
+    pub fn clipboard(&self) -> Handle<Clipboard> {
+        self.services.clipboard.grab()
     }
 
     /// The file system, which finds and reads files.

@@ -50,7 +50,9 @@ pub(super) fn read_from_disk(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
 pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     let cannot_write = |cause: &str| Error::new(ErrorKind::Io, format!("cannot be written: {cause}")).in_file(path);
     let storage = storage().ok_or_else(|| cannot_write("the browser lets this page store nothing"))?;
-    storage.set_item(&item_name(path), &BASE64_STANDARD.encode(bytes)).map_err(|error| cannot_write(&js_message(&error)))
+    storage
+        .set_item(&item_name(path), &BASE64_STANDARD.encode(bytes))
+        .map_err(|error| cannot_write(&js_message(&error)))
 }
 
 fn received(path: &Path) -> Option<Uint8Array> {

@@ -22,7 +22,11 @@ impl FileSystem {
     ///
     /// # Errors
     /// As for `fetch`.
-    pub async fn fetch_with_progress(&self, path: impl AsRef<Path>, report: impl FnMut(u64, Option<u64>)) -> Result<()> {
+    pub async fn fetch_with_progress(
+        &self,
+        path: impl AsRef<Path>,
+        report: impl FnMut(u64, Option<u64>),
+    ) -> Result<()> {
         let path = path.as_ref();
         #[cfg(target_family = "wasm")]
         if !self.exists(path) {
@@ -58,7 +62,8 @@ mod browser {
             let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
             loop {
                 limits.check_file_bytes(length.unwrap_or(0).max(received)).inspect_err(|_| _ = reader.cancel())?;
-                let read: ReadableStreamReadResult = JsFuture::from(reader.read()).await.map_err(failed)?.unchecked_into();
+                let read: ReadableStreamReadResult =
+                    JsFuture::from(reader.read()).await.map_err(failed)?.unchecked_into();
                 let Ok(chunk) = read.get_value().dyn_into::<Uint8Array>() else { break };
                 received += u64::from(chunk.length());
                 chunks.push(chunk);

@@ -53,7 +53,11 @@ impl FileSystem {
     pub fn add_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
         let path = with_forward_slashes(folder.as_ref());
         // A browser has no folders, only the names of files, which may be fetched later.
-        let found = if cfg!(target_family = "wasm") { Some(path) } else { self.disk.find(&path).filter(|found| found.is_dir()) };
+        let found = if cfg!(target_family = "wasm") {
+            Some(path)
+        } else {
+            self.disk.find(&path).filter(|found| found.is_dir())
+        };
         let found = found.ok_or_else(|| no_such_folder(folder.as_ref()))?;
         self.folders.borrow_mut().push(found);
         Ok(())

@@ -108,7 +108,11 @@ impl LoadJob {
         let database = Arc::clone(&self.loader.database);
         let decoding = self.loader.decoding;
         let decode = move |uuid| DecodedAsset::read(&database, uuid, decoding);
-        ReadAhead::new("marshlight-assets", MAX_DECODED_AHEAD, self.load_order[self.done..].to_vec().into_iter().map(decode))
+        ReadAhead::new(
+            "marshlight-assets",
+            MAX_DECODED_AHEAD,
+            self.load_order[self.done..].to_vec().into_iter().map(decode),
+        )
     }
 
     fn is_finished(&self) -> bool {

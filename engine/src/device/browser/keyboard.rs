@@ -49,7 +49,8 @@ fn key_down(page: &PageEvents, event: &KeyboardEvent, input: &Input) {
     // A phone's keyboard has no physical keys, but names Backspace and Enter.
     let key = key(&event.code()).or_else(|| key(&name));
     if let Some(key) = key {
-        if let Some(label) = character.filter(|label| !event.alt_key() && (!event.shift_key() || label.is_alphabetic())) {
+        if let Some(label) = character.filter(|label| !event.alt_key() && (!event.shift_key() || label.is_alphabetic()))
+        {
             input.set_key_label(key, label);
         }
         page.push(if event.repeat() { Event::KeyRepeat(key) } else { Event::KeyDown(key) });

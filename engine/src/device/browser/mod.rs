@@ -6,6 +6,7 @@ mod keyboard;
 mod page_events;
 mod pointer;
 pub(super) mod program_loop;
+mod rumble;
 mod text_field;
 pub(super) mod window;
 

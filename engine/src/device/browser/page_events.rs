@@ -51,7 +51,9 @@ impl PageEvents {
 
     pub(super) fn has_focus(&self) -> bool {
         let document = self.canvas.element.owner_document().filter(|document| document.has_focus() == Ok(true));
-        document.and_then(|document| document.active_element()).is_some_and(|active| self.focusable().contains(&&active))
+        document
+            .and_then(|document| document.active_element())
+            .is_some_and(|active| self.focusable().contains(&&active))
     }
 
     pub(super) fn is_pointer_locked(&self) -> bool {

@@ -8,7 +8,7 @@ use web_sys::{Document, Navigator};
 use super::canvas::Canvas;
 use super::page_events::{Listeners, PageEvents};
 use super::text_field::{self, TextField};
-use super::{document, dropped_files, keyboard, pointer, request, set_style};
+use super::{document, dropped_files, keyboard, pointer, request, rumble, set_style};
 use crate::base::{Cursor, Event, Result, browser_window};
 use crate::device::gamepads::Gamepads;
 use crate::device::options::Options;
@@ -114,6 +114,7 @@ impl Window {
         if std::mem::replace(&mut self.size, size) != size {
             events.push(Event::Resized(size.0, size.1));
         }
+        rumble::play_requests(&self.navigator, input);
         self.gamepads.poll(input, &mut events);
         events
     }

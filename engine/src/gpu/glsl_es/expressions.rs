@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use super::RENAMED_PREFIX;
 use super::built_ins::{self, Arguments};
 use super::parser::{Parser, Signature, Symbol};
 use super::tokens::TokenKind;
 use super::types::{Scalar, Type};
-use super::RENAMED_PREFIX;
 
 /// From the loosest binding to the tightest.
 const BINARY_OPERATORS: [&[&str]; 11] = [

@@ -7,7 +7,8 @@ fn translated(source: &str) -> String {
 }
 
 fn assert_becomes(statement: &str, expected: &str) {
-    let globals = "uniform float x; uniform int n; uniform vec3 v; uniform ivec2 p; uniform mat4 m; uniform sampler2D s;
+    let globals =
+        "uniform float x; uniform int n; uniform vec3 v; uniform ivec2 p; uniform mat4 m; uniform sampler2D s;
         struct Lamp { float power; int id; }; float twice(float a) { return a; } int same(int a) { return a; }";
     let text = translated(&format!("{globals} float f() {{ {statement} }}"));
     let expected: String = expected.split_whitespace().collect();

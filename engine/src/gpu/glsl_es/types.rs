@@ -75,7 +75,8 @@ impl Type {
             return Some(Self::Matrix { columns: size(columns)?, rows: size(rows)? });
         }
         let prefixes = [("b", Scalar::Bool), ("i", Scalar::Int), ("u", Scalar::Uint), ("", Scalar::Float)];
-        let (scalar, rest) = prefixes.into_iter().find_map(|(prefix, scalar)| Some((scalar, name.strip_prefix(prefix)?)))?;
+        let (scalar, rest) =
+            prefixes.into_iter().find_map(|(prefix, scalar)| Some((scalar, name.strip_prefix(prefix)?)))?;
         if let Some(digit) = rest.strip_prefix("vec") {
             return Some(Self::Vector(scalar, size(digit)?));
         }

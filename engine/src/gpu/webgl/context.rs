@@ -51,7 +51,8 @@ pub(super) fn open(canvas: &HtmlCanvasElement) -> Result<Gl> {
     let context = JSON::parse(CONTEXT_ATTRIBUTES)
         .and_then(|attributes| canvas.get_context_with_context_options("webgl2", &attributes))
         .map_err(|error| no_webgl(&js_message(&error)))?;
-    let context = context.ok_or_else(|| no_webgl("the browser has it turned off, or the canvas has another context"))?;
+    let context =
+        context.ok_or_else(|| no_webgl("the browser has it turned off, or the canvas has another context"))?;
     // Only if this event is cancelled does the browser restore the context, for a new device. The event may come after
     // the program has seen the error and dropped this device.
     let options = EventListenerOptions::enable_prevent_default();

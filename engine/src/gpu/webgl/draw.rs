@@ -85,7 +85,14 @@ impl WebGlBackend {
                     VertexFormat::Unorm8x4 => (4, Gl::UNSIGNED_BYTE),
                 };
                 let [stride, offset] = [layout.stride, attribute.offset].map(|bytes| bytes as i32);
-                gl.vertex_attrib_pointer_with_i32(input.location, size, component, component != Gl::FLOAT, stride, offset);
+                gl.vertex_attrib_pointer_with_i32(
+                    input.location,
+                    size,
+                    component,
+                    component != Gl::FLOAT,
+                    stride,
+                    offset,
+                );
                 gl.vertex_attrib_divisor(input.location, per_instance.into());
                 bound |= 1 << input.location;
             }

@@ -216,7 +216,8 @@ impl Backend for WebGlBackend {
         if self.info.has_window {
             self.gl.bind_framebuffer(Gl::DRAW_FRAMEBUFFER, None);
             // The browser may give a large canvas fewer pixels than it asks for.
-            let [width, height] = [self.gl.drawing_buffer_width(), self.gl.drawing_buffer_height()].map(i32::unsigned_abs);
+            let [width, height] =
+                [self.gl.drawing_buffer_width(), self.gl.drawing_buffer_height()].map(i32::unsigned_abs);
             let frame = self.textures.get(texture)?.desc.size.region();
             self.copy(frame, Region { x: 0, y: 0, width, height }, false, Gl::COLOR_BUFFER_BIT);
         }

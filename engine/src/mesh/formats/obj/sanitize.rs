@@ -11,7 +11,7 @@ use super::chunks::ChunkReader;
 use super::clean_lines::{Attribute, AttributeCounts, CleanLine, CornerFormat, absolute_index, clean_line};
 use super::corners::{Corner, CornerWelder, Faces};
 use super::statements::{Statement, Statements, excerpt, without_comment};
-use crate::base::{HAS_THREADS, Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, HAS_THREADS, Result};
 use crate::mesh::formats::tokenizer::parse_decimal;
 use crate::video::Topology;
 
