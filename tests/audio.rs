@@ -286,20 +286,49 @@ mod heard {
         assert!(load(&scene, &saw_wav(LONG)).is_ok());
     }
 
-    /// Runs itself again with an empty ALSA configuration, which hides any real device.
+    /// Runs `test` again with this configuration of ALSA, which hides any real device. Returns `false` in that run.
+    #[cfg(target_os = "linux")]
+    fn passed_with_alsa_configuration(test: &str, configuration: &str) -> Result<bool> {
+        const AGAIN: &str = "MARSHLIGHT_TEST_ALSA_IS_CONFIGURED";
+        if std::env::var_os(AGAIN).is_some() {
+            return Ok(false);
+        }
+        let folder = Folder::new();
+        let output = std::process::Command::new(std::env::current_exe()?)
+            .arg(test)
+            .env(AGAIN, "1")
+            .env("ALSA_CONFIG_PATH", folder.write("alsa.conf", configuration))
+            .output()?;
+        let report = String::from_utf8_lossy(&output.stdout);
+        assert!(report.contains("ok. 1 passed"), "{report}");
+        Ok(true)
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_sound_device_plays_a_voice_to_its_end() -> Result<()> {
+        if passed_with_alsa_configuration("a_sound_device_plays_a_voice_to_its_end", "pcm.default { type null }")? {
+            return Ok(());
+        }
+        let (_device, scene) = null_device();
+        let sound = load(&scene, &saw_wav(100))?;
+        let (voice, warnings) = with_warnings(|| scene.audio().play(&sound, PlayOptions::default().looping()));
+        assert!(warnings.is_empty() && voice.is_playing(), "{warnings:?}");
+        voice.set_looping(false);
+        // The bound only keeps a failure from hanging.
+        for _ in 0..6000 {
+            if voice.is_playing() {
+                std::thread::sleep(std::time::Duration::from_millis(10));
+            }
+        }
+        assert!(!voice.is_playing());
+        Ok(())
+    }
+
     #[test]
     #[cfg(target_os = "linux")]
     fn with_no_sound_device_it_warns_once_and_goes_on() -> Result<()> {
-        const HIDDEN: &str = "MARSHLIGHT_TEST_WITHOUT_SOUND_DEVICE";
-        if std::env::var_os(HIDDEN).is_none() {
-            let folder = Folder::new();
-            let output = std::process::Command::new(std::env::current_exe()?)
-                .arg("with_no_sound_device_it_warns_once_and_goes_on")
-                .env(HIDDEN, "1")
-                .env("ALSA_CONFIG_PATH", folder.write("alsa.conf", ""))
-                .output()?;
-            let report = String::from_utf8_lossy(&output.stdout);
-            assert!(report.contains("ok. 1 passed"), "{report}");
+        if passed_with_alsa_configuration("with_no_sound_device_it_warns_once_and_goes_on", "")? {
             return Ok(());
         }
         let (_device, scene) = null_device();

@@ -124,7 +124,6 @@ fn links_stay_links_and_broken_ones_are_warnings() {
     assert!(!folder.path("game/assets/nowhere").exists() && !folder.path("game/project.json.meta").exists());
 }
 
-#[cfg(unix)]
 #[test]
 fn a_build_removes_what_a_killed_one_left_and_not_a_running_ones() {
     let folder = empty_project();

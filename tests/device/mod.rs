@@ -3,4 +3,6 @@
 mod capture;
 mod lifecycle;
 #[cfg(target_os = "linux")]
+mod no_window;
+#[cfg(target_os = "linux")]
 mod window;

@@ -20,6 +20,21 @@ fn files_are_found_in_folders_and_embedded_whatever_their_case_and_slashes() -> 
     Ok(())
 }
 
+/// On Windows `canonicalize` gives a path that starts with `\\?\`.
+#[test]
+fn a_canonical_path_is_found_and_a_file_tells_its_name_as_the_disk_has_it() -> Result<()> {
+    let folder = Folder::new();
+    let files = FileSystem::new();
+    folder.write("Art/Wall.txt", "bricks");
+    let canonical = folder.path("").canonicalize()?;
+    assert_eq!(files.read(canonical.join("Art").join("Wall.txt"))?.text(), "bricks");
+    assert_eq!(files.read_beside(canonical.join("Art").join("a.obj"), "../art/wall.txt")?.text(), "bricks");
+    files.add_folder(&canonical)?;
+    let file = files.read("art/WALL.txt")?;
+    assert!(file.path().ends_with("Art/Wall.txt"), "{file:?}");
+    Ok(())
+}
+
 #[test]
 fn a_file_is_found_as_soon_as_it_is_made_however_often_it_was_missed() {
     let folder = Folder::new();

@@ -22,6 +22,7 @@ fn the_name_that_was_saved_loads_what_was_saved() -> Result<()> {
         scene.save_scene(name)?;
         assert_eq!(scene.load_scene(name)?.nodes().len(), 1);
         assert!(fs::read_to_string(folder.path(file))?.contains("cube"), "{name}");
+        assert!(device.file_system().read(name)?.path().ends_with(file), "{name} was renamed");
     }
     Ok(())
 }
@@ -87,6 +88,81 @@ fn what_a_killed_save_left_goes_with_the_next_save_in_its_folder() -> Result<()>
 
     scene.save_scene(folder.path("b.irr"))?;
     assert_eq!(folder.names(), ["a.irr", "b.irr"]);
+    Ok(())
+}
+
+#[test]
+fn a_staging_file_that_nobody_writes_goes_with_the_next_save_and_one_in_use_stays() -> Result<()> {
+    let folder = Folder::new();
+    let recorder = headless().size(8, 8).frame_limit(1).record(folder.path("film.gif")).build()?;
+    folder.write(".marshlight-1.part", "left by a killed process");
+    null_device().1.save_scene(folder.path("a.irr"))?;
+    assert_eq!(folder.names(), [".marshlight-0.part", "a.irr"]);
+    assert!(recorder.run());
+    draw_frame_at(&recorder, 0)?;
+    assert_eq!(folder.names(), ["a.irr", "film.gif"]);
+    Ok(())
+}
+
+#[test]
+fn a_file_that_is_open_elsewhere_is_saved_over() -> Result<()> {
+    let folder = Folder::new();
+    let (_device, scene) = null_device();
+    scene.save_scene(folder.path("expected.irr"))?;
+    let mut ways_to_open = vec![fs::File::options(); 2];
+    // As C's `fopen` does, this lets others read and write the file, but not rename over it.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut ways_to_open[1], 3);
+    for options in &mut ways_to_open {
+        let level = folder.write("a.irr", "old and long ".repeat(1000));
+        let _reader = options.read(true).open(&level)?;
+        scene.save_scene(&level)?;
+        assert_eq!(fs::read(&level)?, fs::read(folder.path("expected.irr"))?);
+    }
+    assert_eq!(folder.names(), ["a.irr", "expected.irr"]);
+    Ok(())
+}
+
+#[test]
+#[cfg(windows)]
+fn a_file_that_another_program_keeps_to_itself_is_an_error_and_stays_whole() -> Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let folder = Folder::new();
+    let level = folder.write("a.irr", "old");
+    let holder = fs::File::options().read(true).share_mode(0).open(&level)?;
+    let error = null_device().1.save_scene(&level).unwrap_err();
+    assert!(error.to_string().contains("a.irr: cannot be written"), "{error}");
+    drop(holder);
+    assert_eq!(fs::read_to_string(level)?, "old");
+    assert_eq!(folder.names(), ["a.irr"]);
+    Ok(())
+}
+
+#[test]
+fn a_path_of_more_than_260_characters_is_saved_over_and_loaded() -> Result<()> {
+    let folder = Folder::new();
+    let (_device, scene) = null_device();
+    let level = folder.write(&("a folder with a long name/".repeat(12) + "a.irr"), EMPTY);
+    scene.add_cube(1.0);
+    scene.save_scene(&level)?;
+    assert_eq!(scene.load_scene(&level)?.nodes().len(), 1);
+    Ok(())
+}
+
+/// On Windows the checkout and the temporary folder are often on two drives, as they are under Wine.
+#[test]
+fn a_scene_refers_to_a_far_file_by_a_plain_path() -> Result<()> {
+    let folder = Folder::new();
+    let (device, scene) = null_device();
+    let picture = fs::canonicalize(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pictures/hello.png"))?;
+    let texture = device.video_driver().texture(picture)?;
+    scene.add_cube(1.0).set_texture(&texture);
+    scene.save_scene(folder.path("a.irr"))?;
+    let text = fs::read_to_string(folder.path("a.irr"))?;
+    let line = text.lines().find(|line| line.contains("/tests/pictures/hello.png")).unwrap();
+    assert!(!line.contains(['?', '\\']), "{line}");
+    assert_eq!(scene.load_scene(folder.path("a.irr"))?.nodes()[0].node.material().texture, Some(texture));
     Ok(())
 }
 

@@ -97,8 +97,8 @@ unsafe impl GlContext for Rc<WindowContext> {
         true
     }
 
-    fn swap_buffers(&self) -> bool {
-        self.surface.swap_buffers(&self.context).is_ok()
+    fn swap_buffers(&self) -> Result<(), String> {
+        self.surface.swap_buffers(&self.context).map_err(|error| error.to_string())
     }
 }
 

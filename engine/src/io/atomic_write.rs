@@ -6,10 +6,11 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
+use super::locks::{create_locked, lock_if_abandoned};
+use super::replace::{flush_to_disk, replace};
 use crate::base::{Error, ErrorKind, Result};
 
 /// The longest chain of symbolic links that is followed. Linux has the same limit.
@@ -17,9 +18,6 @@ const MAX_SYMLINKS: usize = 40;
 
 /// How many files can be in the middle of being written in one folder.
 const MAX_STAGING_FILES: usize = 4096;
-
-/// Where files cannot be locked, a staging file counts as abandoned when it has not changed for this long.
-const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// A file being written, which appears under its name only on `commit`. Dropping it before that leaves nothing behind.
 ///
@@ -70,9 +68,9 @@ impl OutputFile {
         // Flush before replacing a file, or a power cut could lose both the old and the new content. A new file is not
         // flushed, because a first import writes too many to wait for each.
         if self.target.exists() {
-            self.staging.as_file().sync_all().map_err(|error| self.error(error))?;
+            flush_to_disk(self.staging.as_file()).map_err(|error| self.error(error))?;
         }
-        self.staging.persist(&self.target).map(drop).map_err(|failure| cannot_write(&self.path, failure.error))
+        replace(&self.target, self.staging).map_err(|error| cannot_write(&self.path, error))
     }
 }
 
@@ -126,6 +124,8 @@ fn create_staging_file(folder: &Path) -> io::Result<NamedTempFile> {
         // `make_in` gives the usual permissions, where `new_in` would make the file private.
         match tempfile::Builder::new().prefix(&name).rand_bytes(0).make_in(folder, create_locked) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            // Windows denies access to the name of a file that has been deleted but is still open.
+            Err(_) if folder.join(&name).symlink_metadata().is_ok() => {}
             created => {
                 let later = (number + 1..MAX_STAGING_FILES).map(|number| folder.join(staging_name(number)));
                 for path in later.take_while(|path| path.exists()) {
@@ -138,49 +138,10 @@ fn create_staging_file(folder: &Path) -> io::Result<NamedTempFile> {
     Err(io::Error::other("too many files are being written in its folder"))
 }
 
-/// Creates a new file and locks it. The lock lasts until the file is closed or the process ends.
-pub(crate) fn create_locked(path: &Path) -> io::Result<fs::File> {
-    let file = fs::File::create_new(path)?;
-    // Between creation and locking, another writer may mistake the new file for an abandoned one and take it.
-    if try_lock(&file, path) == Some(false) {
-        return Err(io::ErrorKind::AlreadyExists.into());
-    }
-    Ok(file)
-}
-
 fn remove_if_abandoned(path: &Path) {
     if let Some(_lock) = lock_if_abandoned(path) {
         _ = fs::remove_file(path);
     }
-}
-
-/// Locks and returns a file made by [`create_locked`], if the process that made it has ended.
-pub(crate) fn lock_if_abandoned(path: &Path) -> Option<fs::File> {
-    let metadata = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
-    let file = fs::File::open(path).ok()?;
-    let is_old = || metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED_AFTER));
-    try_lock(&file, path).unwrap_or_else(is_old).then_some(file)
-}
-
-/// Tries to lock `file`. Returns whether it is locked and still has the name `path`, or `None` if the file system has
-/// no locks.
-#[cfg(unix)]
-fn try_lock(file: &fs::File, path: &Path) -> Option<bool> {
-    use std::os::unix::fs::MetadataExt;
-
-    match rustix::fs::flock(file, rustix::fs::FlockOperation::NonBlockingLockExclusive) {
-        Ok(()) => {
-            let inode = file.metadata().ok()?.ino();
-            Some(path.symlink_metadata().is_ok_and(|named| named.ino() == inode))
-        }
-        Err(rustix::io::Errno::WOULDBLOCK) => Some(false),
-        Err(_) => None,
-    }
-}
-
-#[cfg(not(unix))]
-fn try_lock(_: &fs::File, _: &Path) -> Option<bool> {
-    None
 }
 
 fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Error {

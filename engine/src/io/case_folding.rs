@@ -7,10 +7,13 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use super::paths::fold_name;
+
+/// Whether the system's usual disks find a file by a name in another letter case.
+const DISKS_IGNORE_CASE: bool = cfg!(any(windows, target_vendor = "apple"));
 
 /// The coarsest resolution of modification times that are whole seconds. FAT counts in steps of two.
 const COARSE_TIMESTAMP_RESOLUTION: Duration = Duration::from_secs(2);
@@ -39,9 +42,14 @@ impl CaseInsensitiveLookup {
         let mut found = PathBuf::new();
         for component in path.components() {
             let exact = found.join(component);
-            found = if exact.exists() { exact } else { found.join(self.find_folded(&found, component.as_os_str())?) };
+            // A prefix of Windows, such as `\\server\share`, need not exist by itself.
+            let is_kept = matches!(component, Component::Prefix(_)) || exact.exists();
+            found = if is_kept { exact } else { found.join(self.find_folded(&found, component.as_os_str())?) };
         }
-        found.exists().then_some(found)
+        if !found.exists() {
+            return None;
+        }
+        Some(if DISKS_IGNORE_CASE { in_stored_case(found) } else { found })
     }
 
     /// The name in `folder` that equals `name` after case folding.
@@ -58,6 +66,22 @@ impl CaseInsensitiveLookup {
         }
         folders[&folder].by_folded_name.get(&fold_name(name)).cloned()
     }
+}
+
+/// `path` with its names spelled as the disk stores them, from its end back to the last link or `..`. Otherwise saving
+/// would rename the file, and a scene would refer to it by a name that other programs do not find on Linux.
+fn in_stored_case(path: PathBuf) -> PathBuf {
+    let Ok(canonical) = fs::canonicalize(&path) else { return path };
+    let mut start = path.components();
+    let mut stored_names = Vec::new();
+    for stored in canonical.iter().rev() {
+        match start.clone().next_back() {
+            Some(Component::Normal(name)) if fold_name(name) == fold_name(stored) => stored_names.push(stored),
+            _ => break,
+        }
+        start.next_back();
+    }
+    start.map(Component::as_os_str).chain(stored_names.into_iter().rev()).collect()
 }
 
 /// An upper bound on the resolution of the disk's clock, judged from one of its modification times.

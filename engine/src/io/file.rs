@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::Archive;
-use super::paths::{relative_path_from, with_forward_slashes};
+use super::paths::{canonicalize, relative_path_from, with_forward_slashes};
 use super::{Encoding, Limits, Reader};
 use crate::base::{Error, ErrorKind, Result};
 
@@ -110,6 +110,8 @@ impl std::fmt::Debug for Location {
 
 impl Location {
     pub(super) fn new(path: PathBuf, source: Source) -> Self {
+        // Joining paths on Windows mixes the two slashes, and this path appears in messages and names.
+        let path = if cfg!(windows) { with_forward_slashes(&path) } else { path };
         Self { path, source, encoding: Encoding::default() }
     }
 
@@ -139,7 +141,7 @@ impl Location {
     /// The file's canonical path, for use as a cache key. It is the same for every path that leads to the file.
     pub(crate) fn identity(&self) -> PathBuf {
         match &self.source {
-            Source::Disk => fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone()),
+            Source::Disk => canonicalize(&self.path).unwrap_or_else(|_| self.path.clone()),
             Source::Embedded(_) => self.path.clone(),
             Source::Archived { archive, index } => archive.identity.join(archive.name_of(*index)),
         }

@@ -1,8 +1,8 @@
 //! Path normalisation. Asset paths come with either slash, in any letter case, and in any Unicode normal form.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -11,11 +11,29 @@ pub(crate) fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// As `fs::canonicalize`, but on Windows in the form that people and other programs know: `C:\a`, not `\\?\C:\a`.
+pub(crate) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
+    let canonical = fs::canonicalize(path)?;
+    Ok(canonical.to_str().and_then(without_verbatim_prefix).map_or(canonical, PathBuf::from))
+}
+
+/// The plain form of a Windows path that starts with `\\?\` and a drive or a network share. Either slash is accepted.
+///
+/// After that prefix Windows takes neither `/` nor `..`. It is needed only for long paths, and there `std` adds it.
+fn without_verbatim_prefix(path: &str) -> Option<String> {
+    let rest = path.strip_prefix(r"\\?\").or_else(|| path.strip_prefix("//?/"))?;
+    match rest.as_bytes() {
+        [drive, b':', ..] if drive.is_ascii_alphabetic() => Some(rest.to_owned()),
+        [b'U', b'N', b'C', slash @ (b'\\' | b'/'), ..] => Some(format!("{}{}", char::from(*slash), &rest[3..])),
+        _ => None,
+    }
+}
+
 /// The folder of `file` as an absolute path with symbolic links resolved. A folder that does not exist is left
 /// unresolved.
 pub(crate) fn canonical_folder_of(file: &Path) -> PathBuf {
     let folder = Path::new(".").join(file.parent().unwrap_or(Path::new("")));
-    fs::canonicalize(&folder).unwrap_or(folder)
+    canonicalize(&folder).unwrap_or(folder)
 }
 
 /// The path of `file` relative to the canonical `folder`. The result is absolute if they are on different drives.
@@ -30,7 +48,8 @@ pub(super) fn relative_path_from(folder: &Path, file: &Path) -> PathBuf {
 }
 
 pub(super) fn with_forward_slashes(path: &Path) -> PathBuf {
-    path.to_str().map_or_else(|| path.to_owned(), |text| text.replace('\\', "/").into())
+    let Some(text) = path.to_str() else { return path.to_owned() };
+    without_verbatim_prefix(text).as_deref().unwrap_or(text).replace('\\', "/").into()
 }
 
 /// The lookup key of an embedded or archived file. Slashes, `.`, `..` and letter case are normalised, without touching
@@ -50,4 +69,23 @@ pub(super) fn virtual_path_key(path: &Path) -> String {
 /// Folds `name` to lower case and to Unicode NFC, for comparing file names. macOS writes accents decomposed.
 pub(crate) fn fold_name(name: &OsStr) -> String {
     name.to_string_lossy().to_lowercase().nfc().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_verbatim_prefix_goes_from_a_drive_or_a_share_and_nothing_else() {
+        for (path, expected) in [
+            (r"\\?\C:\game\a.png", "C:/game/a.png"),
+            ("//?/d:/a.png", "d:/a.png"),
+            (r"\\?\UNC\server\share\a.png", "//server/share/a.png"),
+            (r"\\server\share\a.png", "//server/share/a.png"),
+            (r"\\?\Volume{1}\a.png", "//?/Volume{1}/a.png"),
+            (r"\\?\", "//?/"),
+        ] {
+            assert_eq!(with_forward_slashes(path.as_ref()).as_os_str(), expected);
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! The backend of a build with the feature `audio`: kira mixes and drives the device, and symphonia decodes.
+//! The backend of a build with the feature `audio`: kira mixes, cpal drives the device, and symphonia decodes.
 //!
 //! Each voice is a custom kira `Sound`. Kira's static and streaming sounds do not fit, for three reasons. They decode
 //! with no limit on size. They spin on a stream that is shorter than its header says. They cannot be made to wait for a
@@ -6,6 +6,10 @@
 
 mod clip;
 mod decoder;
+#[cfg(not(target_family = "wasm"))]
+mod device;
+#[cfg(not(target_family = "wasm"))]
+mod device_thread;
 mod output;
 mod player;
 mod source;

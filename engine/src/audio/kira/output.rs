@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use kira::backend::{Backend, Renderer};
 use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
+use kira::{AudioManager, AudioManagerSettings};
 
 use super::Clip;
 use super::player::Player;
@@ -17,8 +17,14 @@ const MAX_VOICES: usize = 128;
 /// The frames that kira mixes at a time. A voice reads its controls once for each such buffer.
 const MIX_BUFFER_FRAMES: usize = 128;
 
+#[cfg(not(target_family = "wasm"))]
+type DeviceBackend = super::device_thread::DeviceBackend<kira::backend::cpal::cpal::Stream>;
+/// A browser has no threads, and follows the sound device itself.
+#[cfg(target_family = "wasm")]
+type DeviceBackend = kira::DefaultBackend;
+
 pub(in crate::audio) enum Output {
-    Device(Box<AudioManager<DefaultBackend>>),
+    Device(Box<AudioManager<DeviceBackend>>),
     Memory(Box<AudioManager<CaptureBackend>>),
 }
 
@@ -27,6 +33,9 @@ impl Output {
     pub(in crate::audio) fn open(capture_rate: Option<u32>) -> Result<Self> {
         match capture_rate {
             Some(sample_rate) => start(sample_rate).map(Self::Memory),
+            #[cfg(not(target_family = "wasm"))]
+            None => start(super::device_thread::StreamOpener(Box::new(super::device::open_default))).map(Self::Device),
+            #[cfg(target_family = "wasm")]
             None => start(Default::default()).map(Self::Device),
         }
     }

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::base::{Error, ErrorKind, Result};
-use crate::io::{create_locked, lock_if_abandoned};
+use crate::io::{canonicalize, create_locked, lock_if_abandoned};
 
 /// The file that lists a build's other files, one on each line. It marks them as safe to replace.
 const FILE_LIST: &str = ".marshlight-build";
@@ -35,7 +35,7 @@ impl OutputFolder {
     pub(super) fn create(target: &Path, forbidden: &Path) -> Result<Self> {
         let create = || {
             let target = resolved(target)?;
-            if fs::canonicalize(forbidden).is_ok_and(|forbidden| target.starts_with(forbidden)) {
+            if canonicalize(forbidden).is_ok_and(|forbidden| target.starts_with(forbidden)) {
                 return Err(Error::new(ErrorKind::InvalidCall, "a build cannot go inside the project's assets/"));
             }
             ensure_replaceable(&target)?;
@@ -127,7 +127,10 @@ fn resolved(path: &Path) -> Result<PathBuf> {
             resolved.pop();
         } else {
             resolved.push(part);
-            resolved = fs::canonicalize(&resolved).unwrap_or(resolved);
+            // A drive's letter alone would resolve to the working directory on that drive.
+            if resolved.has_root() {
+                resolved = canonicalize(&resolved).unwrap_or(resolved);
+            }
         }
     }
     Ok(resolved)

@@ -10,9 +10,10 @@ mod draw;
 mod errors;
 mod pipeline;
 mod program;
+mod queries;
+mod swaps;
 mod texture;
 
-use std::ffi::CStr;
 use std::rc::Rc;
 
 use glium::backend::Context;
@@ -32,16 +33,11 @@ use super::texture::{Region, TextureDesc, TextureView};
 use crate::base::Result;
 use draw::{Resources, StencilMaskReset};
 use errors::failed;
+use queries::ContextFacts;
+use swaps::SwapLog;
 
-/// Words by which software renderers are known from their names.
-const SOFTWARE_RENDERERS: [&str; 4] = ["llvmpipe", "softpipe", "swiftshader", "software"];
-
-/// `GL_MIRROR_CLAMP_TO_EDGE` is core in OpenGL 4.4. An earlier version has it with any of these extensions.
-const MIRROR_CLAMP_EXTENSIONS: [&CStr; 3] =
-    [c"GL_ARB_texture_mirror_clamp_to_edge", c"GL_EXT_texture_mirror_clamp", c"GL_ATI_texture_mirror_once"];
-
-/// What OpenGL 3.3 promises, for a context whose own limit glium does not know.
-const DEFAULT_MAX_SAMPLES: i32 = 4;
+/// Words by which software renderers are known from their names. The last is in the name of Windows' own.
+const SOFTWARE_RENDERERS: [&str; 5] = ["llvmpipe", "softpipe", "swiftshader", "software", "basic render driver"];
 
 pub(crate) struct GliumBackend {
     context: Rc<Context>,
@@ -49,19 +45,20 @@ pub(crate) struct GliumBackend {
     resources: Resources,
     open_pass: Option<PassDesc>,
     stencil_mask_reset: StencilMaskReset,
+    swaps: Rc<SwapLog>,
 }
 
 impl GliumBackend {
     pub(crate) fn new(gl: impl GlContext) -> Result<Self> {
         let has_window = gl.has_window();
-        let has_mirror_clamp_extension = context::has_any_extension(&gl, &MIRROR_CLAMP_EXTENSIONS);
-        let context = context::connect(gl)?;
+        let ContextFacts { max_samples, mirror_clamp } = ContextFacts::query(&gl)?;
+        let swaps = Rc::default();
+        let context = context::connect(gl, Rc::clone(&swaps))?;
         let version = *context.get_opengl_version();
         let name = context.get_opengl_renderer_string().to_owned();
         let limits = context.get_capabilities();
         // GLSL leaves an index that varies within a draw undefined, but llvmpipe shades one triangle at a time.
         let sampler_indexing = name.contains("llvmpipe") && version >= Version(Api::Gl, 4, 0);
-        let mirror_clamp = has_mirror_clamp_extension || version >= Version(Api::Gl, 4, 4);
         let info = BackendInfo {
             is_software: SOFTWARE_RENDERERS.iter().any(|word| name.to_lowercase().contains(word)),
             name,
@@ -69,7 +66,7 @@ impl GliumBackend {
             wants_draws: true,
             has_window,
             max_texture_size: limits.max_texture_size.unsigned_abs(),
-            max_samples: limits.max_framebuffer_samples.unwrap_or(DEFAULT_MAX_SAMPLES).unsigned_abs(),
+            max_samples,
             features: Features { mirror_clamp, sampler_indexing, ..Features::ALL },
         };
         Ok(Self {
@@ -78,6 +75,7 @@ impl GliumBackend {
             resources: Resources::default(),
             open_pass: None,
             stencil_mask_reset: StencilMaskReset::default(),
+            swaps,
         })
     }
 
@@ -202,7 +200,8 @@ impl Backend for GliumBackend {
         // Clears nothing, but disables GL_FRAMEBUFFER_SRGB, in case the system has given the window an sRGB format.
         window.clear(None, None, true, None, None);
         source.fill(&window, MagnifySamplerFilter::Nearest);
-        window.finish().map_err(failed("show the frame"))
+        window.finish().map_err(failed("show the frame"))?;
+        self.swaps.check()
     }
 
     fn flush(&mut self) {
