@@ -140,9 +140,9 @@ unsafe impl GlContext for Rc<WindowContext> {
         true
     }
 
-    fn swap_buffers(&self) -> bool {
+    fn swap_buffers(&self) -> Result<(), String> {
         self.note_swap();
-        self.surface.swap_buffers(&self.context).is_ok()
+        self.surface.swap_buffers(&self.context).map_err(|error| error.to_string())
     }
 }
 

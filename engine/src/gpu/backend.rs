@@ -108,7 +108,9 @@ pub(crate) struct BackendInfo {
 
 /// Whether the name of a renderer is that of one that runs on the CPU.
 pub(super) fn is_software_renderer(name: &str) -> bool {
-    ["llvmpipe", "softpipe", "swiftshader", "software"].iter().any(|word| name.to_lowercase().contains(word))
+    // The last is in the name of Windows' own.
+    let words = ["llvmpipe", "softpipe", "swiftshader", "software", "basic render driver"];
+    words.iter().any(|word| name.to_lowercase().contains(word))
 }
 
 /// What a back end may lack, because WebGL2 or OpenGL 3.3 does. The public `Capabilities` has a field for each.

@@ -49,7 +49,8 @@ impl Backend for AfterGesture {
         for gesture in GESTURES {
             let state = Rc::clone(&self.state);
             let options = EventListenerOptions::run_in_capture_phase();
-            let listener = EventListener::new_with_options(&window, gesture, options, move |_| state.borrow_mut().open());
+            let listener =
+                EventListener::new_with_options(&window, gesture, options, move |_| state.borrow_mut().open());
             self.listeners.push(listener);
         }
         let state = Rc::clone(&self.state);
