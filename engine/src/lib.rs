@@ -28,8 +28,9 @@
 #![warn(missing_docs, missing_debug_implementations, unreachable_pub)]
 // So that a later release can add a field or a variant.
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs)]
-// Lower modules have helpers that only the optional ones use. The default build still finds what none uses.
-#![cfg_attr(not(feature = "creator"), allow(dead_code, unused_imports))]
+// Lower modules have helpers that only the optional ones, or only a desktop, use. The default build still finds what
+// none uses.
+#![cfg_attr(any(not(feature = "creator"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
 pub mod animation;
 pub mod animators;

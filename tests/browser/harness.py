@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 ROOT = Path(__file__).resolve().parents[2]
 SITE = Path(os.environ.get("MARSHLIGHT_SITE", ROOT / "target/site"))
 # Only so that a broken page fails at last. An unoptimised build on a software renderer is slow.
-PATIENCE_MS = 300_000
+PATIENCE_MS = int(os.environ.get("MARSHLIGHT_PATIENCE_MS", 300_000))
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

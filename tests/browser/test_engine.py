@@ -122,7 +122,7 @@ class Engine(BrowserTest):
         self.assertEqual(self.page.locator("canvas").evaluate("canvas => [canvas.clientWidth, canvas.width]"), [300, 600])
 
     def test_a_styled_canvas_follows_the_page(self):
-        self.start("events", canvas='<canvas id="marshlight" style="width: 50vw; height: 25vh"></canvas>')
+        self.start("events", canvas='<canvas id="marshlight" style="width: 50vw; height: 25vh; outline: none"></canvas>')
         self.wait_for_log("open at (700, 225)")
         self.page.set_viewport_size({"width": 600, "height": 400})
         self.wait_for_log("Resized(300, 100)")

@@ -1,7 +1,6 @@
 //! [`Location`], a file that has been found, and [`File`], a file that has been read.
 
 use std::borrow::Cow;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -171,6 +170,7 @@ impl Location {
 
 #[cfg(not(target_family = "wasm"))]
 fn read_from_disk(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
+    use std::fs;
     use std::io::Read;
 
     use crate::base::{Error, ErrorKind};

@@ -90,7 +90,10 @@ impl Canvas {
 
     /// Where `event` happened, in the canvas's pixels.
     pub(super) fn position_of(&self, event: &MouseEvent) -> Vec2 {
-        vec2(event.offset_x() as f32, event.offset_y() as f32) * self.scale_factor() as f32
+        let bounds = self.element.get_bounding_client_rect();
+        let x = f64::from(event.client_x() - self.element.client_left()) - bounds.left();
+        let y = f64::from(event.client_y() - self.element.client_top()) - bounds.top();
+        (vec2(x, y) * self.scale_factor()).map(|pixels| pixels as f32)
     }
 }
 

@@ -52,6 +52,10 @@ fn key_down(page: &PageEvents, event: &KeyboardEvent, input: &Input) {
         if let Some(label) = character.filter(|label| !event.alt_key() && (!event.shift_key() || label.is_alphabetic()))
         {
             input.set_key_label(key, label);
+        } else if key == Key::CapsLock {
+            // Users often make it another key.
+            let meaning = if name == "Control" { Some(Key::ControlLeft) } else { self::key(&name) };
+            input.set_key_meaning(key, meaning.unwrap_or(key));
         }
         page.push(if event.repeat() { Event::KeyRepeat(key) } else { Event::KeyDown(key) });
         // A Mac does not report the release of a key that was pressed with Cmd.

@@ -17,6 +17,8 @@ pub(super) struct PageEvents {
     pub(super) text_field: TextField,
     /// Whether the canvas has been clicked since the last frame.
     pub(super) was_clicked: Cell<bool>,
+    /// The `buttons` of the mouse, while a drag that began on the canvas goes on.
+    pub(super) held_buttons: Cell<u16>,
     /// Whether the program wants the cursor grabbed.
     pub(super) wants_grab: Cell<bool>,
     queue: RefCell<Vec<Event>>,
@@ -30,7 +32,14 @@ pub(super) struct Listeners {
 
 impl PageEvents {
     pub(super) fn new(canvas: Canvas, text_field: TextField) -> Self {
-        Self { canvas, text_field, was_clicked: false.into(), wants_grab: false.into(), queue: RefCell::default() }
+        Self {
+            canvas,
+            text_field,
+            was_clicked: false.into(),
+            held_buttons: 0.into(),
+            wants_grab: false.into(),
+            queue: RefCell::default(),
+        }
     }
 
     pub(super) fn push(&self, event: Event) {

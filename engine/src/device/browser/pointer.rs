@@ -17,7 +17,13 @@ pub(super) fn listen(listeners: &mut Listeners, page: &PageEvents, document: &Do
         ("pointerup", TouchPhase::Ended),
         ("pointercancel", TouchPhase::Cancelled),
     ] {
-        listeners.add(canvas, name, move |page, event| pointer_event(page, event, phase));
+        // A drag that began on the canvas goes on outside it.
+        listeners.add(document, name, move |page, event: &PointerEvent| {
+            let is_on_canvas = event.target().as_ref() == Some(&page.canvas.element);
+            if is_on_canvas || (page.held_buttons.get() != 0 && event.pointer_type() != "touch") {
+                pointer_event(page, event, phase);
+            }
+        });
     }
     // These would take the focus from the text field, open a menu, and go back in the history.
     for name in ["mousedown", "contextmenu", "mouseup"] {
@@ -50,8 +56,6 @@ fn pointer_event(page: &PageEvents, event: &PointerEvent, phase: TouchPhase) {
     let position = page.canvas.position_of(event);
     if phase == TouchPhase::Began {
         page.text_field.take_focus(&page.canvas);
-        // So that a drag goes on outside the canvas.
-        _ = page.canvas.element.set_pointer_capture(event.pointer_id());
     }
     if event.pointer_type() == "touch" {
         return page.push(Event::Touch { id: event.pointer_id().cast_unsigned().into(), phase, position });
@@ -64,12 +68,13 @@ fn pointer_event(page: &PageEvents, event: &PointerEvent, phase: TouchPhase) {
     } else if phase == TouchPhase::Moved {
         page.push(Event::MouseMoved(position));
     }
-    // A second button comes as a move. `Input` drops the presses and releases that change nothing.
-    if event.button() >= 0 || phase != TouchPhase::Moved {
-        for (bit, button) in BUTTONS.into_iter().enumerate() {
-            let make = if event.buttons() >> bit & 1 == 1 { Event::MouseDown } else { Event::MouseUp };
-            page.push(make(button, position));
-        }
+    // A second button comes as a move. A release over another frame of the page does not come at all.
+    let held = page.held_buttons.get();
+    let buttons = if held != 0 || phase == TouchPhase::Began { event.buttons() } else { 0 };
+    page.held_buttons.set(buttons);
+    for (bit, button) in BUTTONS.into_iter().enumerate().filter(|(bit, _)| (held ^ buttons) >> bit & 1 == 1) {
+        let make = if buttons >> bit & 1 == 1 { Event::MouseDown } else { Event::MouseUp };
+        page.push(make(button, position));
     }
 }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use js_sys::Promise;
+use log::{LevelFilter, Log, Metadata, Record};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{CustomEvent, CustomEventInit};
 use web_time::Instant;
@@ -19,9 +20,28 @@ const END_EVENT: &str = "marshlight-end";
 /// lose every other refresh to jitter.
 const EARLY_TOLERANCE: Duration = Duration::from_millis(4);
 
+struct ConsoleLogger;
+
+impl Log for ConsoleLogger {
+    /// gilrs warns that it has no mapping for each pad, and a browser's pads need none.
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        !metadata.target().starts_with("gilrs")
+    }
+
+    fn log(&self, record: &Record<'_>) {
+        if self.enabled(record.metadata()) {
+            console_log::log(record);
+        }
+    }
+
+    fn flush(&self) {}
+}
+
 pub(in crate::device) fn launch(program: impl Future<Output = Result<()>> + 'static) -> Result<()> {
     // Standard error leads nowhere in a browser. A logger that the program has set stays.
-    _ = console_log::init_with_level(log::Level::Warn);
+    if log::set_logger(&ConsoleLogger).is_ok() {
+        log::set_max_level(LevelFilter::Warn);
+    }
     std::panic::set_hook(Box::new(|panic| {
         console_error_panic_hook::hook(panic);
         announce_end(Some(panic.to_string()));
