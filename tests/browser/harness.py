@@ -56,8 +56,8 @@ class BrowserTest(unittest.TestCase):
 
     def wait_until(self, condition):
         for _ in range(PATIENCE_MS // 50):
-            if condition():
-                return
+            if result := condition():
+                return result
             self.assertEqual(self.problems, [])
             self.page.wait_for_timeout(50)
         self.fail(f"it never happened; the console has {self.log[-20:]}")
