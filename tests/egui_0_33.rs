@@ -73,6 +73,16 @@ impl Fixture {
         self.area(events, |ui| _ = ui.add_sized([100.0, 30.0], egui::TextEdit::singleline(text)));
     }
 
+    /// A fixture whose text field has the focus, with the caret at the end of `text`.
+    fn editing(text: &mut String) -> Self {
+        let fixture = Self::null();
+        fixture.text([], text);
+        fixture.text([Event::MouseMoved(ON_GUI)], text);
+        fixture.text([down(ON_GUI), up(ON_GUI)], text);
+        fixture.text([Event::KeyDown(Key::End), Event::KeyUp(Key::End)], text);
+        fixture
+    }
+
     fn screenshot(&self) -> Image {
         self.device.video_driver().screenshot().unwrap()
     }
@@ -238,6 +248,125 @@ fn typing_edits_the_text_and_a_key_held_from_before_is_released_in_the_scene() {
     assert!(!fixture.gui.wants_keyboard());
     fixture.text([Event::KeyUp(Key::Enter), Event::Text('z')], &mut text);
     assert_eq!(fixture.heard.take(), [Event::KeyDown(Key::W), Event::KeyUp(Key::W), Event::Text('z')]);
+}
+
+#[test]
+fn a_text_field_uses_the_devices_clipboard_and_the_layouts_shortcuts() {
+    let mut text = "old".to_owned();
+    let fixture = Fixture::editing(&mut text);
+    let input = fixture.device.input();
+    let clipboard = fixture.device.clipboard();
+    // On Dvorak.
+    for (key, label) in [(Key::B, 'x'), (Key::Period, 'v'), (Key::Slash, 'z'), (Key::V, 'k')] {
+        input.set_key_label(key, label);
+    }
+    clipboard.set_text(" new");
+    fixture.text(shortcut(Key::V, 'k'), &mut text);
+    assert_eq!(text, "old");
+    fixture.text(shortcut(Key::Period, 'v'), &mut text);
+    assert_eq!(text, "old new");
+    fixture.text(shortcut(Key::Slash, 'z'), &mut text);
+    assert_eq!(text, "old");
+    fixture.text(shortcut(Key::A, 'a'), &mut text);
+    fixture.text(shortcut(Key::B, 'x'), &mut text);
+    assert_eq!([&text, &clipboard.text()], ["", "old"]);
+
+    input.set_mac_shortcuts(false);
+    fixture.text([Key::ShiftLeft, Key::Insert].map(Event::KeyDown), &mut text);
+    input.set_mac_shortcuts(true);
+    fixture
+        .text([Event::KeyUp(Key::ShiftLeft), Event::KeyDown(Key::SuperLeft), Event::KeyDown(Key::Period)], &mut text);
+    assert_eq!((&*text, fixture.heard.take()), ("oldold", vec![]));
+}
+
+#[test]
+fn an_input_method_composes_at_the_caret() {
+    let preedit = |text: &str| Event::Preedit { text: text.to_owned(), cursor: None };
+    let commit = |text: &str| Event::Commit(text.to_owned());
+    let mut text = "ab".to_owned();
+    let fixture = Fixture::editing(&mut text);
+    let steps = [
+        (vec![Event::KeyDown(Key::Left), Event::KeyUp(Key::Left)], "ab"),
+        (vec![preedit("zh")], "azhb"),
+        (vec![preedit("zhong")], "azhongb"),
+        (vec![commit("中"), preedit("w")], "a中wb"),
+        (vec![preedit(""), commit("文")], "a中文b"),
+        (vec![commit("，")], "a中文，b"),
+        (vec![preedit("x")], "a中文，xb"),
+        (vec![preedit("")], "a中文，b"),
+        (vec![Event::KeyDown(Key::Backspace), Event::KeyUp(Key::Backspace)], "a中文b"),
+    ];
+    for (events, expected) in steps {
+        fixture.text(events, &mut text);
+        assert_eq!(text, expected);
+    }
+    assert_eq!(fixture.heard.take(), []);
+}
+
+#[test]
+fn text_input_is_on_at_the_caret_only_while_a_field_is_edited() {
+    let mut text = String::new();
+    let fixture = Fixture::editing(&mut text);
+    let input = fixture.device.input();
+    let at_start = input.text_input_caret().unwrap();
+    fixture.text("mmm".chars().map(Event::Text), &mut text);
+    let after_typing = input.text_input_caret().unwrap();
+    assert!(at_start.x < 10.0 && (25.0..60.0).contains(&after_typing.x) && at_start.max().y < 30.0, "{after_typing:?}");
+    fixture.gui.context().set_zoom_factor(2.0);
+    fixture.text([], &mut text);
+    assert!(input.text_input_caret().unwrap().x > 1.8 * after_typing.x);
+
+    assert!(fixture.device.run());
+    assert_eq!(input.text_input_caret(), None, "the GUI was not drawn in this frame");
+    fixture.text([], &mut text);
+    fixture.text([Event::KeyDown(Key::Escape)], &mut text);
+    assert_eq!(input.text_input_caret(), None);
+}
+
+#[test]
+fn egui_is_told_of_dropped_files() {
+    let fixture = Fixture::null();
+    fixture.frame([], |_| {});
+    let mut dropped = Vec::new();
+    for events in [vec![Event::FileDropped("ship.obj".into())], vec![]] {
+        fixture.frame(events, |ctx| dropped.extend(ctx.input(|input| input.raw.dropped_files.clone())));
+    }
+    assert!(matches!(&dropped[..], [file] if file.path == Some("ship.obj".into())));
+}
+
+/// Only on Linux can a process be told where the system's fonts are.
+#[cfg(target_os = "linux")]
+#[test]
+fn chinese_is_drawn_with_a_font_of_the_systems() {
+    const MARKER: &str = "MARSHLIGHT_TEST_HAS_OWN_FONTS";
+    if std::env::var_os(MARKER).is_none() {
+        let folder = Folder::new();
+        let font = std::fs::read(media("hanzi.ttf")).unwrap();
+        folder.write("fonts/damaged.ttf", &font[..font.len() / 2]);
+        folder.write("fonts/hanzi.ttf", font);
+        let settings = format!("<fontconfig><dir>{}</dir></fontconfig>", folder.path("fonts").display());
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        again.args(["--exact", "egui_0_33::chinese_is_drawn_with_a_font_of_the_systems"]);
+        let output =
+            again.env(MARKER, "1").env("FONTCONFIG_FILE", folder.write("fonts.conf", settings)).output().unwrap();
+        let report = String::from_utf8_lossy(&output.stdout);
+        return assert!(report.contains("1 passed"), "{report}");
+    }
+    // Two characters that are both missing look alike.
+    let are_told_apart = |texts: [&str; 2], uses_system_fonts: bool| {
+        let [first, second] = texts.map(|text| {
+            let fixture = Fixture::new(DriverType::OpenGl, 1.0);
+            if !uses_system_fonts {
+                fixture.gui.disable_system_fonts();
+            }
+            fixture.area([], |ui| _ = ui.label(text));
+            fixture.screenshot()
+        });
+        first != second
+    };
+    assert!(are_told_apart(["中", "文"], true));
+    assert!(!are_told_apart(["中", "文"], false));
+    assert!(!are_told_apart(["가", "나"], true));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod camera_controls;
 mod combinators;
 mod custom;
 mod follow_camera;
+mod gamepad_camera;
 mod inverse_kinematics;
 mod keyframes;
 mod paths_and_shakes;

@@ -1,5 +1,7 @@
-//! Handles and time.
+//! Handles, time and input.
 
+mod gamepads;
+mod keyboard;
 mod reference_counts;
 mod simulation;
 mod timer;

@@ -80,6 +80,15 @@ impl Player {
         self.step();
     }
 
+    fn tap_on_pad(&mut self, button: GamepadButton) {
+        self.device.post_events([Event::GamepadDown(0, button), Event::GamepadUp(0, button)]);
+        self.step();
+    }
+
+    fn tilt(&self, x: f32, y: f32) {
+        self.device.post_event(Event::GamepadStick(0, Stick::Left, vec2(x, y)));
+    }
+
     fn click(&mut self, button: &str) {
         let pixel = self.node(button).node_to_window([0.0, 0.0]).unwrap();
         self.device.post_events([Event::MouseDown(MouseButton::Left, pixel), Event::MouseUp(MouseButton::Left, pixel)]);
@@ -305,6 +314,68 @@ fn menus_follow_the_keys_and_the_mouse() {
     assert!(player.step());
     player.tap(Key::Enter);
     assert!(!player.step(), "the button under the mouse is the one that Enter presses");
+}
+
+#[test]
+fn a_gamepad_works_the_menus_and_has_its_own_hints() {
+    let mut player = Player::at_the_title(null_builder());
+    assert!(player.reads("WASD") && !player.reads("Stick"));
+    player.tap_on_pad(GamepadButton::South);
+    assert!(player.reads("Walk to a brazier to light it") && player.reads("Stick") && !player.reads("WASD"));
+    for resume in [GamepadButton::Start, GamepadButton::East, GamepadButton::South] {
+        player.tap_on_pad(GamepadButton::Start);
+        assert!(player.reads("Paused"));
+        player.tap_on_pad(resume);
+        assert!(!player.reads("Paused"));
+    }
+    player.device.post_event(Event::GamepadDisconnected(0));
+    player.step();
+    assert!(player.reads("Paused") && player.reads("WASD"));
+
+    // Two pushes of the stick, of which the first wobbles, lead from Resume to Title.
+    for y in [-1.0, -0.6, -0.9, 0.0, -1.0] {
+        player.tilt(0.0, y);
+    }
+    player.tap_on_pad(GamepadButton::South);
+    assert!(player.reads("The Moon Gate"));
+    player.tap_on_pad(GamepadButton::DPadDown);
+    player.tap_on_pad(GamepadButton::South);
+    assert!(!player.step());
+}
+
+#[test]
+fn a_gamepad_does_what_the_keys_do_and_half_a_tilt_is_half_the_speed() {
+    let place_after = |events: &[Event]| {
+        let mut player = Player::in_a_game(null_builder());
+        player.device.post_events(events.to_vec());
+        player.wait(400);
+        player.node("knight").position()
+    };
+    let east = |x| Event::GamepadStick(0, Stick::Left, vec2(x, 0.0));
+    let start = place_after(&[]);
+    let walked = place_after(&[Event::KeyDown(Key::D)]);
+    assert!(walked.x > start.x + 1.0);
+    assert_near(place_after(&[east(1.0)]), walked);
+    assert_near(place_after(&[Event::GamepadDown(0, GamepadButton::DPadRight)]), walked);
+    assert_near(place_after(&[east(0.6)]), start.lerp(walked, 0.5));
+    for (key, trigger) in [(Key::Space, Trigger::Right), (Key::ShiftLeft, Trigger::Left)] {
+        let by_keys = place_after(&[Key::D, key].map(Event::KeyDown));
+        assert!(by_keys.distance(walked) > 0.5);
+        assert_near(place_after(&[east(1.0), Event::GamepadTrigger(0, trigger, 1.0)]), by_keys);
+    }
+}
+
+#[test]
+fn a_hit_shakes_the_pad_that_is_in_use() {
+    let mut player = Player::in_a_game(null_builder());
+    player.device.post_event(Event::GamepadConnected { id: 1, name: "on the shelf".to_owned() });
+    player.start_a_fight();
+    player.hold(&[]);
+    player.tap_on_pad(GamepadButton::North);
+    let input = player.device.input();
+    assert_eq!(input.last_rumble(0), None);
+    assert!((0..2000).any(|_| player.step() && player.hearts() < 4));
+    assert!(input.last_rumble(0).is_some_and(|rumble| rumble.strong > 0.5) && input.last_rumble(1).is_none());
 }
 
 #[test]
