@@ -104,9 +104,11 @@ impl Server {
         command
             .env("XDG_RUNTIME_DIR", self.folder.path(""))
             .env("WINIT_X11_SCALE_FACTOR", self.desktop.scale.to_string());
-        command
-            .env("XMODIFIERS", if self.input_method.is_some() { "@im=uim" } else { "@im=none" })
-            .env("LC_ALL", "C.UTF-8");
+        if self.input_method.is_some() {
+            use_input_method(command, &self.folder);
+        } else {
+            command.env("XMODIFIERS", "@im=none").env("LC_ALL", "C.UTF-8");
+        }
         if is_wayland() {
             command.env("WAYLAND_DISPLAY", "weston").env_remove("DISPLAY")
         } else {
@@ -140,10 +142,17 @@ fn start_window_manager(desktop: &Desktop, folder: &Folder) -> Running {
     manager
 }
 
+fn use_input_method<'a>(command: &'a mut Command, folder: &Folder) -> &'a mut Command {
+    command.env("XMODIFIERS", "@im=uim").env("LC_ALL", "zh_CN.UTF-8").env("LOCPATH", folder.path(""))
+}
+
 fn start_input_method(desktop: &Desktop, folder: &Folder) -> Running {
+    // uim offers pinyin only in a Chinese locale, but any UTF-8 one of that name will do.
+    std::os::unix::fs::symlink("/usr/lib/locale/C.utf8", folder.path("zh_CN.UTF-8")).unwrap();
     let mut command = desktop.on_x11("uim-xim");
     command.arg("--engine=py").env("HOME", folder.path("")).env("XDG_RUNTIME_DIR", folder.path(""));
-    let input_method = Running::start(command.env("LC_ALL", "C.UTF-8").stdout(Stdio::null()).stderr(Stdio::null()));
+    let input_method =
+        Running::start(use_input_method(&mut command, folder).stdout(Stdio::null()).stderr(Stdio::null()));
     wait_until("the input method has started", || {
         let servers = desktop.on_x11("xprop").args(["-root", "XIM_SERVERS"]).output().expect("xprop is installed");
         String::from_utf8_lossy(&servers.stdout).contains("uim")
@@ -154,7 +163,8 @@ fn start_input_method(desktop: &Desktop, folder: &Folder) -> Running {
 fn start_weston(desktop: &Desktop, folder: &Folder, scale: u32, is_kiosk: bool) -> Running {
     let mut command = desktop.on_x11("weston");
     command.env("XDG_RUNTIME_DIR", folder.path("")).stdout(Stdio::null()).stderr(Stdio::null());
-    command.args(["--backend=x11-backend.so", "--use-pixman", "--socket=weston", "--idle-time=0"]);
+    // Not `--use-pixman`: that renderer crashes in weston 10 when a title bar grows.
+    command.args(["--backend=x11-backend.so", "--socket=weston", "--idle-time=0"]);
     command.arg(if is_kiosk { "--shell=kiosk-shell.so" } else { "--shell=desktop-shell.so" });
     command.arg(format!("--config={}", folder.write("weston.ini", WESTON_SETTINGS).display()));
     command.args(
@@ -163,7 +173,7 @@ fn start_weston(desktop: &Desktop, folder: &Folder, scale: u32, is_kiosk: bool) 
     );
     let weston = Running::start(&mut command);
     wait_until("weston has started", || folder.path("weston").exists());
-    desktop.xdotool("search --sync --onlyvisible --name Weston windowfocus --sync mousemove 799 639");
+    desktop.xdotool("search --sync --onlyvisible --class weston windowfocus --sync mousemove 799 639");
     weston
 }
 
@@ -205,7 +215,9 @@ impl Desktop {
     }
 
     pub fn xdotool(&self, arguments: &str) {
-        assert!(self.on_x11("xdotool").args(arguments.split(' ')).status().unwrap().success(), "xdotool {arguments}");
+        // With `--sync`, xdotool would wait for ever for what does not happen.
+        let status = self.on_x11("timeout").args(["60", "xdotool"]).args(arguments.split(' ')).status().unwrap();
+        assert!(status.success(), "xdotool {arguments}");
     }
 
     /// Gives the keyboard to the window of this title. weston does that for a new window by itself.

@@ -17,7 +17,8 @@ fn drag_onto(server: &Server, files: &[&str], target: [u8; 3]) {
     command.current_dir(server.folder.path("")).env("NO_AT_BRIDGE", "1").env("GSETTINGS_BACKEND", "memory");
     command.stdout(File::create(server.folder.path("drag.log")).unwrap()).stderr(Stdio::null());
     let mut source = Running::start(server.host(&mut command));
-    wait_until("the other program shows", || desktop.area_of(SOURCE_COLOR).is_some());
+    let size = vec2(40.0, 40.0) * desktop.scale as f32;
+    wait_until("the other program shows", || desktop.area_of(SOURCE_COLOR).is_some_and(|area| area.size() == size));
 
     let from = desktop.area_of(SOURCE_COLOR).unwrap().center().map(f32::floor);
     let pixels = desktop.pixels_of(target);
@@ -42,6 +43,7 @@ fn drag_onto(server: &Server, files: &[&str], target: [u8; 3]) {
     }
     desktop.xdotool("mouseup 1");
     wait_until("the drag has ended", || source.0.try_wait().unwrap().is_some());
+    wait_until("the other program's window has gone", || desktop.area_of(SOURCE_COLOR).is_none());
 }
 
 #[test]
@@ -115,11 +117,13 @@ fn chinese_is_typed_through_an_input_method_only_while_a_field_is_edited() {
             draw_until(true, "text input is on", &|_| device.input().text_input_caret().is_some());
         }
         // Shift and space switch uim from Latin to Chinese.
-        desktop.xdotool("key shift+space z h o n g");
-        draw_until(true, "the letters show", &|text| text == "zhong");
+        desktop.xdotool("key shift+space z h o n");
+        draw_until(true, "the letters show", &|text| text == "zhon");
         assert!(!events.take().contains(&Event::KeyDown(Key::Z)));
-        desktop.xdotool("key 1");
-        draw_until(true, "the first candidate is taken", &|text| text == "中");
+        desktop.xdotool("key g 1");
+        draw_until(true, "the first candidate is taken", &|_| events.take().contains(&Event::Commit("中".to_owned())));
+        desktop.xdotool("key w");
+        draw_until(true, "the next word follows it", &|text| text == "中w");
 
         for _ in 0..5 {
             draw_until(false, "text input is off", &|_| device.input().text_input_caret().is_none());

@@ -27,6 +27,8 @@ impl RedWindow {
         window.draw_until("the window shows", || desktop.area_of(RED).is_some());
         desktop.focus_new_window("red");
         window.events_until(&Event::FocusGained);
+        let size = vec2(200.0, 100.0) * desktop.scale as f32;
+        window.draw_until("all of it shows", || desktop.area_of(RED).is_some_and(|area| area.size() == size));
         window
     }
 
@@ -56,6 +58,10 @@ impl RedWindow {
 
     /// Clicks a button of the title bar that winit draws on Wayland, counted from the right.
     fn click_title_button(&self, desktop: &Desktop, index: u32) {
+        // The title bar may come a frame after the picture.
+        for _ in 0..10 {
+            self.draw();
+        }
         let area = desktop.area_of(RED).unwrap();
         let at = vec2(area.max().x, area.y) - vec2(17.0 + 37.0 * index as f32, 17.0) * desktop.scale as f32;
         desktop.xdotool(&format!("mousemove {} {} mousemove_relative 1 0 click 1", at.x, at.y));
@@ -163,9 +169,12 @@ fn use_windows(desktop: &Desktop) {
         false
     });
     let middle = desktop.area_of(TEAL).unwrap().center().map(f32::floor);
+    desktop.xdotool(&format!("mousemove {} {}", middle.x, middle.y));
+    draw_until("the mouse is in the middle", &|| input.mouse_position() != at);
+    motion.take();
     device.cursor().set_grabbed(true);
     draw_until("a grabbed mouse reports motion", &|| {
-        desktop.xdotool(&format!("mousemove {} {} mousemove_relative 20 0", middle.x, middle.y));
+        desktop.xdotool("mousemove_relative 4 0");
         motion.take().contains(&true)
     });
 }

@@ -38,7 +38,7 @@ impl Access {
                 }
             },
             #[cfg(all(unix, not(target_vendor = "apple")))]
-            Self::Wayland(data) => data.clipboard_text(),
+            Self::Wayland(data) => Some(data.clipboard_text()),
         }
     }
 

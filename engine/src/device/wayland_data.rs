@@ -71,6 +71,8 @@ struct Copied {
     text: Arc<str>,
     /// `None` until a window has the focus, which the compositor demands.
     source: Option<WlDataSource>,
+    /// The serial with which `source` was put on the clipboard.
+    serial: u32,
 }
 
 /// Files that are being dragged over a window, or have been dropped on it.
@@ -132,30 +134,32 @@ impl WaylandData {
     }
 
     /// The clipboard's text. It is empty if the clipboard holds none.
-    pub(super) fn clipboard_text(&self) -> Option<String> {
+    pub(super) fn clipboard_text(&self) -> String {
         self.dispatch();
         let state = self.state.borrow();
         // Asking the compositor for this program's own text would wait for this very thread.
         if let Some(copied) = &state.copied {
-            return Some(copied.text.to_string());
+            return copied.text.to_string();
         }
-        let Some(offer) = &state.selection else { return Some(String::new()) };
+        let Some(offer) = &state.selection else { return String::new() };
         let Some(mime_type) = TEXT_TYPES.into_iter().find(|mime_type| is_offered(offer, mime_type)) else {
-            return Some(String::new());
+            return String::new();
         };
         let bytes = self.receive(offer, mime_type).unwrap_or_else(|error| {
             log::warn!("the clipboard cannot be read: {error}");
             Vec::new()
         });
-        Some(String::from_utf8_lossy(&bytes).into_owned())
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 
     pub(super) fn set_clipboard_text(&self, text: String) {
-        let old = self.state.borrow_mut().copied.replace(Copied { text: text.into(), source: None });
-        // While the old source lives, weston refuses a new one that has the same serial.
-        if let Some(source) = old.and_then(|old| old.source) {
-            source.destroy();
-        }
+        self.dispatch();
+        let mut state = self.state.borrow_mut();
+        let serial = state.serial;
+        // A compositor refuses a second source for the same input event, so the first one serves the new text.
+        let source = state.copied.take().filter(|old| old.serial == serial).and_then(|old| old.source);
+        state.copied = Some(Copied { text: text.into(), source, serial });
+        drop(state);
         self.dispatch();
     }
 
@@ -212,10 +216,11 @@ fn path_of_uri(line: &[u8]) -> Option<PathBuf> {
 
 impl State {
     fn offer_copied_text(&mut self, queue: &QueueHandle<Self>) {
-        if let Some(Copied { text, source: source @ None }) = &mut self.copied
+        if let Some(Copied { source: source @ None, serial, .. }) = &mut self.copied
             && self.has_focus
         {
-            let source = source.insert(self.manager.create_data_source(queue, Arc::clone(text)));
+            let source = source.insert(self.manager.create_data_source(queue, ()));
+            *serial = self.serial;
             for mime_type in TEXT_TYPES {
                 source.offer(mime_type.to_owned());
             }
@@ -353,19 +358,19 @@ impl Dispatch<WlDataOffer, OfferedTypes> for State {
     }
 }
 
-impl Dispatch<WlDataSource, Arc<str>> for State {
+impl Dispatch<WlDataSource, ()> for State {
     fn event(
         state: &mut Self,
         source: &WlDataSource,
         event: wl_data_source::Event,
-        text: &Arc<str>,
+        (): &(),
         _: &Connection,
         _: &QueueHandle<Self>,
     ) {
         match event {
             wl_data_source::Event::Send { fd, .. } => {
                 // On a thread of its own, since the program that pastes may be slow to read.
-                let text = Arc::clone(text);
+                let text = state.copied.as_ref().map(|copied| Arc::clone(&copied.text)).unwrap_or_default();
                 _ = std::thread::Builder::new().spawn(move || send(fd, &text));
             }
             wl_data_source::Event::Cancelled => {
