@@ -18,6 +18,7 @@ impl Controls {
     pub fn read(input: &Input) -> Self {
         let held = |keys: [Key; 2]| keys.iter().any(|&key| input.is_key_down(key) || input.was_key_pressed(key));
         let axis = |negative, positive| f32::from(held(positive)) - f32::from(held(negative));
+        // A pad's south and east buttons work the menus. Their presses would last into play, so they do nothing here.
         let pad = input.any_gamepad();
         let held_on_pad =
             |buttons: [GamepadButton; 2]| buttons.iter().any(|&button| pad.is_down(button) || pad.was_pressed(button));
@@ -26,7 +27,6 @@ impl Controls {
         let north = axis([Key::S, Key::Down], [Key::W, Key::Up]) + pad.dpad().y;
         let by_buttons = normalize_or_zero(vec3(east, 0.0, north));
         let tilt = pad.stick(Stick::Left);
-        // The south and east buttons work the menus. Their presses would last into play, so they do nothing here.
         Self {
             movement: if by_buttons.is_zero() { vec3(tilt.x, 0.0, tilt.y) } else { by_buttons },
             strikes: held([Key::Space, Key::J]) || held_on_pad([GamepadButton::West, GamepadButton::RightTrigger]),

@@ -1,5 +1,5 @@
-//! Real windows with other programs: files dragged from a GTK window, and an input method. `.ci/platform/wayland` installs
-//! those programs and runs these tests.
+//! Real windows with other programs: files dragged from a GTK window, and an input method. `.ci/platform/wayland`
+//! installs those programs and runs these tests.
 
 use std::fs::File;
 use std::process::{Command, Stdio};
@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use super::desktop::*;
 use crate::support::*;
 
-/// Drags `files` out of another program's window, and drops them on the part of the screen that has the colour `target`.
+/// Drags `files` out of another program's window, and drops them where the screen has the colour `target`.
 fn drag_onto(server: &Server, files: &[&str], target: [u8; 3]) {
     const SOURCE_COLOR: [u8; 3] = [0, 0, 255];
     let desktop = &server.desktop;

@@ -1,7 +1,7 @@
 //! Keeps a window to its monitor's rate where the swap of buffers does not.
 //!
-//! Vsync does not hold on some versions of macOS, on virtual displays, or where the driver is set to ignore it. The loop
-//! would then take a whole core.
+//! Vsync does not hold on some versions of macOS, on virtual displays, or where the driver is set to ignore it. The
+//! loop would then take a whole core.
 
 use std::time::{Duration, Instant};
 

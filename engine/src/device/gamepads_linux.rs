@@ -119,7 +119,7 @@ impl Pad {
         Some(Self { id, path, device, mapping, effect: None })
     }
 
-    /// Reads until that fails, and returns why: `WouldBlock` once there is no more, or another error if the pad is gone.
+    /// Reads until that fails, and returns why: `WouldBlock` once there is no more. Any other means it is gone.
     fn read_events(&mut self, events: &mut Vec<Event>) -> io::Error {
         loop {
             match self.device.fetch_events() {

@@ -2,7 +2,7 @@
 
 use winit::dpi::PhysicalPosition;
 use winit::event::{self as winit_event, ElementState, Ime, KeyEvent, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key as LogicalKey, KeyCode, KeyLocation, NamedKey, PhysicalKey};
+use winit::keyboard::{Key as LogicalKey, KeyCode, KeyLocation, ModifiersState, NamedKey, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use crate::base::{CursorIcon, Event, Input, Key, MouseButton, TouchPhase, Vec2, vec2, with_key_names};
@@ -23,6 +23,10 @@ pub(super) fn window_event(
         WindowEvent::Focused(true) => events.push(Event::FocusGained),
         WindowEvent::Focused(false) => events.push(Event::FocusLost),
         WindowEvent::KeyboardInput { event, is_synthetic, .. } => key_event(&event, is_synthetic, input, events),
+        // macOS keeps the releases of its own shortcuts, such as Cmd+Shift+4, but does tell the modifiers later.
+        WindowEvent::ModifiersChanged(modifiers) if cfg!(target_os = "macos") => {
+            release_modifiers(modifiers.state(), events)
+        }
         WindowEvent::Ime(Ime::Preedit(text, cursor)) => {
             let cursor = cursor.map(|(start, end)| start.min(end)..start.max(end));
             let cursor = cursor.filter(|range| text.get(range.clone()).is_some());
@@ -76,6 +80,20 @@ fn key_event(event: &KeyEvent, is_synthetic: bool, input: &Input, events: &mut V
     }
     if let Some(text) = &event.text {
         events.extend(text.chars().filter(|character| !character.is_control()).map(Event::Text));
+    }
+}
+
+/// Releases the modifier keys that are not among `held`. `Input` drops the releases of those that were up already.
+fn release_modifiers(held: ModifiersState, events: &mut Vec<Event>) {
+    for (modifier, keys) in [
+        (ModifiersState::SHIFT, [Key::ShiftLeft, Key::ShiftRight]),
+        (ModifiersState::CONTROL, [Key::ControlLeft, Key::ControlRight]),
+        (ModifiersState::ALT, [Key::AltLeft, Key::AltRight]),
+        (ModifiersState::SUPER, [Key::SuperLeft, Key::SuperRight]),
+    ] {
+        if !held.contains(modifier) {
+            events.extend(keys.map(Event::KeyUp));
+        }
     }
 }
 

@@ -311,7 +311,9 @@ impl Dispatch<WlPointer, ()> for State {
 }
 
 impl Dispatch<WlDataDevice, ()> for State {
-    event_created_child!(State, WlDataDevice, [wl_data_device::EVT_DATA_OFFER_OPCODE => (WlDataOffer, OfferedTypes::default())]);
+    event_created_child!(State, WlDataDevice, [
+        wl_data_device::EVT_DATA_OFFER_OPCODE => (WlDataOffer, OfferedTypes::default()),
+    ]);
 
     fn event(
         state: &mut Self,

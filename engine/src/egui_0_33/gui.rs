@@ -171,8 +171,8 @@ impl Gui {
         &self.state.context
     }
 
-    /// Stops characters that the GUI's fonts lack from being drawn with the system's fonts, so that it looks the same on
-    /// every machine. Call this before the first [`draw`](Self::draw).
+    /// Stops characters that the GUI's fonts lack from being drawn with the system's fonts, so that it looks the same
+    /// on every machine. Call this before the first [`draw`](Self::draw).
     pub fn disable_system_fonts(&self) {
         self.state.fallback_fonts.borrow_mut().is_disabled = true;
     }
