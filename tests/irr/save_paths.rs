@@ -162,7 +162,7 @@ fn a_scene_refers_to_a_far_file_by_a_plain_path() -> Result<()> {
     let text = fs::read_to_string(folder.path("a.irr"))?;
     let line = text.lines().find(|line| line.contains("/tests/pictures/hello.png")).unwrap();
     assert!(!line.contains(['?', '\\']), "{line}");
-    assert_eq!(scene.load_scene(folder.path("a.irr"))?.nodes()[0].node.material().texture, Some(texture));
+    assert_eq!(scene.load_scene(folder.path("a.irr"))?.nodes()[0].node().material().texture, Some(texture));
     Ok(())
 }
 
