@@ -21,6 +21,7 @@ fn a_driver_starts_with_its_renderers_preset_and_keeps_settings_in_range() {
 }
 
 /// Mesa reads its overrides once in a process, so the test runs itself again for each. Other renderers ignore them.
+/// Under Wine a child's variables do not reach Mesa, so there `.ci/platform/windows` sets them.
 #[test]
 fn on_opengl_3_3_mirror_clamp_needs_an_extension() -> std::io::Result<()> {
     const EXPECTED: &str = "MARSHLIGHT_TEST_MIRROR_CLAMP";
@@ -31,7 +32,7 @@ fn on_opengl_3_3_mirror_clamp_needs_an_extension() -> std::io::Result<()> {
     if let Ok(expected) = std::env::var(EXPECTED) {
         driver.set_capabilities(Capabilities::GPU);
         assert_eq!(driver.capabilities().mirror_clamp.to_string(), expected);
-    } else if driver.renderer_name().contains("llvmpipe") {
+    } else if cfg!(unix) && driver.renderer_name().contains("llvmpipe") {
         for (extensions, expected) in [(WITHOUT, "false"), ("", "true")] {
             let output = std::process::Command::new(std::env::current_exe()?)
                 .arg("on_opengl_3_3_mirror_clamp_needs_an_extension")

@@ -81,7 +81,9 @@ pub fn load_image(path: impl AsRef<Path>) -> Image {
 
 pub const TRIANGLE_OBJ: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 
-/// The path of a file in the repository's `media/`.
+/// The path of a file in the repository's `media/`. It holds in any working directory.
 pub fn media(name: &str) -> String {
-    format!("{}/media/{name}", env!("CARGO_MANIFEST_DIR"))
+    // In a build for Windows that was made on Linux, the checkout's path lacks a drive.
+    let checkout = std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap();
+    format!("{}/media/{name}", checkout.display())
 }
