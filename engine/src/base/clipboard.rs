@@ -53,13 +53,13 @@ impl Clipboard {
     }
 
     /// For a window that can read the system's clipboard at any time. `None` disconnects it.
-    #[cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "a browser supplies the text instead"))]
+    #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser supplies the text instead"))]
     pub(crate) fn set_reader(&self, reader: Option<Reader>) {
         self.reader.replace(reader);
     }
 
     /// For a window that is told the system's text only as the user pastes. Call it before that key's event is posted.
-    #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "a desktop's window sets a reader instead"))]
+    #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a desktop's window sets a reader instead"))]
     pub(crate) fn supply_text(&self, text: String) {
         self.text.replace(text);
         self.is_pending.set(false);

@@ -14,7 +14,7 @@ use winit::raw_window_handle::XlibDisplayHandle;
 use x11_dl::xlib::{self, XErrorEvent, Xlib};
 
 use super::Attempt;
-use crate::device::opengl::context_attributes;
+use crate::device::desktop::opengl::context_attributes;
 use crate::gpu::{GlContext, GliumBackend};
 
 type ErrorHandler = unsafe extern "C" fn(*mut xlib::Display, *mut XErrorEvent) -> c_int;

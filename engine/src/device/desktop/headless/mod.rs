@@ -43,7 +43,7 @@ const INTERFACES: &[Interface] = &[
     Interface { name: "WGL", open: wgl::open },
 ];
 
-pub(super) fn open() -> Result<GliumBackend> {
+pub(in crate::device) fn open() -> Result<GliumBackend> {
     let mut failures = Vec::new();
     for interface in INTERFACES {
         match (interface.open)() {

@@ -12,13 +12,13 @@ use std::path::{Path, PathBuf};
 use evdev::{Device, FFEffect, FFEffectCode, FFEffectData, FFEffectKind, FFReplay, FFTrigger, KeyCode};
 use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 
-use super::gamepad_mapping_linux::Mapping;
+use super::evdev_mapping::Mapping;
 use crate::base::{Event, Input, Rumble};
 
 const DEVICE_FOLDER: &str = "/dev/input";
 
 /// One window's connection to the gamepads.
-pub(super) struct Gamepads {
+pub(in crate::device) struct Gamepads {
     /// Tells of new device files. `None` if the folder cannot be watched.
     watcher: Option<OwnedFd>,
     /// The device files that have yet to be tried.
@@ -36,7 +36,7 @@ struct Pad {
 }
 
 impl Gamepads {
-    pub(super) fn new() -> Self {
+    pub(in crate::device) fn new() -> Self {
         // The watch comes first, so that no pad slips in between it and the listing.
         let watcher = watch_device_folder().ok();
         let entries = std::fs::read_dir(DEVICE_FOLDER).into_iter().flatten().flatten();
@@ -46,7 +46,7 @@ impl Gamepads {
     }
 
     /// Plays the rumbles that `input` was asked for, and appends the events since the last call to `events`.
-    pub(super) fn poll(&mut self, input: &Input, events: &mut Vec<Event>) {
+    pub(in crate::device) fn poll(&mut self, input: &Input, events: &mut Vec<Event>) {
         for (id, rumble) in input.take_rumble_requests() {
             if let Some(pad) = self.pads.iter_mut().find(|pad| pad.id == id)
                 && let Err(error) = pad.play(rumble)

@@ -13,7 +13,7 @@ use winit::raw_window_handle::WindowsDisplayHandle;
 
 use super::Attempt;
 use super::hidden_window::HiddenWindow;
-use crate::device::opengl::context_attributes;
+use crate::device::desktop::opengl::context_attributes;
 use crate::gpu::{GlContext, GliumBackend};
 
 /// Loading WGL's extensions takes a window and a context of its own, so it is done once.

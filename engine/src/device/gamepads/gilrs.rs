@@ -16,7 +16,7 @@ thread_local! {
 }
 
 /// One window's connection to the gamepads.
-pub(super) struct Gamepads {
+pub(in crate::device) struct Gamepads {
     /// `None` if the system offers no gamepads.
     gilrs: Option<Gilrs>,
     has_announced_pads: bool,
@@ -25,13 +25,13 @@ pub(super) struct Gamepads {
 }
 
 impl Gamepads {
-    pub(super) fn new() -> Self {
+    pub(in crate::device) fn new() -> Self {
         let gilrs = SPARE_CONTEXTS.with(|spare| spare.borrow_mut().pop()).or_else(connect);
         Self { gilrs, has_announced_pads: false, effects: HashMap::new() }
     }
 
     /// Plays the rumbles that `input` was asked for, and appends the events since the last call to `events`.
-    pub(super) fn poll(&mut self, input: &Input, events: &mut Vec<Event>) {
+    pub(in crate::device) fn poll(&mut self, input: &Input, events: &mut Vec<Event>) {
         let Some(gilrs) = &mut self.gilrs else { return };
         if !std::mem::replace(&mut self.has_announced_pads, true) {
             // What was pressed before the first frame, or while no window was open, is stale.

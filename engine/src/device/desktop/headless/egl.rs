@@ -9,7 +9,7 @@ use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 
 use super::Attempt;
-use crate::device::opengl::context_attributes;
+use crate::device::desktop::opengl::context_attributes;
 use crate::gpu::{GlContext, GliumBackend};
 
 /// Opens the first device that works: a GPU if there is one, unless Mesa's `LIBGL_ALWAYS_SOFTWARE` is on.

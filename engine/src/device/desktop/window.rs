@@ -9,14 +9,14 @@ use winit::event::{Ime, WindowEvent};
 use winit::window::{CursorGrabMode, Fullscreen, WindowId};
 
 use super::frame_limiter::FrameLimiter;
-use super::gamepads::Gamepads;
-use super::options::{Options, in_pixels};
 use super::system_clipboard::{Access, SystemClipboard};
 #[cfg(all(unix, not(target_vendor = "apple")))]
 use super::wayland_data::WaylandData;
 use super::window_context::{WindowContext, WindowSystem};
 use super::{event_loop, translate};
 use crate::base::{Cursor, CursorIcon, Event, Rect, Result, Timer, Vec2, vec2};
+use crate::device::gamepads::Gamepads;
+use crate::device::options::{Options, in_pixels};
 use crate::gpu::GliumBackend;
 use crate::scene::Services;
 
@@ -25,7 +25,7 @@ const FRAME_REQUEST_TIMEOUT: Duration = Duration::from_millis(100);
 /// How long a new window waits for a Wayland compositor to tell its scale.
 const SCALE_TIMEOUT: Duration = Duration::from_secs(1);
 
-pub(super) struct Window {
+pub(in crate::device) struct Window {
     /// `None` until the window is connected to its device.
     clipboard: Option<SystemClipboard>,
     #[cfg(all(unix, not(target_vendor = "apple")))]
@@ -67,7 +67,7 @@ struct CursorState {
 }
 
 impl Window {
-    pub(super) fn open(options: &Options) -> Result<Self> {
+    pub(in crate::device) fn open(options: &Options) -> Result<Self> {
         let attributes = winit::window::Window::default_attributes()
             .with_title(sanitize_title(&options.title))
             .with_inner_size(window_size(options.size, options.scale_factor))
@@ -107,7 +107,7 @@ impl Window {
     }
 
     /// Makes the clipboard of `services` the system's.
-    pub(super) fn connect(&mut self, services: &Services) {
+    pub(in crate::device) fn connect(&mut self, services: &Services) {
         let access = match self.context.system {
             #[cfg(all(unix, not(target_vendor = "apple")))]
             WindowSystem::Wayland => self.wayland_data.clone().map(Access::Wayland),
@@ -117,39 +117,39 @@ impl Window {
     }
 
     /// A back end that draws with the window's OpenGL context. It must be dropped before the window.
-    pub(super) fn create_backend(&self) -> Result<GliumBackend> {
+    pub(in crate::device) fn create_backend(&self) -> Result<GliumBackend> {
         GliumBackend::new(Rc::clone(&self.context))
     }
 
     /// The size of the client area, in pixels.
-    pub(super) fn size(&self) -> (u32, u32) {
+    pub(in crate::device) fn size(&self) -> (u32, u32) {
         self.size
     }
 
-    pub(super) fn scale_factor(&self) -> f64 {
+    pub(in crate::device) fn scale_factor(&self) -> f64 {
         self.context.window.scale_factor()
     }
 
-    pub(super) fn is_hidden(&self) -> bool {
+    pub(in crate::device) fn is_hidden(&self) -> bool {
         let is_minimized = || self.live_window().is_some_and(|window| window.is_minimized() == Some(true));
         let is_not_asked_for =
             self.awaits_frame_request_since.is_some_and(|since| since.elapsed() > FRAME_REQUEST_TIMEOUT);
         self.is_occluded || is_not_asked_for || (!self.has_focus && is_minimized())
     }
 
-    pub(super) fn set_title(&self, title: &str) {
+    pub(in crate::device) fn set_title(&self, title: &str) {
         if let Some(window) = self.live_window() {
             window.set_title(&sanitize_title(title));
         }
     }
 
-    pub(super) fn set_fullscreen(&self, fullscreen: bool) {
+    pub(in crate::device) fn set_fullscreen(&self, fullscreen: bool) {
         if let Some(window) = self.live_window() {
             window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
         }
     }
 
-    pub(super) fn request_size(&self, points: (u32, u32), scale_factor: Option<f64>) {
+    pub(in crate::device) fn request_size(&self, points: (u32, u32), scale_factor: Option<f64>) {
         if let Some(window) = self.live_window() {
             _ = window.request_inner_size(window_size(points, scale_factor));
         }
@@ -161,7 +161,7 @@ impl Window {
 
     /// Applies what the program has asked of the cursor, the text input, the clipboard and the gamepads. Then waits
     /// until the next frame is due on the screen, and returns the events since the last call.
-    pub(super) fn poll_events(&mut self, services: &Services) -> Vec<Event> {
+    pub(in crate::device) fn poll_events(&mut self, services: &Services) -> Vec<Event> {
         let Services { cursor, input, timer, .. } = services;
         let grabbed = cursor.is_grabbed() && self.has_focus;
         self.update_cursor(cursor, grabbed);
