@@ -53,7 +53,6 @@ impl Clipboard {
     }
 
     /// For a window that can read the system's clipboard at any time. `None` disconnects it.
-    #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser supplies the text instead"))]
     pub(crate) fn set_reader(&self, reader: Option<Reader>) {
         self.reader.replace(reader);
     }
