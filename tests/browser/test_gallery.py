@@ -76,8 +76,8 @@ class Gallery(BrowserTest):
 
     def test_real_keys_move_the_globe(self):
         self.open("roll.html")
-        _, y = self.wait_until(self.globe_position)
-        self.assertAlmostEqual(y, 160, delta=20)
+        x, y = self.wait_until(self.globe_position)
+        self.assertTrue(160 < x < 240 and 120 < y < 200, (x, y))
 
         def press(key, has_arrived):
             self.page.keyboard.press(key, delay=500)
