@@ -126,3 +126,19 @@ fn a_users_loader_adds_a_format_and_its_errors_get_the_files_name() -> Result<()
     assert_eq!(scene.mesh_cache().len(), 1);
     Ok(())
 }
+
+#[test]
+#[cfg(windows)]
+fn a_file_cannot_make_windows_call_another_server() -> Result<()> {
+    let folder = Folder::new();
+    let model = folder.write("ship.obj", "");
+    let files = FileSystem::new();
+    for path in [r"\\host.invalid\art\hull.png", r"\\?\UNC\host.invalid\art\hull.png", r"\??\UNC\host.invalid\hull.png"]
+    {
+        let error = files.read_beside(&model, path).unwrap_err();
+        assert!(error.cause().contains("is not asked for it"), "{error}");
+    }
+    folder.write("hull.png", "beside");
+    assert_eq!(files.read_beside(&model, r"\\host.invalid\art\hull.png")?.text(), "beside");
+    Ok(())
+}

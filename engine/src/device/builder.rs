@@ -29,7 +29,8 @@ impl DeviceBuilder {
         Self(Options { driver, ..self.0 })
     }
 
-    /// Draws with OpenGL but opens no window, and needs no display. This uses EGL, which macOS lacks.
+    /// Draws with OpenGL but shows no window. On Linux this uses EGL, which needs no display, or else GLX on an X
+    /// display. On Windows it uses a hidden window where there is no EGL, and on macOS a context with no surface.
     pub fn headless(self, headless: bool) -> Self {
         Self(Options { headless, ..self.0 })
     }

@@ -11,7 +11,7 @@ use super::browser_disk::BrowserDisk as Disk;
 #[cfg(not(target_family = "wasm"))]
 use super::case_folding::CaseInsensitiveLookup as Disk;
 use super::listing::{list_on_disk, relative_name};
-use super::paths::{virtual_path_key, with_forward_slashes};
+use super::paths::{canonical_folder_of, canonicalize, server_of, virtual_path_key, with_forward_slashes};
 use super::{Encoding, File, Limits, Listing, ListingEntry, Location, NOT_UTF_8_ADVICE, has_undecoded_bytes};
 use crate::base::{Error, ErrorKind, Result};
 
@@ -109,6 +109,8 @@ impl FileSystem {
     /// 3. By its file name alone in the referrer's folder, because real files hold paths from their author's machine.
     /// 4. Relative to the working directory.
     ///
+    /// On Windows, a path on another server than the referrer's or an added folder's is tried only by its file name.
+    ///
     /// # Errors
     /// As for [`read`](Self::read).
     pub fn read_beside(&self, referrer: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<File> {
@@ -170,11 +172,25 @@ impl FileSystem {
         let folder = referrer.parent().unwrap_or(Path::new(""));
         let path = with_forward_slashes(path);
         let from_folder = |relative: &Path| self.find(&folder.join(relative));
+        if let Some(server) = server_of(&path).filter(|server| !self.is_server_in_use(server, referrer)) {
+            return path.file_name().and_then(|name| from_folder(name.as_ref())).ok_or_else(|| {
+                let cause = format!("the server {server} is not asked for it. Add a folder of that server to allow it");
+                Error::new(ErrorKind::NotFound, cause).in_file(&path)
+            });
+        }
         from_folder(&path)
             .or_else(|| self.find_mounted(&path))
             .or_else(|| from_folder(path.file_name()?.as_ref()))
             .or_else(|| self.find(&path))
             .ok_or_else(|| not_found(&path))
+    }
+
+    /// Windows logs in to any server that a path names, so a downloaded model could send a stranger the user's password
+    /// hash. A file may therefore name only its own server, or that of an added folder.
+    fn is_server_in_use(&self, server: &str, referrer: &Path) -> bool {
+        let folders = self.folders.borrow();
+        let added = folders.iter().filter_map(|folder| canonicalize(folder).ok());
+        added.chain([canonical_folder_of(referrer)]).any(|folder| server_of(&folder).as_deref() == Some(server))
     }
 
     /// Where to write a file so that reading `path` finds it: over the file that `path` finds now, or else into the

@@ -36,7 +36,7 @@ pub(crate) use file::{AssetFile, Location};
 pub(crate) use json::{Json, json_error, parse_json};
 pub(crate) use listing::{Listing, ListingEntry, modified_ms, relative_name};
 pub(crate) use locks::{create_locked, lock_if_abandoned};
-pub(crate) use paths::{canonical_folder_of, canonicalize, extension_of, fold_name};
+pub(crate) use paths::{canonical_folder_of, canonicalize, extension_of, fold_name, server_of};
 pub(crate) use plist::{Plist, Value as PlistValue};
 pub(crate) use reader::Reader;
 pub(crate) use xml::{Element, LineCounter};

@@ -52,6 +52,13 @@ pub(super) fn with_forward_slashes(path: &Path) -> PathBuf {
     without_verbatim_prefix(text).as_deref().unwrap_or(text).replace('\\', "/").into()
 }
 
+/// The server that `path` names on Windows, as `\\server\share` does. For a device's path it is `.`, `?` or `??`.
+pub(crate) fn server_of(path: &Path) -> Option<String> {
+    let text = with_forward_slashes(path).to_string_lossy().to_lowercase();
+    let rest = text.strip_prefix("//").or_else(|| text.strip_prefix('/').filter(|rest| rest.starts_with("??/")))?;
+    rest.split('/').next().filter(|_| cfg!(windows)).map(str::to_owned)
+}
+
 /// The lookup key of an embedded or archived file. Slashes, `.`, `..` and letter case are normalised, without touching
 /// the disk.
 pub(super) fn virtual_path_key(path: &Path) -> String {

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::io::{FileSystem, Location, canonical_folder_of};
+use crate::io::{FileSystem, Location, canonical_folder_of, server_of};
 use crate::irr::format::source_file::SourceFile;
 
 #[derive(Debug)]
@@ -63,7 +63,8 @@ impl<'a> AssetPaths<'a> {
     /// Whether the path `original`, from the file `source`, means the same in the new scene file.
     pub(crate) fn is_still_valid(&self, source: Option<&SourceFile>, original: &str) -> bool {
         let path = Path::new(original);
-        source.is_some_and(|source| source.folder.as_ref() == Some(&self.folder)) || path.is_absolute() && path.exists()
+        source.is_some_and(|source| source.folder.as_ref() == Some(&self.folder))
+            || path.is_absolute() && server_of(path).is_none() && path.exists()
     }
 
     /// Rewrites the path `original`, from the file `source`, for the new scene file. The path of a missing file is

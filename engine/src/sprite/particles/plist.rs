@@ -6,7 +6,7 @@ use super::settings::{EmitterMode, ParticleSettings, ParticleTexture, Spread};
 use super::simulation::EmitterSimulation;
 use crate::base::{Color, Result, max_spawns_per_frame, vec2};
 use crate::io::{
-    File, FileSystem, Limits, NOT_UTF_8_ADVICE, Plist, PlistValue, from_base64, has_undecoded_bytes, inflate,
+    File, FileSystem, Limits, NOT_UTF_8_ADVICE, Plist, PlistValue, from_base64, has_undecoded_bytes, inflate, server_of,
 };
 use crate::video::{BlendFactor, BlendFunc, Decoding, TextureFile};
 
@@ -136,7 +136,10 @@ impl ParticleSettings {
 fn find_texture(root: &Plist, file: &File, files: &FileSystem) -> Result<Option<ParticleTexture>> {
     let path = root.get("textureFileName").text();
     let name = path.rsplit(['/', '\\']).next().filter(|name| !name.is_empty());
-    let beside = |path| files.locate(&file.path().with_file_name(path)).ok();
+    let beside = |path: &str| match server_of(path.as_ref()) {
+        Some(_) => files.locate_beside(file.path(), path.as_ref()).ok(),
+        None => files.locate(&file.path().with_file_name(path)).ok(),
+    };
     // The file name without its folder is tried first, because that is all that cocos2d-x tries.
     if let Some(found) = name.and_then(|name| beside(name).or_else(|| beside(path))) {
         return Ok(Some(ParticleTexture::File(found.path)));
