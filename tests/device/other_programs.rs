@@ -117,10 +117,13 @@ fn chinese_is_typed_through_an_input_method_only_while_a_field_is_edited() {
             draw_until(true, "text input is on", &|_| device.input().text_input_caret().is_some());
         }
         // Shift and space switch uim from Latin to Chinese.
-        desktop.xdotool("key shift+space z h o n");
-        draw_until(true, "the letters show", &|text| text == "zhon");
-        assert!(!events.take().contains(&Event::KeyDown(Key::Z)));
-        desktop.xdotool("key g 1");
+        desktop.xdotool("key shift+space");
+        for (key, shown) in [("z", "z"), ("h", "zh"), ("o", "zho"), ("n", "zhon"), ("g", "中")] {
+            desktop.xdotool(&format!("key {key}"));
+            draw_until(true, &format!("{shown} shows"), &|text| text == shown);
+        }
+        assert!(!events.take().iter().any(|event| matches!(event, Event::KeyDown(Key::Z) | Event::Commit(_))));
+        desktop.xdotool("key 1");
         draw_until(true, "the first candidate is taken", &|_| events.take().contains(&Event::Commit("中".to_owned())));
         desktop.xdotool("key w");
         draw_until(true, "the next word follows it", &|text| text == "中w");

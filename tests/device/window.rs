@@ -58,13 +58,15 @@ impl RedWindow {
 
     /// Clicks a button of the title bar that winit draws on Wayland, counted from the right.
     fn click_title_button(&self, desktop: &Desktop, index: u32) {
-        // The title bar may come a frame after the picture.
-        for _ in 0..10 {
-            self.draw();
-        }
         let area = desktop.area_of(RED).unwrap();
         let at = vec2(area.max().x, area.y) - vec2(17.0 + 37.0 * index as f32, 17.0) * desktop.scale as f32;
-        desktop.xdotool(&format!("mousemove {} {} mousemove_relative 1 0 click 1", at.x, at.y));
+        // Frames come between, in which the window answers the ping that weston sends as the mouse enters.
+        for action in [&format!("mousemove {} {}", at.x, at.y), "mousemove_relative 2 0", "click 1"] {
+            for _ in 0..5 {
+                self.draw();
+            }
+            desktop.xdotool(action);
+        }
     }
 }
 
@@ -140,7 +142,12 @@ fn use_windows(desktop: &Desktop) {
     let on_screen = desktop.area_of(TEAL).unwrap().min() + at;
     assert_eq!(desktop.screen().pixel(on_screen.x as u32, on_screen.y as u32), Some([255, 0, 0, 255]));
     desktop.focus_new_window("first");
-    desktop.xdotool(&format!("mousemove {} {} mousedown 1 keydown shift", on_screen.x, on_screen.y));
+    // weston pings a window as the mouse enters it, and keeps the clicks of one that is slow to answer.
+    desktop.xdotool(&format!("mousemove {} {}", on_screen.x, on_screen.y));
+    for _ in 0..5 {
+        draw_until("the mouse arrives", &|| input.mouse_position() == at);
+    }
+    desktop.xdotool("mousedown 1 keydown shift");
     draw_until("the presses arrive", &|| input.is_button_down(MouseButton::Left) && input.is_key_down(Key::ShiftLeft));
     assert_eq!(input.mouse_position(), at);
 
