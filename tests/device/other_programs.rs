@@ -127,6 +127,12 @@ fn chinese_is_typed_through_an_input_method_only_while_a_field_is_edited() {
         draw_until(true, "the first candidate is taken", &|_| events.take().contains(&Event::Commit("中".to_owned())));
         desktop.xdotool("key w");
         draw_until(true, "the next word follows it", &|text| text == "中w");
+        desktop.xdotool("key Escape");
+        draw_until(true, "that word is given up", &|text| text == "中");
+        // Drawing goes on meanwhile, so the caret moves while keys are on their way.
+        let keys = "z h o n g 1 ".repeat(10);
+        let _typist = Running::start(desktop.on_x11("xdotool").arg("key").args(keys.split_whitespace()));
+        draw_until(true, "fast typing has lost nothing", &|text| text == "中".repeat(11));
 
         for _ in 0..5 {
             draw_until(false, "text input is off", &|_| device.input().text_input_caret().is_none());

@@ -24,6 +24,8 @@ use crate::scene::Services;
 const FRAME_REQUEST_TIMEOUT: Duration = Duration::from_millis(100);
 /// How long a new window waits for a Wayland compositor to tell its scale.
 const SCALE_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long the user must have stopped typing before an input method of X11 is told where the caret has gone.
+const TYPING_PAUSE: Duration = Duration::from_millis(300);
 
 pub(super) struct Window {
     /// `None` until the window is connected to its device.
@@ -48,6 +50,8 @@ pub(super) struct Window {
     cursor: Option<CursorState>,
     /// The caret that was last applied. `None` while text input is off.
     caret: Option<Rect>,
+    is_composing: bool,
+    last_typed: Option<Instant>,
 }
 
 /// Stops the event loop from queueing a window's events when it is dropped.
@@ -102,6 +106,8 @@ impl Window {
             awaits_frame_request_since: None,
             cursor: None,
             caret: None,
+            is_composing: false,
+            last_typed: None,
             context,
         })
     }
@@ -223,7 +229,12 @@ impl Window {
             WindowEvent::CursorMoved { position, .. } => self.mouse_position = translate::point(position),
             // An input method forgets where the caret is whenever it is turned off, as by a loss of the focus.
             WindowEvent::Ime(Ime::Enabled) => self.place_candidates(),
+            WindowEvent::Ime(Ime::Preedit(ref text, _)) => self.is_composing = !text.is_empty(),
+            WindowEvent::Ime(Ime::Commit(_) | Ime::Disabled) => self.is_composing = false,
             _ => {}
+        }
+        if let WindowEvent::KeyboardInput { .. } | WindowEvent::Ime(Ime::Preedit(..) | Ime::Commit(_)) = event {
+            self.last_typed = Some(Instant::now());
         }
         if let WindowEvent::Focused(true) | WindowEvent::ScaleFactorChanged { .. } = event {
             self.limiter.update_rate(&self.context.window);
@@ -278,6 +289,11 @@ impl Window {
     }
 
     fn update_text_input(&mut self, caret: Option<Rect>) {
+        // Xlib loses text that an input method commits while the caret's new place is on its way.
+        let is_typing = self.is_composing || self.last_typed.is_some_and(|time| time.elapsed() < TYPING_PAUSE);
+        if self.context.system == WindowSystem::X11 && is_typing && caret.is_some() && self.caret.is_some() {
+            return;
+        }
         let last_caret = std::mem::replace(&mut self.caret, caret);
         if caret.is_some() != last_caret.is_some() {
             self.context.window.set_ime_allowed(caret.is_some());
