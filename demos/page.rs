@@ -1,6 +1,7 @@
 //! The program in a page of the gallery, which has no command line and no terminal.
 
 use clap::Parser;
+use log::{LevelFilter, Log, Metadata, Record};
 use marshlight::{Error, ErrorKind};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -12,15 +13,41 @@ macro_rules! println {
 }
 
 pub fn print_line(line: &str) {
-    if let Some(output) = web_sys::window().and_then(|window| window.document()?.get_element_by_id("output")) {
-        _ = output.append_with_str_2(line, "\n");
-        output.set_scroll_top(output.scroll_height());
+    append_line("output", line);
+}
+
+fn append_line(element_id: &str, line: &str) {
+    if let Some(element) = web_sys::window().and_then(|window| window.document()?.get_element_by_id(element_id)) {
+        _ = element.append_with_str_2(line, "\n");
+        element.set_scroll_top(element.scroll_height());
     }
+}
+
+/// Shows warnings and errors to the visitor, as well as on the console.
+struct PageLogger;
+
+impl Log for PageLogger {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        metadata.target().starts_with("marshlight")
+    }
+
+    fn log(&self, record: &Record<'_>) {
+        if self.enabled(record.metadata()) {
+            let line = record.args().to_string();
+            append_line("status", &line);
+            web_sys::console::warn_1(&line.into());
+        }
+    }
+
+    fn flush(&self) {}
 }
 
 /// Starts the command that has these `words`.
 #[wasm_bindgen]
 pub fn run_command(words: Vec<String>) {
+    if log::set_logger(&PageLogger).is_ok() {
+        log::set_max_level(LevelFilter::Warn);
+    }
     _ = marshlight::launch(async {
         let arguments = crate::Arguments::try_parse_from(std::iter::once("marshlight".to_owned()).chain(words));
         crate::run(arguments.map_err(|error| Error::new(ErrorKind::InvalidCall, error))?).await

@@ -24,8 +24,18 @@ pub fn open<'a>(device: &'a Device, command_line: &Arguments) -> Option<(View<'a
     let scene = device.scene_manager();
     let driver = device.video_driver();
     let timer = device.timer();
-    // A model is often dragged together with its textures.
-    paths.sort_by_cached_key(|path| scene.file_kind(path).is_ok_and(|kind| kind == FileKind::Texture));
+    // A file is often dragged together with those that it names. If it is damaged, they must not show in its place.
+    let rank = |path: &Path| match scene.file_kind(path) {
+        Ok(FileKind::Scene) => 0,
+        Ok(FileKind::Model) => 1,
+        Ok(FileKind::Texture) => 3,
+        _ => 2,
+    };
+    paths.sort_by_cached_key(|path| rank(path));
+    if rank(&paths[0]) < 2 {
+        let first_rank = rank(&paths[0]);
+        paths.retain(|path| rank(path) == first_rank);
+    }
     // What is shown keeps its own assets. A file that is dropped again may have been edited since.
     scene.mesh_cache().clear();
     scene.model_cache().clear();
@@ -41,6 +51,9 @@ pub fn open<'a>(device: &'a Device, command_line: &Arguments) -> Option<(View<'a
                 // Set again, so that the time which the loading took does not count.
                 timer.set_time_ms(0);
                 timer.start();
+                for error in errors.iter().filter(|error: &&Error| error.kind() != ErrorKind::Unsupported) {
+                    log::warn!("{error}");
+                }
                 return Some(opened);
             }
             Err(error) => errors.push(error),

@@ -14,6 +14,8 @@ const WIDTH: f32 = 260.0;
 const BOX_COLOR: Color = Color::rgb(1.0, 0.75, 0.2);
 /// The time slider grows by this much whenever the time runs off its end.
 const SPAN_STEP_SECONDS: f64 = 10.0;
+/// In points.
+const MIN_PAGE_WIDTH_FOR_PANEL: f64 = 600.0;
 
 pub struct Panel<'a> {
     device: &'a Device,
@@ -42,8 +44,11 @@ impl<'a> Panel<'a> {
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(215);
             style.visuals.weak_text_color = Some(egui::Color32::from_gray(150));
         });
+        // A phone has neither the room for it nor an F1 to hide it with.
+        let width = f64::from(device.video_driver().screen_size().0) / device.scale_factor();
+        let is_shown = !cfg!(target_family = "wasm") || width >= MIN_PAGE_WIDTH_FOR_PANEL;
         let panel =
-            Self { device, scene, gui, tree, times: Times::default(), span_seconds: SPAN_STEP_SECONDS, is_shown: true };
+            Self { device, scene, gui, tree, times: Times::default(), span_seconds: SPAN_STEP_SECONDS, is_shown };
         panel.update_viewport()?;
         Ok(Some(panel))
     }

@@ -64,6 +64,8 @@ async fn events(device: &Device) -> Result<()> {
             device.cursor().set_grabbed(true);
         } else if input.was_key_pressed(Key::F4) {
             device.set_size(120, 80)?;
+        } else if input.was_key_pressed(Key::F6) {
+            device.set_fullscreen(true);
         } else if input.was_shortcut_pressed(Shortcut::COPY) {
             device.clipboard().set_text("from the program");
         } else if input.was_shortcut_pressed(Shortcut::PASTE) {
@@ -88,7 +90,7 @@ fn shaders(device: &Device) -> Result<()> {
     }
     for (text, cause) in [
         ("#version 330\nout vec4 pixel;\nvoid main() { pixel = missing; }", "missing"),
-        ("\n\n#include <nothing>\n", "no chunk nothing"),
+        ("float a = 1;\n\n#include <nothing>\n", "no chunk nothing"),
         ("\n\nnoperspective in vec2 v_uv; void main() {}", "noperspective"),
     ] {
         let error = driver.add_shader(None, ShaderSource::new("bad.frag", text)).unwrap_err();

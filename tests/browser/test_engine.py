@@ -157,6 +157,16 @@ class Engine(BrowserTest):
         self.assertEqual([line for line in self.log if line.startswith(("Text", "Commit", "Focus"))], ['Commit("你好")', "Text('x')"])
         self.wait_for_log('Preedit { text: "nihao"')
 
+    def test_text_is_typed_in_full_screen(self):
+        self.start("events")
+        self.wait_for_log("open at")
+        self.page.keyboard.press("F6")
+        self.page.wait_for_function("document.fullscreenElement")
+        self.page.keyboard.press("F2")
+        self.wait_for_frames(3)
+        self.page.keyboard.type("x")
+        self.wait_for_log("Text('x')")
+
     def test_the_clipboard_goes_both_ways(self):
         self.start("events", permissions=["clipboard-read", "clipboard-write"])
         self.wait_for_log("open at")

@@ -46,6 +46,7 @@ class Gallery(BrowserTest):
         size = (800, 640) if name == "gui" else (400, 320)
         self.open(f"{name}.html?time={TIMES_MS[name]}&frames=1", *size, as_a_gpu)
         self.page.wait_for_selector("body[data-state=ended], body[data-state=failed]")
+        self.page.locator("#status").evaluate("status => status.hidden = true")
         self.assertEqual(self.problems, [])
         actual = self.picture().resize((200, 160), Image.Resampling.BILINEAR)
         share = share_that_differs(actual, Image.open(ROOT / f"tests/pictures/{name}.png").convert("RGB"))
@@ -64,8 +65,9 @@ class Gallery(BrowserTest):
         self.assertTrue(self.page.locator("progress").is_visible())
 
     def test_the_progress_bar_fills_and_goes(self):
-        self.open("hello.html?frames=1")
+        self.open("hello.html?frames=1&from=a-shared-link")
         self.assertEqual(self.page.locator("progress").evaluate("bar => [bar.position, bar.hidden]"), [1, True])
+        self.page.wait_for_selector("body[data-state=ended]")
 
     def globe_position(self):
         """The middle of the blue of Roll's seas."""
@@ -98,6 +100,10 @@ class Gallery(BrowserTest):
         }
         self.drop(files)
         self.wait_until(lambda: red_pixels() > 20_000)
+
+        self.drop({"broken.gltf": "{", "quad.mtl": ""})
+        self.page.wait_for_selector("#status:has-text('broken.gltf')")
+        self.assertIn("the last file stays", self.problems.pop())
 
 
 def add_picture_test(name, as_a_gpu):

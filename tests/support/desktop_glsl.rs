@@ -6,7 +6,7 @@ use marshlight::prelude::*;
 /// Each must draw this colour, once any uniform `given` has been set to 0.5.
 pub const EXPECTED: [u8; 3] = [255, 128, 0];
 
-pub const SHADERS: [(&str, &str); 8] = [
+pub const SHADERS: [(&str, &str); 10] = [
     (
         "conversions",
         "#version 330 core
@@ -53,7 +53,31 @@ pub const SHADERS: [(&str, &str); 8] = [
         "#version 120
         varying vec2 v_uv;
         uniform sampler2D u_texture;
-        void main() { gl_FragColor = texture2D(u_texture, v_uv) * vec4(1, .5, 0, 1); }",
+        vec4 look_up(sampler2D texture) { return texture2D(texture, v_uv); }
+        void main() { gl_FragColor = look_up(u_texture) * vec4(1, .5, 0, 1); }",
+    ),
+    (
+        "a choice between structs",
+        "struct Hit { float distance; int id; };
+        int calls = 0;
+        Hit hit(float distance) { calls++; return Hit(distance, calls); }
+        out vec4 pixel;
+        out vec4 unused;
+        void main() {
+            Hit near = calls == 0 ? (calls > 0 ? hit(9) : hit(0.5)) : hit(7);
+            unused = vec4(0);
+            pixel = vec4(near.id, near.distance, calls - 1, 1);
+        }",
+    ),
+    (
+        "the preprocessor",
+        "#define VECTOR(n) vec##n
+        #if 0
+        It isn't code.
+        #error \"not this\"
+        #endif
+        out VECTOR(4) pixel;
+        void main() { VECTOR(2) red__green = VECTOR(2)(2, 1) / 2; pixel = vec4(red__green, 0, 1); }",
     ),
     (
         "reserved words",

@@ -61,7 +61,7 @@ pub(crate) use affine::Affine;
 pub(crate) use frustum::{Frustum, Overlap};
 pub(crate) use handle::Counted;
 #[cfg(target_family = "wasm")]
-pub(crate) use javascript::{browser_window, js_message};
+pub(crate) use javascript::{browser_window, js_message, user_activation};
 pub(crate) use key::with_key_names;
 pub(crate) use live::{ObjectId, RegistryEntry};
 pub(crate) use math::{Finite, NON_FINITE_REJECTIONS, check_finite, perpendicular_to, sin_cos_degrees, try_normalize};

@@ -14,8 +14,8 @@ use super::paths::virtual_path_key;
 use super::{Limits, from_base64};
 use crate::base::{Error, ErrorKind, Result, browser_window, js_message};
 
-/// A saved file is the item of this prefix and its path. The value is its bytes in base64.
-const STORAGE_PREFIX: &str = "marshlight/";
+/// A saved file is the item of this prefix, the page's folder and its path. The value is its bytes in base64.
+const STORAGE_PREFIX: &str = "marshlight:";
 
 thread_local! {
     /// By [`virtual_path_key`]. The bytes stay in JavaScript's memory, because WebAssembly's never shrinks.
@@ -67,6 +67,9 @@ fn storage() -> Option<Storage> {
     browser_window().ok()?.local_storage().ok()?
 }
 
+/// All the pages of an origin share one storage, and may be different programs.
 fn item_name(path: &Path) -> String {
-    format!("{STORAGE_PREFIX}{}", virtual_path_key(path))
+    let page = browser_window().ok().and_then(|window| window.location().pathname().ok()).unwrap_or_default();
+    let folder = page.rsplit_once('/').map_or("", |(folder, _)| folder);
+    format!("{STORAGE_PREFIX}{folder}/{}", virtual_path_key(path))
 }

@@ -7,7 +7,8 @@ use crate::base::Result;
 
 impl FileSystem {
     /// Makes sure that `path` can be read. In a browser, a file that is not yet there is downloaded from that address,
-    /// relative to the page, and kept until the page is closed. Elsewhere this only looks for it.
+    /// in an added folder or else relative to the page, and kept until the page is closed.
+    /// Elsewhere this only looks for it.
     ///
     /// The files that it names are not fetched. Fetch each, or [a zip file](Self::add_archive) of them all.
     ///
@@ -30,7 +31,8 @@ impl FileSystem {
         let path = path.as_ref();
         #[cfg(target_family = "wasm")]
         if !self.exists(path) {
-            browser::download(path, &self.limits(), report).await.map_err(|error| error.in_file(path))?;
+            let places = self.added_folders().into_iter().map(|folder| folder.join(path)).chain([path.to_owned()]);
+            browser::download_first(places, &self.limits(), report).await.map_err(|error| error.in_file(path))?;
         }
         #[cfg(not(target_family = "wasm"))]
         drop(report);
@@ -40,7 +42,7 @@ impl FileSystem {
 
 #[cfg(target_family = "wasm")]
 mod browser {
-    use std::path::Path;
+    use std::path::{Path, PathBuf};
 
     use js_sys::{Uint8Array, encode_uri_component};
     use wasm_bindgen::{JsCast, JsValue};
@@ -50,7 +52,23 @@ mod browser {
     use crate::base::{Error, ErrorKind, Result, browser_window, js_message};
     use crate::io::{Limits, receive_file};
 
-    pub(super) async fn download(path: &Path, limits: &Limits, mut report: impl FnMut(u64, Option<u64>)) -> Result<()> {
+    /// Downloads the first of `paths` that the server has.
+    pub(super) async fn download_first(
+        paths: impl Iterator<Item = PathBuf>,
+        limits: &Limits,
+        mut report: impl FnMut(u64, Option<u64>),
+    ) -> Result<()> {
+        let mut outcome = Ok(());
+        for path in paths {
+            outcome = download(&path, limits, &mut report).await;
+            if !outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+                break;
+            }
+        }
+        outcome
+    }
+
+    async fn download(path: &Path, limits: &Limits, mut report: impl FnMut(u64, Option<u64>)) -> Result<()> {
         let response = request(path).await?;
         let header = |name: &str| response.headers().get(name).ok().flatten();
         // A compressed response gives its compressed length.

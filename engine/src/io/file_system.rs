@@ -158,6 +158,11 @@ impl FileSystem {
         }
     }
 
+    #[cfg(target_family = "wasm")]
+    pub(super) fn added_folders(&self) -> Vec<PathBuf> {
+        self.folders.borrow().clone()
+    }
+
     pub(crate) fn texture_key(&self) -> Option<u128> {
         self.texture_key.get()
     }

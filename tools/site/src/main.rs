@@ -62,9 +62,9 @@ fn compile(root: &Path, arguments: &Arguments) -> Result<PathBuf> {
     let (profile, folder) = if arguments.dev { ("dev", "debug") } else { ("release", "release") };
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(root).args(["build", "--locked", "--package", "marshlight-demos", "--bin", "marshlight"]);
-    cargo.args(["--target", TARGET, "--target-dir", "target", "--profile", profile]);
+    cargo.args(["--target", TARGET, "--target-dir", "target", "--profile", profile, "--features", "audio"]);
     if let Some(example) = &arguments.example {
-        cargo.args(["--example", example, "--features", "audio"]);
+        cargo.args(["--example", example]);
     }
     let status = cargo.status().context("cargo cannot be run")?;
     ensure!(status.success(), "the build failed. If the target is missing, run `rustup target add {TARGET}`");

@@ -39,7 +39,16 @@ pub fn player(demo: &Demo, wasm_bytes: u64) -> String {
 
 pub fn viewer(first_model: &str, wasm_bytes: u64) -> String {
     let summary = "Drop a model on the picture, together with the files that it names. Nothing leaves your computer.";
-    page("viewer", summary, &html! { main.alone { (stage(&format!("view {first_model}"), wasm_bytes)) } })
+    page(
+        "viewer",
+        summary,
+        &html! {
+            main.alone {
+                input type="file" multiple aria-label="Files to show";
+                (stage(&format!("view {first_model}"), wasm_bytes))
+            }
+        },
+    )
 }
 
 /// The canvas, and what `gallery.js` shows around it.

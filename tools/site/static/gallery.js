@@ -3,6 +3,9 @@
 
 import init, { run_command } from "./marshlight.js";
 
+// Other parameters, such as those that a shared link picks up, are ignored.
+const OPTIONS = ["time", "frames", "capabilities"];
+
 const canvas = document.querySelector("canvas");
 const progress = document.querySelector("progress");
 const status = document.querySelector("#status");
@@ -27,9 +30,19 @@ addEventListener("marshlight-end", ({ detail }) => {
     document.body.dataset.state = detail === null ? "ended" : "failed";
 });
 
+canvas.addEventListener("drop", () => status.replaceChildren());
+
+// A phone cannot drag files, so the viewer also takes those that are chosen.
+document.querySelector("input[type=file]")?.addEventListener("change", ({ target }) => {
+    const dataTransfer = new DataTransfer();
+    [...target.files].forEach(file => dataTransfer.items.add(file));
+    canvas.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+});
+
 try {
     await init({ module_or_path: download() });
-    const options = [...new URLSearchParams(location.search)].map(([name, value]) => `--${name}=${value}`);
+    const query = new URLSearchParams(location.search);
+    const options = OPTIONS.filter(name => query.has(name)).map(name => `--${name}=${query.get(name)}`);
     run_command([...canvas.dataset.command.split(" "), ...options]);
     document.body.dataset.state ??= "running";
 } catch (error) {

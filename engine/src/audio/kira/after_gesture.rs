@@ -10,7 +10,7 @@ use gloo_timers::callback::Interval;
 use kira::DefaultBackend;
 use kira::backend::{Backend, Renderer};
 
-use crate::base::browser_window;
+use crate::base::{browser_window, user_activation};
 
 /// How much sound is mixed and thrown away at a time.
 const UNHEARD_STEP_MS: u32 = 100;
@@ -42,7 +42,7 @@ impl Backend for AfterGesture {
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Self::Error> {
-        let Some(window) = browser_window().ok().filter(|_| !has_had_gesture()) else {
+        let Some(window) = browser_window().ok().filter(|_| has_had_gesture() != Some(true)) else {
             return self.state.borrow_mut().device.start(renderer);
         };
         self.state.borrow_mut().unheard = Some(renderer);
@@ -68,7 +68,7 @@ impl Backend for AfterGesture {
 impl State {
     fn open(&mut self) {
         // Some keys, such as Escape, do not count as a gesture.
-        if let Some(renderer) = self.unheard.take_if(|_| has_had_gesture())
+        if let Some(renderer) = self.unheard.take_if(|_| has_had_gesture() != Some(false))
             && let Err(error) = self.device.start(renderer)
         {
             log::warn!("sounds will be silent: no sound device could be opened ({error})");
@@ -76,6 +76,6 @@ impl State {
     }
 }
 
-fn has_had_gesture() -> bool {
-    browser_window().is_ok_and(|window| window.navigator().user_activation().has_been_active())
+fn has_had_gesture() -> Option<bool> {
+    user_activation().map(|activation| activation.has_been_active())
 }

@@ -57,13 +57,13 @@ fn key_down(page: &PageEvents, event: &KeyboardEvent, input: &Input) {
             let meaning = if name == "Control" { Some(Key::ControlLeft) } else { self::key(&name) };
             input.set_key_meaning(key, meaning.unwrap_or(key));
         }
-        page.push(if event.repeat() { Event::KeyRepeat(key) } else { Event::KeyDown(key) });
+        page.push(if event.repeat() && !event.meta_key() { Event::KeyRepeat(key) } else { Event::KeyDown(key) });
         // A Mac does not report the release of a key that was pressed with Cmd.
         if event.meta_key() && !["Meta", "Shift", "Alt", "Control"].contains(&&*name) {
             page.push(Event::KeyUp(key));
         }
     }
-    let is_typing = page.text_field.is_open();
+    let is_typing = page.text_field.has_focus();
     // Windows reports AltGr as Ctrl and Alt.
     let is_shortcut = event.meta_key() || (event.ctrl_key() && !event.alt_key());
     let is_browsers = match key {

@@ -30,13 +30,14 @@ impl TextField {
         Ok(Self { element, is_open: false.into() })
     }
 
-    pub(super) fn is_open(&self) -> bool {
-        self.is_open.get()
+    /// It cannot have the focus while the canvas fills the screen.
+    pub(super) fn has_focus(&self) -> bool {
+        self.element.matches(":focus") == Ok(true)
     }
 
     /// Gives the focus to this field if it is open, and otherwise to the canvas.
     pub(super) fn take_focus(&self, canvas: &Canvas) {
-        let element: &HtmlElement = if self.is_open() { &self.element } else { &canvas.element };
+        let element: &HtmlElement = if self.is_open.get() { &self.element } else { &canvas.element };
         let options = FocusOptions::new();
         options.set_prevent_scroll(true);
         _ = element.focus_with_options(&options);

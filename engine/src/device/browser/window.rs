@@ -9,7 +9,7 @@ use super::canvas::Canvas;
 use super::page_events::{Listeners, PageEvents};
 use super::text_field::{self, TextField};
 use super::{document, dropped_files, keyboard, pointer, request, rumble, set_style};
-use crate::base::{Cursor, Event, Result, browser_window};
+use crate::base::{Cursor, Event, Result, browser_window, user_activation};
 use crate::device::gamepads::Gamepads;
 use crate::device::options::Options;
 use crate::gpu::WebGlBackend;
@@ -105,7 +105,7 @@ impl Window {
         if let Some(text) = clipboard.take_copied_text() {
             request(&self.navigator.clipboard(), "writeText", &[text.into()]);
         }
-        if self.awaits_fullscreen.get() && self.is_after_gesture() {
+        if self.awaits_fullscreen.get() && is_after_gesture() {
             self.awaits_fullscreen.set(false);
             request(&self.page.canvas.element, "requestFullscreen", &[]);
         }
@@ -119,11 +119,6 @@ impl Window {
         events
     }
 
-    /// Whether the user has just clicked, tapped or pressed a key, which is when a browser grants requests.
-    fn is_after_gesture(&self) -> bool {
-        self.navigator.user_activation().is_active()
-    }
-
     fn update_cursor(&mut self, cursor: &Cursor) {
         let page = &self.page;
         if cursor.take_requested_position().is_some() {
@@ -135,13 +130,18 @@ impl Window {
         }
         let wants_grab = cursor.is_grabbed();
         let is_new = page.wants_grab.replace(wants_grab) != wants_grab;
-        let may_ask = page.was_clicked.take() || (is_new && self.is_after_gesture());
+        let may_ask = page.was_clicked.take() || (is_new && is_after_gesture());
         if wants_grab && may_ask && !page.is_pointer_locked() {
             request(&page.canvas.element, "requestPointerLock", &[]);
         } else if !wants_grab && page.is_pointer_locked() {
             self.document.exit_pointer_lock();
         }
     }
+}
+
+/// Whether the user has just clicked, tapped or pressed a key, which is when a browser grants requests.
+fn is_after_gesture() -> bool {
+    user_activation().is_none_or(|activation| activation.is_active())
 }
 
 impl Drop for Window {

@@ -59,6 +59,8 @@ pub(super) fn function(name: &str) -> Option<BuiltInFunction> {
         "floatBitsToInt" => (Floats, |types| Type::Vector(Scalar::Int, types[0].size())),
         "floatBitsToUint" => (Floats, |types| Type::Vector(Scalar::Uint, types[0].size())),
         "intBitsToFloat" | "uintBitsToFloat" => (AsGiven, |types| Type::Vector(Scalar::Float, types[0].size())),
+        "packSnorm2x16" | "packUnorm2x16" | "packHalf2x16" => (Floats, |_| Type::Vector(Scalar::Uint, 1)),
+        "unpackSnorm2x16" | "unpackUnorm2x16" | "unpackHalf2x16" => (AsGiven, |_| Type::Vector(Scalar::Float, 2)),
         "outerProduct" => {
             (Floats, |types| Type::Matrix { columns: types[types.len() - 1].size(), rows: types[0].size() })
         }

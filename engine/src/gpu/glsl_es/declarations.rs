@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use super::parser::{Parser, Signature, Symbol};
+use super::struct_choices::GlobalStruct;
 use super::tokens::TokenKind;
 use super::types::{Field, Type};
 use super::{IS_SET_PREFIX, RENAMED_PREFIX, built_ins};
+use crate::gpu::ShaderStage;
 
 const QUALIFIERS: [&str; 12] = [
     "const",
@@ -48,7 +50,13 @@ impl Parser<'_> {
 
     pub(super) fn declaration(&mut self) -> Option<()> {
         let start = self.position;
+        let struct_name = (self.peek(0) == "struct" && self.is_global()).then(|| self.peek(1).to_owned());
+        // GLSL ES wants locations for several outputs. Only the first is ever drawn, so the rest become variables.
+        let is_output = self.peek(0) == "out" && self.stage == ShaderStage::Fragment;
         let storage = self.qualifiers()?;
+        if is_output && std::mem::replace(&mut self.has_output, true) {
+            self.tokens.replace(start..start + 1, String::new());
+        }
         // Such as `invariant gl_Position;`.
         if self.peek(0) == ";" || self.peek(1) == ";" {
             return self.skip_past(";");
@@ -58,6 +66,9 @@ impl Parser<'_> {
         let ty = self.type_specifier()?;
         let type_tokens = type_start..self.position;
         if self.accept(";") {
+            if let Some(name) = struct_name {
+                self.global_structs.push(GlobalStruct { name, ty: ty.clone(), end_token: Some(self.position - 1) });
+            }
             if let (true, Type::Struct(fields)) = (is_block, &ty) {
                 for Field { name, ty } in fields.iter() {
                     self.declare(name, Symbol::Variable { ty: ty.clone(), is_constant: false, stand_in: None });

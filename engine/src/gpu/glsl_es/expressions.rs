@@ -75,7 +75,9 @@ impl Parser<'_> {
                 parser.expect(":")?;
                 let mut branches = [if_true, parser.assignment()?];
                 parser.make_alike(&mut branches);
-                branches[0].ty.clone()
+                let [first, second] = branches;
+                parser.rewrite_struct_choice(&first.ty, [first.tokens, second.tokens], start..parser.position);
+                first.ty
             } else if parser.accept_any(&["=", "+=", "-=", "*=", "/=", "%=", "&=", "^=", "|="]) {
                 let value = parser.assignment()?;
                 parser.convert_to(value, &left.ty);

@@ -8,6 +8,7 @@ mod built_ins;
 mod declarations;
 mod expressions;
 mod parser;
+mod struct_choices;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -31,14 +32,14 @@ pub(super) const IS_SET_PREFIX: &str = "ml_is_set_";
 /// Goes before a name that is free on the desktop and taken in GLSL ES.
 const RENAMED_PREFIX: &str = "ml_renamed_";
 
+/// Stands for `__`, which WebGL refuses in a name.
+const DOUBLE_UNDERSCORE: &str = "mlUnderscores";
+
 const RESERVED_IN_ES: [&str; 9] =
     ["atomic_uint", "coherent", "patch", "readonly", "resource", "restrict", "sample", "subroutine", "writeonly"];
 
 pub(super) fn translate(source: &str, stage: ShaderStage) -> String {
-    let Some(mut tokens) = Tokens::preprocess(source) else {
-        let lines = source.lines().map(|line| if line.trim_start().starts_with("#version") { "" } else { line });
-        return format!("{HEADER}#line 1\n{}\n", lines.collect::<Vec<_>>().join("\n"));
-    };
+    let (mut tokens, preprocessor_error) = Tokens::preprocess(source);
     let mut header = HEADER.to_owned();
     if tokens.contains("gl_FragColor") {
         header += "out vec4 ml_frag_color;\n";
@@ -46,11 +47,11 @@ pub(super) fn translate(source: &str, stage: ShaderStage) -> String {
         header += "out vec4 ml_frag_data[1];\n";
     }
     let has_main = tokens.contains("main");
-    tokens.rename(|word| modern_name(word, stage));
-    let initializers = Parser::edit(&mut tokens);
+    tokens.rename(|word, is_called| modern_name(word, is_called, stage));
+    let initializers = Parser::edit(&mut tokens, stage);
 
-    let mut text = format!("{header}#line 1\n{}\n", tokens.to_lines());
-    if has_main {
+    let mut text = format!("{header}#line 1\n{}\n{preprocessor_error}", tokens.to_lines());
+    if has_main && preprocessor_error.is_empty() {
         // In GLSL ES a point has no size unless the shader gives it one.
         let point_size = if stage == ShaderStage::Vertex { "gl_PointSize = 1.0; " } else { "" };
         let calls: String = initializers.iter().map(|function| format!("{function}(); ")).collect();
@@ -61,10 +62,10 @@ pub(super) fn translate(source: &str, stage: ShaderStage) -> String {
 
 /// A name in a translated shader, or a compiler's log about one, as the source has it.
 pub(super) fn with_source_names(text: &str) -> String {
-    text.replace(RENAMED_PREFIX, "")
+    text.replace(RENAMED_PREFIX, "").replace(DOUBLE_UNDERSCORE, "__")
 }
 
-fn modern_name(word: &str, stage: ShaderStage) -> Option<String> {
+fn modern_name(word: &str, is_called: bool, stage: ShaderStage) -> Option<String> {
     let name = match word {
         "lowp" | "mediump" => "highp",
         "attribute" => "in",
@@ -72,6 +73,9 @@ fn modern_name(word: &str, stage: ShaderStage) -> Option<String> {
         "varying" => "in",
         "gl_FragColor" => "ml_frag_color",
         "gl_FragData" => "ml_frag_data",
+        // In GLSL 1.20 this is a usual name for a sampler.
+        "texture" if !is_called => return Some(format!("{RENAMED_PREFIX}{word}")),
+        _ if word.contains("__") => return Some(word.replace("__", DOUBLE_UNDERSCORE)),
         _ if word == "main" || RESERVED_IN_ES.contains(&word) => return Some(format!("{RENAMED_PREFIX}{word}")),
         _ => return None,
     };

@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::struct_choices::GlobalStruct;
 use super::tokens::{TokenKind, Tokens};
 use super::types::Type;
+use crate::gpu::ShaderStage;
 
 /// The deepest nesting of statements and expressions that is followed.
 const MAX_DEPTH: usize = 128;
@@ -40,12 +42,16 @@ pub(super) struct Parser<'a> {
     pub(super) has_read_variable: bool,
     /// The functions that have been added to give global variables their values.
     pub(super) initializers: Vec<String>,
+    pub(super) global_structs: Vec<GlobalStruct>,
+    pub(super) stage: ShaderStage,
+    /// Whether an `out` variable has been declared.
+    pub(super) has_output: bool,
     depth: usize,
 }
 
 impl<'a> Parser<'a> {
     /// Edits a whole shader, up to any syntax error. Returns the functions that must be called before its `main`.
-    pub(super) fn edit(tokens: &'a mut Tokens) -> Vec<String> {
+    pub(super) fn edit(tokens: &'a mut Tokens, stage: ShaderStage) -> Vec<String> {
         let mut parser = Self {
             tokens,
             position: 0,
@@ -54,6 +60,9 @@ impl<'a> Parser<'a> {
             return_type: Type::Unknown,
             has_read_variable: false,
             initializers: Vec::new(),
+            global_structs: Vec::new(),
+            stage,
+            has_output: false,
             depth: 0,
         };
         while parser.statement().is_some() {}

@@ -71,7 +71,7 @@ fn globals_get_their_values_before_main() {
 
 #[test]
 fn a_broken_shader_is_passed_on_for_the_compiler_to_report() {
-    assert_eq!(translated("#version 330\n#error no such chunk"), "#errornosuchchunk");
+    assert_eq!(translated("#version 330\n#error no such chunk"), "#line2#errornosuchchunk");
     assert_eq!(translated("float a = 1; float ) 2"), "floata=float(1);float)2");
     let source = include_str!("../../render/shaders/include/tone_mapping.glsl");
     for end in (0..source.len()).step_by(37).filter(|&end| source.is_char_boundary(end)) {

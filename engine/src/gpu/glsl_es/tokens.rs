@@ -4,9 +4,12 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use pp_rs::pp::Preprocessor;
-use pp_rs::token::{Punct, TokenValue};
+use pp_rs::token::{Location, PreprocessorError, Punct, TokenValue};
 
 use super::types::Scalar;
+
+/// Stands for `##` while macros are expanded.
+const PASTE: &str = "ml_paste";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum TokenKind {
@@ -26,17 +29,24 @@ pub(super) struct Token {
 pub(super) struct Tokens(Vec<Token>);
 
 impl Tokens {
-    /// `None` if the preprocessor finds an error.
-    pub(super) fn preprocess(source: &str) -> Option<Self> {
-        let line_ends: Vec<usize> = source.match_indices('\n').map(|(offset, _)| offset).collect();
-        let mut preprocessor = Preprocessor::new(source);
-        preprocessor.add_define("__VERSION__", "330").ok()?;
-        let mut tokens = Vec::new();
+    /// The tokens up to any error of the preprocessor, and then that error as directives for the compiler to report.
+    pub(super) fn preprocess(source: &str) -> (Self, String) {
+        // The preprocessor refuses these characters even in a branch that it skips, and has no `##`.
+        let is_foreign = |character: char| !character.is_ascii() || "\"'$@`".contains(character);
+        let text = source.replace(is_foreign, "]").replace("##", &format!(" {PASTE} "));
+        let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let line_of = |location: Location| line_ends.partition_point(|&end| end < location.start as usize);
+        let mut preprocessor = Preprocessor::new(&text);
+        _ = preprocessor.add_define("__VERSION__", "330");
+        let mut tokens: Vec<Token> = Vec::new();
         let mut line = 0;
         for token in preprocessor {
-            let token = token.ok()?;
+            let token = match token {
+                Ok(token) => token,
+                Err((error, location)) => return (Self(tokens), error_directives(&error, source, line_of(location))),
+            };
             // A macro's tokens may be located at its definition.
-            line = line_ends.partition_point(|&end| end < token.location.start as usize).max(line);
+            line = line_of(token.location).max(line);
             let (kind, text) = match token.value {
                 TokenValue::Ident(word) => (TokenKind::Word, word),
                 TokenValue::Integer(int) if int.signed => (TokenKind::Number(Scalar::Int), int.value.to_string()),
@@ -47,9 +57,13 @@ impl Tokens {
                 TokenValue::Punct(punctuation) => (TokenKind::Punctuation, spelling(punctuation).to_owned()),
                 TokenValue::Version(_) | TokenValue::Extension(_) | TokenValue::Pragma(_) => continue,
             };
-            tokens.push(Token { kind, text, line });
+            let is_pasted = tokens.pop_if(|last| last.text == PASTE).is_some();
+            match tokens.last_mut() {
+                Some(last) if is_pasted => last.text += &text,
+                _ => tokens.push(Token { kind, text, line }),
+            }
         }
-        Some(Self(tokens))
+        (Self(tokens), String::new())
     }
 
     pub(super) fn get(&self, index: usize) -> Option<&Token> {
@@ -60,12 +74,19 @@ impl Tokens {
         self.0.iter().any(|token| token.text == word)
     }
 
-    pub(super) fn rename(&mut self, new_name: impl Fn(&str) -> Option<String>) {
-        for token in &mut self.0 {
-            if let Some(name) = new_name(&token.text) {
+    /// `new_name` is given each token, and whether a `(` follows it.
+    pub(super) fn rename(&mut self, new_name: impl Fn(&str, bool) -> Option<String>) {
+        let mut is_called = false;
+        for token in self.0.iter_mut().rev() {
+            if let Some(name) = new_name(&token.text, is_called) {
                 token.text = name;
             }
+            is_called = token.text == "(";
         }
+    }
+
+    pub(super) fn append_to(&mut self, index: usize, text: &str) {
+        self.0[index].text += text;
     }
 
     /// Makes the tokens of `range` the argument of `function`.
@@ -97,6 +118,14 @@ impl Tokens {
         }
         text
     }
+}
+
+fn error_directives(error: &PreprocessorError, source: &str, line: usize) -> String {
+    let directive = match source.lines().nth(line) {
+        Some(own) if *error == PreprocessorError::ErrorDirective => own.to_owned(),
+        _ => format!("#error the preprocessor cannot read this: {error:?}"),
+    };
+    format!("#line {}\n{directive}\n", line + 1)
 }
 
 fn spelling(punctuation: Punct) -> &'static str {

@@ -4,7 +4,7 @@ use web_sys::WebGl2RenderingContext as Gl;
 
 use super::buffer::Buffer;
 use super::{WebGlBackend, signed, state};
-use crate::base::Result;
+use crate::base::{Error, ErrorKind, Result};
 use crate::gpu::buffer::{BufferKind, IndexFormat, VertexFormat, VertexStep};
 use crate::gpu::ids::ProgramId;
 use crate::gpu::pass::{DrawCall, IndexRange};
@@ -33,7 +33,10 @@ impl WebGlBackend {
         (call.uniforms)(&mut |name, value| program.set_uniform(gl, name, value));
         for (name, index) in program.blocks.iter().zip(0..) {
             let binding = call.uniform_blocks.iter().find(|binding| binding.name == name);
-            let binding = binding.ok_or_else(|| broken("each uniform block needs a buffer"))?;
+            let binding = binding.ok_or_else(|| {
+                let cause = format!("the uniform block {name} cannot be given values: declare its uniforms one by one");
+                Error::new(ErrorKind::Unsupported, cause)
+            })?;
             gl.bind_buffer_base(Gl::UNIFORM_BUFFER, index, Some(&self.buffers.get(binding.buffer)?.object));
         }
         self.bind_textures(program_id, call)?;
