@@ -25,6 +25,7 @@ pub(super) struct Options {
     pub(super) headless: bool,
     pub(super) title: String,
     /// The id of the canvas that a browser draws in.
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "a desktop has no page"))]
     pub(super) canvas: Option<String>,
     /// In points.
     pub(super) size: (u32, u32),

@@ -108,11 +108,8 @@ impl LoadJob {
         let database = Arc::clone(&self.loader.database);
         let decoding = self.loader.decoding;
         let decode = move |uuid| DecodedAsset::read(&database, uuid, decoding);
-        ReadAhead::new(
-            "marshlight-assets",
-            MAX_DECODED_AHEAD,
-            self.load_order[self.done..].to_vec().into_iter().map(decode),
-        )
+        let remaining = self.load_order.clone().into_iter().skip(self.done);
+        ReadAhead::new("marshlight-assets", MAX_DECODED_AHEAD, remaining.map(decode))
     }
 
     fn is_finished(&self) -> bool {
