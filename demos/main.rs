@@ -45,7 +45,7 @@ enum Command {
     /// Play a tutorial
     Demo(demo::Arguments),
     /// Draw a model, a scene, a texture, an atlas, animations, a font, particles, a map, a skeleton or a Creator folder
-    View(view::Arguments),
+    View(Box<view::Arguments>),
     /// Describe any of those files
     #[cfg(not(target_family = "wasm"))]
     Inspect(inspect::Arguments),

@@ -6,13 +6,16 @@ use std::pin::Pin;
 
 use marshlight::prelude::DeviceBuilder;
 
+/// Each `async fn` has a type of its own, so a list of them needs boxes.
+type Program = Pin<Box<dyn Future<Output = marshlight::Result<()>>>>;
+
 /// A program that `marshlight demo` can play.
 #[derive(Clone, Copy)]
 pub struct Tutorial {
     pub module: &'static str,
     /// One line, for `--list` and `--help`.
     pub summary: &'static str,
-    pub run: fn(DeviceBuilder) -> Pin<Box<dyn Future<Output = marshlight::Result<()>>>>,
+    pub run: fn(DeviceBuilder) -> Program,
 }
 
 impl Tutorial {
