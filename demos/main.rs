@@ -41,11 +41,12 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "a process has one")]
 enum Command {
     /// Play a tutorial
     Demo(demo::Arguments),
     /// Draw a model, a scene, a texture, an atlas, animations, a font, particles, a map, a skeleton or a Creator folder
-    View(Box<view::Arguments>),
+    View(view::Arguments),
     /// Describe any of those files
     #[cfg(not(target_family = "wasm"))]
     Inspect(inspect::Arguments),
