@@ -66,6 +66,8 @@ fn nodes_out_of_view_and_meshes_that_no_node_shows_add_no_work() -> Result<()> {
     });
     let triangles = || draw_frame_at(&device, 0).map(|()| device.video_driver().frame_stats().triangles);
     assert_eq!(triangles()?, 24);
+    // Only the first frame sends the instances.
+    triangles()?;
     let before = (device.video_driver().frame_stats(), device.video_driver().gpu_resources());
     scene.mesh(folder.write("unused.obj", TRIANGLE_OBJ))?;
     triangles()?;
